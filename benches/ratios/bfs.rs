@@ -1,0 +1,141 @@
+//! The fewest steps.
+
+use std::cell::LazyCell;
+
+use brushfire::hill::{Elevation, Heightmap};
+use brushfire::{Bfs, ByTerrain, Distances, Grid, Path, Pos, shortest_path};
+use pathfinding::prelude::{astar, bfs};
+
+use crate::contest::Arena;
+use crate::maps::{Map, scatter};
+use crate::rivals::{FOUR, Flat, Node, node};
+
+/// The side of a 2048² grid, and of one with ten times the cells.
+pub const SCALES: [(&str, usize); 2] = [("2048²", 2048), ("6476²", 6476)];
+
+/// Fields start from this many of a map's queries.
+pub const FIELDS: usize = 5;
+
+pub fn run(arena: &mut Arena, maps: &[Map]) {
+    for map in maps {
+        paths(arena, map);
+        distances(arena, map);
+    }
+    puzzle(arena);
+    scaling(arena);
+}
+
+impl Map {
+    pub fn each<O>(&self, mut query: impl FnMut(Pos, Pos) -> O) -> Vec<O> {
+        self.queries.iter().map(|&(from, to)| query(from, to)).collect()
+    }
+
+    pub fn sources(&self) -> [Pos; FIELDS] {
+        std::array::from_fn(|nth| self.queries[nth * self.queries.len() / FIELDS].0)
+    }
+}
+
+pub fn cost(path: Result<Option<Path>, brushfire::Error>) -> f64 {
+    path.unwrap().map_or(f64::INFINITY, |path| path.cost())
+}
+
+pub fn table(distances: Distances) -> Vec<f64> {
+    floats(distances.to_array(u32::MAX))
+}
+
+pub fn floats(steps: impl IntoIterator<Item = u32>) -> Vec<f64> {
+    steps.into_iter().map(f64::from).collect()
+}
+
+/// A job that runs `field` from each of `sources` and keeps the last result.
+pub fn fields<O>(sources: [Pos; FIELDS], field: impl Fn(Pos) -> O) -> impl FnMut() -> O {
+    move || {
+        sources[1..].iter().for_each(|&source| drop(std::hint::black_box(field(source))));
+        field(sources[0])
+    }
+}
+
+fn steps(path: Vec<Node>) -> f64 {
+    (path.len() - 1) as f64
+}
+
+fn paths(arena: &mut Arena, map: &Map) {
+    let flat = &Flat::new(&map.grid);
+    let around = |from: Node| FOUR.into_iter().filter_map(move |by| flat.walk(from, by));
+    let textbook = |from, to| steps(flat.textbook_path([node(from)], node(to), |_, open| open));
+    let rival_bfs = |from, to| steps(bfs(&node(from), |&at| around(at), |&at| at == node(to)).unwrap());
+    let rival_astar = |from, to| {
+        let goal = node(to);
+        let manhattan = |at: &Node| at.0.abs_diff(goal.0) + at.1.abs_diff(goal.1);
+        let successors = |&at: &Node| around(at).map(|to| (to, 1));
+        steps(astar(&node(from), successors, manhattan, |&at| at == goal).unwrap().0)
+    };
+    arena
+        .contest("path, four ways", &map.name, map.queries.len())
+        .enter("shortest_path", || map.each(|from, to| cost(shortest_path(&map.grid, from, to))), Vec::from)
+        .enter("textbook", || map.each(textbook), Vec::from)
+        .enter("pathfinding::astar", || map.each(rival_astar), Vec::from)
+        .enter("pathfinding::bfs", || map.each(rival_bfs), Vec::from);
+}
+
+fn distances(arena: &mut Arena, map: &Map) {
+    let (flat, sources) = (Flat::new(&map.grid), map.sources());
+    let ours = |source| Bfs::new(ByTerrain).distances(&map.grid, source).unwrap();
+    let textbook = |source| flat.textbook([node(source)], None, FOUR, |at, by| flat.walk(at, by));
+    arena
+        .contest("distances, four ways", &map.name, FIELDS)
+        .enter("Bfs", fields(sources, ours), table)
+        .enter("textbook", fields(sources, textbook), floats);
+}
+
+fn puzzle(arena: &mut Arena) {
+    let map: Heightmap = include_str!("../../examples/data/spiral.txt").parse().unwrap();
+    let heights = map.grid.map(|cell| cell.height());
+    let flat = Flat::new(&heights);
+    let climbs = |from: u8, to: u8| to <= from + 1;
+    let closure = Bfs::new(|from: &u8, to: &u8| climbs(*from, *to));
+    let (start, end, one) = (map.start, map.end, |steps| vec![steps]);
+    arena
+        .contest("spiral.txt", "from S", 1)
+        .enter("shortest_path", || cost(shortest_path(&map.grid, start, end)), one)
+        .enter("textbook", || steps(flat.textbook_path([node(start)], node(end), climbs)), one)
+        .enter("Bfs, a closure", || cost(closure.path(&heights, start, end)), one);
+
+    let is_lowest = |cell: &Elevation| *cell == Elevation::LOWEST;
+    let lowest = || {
+        let all = (0..flat.rows).flat_map(|row| (0..flat.cols).map(move |col| (row, col)));
+        all.filter(|&at| flat.cells[flat.index(at)] == 0)
+    };
+    arena
+        .contest("spiral.txt", "from all lowest cells", 1)
+        .enter("shortest_path", || cost(shortest_path(&map.grid, is_lowest, end)), one)
+        .enter("textbook", || steps(flat.textbook_path(lowest(), node(end), climbs)), one)
+        .enter("Bfs, a closure", || cost(closure.path(&heights, |cell: &u8| *cell == 0, end)), one);
+}
+
+fn scaling(arena: &mut Arena) {
+    let bfs = Bfs::new(ByTerrain);
+    for (name, side) in SCALES {
+        let centre = Pos::new(side / 2, side / 2);
+        // Built only if a benchmark that was asked for needs them.
+        let open = LazyCell::new(|| Grid::from_elem((side, side), true).unwrap());
+        for (job, walls) in [("open grid, a cell", 0.0), ("10% walls, a cell", 0.1)] {
+            let grid = LazyCell::new(|| scatter(side, walls));
+            let flat = LazyCell::new(|| Flat::new(&grid));
+            let textbook = || {
+                let flat = &*flat;
+                flat.textbook([node(centre)], None, FOUR, |at, by| flat.walk(at, by))
+            };
+            arena
+                .contest(job, name, side * side)
+                .enter("Bfs::distances", || bfs.distances(&grid, centre).unwrap(), table)
+                .enter("textbook", textbook, floats);
+        }
+        let near = Pos::new(centre.row + 8, centre.col + 12);
+        let path = || cost(bfs.path(&open, centre, near));
+        arena.contest("20-step path", name, 1).time("Bfs", path, |steps| assert_eq!(steps, 20.0));
+        let range = || bfs.max_steps(20).distances(&open, centre).unwrap();
+        let is_diamond = |range: Distances| assert_eq!(range.iter().count(), 841);
+        arena.contest("20-step range", name, 1).time("Bfs", range, is_diamond);
+    }
+}

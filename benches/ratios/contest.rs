@@ -1,0 +1,151 @@
+//! One job on one map, done by several entrants: the first is measured against the rest.
+
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
+use criterion::{Criterion, SamplingMode};
+
+pub struct Arena {
+    criterion: Criterion,
+    rows: Vec<Row>,
+}
+
+struct Row {
+    job: &'static str,
+    map: String,
+    /// Each entrant's median, in seconds for one unit of work.
+    times: Vec<(&'static str, f64)>,
+}
+
+pub struct Contest<'a> {
+    arena: &'a mut Arena,
+    units: usize,
+    /// The answer of the first entrant that gave one.
+    answer: Option<Vec<f64>>,
+}
+
+impl Arena {
+    pub fn new() -> Self {
+        let criterion = Criterion::default()
+            .sample_size(10)
+            .warm_up_time(Duration::from_millis(100))
+            .measurement_time(Duration::from_millis(500))
+            .nresamples(2000)
+            .configure_from_args();
+        Self { criterion, rows: Vec::new() }
+    }
+
+    /// Times are divided by `units`: the queries or cells in one run.
+    pub fn contest(&mut self, job: &'static str, map: &str, units: usize) -> Contest<'_> {
+        self.rows.push(Row { job, map: map.to_owned(), times: Vec::new() });
+        Contest { arena: self, units, answer: None }
+    }
+
+    /// Prints a Markdown table for each job that ran.
+    pub fn print_tables(&self) {
+        let mut jobs: Vec<&str> = Vec::new();
+        for row in self.rows.iter().filter(|row| !row.times.is_empty()) {
+            if !jobs.contains(&row.job) {
+                jobs.push(row.job);
+            }
+        }
+        for job in jobs {
+            let rows = self.rows_of(job);
+            let names: Vec<&str> = rows[0].times.iter().map(|&(name, _)| name).collect();
+            println!("\n| {job} | {} |\n|---|{}", names.join(" | "), "--:|".repeat(names.len()));
+            for row in &rows {
+                let ours = row.times[0].1;
+                let ratios = row.times[1..].iter().map(|(_, time)| format!(" {} |", times(time / ours)));
+                println!("| {} | {} |{}", row.map, duration(ours), ratios.collect::<String>());
+            }
+            if rows.len() > 2 && names.len() > 1 {
+                let means = names[1..].iter().filter_map(|name| self.mean(job, name));
+                let means: String = means.map(|mean| format!(" **{}** |", times(mean))).collect();
+                println!("| geometric mean | |{means}");
+            }
+        }
+    }
+
+    /// How many times as long as the first entrant a rival takes: the geometric mean over the maps.
+    pub fn mean(&self, job: &str, rival: &str) -> Option<f64> {
+        let ratio = |row: &Row| {
+            let &(_, time) = row.times.iter().find(|&&(name, _)| name == rival)?;
+            Some((time / row.times[0].1).ln())
+        };
+        let logs: Vec<f64> = self.rows_of(job).into_iter().filter_map(ratio).collect();
+        (!logs.is_empty()).then(|| (logs.iter().sum::<f64>() / logs.len() as f64).exp())
+    }
+
+    fn rows_of(&self, job: &str) -> Vec<&Row> {
+        self.rows.iter().filter(|row| row.job == job && !row.times.is_empty()).collect()
+    }
+}
+
+impl Contest<'_> {
+    /// Times `run`, whose `answer` must agree with the other entrants'. Reading it is not timed.
+    pub fn enter<O>(
+        &mut self,
+        name: &'static str,
+        mut run: impl FnMut() -> O,
+        answer: impl Fn(O) -> Vec<f64>,
+    ) -> &mut Self {
+        let mut agreed = self.answer.take();
+        self.time(name, &mut run, |output| {
+            let answer = answer(output);
+            let agreed = agreed.get_or_insert_with(|| answer.clone());
+            let agree = |(a, b): (&f64, &f64)| a == b || (a - b).abs() <= 1e-6 * a.min(*b);
+            let all_agree = agreed.len() == answer.len() && agreed.iter().zip(&answer).all(agree);
+            assert!(all_agree, "{name} disagrees with the first entrant");
+        });
+        self.answer = agreed;
+        self
+    }
+
+    /// Times `run`, for an entrant whose job differs from the others' and has its own `check`.
+    pub fn time<O>(
+        &mut self,
+        name: &'static str,
+        mut run: impl FnMut() -> O,
+        check: impl FnOnce(O),
+    ) -> &mut Self {
+        let Arena { criterion, rows } = &mut *self.arena;
+        let row = rows.last_mut().expect("a contest has a row");
+        let (mut samples, mut check) = (Vec::new(), Some(check));
+        let mut group = criterion.benchmark_group(format!("{}/{}", row.job, row.map));
+        group.sampling_mode(SamplingMode::Flat).bench_function(name, |bencher| {
+            if let Some(check) = check.take() {
+                check(run());
+            }
+            bencher.iter_custom(|count| {
+                let start = Instant::now();
+                (0..count).for_each(|_| drop(black_box(run())));
+                let elapsed = start.elapsed();
+                samples.push(elapsed.as_secs_f64() / count as f64);
+                elapsed
+            });
+        });
+        group.finish();
+        // The calls before the last ten were the warm-up.
+        let mut samples = samples.split_off(samples.len().saturating_sub(10));
+        samples.sort_by(f64::total_cmp);
+        row.times.extend(samples.get(samples.len() / 2).map(|time| (name, time / self.units as f64)));
+        self
+    }
+}
+
+pub fn times(ratio: f64) -> String {
+    format!("{}×", rounded(ratio))
+}
+
+fn duration(seconds: f64) -> String {
+    match seconds {
+        ..1e-6 => format!("{} ns", rounded(seconds * 1e9)),
+        ..1e-3 => format!("{} µs", rounded(seconds * 1e6)),
+        _ => format!("{} ms", rounded(seconds * 1e3)),
+    }
+}
+
+fn rounded(value: f64) -> String {
+    let decimals = usize::from(value < 100.0) + usize::from(value < 2.0);
+    format!("{value:.decimals$}")
+}

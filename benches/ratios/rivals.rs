@@ -1,0 +1,105 @@
+//! The searches that people write by hand, and the neighbour functions that they give to the
+//! `pathfinding` crate: flat arrays, small nodes, and no allocation for each cell.
+
+use std::collections::VecDeque;
+
+use brushfire::{Grid, Pos};
+
+pub type Node = (i32, i32);
+
+pub const FOUR: [Node; 4] = [(-1, 0), (1, 0), (0, -1), (0, 1)];
+
+pub fn node(pos: Pos) -> Node {
+    (pos.row as i32, pos.col as i32)
+}
+
+/// A grid as a plain vector.
+pub struct Flat<T> {
+    pub cells: Vec<T>,
+    pub rows: i32,
+    pub cols: i32,
+}
+
+impl<T: Copy> Flat<T> {
+    pub fn new(grid: &Grid<T>) -> Self {
+        let cells = grid.iter().map(|(_, &cell)| cell).collect();
+        Self { cells, rows: grid.nrows() as i32, cols: grid.ncols() as i32 }
+    }
+
+    #[inline]
+    pub fn index(&self, (row, col): Node) -> usize {
+        (row * self.cols + col) as usize
+    }
+
+    #[inline]
+    pub fn get(&self, (row, col): Node) -> Option<T> {
+        let is_inside = row >= 0 && row < self.rows && col >= 0 && col < self.cols;
+        is_inside.then(|| self.cells[self.index((row, col))])
+    }
+
+    /// The steps to every cell, or to those found by the time that `goal` is. `step` gives where
+    /// a move leads, if it is legal.
+    #[inline]
+    pub fn textbook<const N: usize>(
+        &self,
+        sources: impl IntoIterator<Item = Node>,
+        goal: Option<Node>,
+        moves: [Node; N],
+        step: impl Fn(Node, Node) -> Option<Node>,
+    ) -> Vec<u32> {
+        let mut steps = vec![u32::MAX; self.cells.len()];
+        let mut queue: VecDeque<Node> = sources.into_iter().collect();
+        queue.iter().for_each(|&source| steps[self.index(source)] = 0);
+        while let Some(from) = queue.pop_front() {
+            if Some(from) == goal {
+                break;
+            }
+            let next = steps[self.index(from)] + 1;
+            for offset in moves {
+                if let Some(to) = step(from, offset)
+                    && steps[self.index(to)] == u32::MAX
+                {
+                    steps[self.index(to)] = next;
+                    queue.push_back(to);
+                }
+            }
+        }
+        steps
+    }
+
+    /// The textbook search four ways, and the walk back down its table.
+    pub fn textbook_path(
+        &self,
+        sources: impl IntoIterator<Item = Node>,
+        goal: Node,
+        allows: impl Fn(T, T) -> bool,
+    ) -> Vec<Node> {
+        let steps = self.textbook(sources, Some(goal), FOUR, |from, by| self.step(from, by, &allows));
+        let mut path = vec![goal];
+        for left in (0..steps[self.index(goal)]).rev() {
+            let to = path[path.len() - 1];
+            let mut behind = FOUR.into_iter().filter_map(|by| self.step(to, by, |a, b| allows(b, a)));
+            path.push(behind.find(|&from| steps[self.index(from)] == left).unwrap());
+        }
+        path.reverse();
+        path
+    }
+
+    #[inline]
+    pub fn step(&self, from: Node, by: Node, allows: impl Fn(T, T) -> bool) -> Option<Node> {
+        let to = (from.0 + by.0, from.1 + by.1);
+        self.get(to).is_some_and(|cell| allows(self.cells[self.index(from)], cell)).then_some(to)
+    }
+}
+
+impl Flat<bool> {
+    /// Where a move between open cells leads. A diagonal needs both cells beside it open.
+    #[inline]
+    pub fn walk(&self, from: Node, by: Node) -> Option<Node> {
+        let to = (from.0 + by.0, from.1 + by.1);
+        let is_open = |node| self.cells[self.index(node)];
+        let is_straight = by.0 == 0 || by.1 == 0;
+        (self.get(to)? && (is_straight || is_open((from.0, to.1)) && is_open((to.0, from.1))))
+            .then_some(to)
+    }
+}

@@ -1,0 +1,211 @@
+//! Hill climbing, as in Advent of Code 2022, day 12: a step may go up only so far.
+//!
+//! ```
+//! use brushfire::hill::{Elevation, Heightmap};
+//! use brushfire::shortest_path;
+//!
+//! let map: Heightmap = "Sabqponm\nabcryxxl\naccszExk\nacctuvwj\nabdefghi".parse()?;
+//! assert_eq!(shortest_path(&map.grid, map.start, map.end)?.unwrap().steps(), 31);
+//!
+//! let lowest = |cell: &Elevation| *cell == Elevation::LOWEST;
+//! assert_eq!(shortest_path(&map.grid, lowest, map.end)?.unwrap().steps(), 29);
+//! # Ok::<(), brushfire::Error>(())
+//! ```
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::{Error, Grid, MoveRule, Pos, Step, Terrain};
+
+/// A height from `a` to `z`. As [`Terrain`], it follows [`HillClimb::PUZZLE`].
+///
+/// ```
+/// use brushfire::hill::Elevation;
+///
+/// let c = Elevation::from_letter('c').unwrap();
+/// assert_eq!((c.height(), c.to_string()), (2, "c".to_owned()));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Elevation(u8);
+
+impl Elevation {
+    /// The height of `a`, and of the start.
+    pub const LOWEST: Self = Self(0);
+
+    /// The height of `z`, and of the end.
+    pub const HIGHEST: Self = Self(25);
+
+    /// The height of a letter from `a` to `z`.
+    pub fn from_letter(letter: char) -> Option<Self> {
+        letter.is_ascii_lowercase().then(|| Self(letter as u8 - b'a'))
+    }
+
+    /// From 0 for `a` to 25 for `z`.
+    pub const fn height(self) -> u8 {
+        self.0
+    }
+}
+
+impl fmt::Display for Elevation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        char::from(b'a' + self.0).fmt(f)
+    }
+}
+
+impl Terrain for Elevation {
+    #[inline]
+    fn can_step_to(&self, to: &Self) -> bool {
+        HillClimb::PUZZLE.permits(self.0, to.0)
+    }
+}
+
+/// A puzzle input: the letters `a` to `z`, with one `S` at `a`'s height and one `E` at `z`'s.
+///
+/// It is read with [`str::parse`], as [`Grid::parse_with`] reads text; indentation and trailing
+/// blanks are ignored too. The [module](self) has an example.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Heightmap {
+    /// The heights.
+    pub grid: Grid<Elevation>,
+    /// Where `S` stands.
+    pub start: Pos,
+    /// Where `E` stands.
+    pub end: Pos,
+}
+
+impl FromStr for Heightmap {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let text = text.trim_start_matches('\u{feff}');
+        let rows: Vec<&str> = text.lines().map(str::trim).collect();
+        let (mut start, mut end, mut count) = (None, None, 0);
+        let grid = Grid::parse_with(&rows.join("\n"), |letter| {
+            count += 1;
+            match letter {
+                'S' => start.replace(count - 1).is_none().then_some(Elevation::LOWEST),
+                'E' => end.replace(count - 1).is_none().then_some(Elevation::HIGHEST),
+                _ => Elevation::from_letter(letter),
+            }
+        })
+        .map_err(|error| as_written(error, text))?;
+
+        let place = |nth: Option<usize>, marker| {
+            let nth = nth.ok_or(Error::MissingMarker { marker })?;
+            Ok(Pos::new(nth / grid.ncols(), nth % grid.ncols()))
+        };
+        Ok(Self { start: place(start, 'S')?, end: place(end, 'E')?, grid })
+    }
+}
+
+/// Restates an error in the trimmed rows for the `text` that they came from.
+fn as_written(mut error: Error, text: &str) -> Error {
+    if let Error::UnexpectedChar { line, column, .. } | Error::RaggedRow { line, column, .. } =
+        &mut error
+    {
+        let row = text.lines().nth(*line - 1).unwrap_or_default();
+        *column += row.chars().take_while(|c| c.is_whitespace()).count();
+    }
+    match error {
+        Error::UnexpectedChar { line, column, found: marker @ ('S' | 'E') } => {
+            Error::RepeatedMarker { line, column, marker }
+        }
+        other => other,
+    }
+}
+
+/// The rule for climbing: up at most so much, and down any amount unless
+/// [`max_down`](Self::max_down) says otherwise.
+///
+/// It works on any integer or float heights, with NaN as a wall. `HillClimb<u8>` also works on
+/// [`Elevation`].
+///
+/// ```
+/// use brushfire::{Bfs, Grid, hill::HillClimb, ndarray::array};
+///
+/// let metres = Grid::from_array(&array![[10.0, 14.0, 2.0], [f64::NAN, 9.0, 5.0]])?;
+/// let hiker = Bfs::new(HillClimb::new(5.0).max_down(6.0));
+/// assert_eq!(hiker.distances(&metres, (0, 0))?.to_string(), "0 1 4\n. 2 3");
+/// # Ok::<(), brushfire::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[must_use]
+pub struct HillClimb<H = u8> {
+    up: H,
+    down: Option<H>,
+}
+
+impl HillClimb<u8> {
+    /// The puzzle's rule: up at most 1, down any amount.
+    pub const PUZZLE: Self = Self::new(1);
+}
+
+impl<H: Height> HillClimb<H> {
+    /// Allows steps that go up by at most `max_up`.
+    pub const fn new(max_up: H) -> Self {
+        Self { up: max_up, down: None }
+    }
+
+    /// Forbids steps that go down by more than `max_down`.
+    pub const fn max_down(mut self, max_down: H) -> Self {
+        self.down = Some(max_down);
+        self
+    }
+
+    #[inline]
+    fn permits(&self, from: H, to: H) -> bool {
+        H::rises_at_most(from, to, self.up)
+            & self.down.is_none_or(|down| H::rises_at_most(to, from, down))
+    }
+}
+
+impl<H: Height> MoveRule<H> for HillClimb<H> {
+    #[inline]
+    fn allows(&self, step: Step<'_, H>) -> bool {
+        self.permits(*step.from, *step.to)
+    }
+
+    #[inline]
+    fn is_open(&self, cell: &H) -> bool {
+        // Only NaN does not compare with itself.
+        cell.partial_cmp(cell).is_some()
+    }
+}
+
+impl MoveRule<Elevation> for HillClimb<u8> {
+    #[inline]
+    fn allows(&self, step: Step<'_, Elevation>) -> bool {
+        self.permits(step.from.0, step.to.0)
+    }
+}
+
+/// A number that [`HillClimb`] can climb: any primitive integer or float. This trait is sealed.
+pub trait Height: sealed::Sealed + Copy + PartialOrd {}
+
+mod sealed {
+    pub trait Sealed {
+        /// `to - from <= limit`, with no overflow.
+        fn rises_at_most(from: Self, to: Self, limit: Self) -> bool;
+    }
+}
+
+macro_rules! heights {
+    (|$from:ident, $to:ident, $limit:ident| $test:expr; $($number:ty)+) => {$(
+        impl Height for $number {}
+
+        impl sealed::Sealed for $number {
+            #[inline]
+            fn rises_at_most($from: Self, $to: Self, $limit: Self) -> bool {
+                $test
+            }
+        }
+    )+};
+}
+
+heights!(|from, to, limit| to.saturating_sub(from) <= limit; u8 u16 u32 u64 u128 usize);
+// Saturation can make either comparison pass wrongly, but never both at once.
+heights!(|from, to, limit| (to <= from.saturating_add(limit)) & (to.saturating_sub(limit) <= from);
+    i8 i16 i32 i64 i128 isize);
+// Two equal infinities are level, though their difference is NaN.
+heights!(|from, to, limit| (if to == from { 0.0 } else { to - from }) <= limit; f32 f64);

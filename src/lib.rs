@@ -1,0 +1,17 @@
+//! Fast, exact shortest paths on grids, with the rules written as a closure.
+
+#![deny(unsafe_code)]
+
+mod engines;
+pub mod hill;
+pub mod movingai;
+mod results;
+mod rules;
+mod values;
+
+pub use engines::{Bfs, Frontiers, shortest_path};
+pub use ndarray;
+pub use results::{Distances, FlowField, Length, Path};
+pub use rules::{And, ByStep, ByTerrain, Cells, MoveRule, Passable, Step, Terrain};
+pub use rules::{CellCost, Corners, CostRule, Hex, Moves, Uniform, Wrap};
+pub use values::{Error, Grid, GridIter, Pos};

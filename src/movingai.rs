@@ -1,0 +1,234 @@
+//! Maps and scenarios of the Moving AI grid benchmarks (N. Sturtevant, *Benchmarks for Grid-Based
+//! Pathfinding*, 2012).
+//!
+//! Their published lengths assume [`Moves::EIGHT`](crate::Moves::EIGHT), and are rounded: compare
+//! within [`TOLERANCE`].
+//!
+//! ```
+//! use brushfire::{AStar, ByTerrain, Moves, Uniform, movingai};
+//!
+//! let map = movingai::parse_map("type octile\nheight 2\nwidth 3\nmap\n...\nT..\n")?;
+//! let scenarios = movingai::parse_scenarios("version 1\n0 small.map 3 2 0 0 2 1 2.41\n")?;
+//! let astar = AStar::new(Uniform(ByTerrain), 1.0).moves(Moves::EIGHT);
+//! for scenario in scenarios {
+//!     let path = astar.path(&map, scenario.start, scenario.goal)?.unwrap();
+//!     assert!((path.cost() - scenario.length).abs() < movingai::TOLERANCE);
+//! }
+//! # Ok::<(), brushfire::Error>(())
+//! ```
+
+use std::fmt;
+
+use crate::{Error, Grid, Pos, Terrain};
+
+/// How far a published length may be from the true one. Some files keep only two decimals.
+pub const TOLERANCE: f64 = 0.006;
+
+/// One cell of a map. As [`Terrain`], land connects to land and water to water. It prints as its
+/// letter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Tile {
+    /// `.` or `G`.
+    Ground,
+    /// `S`, which is land.
+    Swamp,
+    /// `W`.
+    Water,
+    /// `T`, a wall.
+    Trees,
+    /// `@` or `O`, a wall.
+    OutOfBounds,
+}
+
+impl Tile {
+    /// Whether this is ground or swamp.
+    #[inline]
+    pub const fn is_land(&self) -> bool {
+        matches!(self, Self::Ground | Self::Swamp)
+    }
+
+    fn from_letter(letter: char) -> Option<Self> {
+        match letter {
+            '.' | 'G' => Some(Self::Ground),
+            'S' => Some(Self::Swamp),
+            'W' => Some(Self::Water),
+            'T' => Some(Self::Trees),
+            '@' | 'O' => Some(Self::OutOfBounds),
+            _ => None,
+        }
+    }
+}
+
+impl Terrain for Tile {
+    #[inline]
+    fn is_open(&self) -> bool {
+        !matches!(self, Self::Trees | Self::OutOfBounds)
+    }
+
+    #[inline]
+    fn can_step_to(&self, to: &Self) -> bool {
+        (*self == Self::Water) == (*to == Self::Water)
+    }
+}
+
+impl fmt::Display for Tile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Ground => ".",
+            Self::Swamp => "S",
+            Self::Water => "W",
+            Self::Trees => "T",
+            Self::OutOfBounds => "@",
+        })
+    }
+}
+
+/// One query of a scenario file, with its published answer.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Scenario {
+    /// A group of queries of about the same length.
+    pub bucket: u32,
+    /// The map's name as written. Its folder need not exist.
+    pub map: String,
+    /// The map's rows and columns.
+    pub dim: (usize, usize),
+    /// Where the path starts.
+    pub start: Pos,
+    /// Where it ends.
+    pub goal: Pos,
+    /// Its optimal length, rounded.
+    pub length: f64,
+}
+
+/// Reads a `.map` file. Memory follows the text, whatever size the header claims.
+///
+/// # Errors
+/// [`Error::Malformed`] for a bad header or the wrong number of rows, and the errors of
+/// [`Grid::parse_with`] for a bad row. Each names its line.
+pub fn parse_map(text: &str) -> Result<Grid<Tile>, Error> {
+    let mut lines = filled_lines(text);
+    let end = text.lines().count() + 1;
+    let mut header = |key: &str| {
+        let line = lines.next().unwrap_or(Line { number: end, text: "" });
+        let (first, rest) = line.text.trim().split_once(char::is_whitespace).unzip();
+        let word = first.unwrap_or(line.text.trim());
+        if !word.eq_ignore_ascii_case(key) {
+            return Err(line.expected(word, &format!("`{key}`")));
+        }
+        Ok((line, rest.map_or(&line.text[line.text.len()..], str::trim)))
+    };
+    header("type")?;
+    let height = header("height").and_then(|(line, word)| line.size(word, "height"))?;
+    let width = header("width").and_then(|(line, word)| line.size(word, "width"))?;
+    let mut last = header("map")?.0.number;
+
+    let (mut cells, mut rows) = (Vec::new(), 0);
+    for Line { number: line, text } in lines {
+        if rows == height {
+            return Err(malformed(line, 1, format!("a row too many: the height is {height}")));
+        }
+        if rows > 0 && line > last + 1 {
+            return Err(Error::BlankLine { line: last + 1 });
+        }
+        let row = text.trim_end();
+        for (column, found) in (1..).zip(row.chars()) {
+            let tile = Tile::from_letter(found);
+            cells.push(tile.ok_or(Error::UnexpectedChar { line, column, found })?);
+        }
+        if row.len() != width {
+            let (column, found) = (row.len().min(width) + 1, row.len());
+            return Err(Error::RaggedRow { line, column, found, expected: width });
+        }
+        (last, rows) = (line, rows + 1);
+    }
+    if rows < height {
+        let cause = format!("the map ends after {rows} rows, but its height is {height}");
+        return Err(malformed(last + 1, 1, cause));
+    }
+    Grid::from_vec((height, width), cells)
+}
+
+/// Reads a `.scen` file of version 1, with tabs or spaces between its fields.
+///
+/// # Errors
+/// [`Error::Malformed`], with its line, for a missing or bad field or a position outside the size
+/// that the line states.
+pub fn parse_scenarios(text: &str) -> Result<Vec<Scenario>, Error> {
+    let mut lines = filled_lines(text);
+    let first = lines.next().unwrap_or(Line { number: 1, text });
+    match first.text.split_whitespace().collect::<Vec<_>>()[..] {
+        [key, "1" | "1.0"] if key.eq_ignore_ascii_case("version") => lines.map(scenario).collect(),
+        _ => Err(first.expected(first.text.trim(), "`version 1`")),
+    }
+}
+
+fn scenario(line: Line<'_>) -> Result<Scenario, Error> {
+    let words: Vec<&str> = line.text.split_whitespace().collect();
+    // The map's name may have spaces in it, so the other fields are counted from both ends.
+    let [bucket, name, .., width, height, start_x, start_y, goal_x, goal_y, length] = words[..]
+    else {
+        let fields = "bucket, map, width, height, start x and y, goal x and y, length";
+        let cause = format!("{} fields where 9 were expected: {fields}", words.len());
+        return Err(malformed(line.number, 1, cause));
+    };
+    let map = line.text[line.offset(name)..line.offset(width)].trim_end();
+    if map.contains('\t') {
+        return Err(malformed(line.number, 1, "more than the 9 fields expected".to_owned()));
+    }
+    let dim = (line.size(height, "height")?, line.size(width, "width")?);
+    let along = |word, size: usize, what| {
+        line.number(word, &format!("{what} inside the map, below {size}"), |&at| at < size)
+    };
+    let pos = |x, y| Ok(Pos::from_xy(along(x, dim.1, "an x")?, along(y, dim.0, "a y")?));
+    Ok(Scenario {
+        bucket: line.number(bucket, "a bucket number", |_| true)?,
+        map: map.to_owned(),
+        dim,
+        start: pos(start_x, start_y)?,
+        goal: pos(goal_x, goal_y)?,
+        length: line.number(length, "a length", |&length| (0.0..f64::INFINITY).contains(&length))?,
+    })
+}
+
+/// A line of a file. Its methods take words that are slices of it.
+#[derive(Clone, Copy)]
+struct Line<'a> {
+    number: usize,
+    text: &'a str,
+}
+
+fn filled_lines(text: &str) -> impl Iterator<Item = Line<'_>> {
+    let lines = (1..).zip(text.trim_start_matches('\u{feff}').lines());
+    lines.map(|(number, text)| Line { number, text }).filter(|line| !line.text.trim().is_empty())
+}
+
+impl Line<'_> {
+    fn offset(self, word: &str) -> usize {
+        word.as_ptr().addr() - self.text.as_ptr().addr()
+    }
+
+    fn expected(self, word: &str, what: &str) -> Error {
+        let column = self.text[..self.offset(word)].chars().count() + 1;
+        let found: String = word.chars().take(40).collect();
+        malformed(self.number, column, format!("expected {what}, found {found:?}"))
+    }
+
+    fn number<N: std::str::FromStr>(
+        self,
+        word: &str,
+        what: &str,
+        is_valid: impl Fn(&N) -> bool,
+    ) -> Result<N, Error> {
+        word.parse().ok().filter(is_valid).ok_or_else(|| self.expected(word, what))
+    }
+
+    fn size(self, word: &str, what: &str) -> Result<usize, Error> {
+        self.number(word, &format!("a {what} of 1 or more"), |&size| size > 0)
+    }
+}
+
+fn malformed(line: usize, column: usize, cause: String) -> Error {
+    Error::Malformed { line, column, cause }
+}

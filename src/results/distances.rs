@@ -1,0 +1,98 @@
+//! The two public faces of a field: searched forwards from sources, or backwards from goals.
+
+use std::fmt;
+
+use ndarray::Array2;
+
+use super::{Field, Length, Path};
+use crate::values::Pos;
+
+/// How far every cell is from its nearest source: in `u32` steps from [`Bfs`](crate::Bfs), or as
+/// an `f64` cost from [`Dijkstra`](crate::Dijkstra).
+///
+/// It prints as aligned columns, with `.` for a cell that was not reached.
+///
+/// ```
+/// use brushfire::{Bfs, ByTerrain, Grid};
+///
+/// let floor = Grid::parse_with(".#.\n...", |c| Some(c == '.'))?;
+/// let table = Bfs::new(ByTerrain).distances(&floor, (0, 0))?;
+/// assert_eq!(table.to_string(), "0 . 4\n1 2 3");
+/// assert_eq!((table.get((0, 2)), table.get((0, 1))), (Some(4), None));
+/// assert_eq!(table.path_to((1, 1)).unwrap().steps(), 2);
+/// # Ok::<(), brushfire::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[doc(alias = "distance map", alias = "distance transform")]
+pub struct Distances<D: Length = u32>(pub(crate) Field<D>);
+
+/// How far every cell is from its nearest goal, and which way to go. Any number of units can
+/// follow one field. It prints as [`Distances`] does.
+///
+/// ```
+/// use brushfire::{Bfs, ByTerrain, Grid, Pos};
+///
+/// let floor = Grid::parse_with(".#.\n...", |c| Some(c == '.'))?;
+/// let flow = Bfs::new(ByTerrain).flow_field(&floor, (0, 2))?;
+/// assert_eq!(flow.to_string(), "4 . 0\n3 2 1");
+/// assert_eq!(flow.next((0, 0)), Some(Pos::new(1, 0)));
+/// assert_eq!(flow.next((0, 2)), None);
+/// # Ok::<(), brushfire::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[doc(alias = "Dijkstra map", alias = "vector field")]
+pub struct FlowField<D: Length = u32>(pub(crate) Field<D>);
+
+macro_rules! field_methods {
+    ($($face:ident),+) => {$(
+        impl<D: Length> $face<D> {
+            /// The rows and columns of the grid that was searched.
+            pub fn dim(&self) -> (usize, usize) {
+                self.0.board.layout.dim()
+            }
+
+            /// The distance at `pos`, or `None` if it was not reached or is outside the grid.
+            pub fn get(&self, pos: impl Into<Pos>) -> Option<D> {
+                self.0.get(pos.into())
+            }
+
+            /// The reached cells with their distances, in reading order.
+            pub fn iter(&self) -> impl Iterator<Item = (Pos, D)> + '_ {
+                self.0.iter()
+            }
+
+            /// The distances as an array, with `unreached` where there is none.
+            pub fn to_array(&self, unreached: D) -> Array2<D> {
+                self.0.to_array(unreached)
+            }
+        }
+
+        impl<D: Length> fmt::Display for $face<D> {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                self.0.fmt(f)
+            }
+        }
+    )+};
+}
+
+field_methods!(Distances, FlowField);
+
+impl<D: Length> Distances<D> {
+    /// A shortest path from the nearest source to `pos`, if it was reached.
+    pub fn path_to(&self, pos: impl Into<Pos>) -> Option<Path> {
+        self.0.path(pos.into())
+    }
+}
+
+impl<D: Length> FlowField<D> {
+    /// The cell to step to from `pos`. `None` at a goal, and where no goal can be reached.
+    pub fn next(&self, pos: impl Into<Pos>) -> Option<Pos> {
+        let pos = pos.into();
+        self.0.get(pos).and_then(|_| self.0.parent(pos))
+    }
+
+    /// The path that [`next`](Self::next) follows from `pos` to its nearest goal, if it has one.
+    pub fn path_from(&self, pos: impl Into<Pos>) -> Option<Path> {
+        self.0.path(pos.into())
+    }
+}

@@ -1,0 +1,134 @@
+//! The outcome of a search from some roots, whichever kernel ran and whichever way.
+
+use std::fmt;
+
+use ndarray::Array2;
+
+use super::{BLOCK, Blocks, Label, Length, PAGE, Path, UNSEEN};
+use crate::rules::{Board, Plane};
+use crate::values::{Pos, write_table};
+
+#[derive(Clone)]
+pub(crate) struct Field<D: Length> {
+    pub board: Board,
+    pub store: Store<D>,
+}
+
+#[derive(Clone)]
+pub(crate) enum Store<D: Length> {
+    /// A label for every index.
+    Dense(Vec<Label<D>>),
+    /// The pages that a small search touched: their numbers, ascending, and their labels.
+    Paged { pages: Vec<u32>, labels: Vec<Label<D>> },
+    /// For every index, its steps and a bit for each legal move into it. This kernel and the next
+    /// are faster for not recording which move they took: any from a nearer cell will do.
+    Flooded { steps: Vec<u32>, entries: Vec<u8> },
+    /// Steps and legal moves, by blocks.
+    Swept(Blocks),
+}
+
+impl<D: Length> Field<D> {
+    /// The label of a cell in the grid. Only `Dense` and `Paged` fill in its link.
+    #[inline]
+    fn label(&self, pos: Pos) -> Label<D> {
+        let index = self.board.layout.index(pos);
+        let of_steps = |steps: u32, is_reached| {
+            Label { length: if is_reached { steps.into() } else { D::UNREACHED }, ..Label::default() }
+        };
+        match &self.store {
+            Store::Dense(labels) => labels[index],
+            Store::Paged { pages, labels } => pages
+                .binary_search(&((index / PAGE) as u32))
+                .map_or_else(|_| Label::default(), |page| labels[page * PAGE + index % PAGE]),
+            Store::Flooded { steps, .. } => of_steps(steps[index], steps[index] < UNSEEN),
+            Store::Swept(blocks) => {
+                let (steps, _) = blocks.cell(self.board.layout, pos);
+                of_steps(steps.into(), steps <= blocks.limit)
+            }
+        }
+    }
+
+    #[inline]
+    pub fn get(&self, pos: Pos) -> Option<D> {
+        self.board.layout.contains(pos).then(|| self.label(pos).reached())?
+    }
+
+    /// The cell one step nearer the roots than `pos`, which must have been reached.
+    #[inline(always)]
+    pub fn parent(&self, pos: Pos) -> Option<Pos> {
+        let layout = self.board.layout;
+        let behind = |link| self.board.behind(pos, link);
+        match &self.store {
+            Store::Flooded { steps, entries } => {
+                let index = layout.index(pos);
+                let legal = (0..8).filter(|link| entries[index] & 1 << link != 0);
+                legal.filter_map(behind).find(|&behind| steps[layout.index(behind)] < steps[index])
+            }
+            Store::Swept(blocks) => blocks.parent(layout, pos, self.board.backward),
+            _ => behind(self.label(pos).arrival()?),
+        }
+    }
+
+    /// The path between `pos` and its root, in the direction of travel.
+    pub fn path(&self, pos: Pos) -> Option<Path> {
+        let cost = self.get(pos)?.into();
+        let (mut cells, mut next) = (Vec::new(), Some(pos));
+        while let Some(pos) = next {
+            cells.push(pos);
+            next = self.parent(pos);
+        }
+        if !self.board.backward {
+            cells.reverse();
+        }
+        Some(Path::new(cells, cost, Plane::new(self.board.layout, &self.board.moves)))
+    }
+
+    /// The reached cells, in reading order.
+    pub fn iter(&self) -> impl Iterator<Item = (Pos, D)> + '_ {
+        let layout = self.board.layout;
+        let page = |&page: &u32| page as usize * PAGE..(page as usize + 1) * PAGE;
+        let spans = match &self.store {
+            Store::Paged { pages, .. } => pages.iter().map(page).collect(),
+            Store::Swept(blocks) => blocks.spans(layout),
+            _ => (0..layout.rows).map(|row| layout.row(row)).collect(),
+        };
+        spans.into_iter().flatten().filter_map(move |index| {
+            let pos = layout.pos(index);
+            Some((pos, self.get(pos)?))
+        })
+    }
+
+    pub fn to_array(&self, unreached: D) -> Array2<D> {
+        let layout = self.board.layout;
+        let mut lengths = Vec::with_capacity(layout.rows * layout.cols);
+        for row in 0..layout.rows {
+            if let Store::Swept(blocks) = &self.store {
+                // A block's row at a time, or the copy would take longer than the search.
+                let length = |&steps: &u16| match steps <= blocks.limit {
+                    true => u32::from(steps).into(),
+                    false => unreached,
+                };
+                for col in (0..layout.cols).step_by(BLOCK) {
+                    let steps = &blocks.at(layout, Pos::new(row, col)).steps[row % BLOCK];
+                    lengths.extend(steps[..BLOCK.min(layout.cols - col)].iter().map(length));
+                }
+            } else {
+                let length = |col| self.label(Pos::new(row, col)).reached().unwrap_or(unreached);
+                lengths.extend((0..layout.cols).map(length));
+            }
+        }
+        Array2::from_shape_vec(layout.dim(), lengths).expect("there is a length for every cell")
+    }
+}
+
+impl<D: Length> fmt::Display for Field<D> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write_table(f, self.board.layout, " ", |pos| self.get(pos))
+    }
+}
+
+impl<D: Length> fmt::Debug for Field<D> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_map().entries(self.iter().map(|(pos, length)| ((pos.row, pos.col), length))).finish()
+    }
+}

@@ -1,0 +1,16 @@
+//! What searches return. Results own their data.
+
+mod block;
+mod distances;
+mod field;
+mod label;
+mod paged;
+mod path;
+
+pub(crate) use block::{BLOCK, Block, BlockExits, Blocks};
+pub use distances::{Distances, FlowField};
+pub(crate) use field::{Field, Store};
+pub use label::Length;
+pub(crate) use label::{Label, UNSEEN};
+pub(crate) use paged::{PAGE, Paged};
+pub use path::Path;

@@ -1,0 +1,96 @@
+use std::{slice, vec};
+
+use crate::rules::Plane;
+use crate::values::Pos;
+
+/// An optimal route: every cell from its source to its goal, both included.
+///
+/// The same call gives the same path on every run and platform. Which of several equally short
+/// paths that is may change between releases.
+///
+/// ```
+/// use brushfire::{Grid, Pos, shortest_path};
+///
+/// let floor = Grid::parse_with("...\n##.", |c| Some(c == '.'))?;
+/// let path = shortest_path(&floor, (0, 0), (1, 2))?.unwrap();
+/// assert_eq!((path.steps(), path.cells().len(), path.cost()), (3, 4, 3.0));
+/// assert!(path.waypoints().eq([Pos::new(0, 0), Pos::new(0, 2), Pos::new(1, 2)]));
+/// # Ok::<(), brushfire::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Path {
+    cells: Vec<Pos>,
+    cost: f64,
+    /// Tells a turn from a straight line that crosses a seam or runs along staggered hexes.
+    plane: Plane,
+}
+
+impl Path {
+    pub(crate) fn new(cells: Vec<Pos>, cost: f64, plane: Plane) -> Self {
+        debug_assert!(!cells.is_empty());
+        Self { cells, cost, plane }
+    }
+
+    /// The cells in the order of travel. There is at least one.
+    pub fn cells(&self) -> &[Pos] {
+        &self.cells
+    }
+
+    /// The cells, without the rest.
+    pub fn into_cells(self) -> Vec<Pos> {
+        self.cells
+    }
+
+    /// An iterator over [`cells`](Self::cells).
+    pub fn iter(&self) -> slice::Iter<'_, Pos> {
+        self.cells.iter()
+    }
+
+    /// The number of steps: one fewer than the cells.
+    #[doc(alias = "len", alias = "length")]
+    pub fn steps(&self) -> usize {
+        self.cells.len() - 1
+    }
+
+    /// The total that the engine minimised: for [`Bfs`](crate::Bfs), the number of steps.
+    pub fn cost(&self) -> f64 {
+        self.cost
+    }
+
+    /// The source that the path starts from.
+    pub fn start(&self) -> Pos {
+        self.cells[0]
+    }
+
+    /// The cell that the path ends at.
+    pub fn end(&self) -> Pos {
+        self.cells[self.steps()]
+    }
+
+    /// The two ends and the cells where the path turns; for a path of one cell, that cell.
+    /// Going straight on along hexes or across a wrapping edge is no turn.
+    pub fn waypoints(&self) -> impl Iterator<Item = Pos> + '_ {
+        let heading = |step: usize| self.plane.displacement(self.cells[step], self.cells[step + 1]);
+        (0..self.cells.len())
+            .filter(move |&at| at == 0 || at == self.steps() || heading(at - 1) != heading(at))
+            .map(|at| self.cells[at])
+    }
+}
+
+impl IntoIterator for Path {
+    type Item = Pos;
+    type IntoIter = vec::IntoIter<Pos>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.cells.into_iter()
+    }
+}
+
+impl<'a> IntoIterator for &'a Path {
+    type Item = &'a Pos;
+    type IntoIter = slice::Iter<'a, Pos>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}

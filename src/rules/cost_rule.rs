@@ -1,0 +1,120 @@
+//! What steps cost.
+
+use super::{And, ByStep, MoveRule, Step};
+
+/// Says what steps cost on a grid of `T`, per unit of length.
+///
+/// | Rule | For |
+/// |---|---|
+/// | `\|from: &T, to: &T\| -> Option<impl Into<f64>>` | comparing two cells |
+/// | [`CellCost`] | the cost of entering a cell |
+/// | [`ByStep`] | positions, directions and lengths |
+/// | [`Passable::and`](crate::Passable::and) | walls and another rule |
+/// | [`Uniform`] | a move rule, at a cost of 1 |
+///
+/// A step costs the rule's answer times its [length](Step::length). Zero is legal; `None` and
+/// infinity forbid the step; a negative or NaN cost is an error when a search meets it. Like a
+/// [`MoveRule`], a cost rule is directed, written for forward travel, and must be pure.
+///
+/// ```
+/// use brushfire::{Dijkstra, Grid};
+///
+/// let heights = Grid::from_vec((1, 3), vec![0_u32, 2, 5])?;
+/// let effort = Dijkstra::new(|from: &u32, to: &u32| Some(1 + to.saturating_sub(*from)));
+/// assert_eq!(effort.path(&heights, (0, 0), (0, 2))?.unwrap().cost(), 7.0);
+/// assert_eq!(effort.path(&heights, (0, 2), (0, 0))?.unwrap().cost(), 2.0);
+/// # Ok::<(), brushfire::Error>(())
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a cost rule for cells of type `{T}`",
+    label = "not a cost rule for a `Grid<{T}>`",
+    note = "write `|from: &{T}, to: &{T}| -> Option<f64>`, with the types of both arguments",
+    note = "wrap a cost of one cell in `CellCost(..)`, and a move rule in `Uniform(..)`",
+    note = "a cost must be `Into<f64>`: cast a `usize`, `u64` or `i64` with `as f64`"
+)]
+pub trait CostRule<T> {
+    /// What this step between two open cells costs per unit of length, or `None` to forbid it.
+    fn cost(&self, step: Step<'_, T>) -> Option<f64>;
+
+    /// False for a wall: a cell that is never entered or left, nor reached as a source or goal.
+    fn is_open(&self, _cell: &T) -> bool {
+        true
+    }
+}
+
+impl<T, C: Into<f64>, F: Fn(&T, &T) -> Option<C>> CostRule<T> for F {
+    #[inline]
+    fn cost(&self, step: Step<'_, T>) -> Option<f64> {
+        self(step.from, step.to).map(Into::into)
+    }
+}
+
+impl<T, C: Into<f64>, F: Fn(Step<'_, T>) -> Option<C>> CostRule<T> for ByStep<F> {
+    #[inline]
+    fn cost(&self, step: Step<'_, T>) -> Option<f64> {
+        self.0(step).map(Into::into)
+    }
+}
+
+impl<T, F: Fn(&T) -> bool, R: CostRule<T>> CostRule<T> for And<F, R> {
+    #[inline]
+    fn cost(&self, step: Step<'_, T>) -> Option<f64> {
+        self.rule.cost(step)
+    }
+
+    #[inline]
+    fn is_open(&self, cell: &T) -> bool {
+        self.walls.is_open(cell) && self.rule.is_open(cell)
+    }
+}
+
+/// The cost of entering each cell. A cell that costs `None` or infinity is a wall.
+///
+/// ```
+/// use brushfire::{CellCost, Dijkstra, Grid};
+///
+/// let swamp: Grid<char> = "191\n111".parse()?;
+/// let dijkstra = Dijkstra::new(CellCost(|cell: &char| cell.to_digit(10)));
+/// assert_eq!(dijkstra.path(&swamp, (0, 0), (0, 2))?.unwrap().cost(), 4.0);
+/// # Ok::<(), brushfire::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+#[doc(alias = "weights")]
+pub struct CellCost<F>(pub F);
+
+impl<T, C: Into<f64>, F: Fn(&T) -> Option<C>> CostRule<T> for CellCost<F> {
+    #[inline]
+    fn cost(&self, step: Step<'_, T>) -> Option<f64> {
+        self.0(step.to).map(Into::into)
+    }
+
+    #[inline]
+    fn is_open(&self, cell: &T) -> bool {
+        self.0(cell).is_some_and(|cost| cost.into() != f64::INFINITY)
+    }
+}
+
+/// A move rule as a cost rule: every legal step costs its length.
+///
+/// ```
+/// use brushfire::{AStar, ByTerrain, Grid, Moves, Uniform};
+///
+/// let floor = Grid::from_elem((2, 2), true)?;
+/// let astar = AStar::new(Uniform(ByTerrain), 1.0).moves(Moves::EIGHT);
+/// assert_eq!(astar.path(&floor, (0, 0), (1, 1))?.unwrap().cost(), 2.0_f64.sqrt());
+/// # Ok::<(), brushfire::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Uniform<R>(pub R);
+
+impl<T, R: MoveRule<T>> CostRule<T> for Uniform<R> {
+    #[inline]
+    fn cost(&self, step: Step<'_, T>) -> Option<f64> {
+        self.0.allows(step).then_some(1.0)
+    }
+
+    #[inline]
+    fn is_open(&self, cell: &T) -> bool {
+        self.0.is_open(cell)
+    }
+}

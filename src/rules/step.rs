@@ -1,0 +1,70 @@
+use crate::values::Pos;
+
+/// One step of travel, as a rule sees it. It always points forwards, also in a backward search.
+///
+/// ```
+/// use brushfire::{MoveRule, Step, hill::HillClimb};
+///
+/// let step = Step::new(&3_u8, &5, (0, 0), (0, 1));
+/// assert_eq!((step.offset, step.length), ((0, 1), 1.0));
+/// assert!(!HillClimb::new(1_u8).allows(step));
+/// ```
+#[derive(Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Step<'a, T> {
+    /// The cell being left.
+    pub from: &'a T,
+    /// The cell being entered.
+    pub to: &'a T,
+    /// Where the step starts.
+    pub from_pos: Pos,
+    /// Where the step ends.
+    pub to_pos: Pos,
+    /// Rows down and columns right. Across a wrapping edge it is still the move that was made,
+    /// not the difference of the positions.
+    pub offset: (isize, isize),
+    /// Euclidean, but 1 on hexes and under [`unit_lengths`](crate::Moves::unit_lengths).
+    pub length: f64,
+}
+
+impl<'a, T> Step<'a, T> {
+    /// The straight step between two positions, for testing a rule.
+    pub fn new(from: &'a T, to: &'a T, from_pos: impl Into<Pos>, to_pos: impl Into<Pos>) -> Self {
+        let (from_pos, to_pos) = (from_pos.into(), to_pos.into());
+        let offset = from_pos.offset_to(to_pos);
+        Self { from, to, from_pos, to_pos, offset, length: euclidean(offset) }
+    }
+
+    /// The same step over one part of each cell, to hand to another rule.
+    ///
+    /// ```
+    /// use brushfire::{ByStep, MoveRule, Step, hill::HillClimb};
+    ///
+    /// struct Land { height: u8 }
+    ///
+    /// let climb = HillClimb::new(1_u8);
+    /// let rule = ByStep(|step: Step<Land>| climb.allows(step.map(|land| &land.height)));
+    /// assert!(rule.allows(Step::new(&Land { height: 3 }, &Land { height: 4 }, (0, 0), (1, 0))));
+    /// ```
+    #[inline]
+    pub fn map<U>(self, part: impl Fn(&'a T) -> &'a U) -> Step<'a, U> {
+        let Self { from, to, from_pos, to_pos, offset, length } = self;
+        Step { from: part(from), to: part(to), from_pos, to_pos, offset, length }
+    }
+}
+
+// Derived, these would demand `T: Clone`.
+impl<T> Clone for Step<'_, T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Step<'_, T> {}
+
+/// Unlike `hypot`, `sqrt` rounds the same way on every platform.
+#[inline]
+pub(super) fn euclidean((down, right): (isize, isize)) -> f64 {
+    let (down, right) = (down as f64, right as f64);
+    (down * down + right * right).sqrt()
+}

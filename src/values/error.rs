@@ -1,0 +1,140 @@
+use super::Pos;
+
+/// Bad input. A goal that cannot be reached is no error: searches return `Ok(None)` for that.
+///
+/// Lines and columns of text count from 1, as an editor shows them.
+///
+/// ```
+/// use brushfire::{Error, Grid};
+///
+/// let error = "abc\nab".parse::<Grid<char>>().unwrap_err();
+/// assert!(matches!(error, Error::RaggedRow { line: 2, .. }));
+/// assert_eq!(error.to_string(), "line 2, column 3: the row has 2 cells where 3 were expected");
+/// ```
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A grid needs at least one cell.
+    #[error("the grid is empty: there are no rows, or no columns")]
+    Empty,
+
+    /// With its fringe, a grid holds at most 2³¹ cells, and must fit in memory.
+    #[error(
+        "a grid of {} rows and {} columns is too large: with its fringe it must be at most 2^31 \
+         cells, and fit in memory", dim.0, dim.1
+    )]
+    #[non_exhaustive]
+    TooLarge {
+        /// The rows and columns asked for.
+        dim: (usize, usize),
+    },
+
+    /// The number of cells is not rows times columns.
+    #[error("{found} cells do not make a grid of {} rows and {} columns", dim.0, dim.1)]
+    #[non_exhaustive]
+    WrongCellCount {
+        /// The rows and columns asked for.
+        dim: (usize, usize),
+        /// The number of cells given.
+        found: usize,
+    },
+
+    /// A position lies outside the grid.
+    #[error(
+        "row {}, column {} is outside the grid of {} rows and {} columns",
+        pos.row, pos.col, dim.0, dim.1
+    )]
+    #[non_exhaustive]
+    OutOfBounds {
+        /// The position given.
+        pos: Pos,
+        /// The grid's rows and columns.
+        dim: (usize, usize),
+    },
+
+    /// A character stands for no cell.
+    #[error("line {line}, column {column}: unexpected character {found:?}")]
+    #[non_exhaustive]
+    UnexpectedChar {
+        /// The character's line.
+        line: usize,
+        /// The character's column.
+        column: usize,
+        /// The character.
+        found: char,
+    },
+
+    /// A row of text is longer or shorter than the grid is wide.
+    #[error(
+        "line {line}, column {column}: the row has {found} cells where {expected} were expected"
+    )]
+    #[non_exhaustive]
+    RaggedRow {
+        /// The row's line.
+        line: usize,
+        /// The column of the first cell that is missing or extra.
+        column: usize,
+        /// The cells in this row.
+        found: usize,
+        /// The grid's width.
+        expected: usize,
+    },
+
+    /// An empty line stands between two rows.
+    #[error("line {line}, column 1: a blank line between rows")]
+    #[non_exhaustive]
+    BlankLine {
+        /// The empty line.
+        line: usize,
+    },
+
+    /// A heightmap lacks its `S` or its `E`.
+    #[error("{marker} is missing: a heightmap needs one S and one E")]
+    #[non_exhaustive]
+    MissingMarker {
+        /// `S` or `E`.
+        marker: char,
+    },
+
+    /// A heightmap has a second `S` or `E`.
+    #[error("line {line}, column {column}: a second {marker}")]
+    #[non_exhaustive]
+    RepeatedMarker {
+        /// The second marker's line.
+        line: usize,
+        /// The second marker's column.
+        column: usize,
+        /// `S` or `E`.
+        marker: char,
+    },
+
+    /// The offsets given to [`Moves::offsets`](crate::Moves::offsets) do not make a set of moves.
+    #[error("invalid offsets: {reason}")]
+    #[non_exhaustive]
+    InvalidOffsets {
+        /// What is wrong with them.
+        reason: &'static str,
+    },
+
+    /// Hexes wrap across their staggered rows or columns only if there is an even number of them.
+    #[error("a hex board cannot wrap around an odd number of {lines}, and this one has {count}")]
+    #[non_exhaustive]
+    OddHexWrap {
+        /// How many there are.
+        count: usize,
+        /// `"rows"` or `"columns"`.
+        lines: &'static str,
+    },
+
+    /// A Moving AI file breaks its format.
+    #[error("line {line}, column {column}: {cause}")]
+    #[non_exhaustive]
+    Malformed {
+        /// The line at fault.
+        line: usize,
+        /// The column at fault.
+        column: usize,
+        /// What is wrong there.
+        cause: String,
+    },
+}

@@ -1,0 +1,99 @@
+//! Where each cell lives in an array with a one-cell fringe.
+//!
+//! A grid and all the per-cell state of a search share one layout, so one index finds a cell in
+//! each, and an adjacent cell is a fixed distance away even at the edge.
+
+use std::ops::Range;
+
+use super::{Error, Pos};
+
+/// Indices and step counts fit in 31 bits, which leaves kernels the top bit of a `u32`.
+const MAX_CELLS: usize = 1 << 31;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Layout {
+    pub rows: usize,
+    pub cols: usize,
+    /// 2⁶⁴ over the stride, rounded up: it divides any 32-bit index with one multiplication.
+    reciprocal: u64,
+}
+
+impl Layout {
+    pub fn new(dim: (usize, usize)) -> Result<Self, Error> {
+        let (rows, cols) = dim;
+        if rows == 0 || cols == 0 {
+            return Err(Error::Empty);
+        }
+        if rows.saturating_add(2).saturating_mul(cols.saturating_add(2)) > MAX_CELLS {
+            return Err(Error::TooLarge { dim });
+        }
+        Ok(Self { rows, cols, reciprocal: u64::MAX / (cols as u64 + 2) + 1 })
+    }
+
+    #[inline]
+    pub fn dim(self) -> (usize, usize) {
+        (self.rows, self.cols)
+    }
+
+    #[inline]
+    pub fn stride(self) -> usize {
+        self.cols + 2
+    }
+
+    /// The number of cells, the fringe included.
+    #[inline]
+    pub fn len(self) -> usize {
+        (self.rows + 2) * self.stride()
+    }
+
+    #[inline]
+    pub fn contains(self, pos: Pos) -> bool {
+        pos.row < self.rows && pos.col < self.cols
+    }
+
+    /// Whether all eight cells around `pos` are in the grid.
+    #[inline]
+    pub fn surrounds(self, pos: Pos) -> bool {
+        pos.row > 0 && pos.row + 1 < self.rows && pos.col > 0 && pos.col + 1 < self.cols
+    }
+
+    #[inline]
+    pub fn index(self, pos: Pos) -> usize {
+        (pos.row + 1) * self.stride() + pos.col + 1
+    }
+
+    /// The index of a position that a user gave.
+    #[inline]
+    pub fn checked_index(self, pos: Pos) -> Result<usize, Error> {
+        if self.contains(pos) {
+            Ok(self.index(pos))
+        } else {
+            Err(Error::OutOfBounds { pos, dim: self.dim() })
+        }
+    }
+
+    /// The position at `index`. For the fringe it is one that the layout does not contain.
+    #[inline]
+    pub fn pos(self, index: usize) -> Pos {
+        let row = ((index as u128 * u128::from(self.reciprocal)) >> 64) as usize;
+        Pos::new(row, index - row * self.stride()).shifted((-1, -1))
+    }
+
+    /// What moving by `offset` adds to an index.
+    #[inline]
+    pub fn delta(self, (down, right): (isize, isize)) -> isize {
+        down * self.stride() as isize + right
+    }
+
+    /// The indices of one row's cells.
+    #[inline]
+    pub fn row(self, row: usize) -> Range<usize> {
+        let start = self.index(Pos::new(row, 0));
+        start..start + self.cols
+    }
+
+    /// Every position, in reading order.
+    pub fn positions(self) -> impl Iterator<Item = Pos> + Clone {
+        (0..self.rows).flat_map(move |row| (0..self.cols).map(move |col| Pos::new(row, col)))
+    }
+}

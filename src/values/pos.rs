@@ -1,0 +1,72 @@
+use std::fmt;
+
+/// A cell's place: its row and column from the top left, counted from 0 as in ndarray.
+///
+/// Wherever a call takes a position, a `(row, col)` tuple will do. Positions sort in reading order.
+///
+/// ```
+/// use brushfire::Pos;
+///
+/// assert_eq!(Pos::new(2, 5), Pos::from_xy(5, 2));
+/// assert_eq!(Pos::from((2, 5)).col, 5);
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Pos {
+    /// Rows down from the top: y.
+    pub row: usize,
+    /// Columns from the left: x.
+    pub col: usize,
+}
+
+impl Pos {
+    /// The position at `row` and `col`.
+    pub const fn new(row: usize, col: usize) -> Self {
+        Self { row, col }
+    }
+
+    /// The position `x` cells from the left and `y` from the top.
+    pub const fn from_xy(x: usize, y: usize) -> Self {
+        Self::new(y, x)
+    }
+
+    /// Rows down and columns right from here to `other`.
+    #[inline]
+    pub(crate) fn offset_to(self, other: Self) -> (isize, isize) {
+        (other.row.wrapping_sub(self.row) as isize, other.col.wrapping_sub(self.col) as isize)
+    }
+
+    /// This position moved by `offset`. Past the top or left edge it comes out huge, so that one
+    /// comparison tests both edges.
+    #[inline]
+    pub(crate) fn shifted(self, (down, right): (isize, isize)) -> Self {
+        Self::new(self.row.wrapping_add_signed(down), self.col.wrapping_add_signed(right))
+    }
+}
+
+// A second tuple type here would make every `(0, 0)` literal ambiguous.
+impl From<(usize, usize)> for Pos {
+    #[inline]
+    fn from((row, col): (usize, usize)) -> Self {
+        Self { row, col }
+    }
+}
+
+impl From<&Pos> for Pos {
+    #[inline]
+    fn from(pos: &Pos) -> Self {
+        *pos
+    }
+}
+
+impl From<Pos> for (usize, usize) {
+    #[inline]
+    fn from(pos: Pos) -> Self {
+        (pos.row, pos.col)
+    }
+}
+
+impl fmt::Display for Pos {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("({}, {})", self.row, self.col))
+    }
+}
