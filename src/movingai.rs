@@ -188,7 +188,8 @@ fn scenario(line: Line<'_>) -> Result<Scenario, Error> {
         dim,
         start: pos(start_x, start_y)?,
         goal: pos(goal_x, goal_y)?,
-        length: line.number(length, "a length", |&length| (0.0..f64::INFINITY).contains(&length))?,
+        length: line
+            .number(length, "a length", |&length| (0.0..f64::INFINITY).contains(&length))?,
     })
 }
 

@@ -63,7 +63,8 @@ fn paths(arena: &mut Arena, map: &Map) {
     let flat = &Flat::new(&map.grid);
     let around = |from: Node| FOUR.into_iter().filter_map(move |by| flat.walk(from, by));
     let textbook = |from, to| steps(flat.textbook_path([node(from)], node(to), |_, open| open));
-    let rival_bfs = |from, to| steps(bfs(&node(from), |&at| around(at), |&at| at == node(to)).unwrap());
+    let rival_bfs =
+        |from, to| steps(bfs(&node(from), |&at| around(at), |&at| at == node(to)).unwrap());
     let rival_astar = |from, to| {
         let goal = node(to);
         let manhattan = |at: &Node| at.0.abs_diff(goal.0) + at.1.abs_diff(goal.1);
@@ -72,7 +73,11 @@ fn paths(arena: &mut Arena, map: &Map) {
     };
     arena
         .contest("path, four ways", &map.name, map.queries.len())
-        .enter("shortest_path", || map.each(|from, to| cost(shortest_path(&map.grid, from, to))), Vec::from)
+        .enter(
+            "shortest_path",
+            || map.each(|from, to| cost(shortest_path(&map.grid, from, to))),
+            Vec::from,
+        )
         .enter("textbook", || map.each(textbook), Vec::from)
         .enter("pathfinding::astar", || map.each(rival_astar), Vec::from)
         .enter("pathfinding::bfs", || map.each(rival_bfs), Vec::from);

@@ -55,7 +55,8 @@ impl Arena {
             println!("\n| {job} | {} |\n|---|{}", names.join(" | "), "--:|".repeat(names.len()));
             for row in &rows {
                 let ours = row.times[0].1;
-                let ratios = row.times[1..].iter().map(|(_, time)| format!(" {} |", times(time / ours)));
+                let ratios =
+                    row.times[1..].iter().map(|(_, time)| format!(" {} |", times(time / ours)));
                 println!("| {} | {} |{}", row.map, duration(ours), ratios.collect::<String>());
             }
             if rows.len() > 2 && names.len() > 1 {
@@ -128,7 +129,8 @@ impl Contest<'_> {
         // The calls before the last ten were the warm-up.
         let mut samples = samples.split_off(samples.len().saturating_sub(10));
         samples.sort_by(f64::total_cmp);
-        row.times.extend(samples.get(samples.len() / 2).map(|time| (name, time / self.units as f64)));
+        row.times
+            .extend(samples.get(samples.len() / 2).map(|time| (name, time / self.units as f64)));
         self
     }
 }

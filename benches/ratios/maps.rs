@@ -27,7 +27,8 @@ pub fn load() -> Vec<Map> {
             with_queries("maze-8", maze(56, 8)),
         ];
     };
-    let files = fs::read_dir(data.join("movingai/speed")).expect("BRUSHFIRE_DATA has no speed maps");
+    let files =
+        fs::read_dir(data.join("movingai/speed")).expect("BRUSHFIRE_DATA has no speed maps");
     let mut files: Vec<PathBuf> = files.map(|entry| entry.unwrap().path()).collect();
     files.retain(|file| file.extension().is_some_and(|extension| extension == "map"));
     files.sort();
@@ -37,7 +38,8 @@ pub fn load() -> Vec<Map> {
 fn read(file: PathBuf) -> Map {
     let text = |file| fs::read_to_string(file).unwrap();
     let scenarios = movingai::parse_scenarios(&text(file.with_extension("map.scen"))).unwrap();
-    let spread = (0..QUERIES).map(|nth| &scenarios[(2 * nth + 1) * scenarios.len() / (2 * QUERIES)]);
+    let spread =
+        (0..QUERIES).map(|nth| &scenarios[(2 * nth + 1) * scenarios.len() / (2 * QUERIES)]);
     Map {
         name: file.file_stem().unwrap().to_string_lossy().into_owned(),
         queries: spread.map(|scenario| (scenario.start, scenario.goal)).collect(),
@@ -84,8 +86,12 @@ fn maze(rooms: usize, width: usize) -> Grid<bool> {
     let mut stack = vec![(0_usize, 0_usize)];
     while let Some(&(row, col)) = stack.last() {
         plan[(row, col)] = true;
-        let mut around =
-            [(row.wrapping_sub(2), col), (row + 2, col), (row, col.wrapping_sub(2)), (row, col + 2)];
+        let mut around = [
+            (row.wrapping_sub(2), col),
+            (row + 2, col),
+            (row, col.wrapping_sub(2)),
+            (row, col + 2),
+        ];
         rng.shuffle(&mut around);
         match around.into_iter().find(|&room| plan.get(room) == Some(&false)) {
             Some(room) => {

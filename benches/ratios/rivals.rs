@@ -74,11 +74,13 @@ impl<T: Copy> Flat<T> {
         goal: Node,
         allows: impl Fn(T, T) -> bool,
     ) -> Vec<Node> {
-        let steps = self.textbook(sources, Some(goal), FOUR, |from, by| self.step(from, by, &allows));
+        let steps =
+            self.textbook(sources, Some(goal), FOUR, |from, by| self.step(from, by, &allows));
         let mut path = vec![goal];
         for left in (0..steps[self.index(goal)]).rev() {
             let to = path[path.len() - 1];
-            let mut behind = FOUR.into_iter().filter_map(|by| self.step(to, by, |a, b| allows(b, a)));
+            let mut behind =
+                FOUR.into_iter().filter_map(|by| self.step(to, by, |a, b| allows(b, a)));
             path.push(behind.find(|&from| steps[self.index(from)] == left).unwrap());
         }
         path.reverse();

@@ -1,7 +1,9 @@
 //! A grid, a rule and a board, seen as a directed graph. This is the only code that asks a rule
 //! about a step, so walls, corners, edges and backward searches mean the same to every kernel.
 
-use crate::rules::{Board, Cells, Corners, CostRule, KING, Moves, Offset, Pattern, Selection, Step};
+use crate::rules::{
+    Board, Cells, Corners, CostRule, KING, Moves, Offset, Pattern, Selection, Step,
+};
 use crate::values::{Error, Grid, Pos};
 
 /// With `BACK`, edges are followed against their direction.
@@ -138,7 +140,9 @@ impl<'a, T, R: CostRule<T>, const BACK: bool> Graph<'a, T, R, BACK> {
         };
         let rounds_corner = match moves.pattern {
             _ if is_straight => true,
-            Pattern::Eight(Corners::Avoid) => is_route(vertical, level) && is_route(level, vertical),
+            Pattern::Eight(Corners::Avoid) => {
+                is_route(vertical, level) && is_route(level, vertical)
+            }
             Pattern::Eight(Corners::Cut) => is_route(vertical, level) || is_route(level, vertical),
             _ => true,
         };

@@ -32,8 +32,9 @@ impl<D: Length> Field<D> {
     #[inline]
     fn label(&self, pos: Pos) -> Label<D> {
         let index = self.board.layout.index(pos);
-        let of_steps = |steps: u32, is_reached| {
-            Label { length: if is_reached { steps.into() } else { D::UNREACHED }, ..Label::default() }
+        let of_steps = |steps: u32, is_reached| Label {
+            length: if is_reached { steps.into() } else { D::UNREACHED },
+            ..Label::default()
         };
         match &self.store {
             Store::Dense(labels) => labels[index],
@@ -129,6 +130,8 @@ impl<D: Length> fmt::Display for Field<D> {
 
 impl<D: Length> fmt::Debug for Field<D> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_map().entries(self.iter().map(|(pos, length)| ((pos.row, pos.col), length))).finish()
+        f.debug_map()
+            .entries(self.iter().map(|(pos, length)| ((pos.row, pos.col), length)))
+            .finish()
     }
 }

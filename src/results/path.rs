@@ -1,7 +1,8 @@
+use std::fmt::Display;
 use std::{slice, vec};
 
 use crate::rules::Plane;
-use crate::values::Pos;
+use crate::values::{Error, Grid, Pos};
 
 /// An optimal route: every cell from its source to its goal, both included.
 ///
@@ -74,6 +75,33 @@ impl Path {
         (0..self.cells.len())
             .filter(move |&at| at == 0 || at == self.steps() || heading(at - 1) != heading(at))
             .map(|at| self.cells[at])
+    }
+
+    /// `grid` as it prints, with an arrow in place of each cell that the path leaves.
+    ///
+    /// ```
+    /// use brushfire::{Bfs, Grid, Passable};
+    ///
+    /// let maze: Grid<char> = "S#E\n...".parse()?;
+    /// let path = Bfs::new(Passable(|cell: &char| *cell != '#')).path(&maze, (0, 0), (0, 2))?;
+    /// assert_eq!(path.unwrap().draw(&maze)?, "↓#E\n→→↑");
+    /// # Ok::<(), brushfire::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::OutOfBounds`] if the path leaves the grid.
+    #[doc(alias = "overlay", alias = "render")]
+    pub fn draw<T: Display>(&self, grid: &Grid<T>) -> Result<String, Error> {
+        const ARROWS: [[char; 3]; 3] = [['↖', '↑', '↗'], ['←', '↻', '→'], ['↙', '↓', '↘']];
+        self.iter().try_for_each(|&pos| grid.layout().checked_index(pos).map(drop))?;
+        let mut marks: Grid<Option<char>> = grid.map(|_| None);
+        for pair in self.cells.windows(2) {
+            let heading = self.plane.displacement(pair[0], pair[1]);
+            let [down, right] = heading.map(|part| (part.signum() + 1) as usize);
+            marks[pair[0]] = Some(ARROWS[down][right]);
+        }
+        let cell = |pos| marks[pos].as_ref().map_or(&grid[pos] as &dyn Display, |arrow| arrow);
+        Ok(Grid::from_fn(grid.dim(), cell)?.to_string())
     }
 }
 

@@ -24,7 +24,8 @@ pub(in crate::engines) fn flood(board: &Board, entries: Vec<u8>, query: Query<'_
 
 fn spread<const MOVES: usize>(board: &Board, cells: &mut [u32], query: Query<'_>) {
     let Query { roots, goals, limit, .. } = query;
-    let deltas: [isize; MOVES] = std::array::from_fn(|link| board.layout.delta(board.heading(link)));
+    let deltas: [isize; MOVES] =
+        std::array::from_fn(|link| board.layout.delta(board.heading(link)));
     // Both lists have slack, so that a cell can be written before it is known to belong.
     let (mut front, mut next, mut count) = (roots.to_vec(), Vec::new(), roots.len());
     for steps in 1..=limit {

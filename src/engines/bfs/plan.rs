@@ -5,8 +5,8 @@
 
 use fearless_simd::Level;
 
-use super::queue::Queue;
 use super::query::Query;
+use super::queue::Queue;
 use super::sweep::sweep;
 use super::{blocks, entries::entries, flood::flood};
 use crate::engines::graph::{Forward, Graph};
@@ -116,7 +116,8 @@ impl Plan {
     ) -> Option<Found> {
         let mut queue = Queue::<L>::new(graph.board.layout, roots.to_vec());
         loop {
-            let mut nearest: Vec<u32> = queue.front.iter().copied().filter(|&i| is_goal(i)).collect();
+            let mut nearest: Vec<u32> =
+                queue.front.iter().copied().filter(|&i| is_goal(i)).collect();
             if !nearest.is_empty() || queue.front.is_empty() || queue.steps == self.limit {
                 nearest.sort_unstable();
                 let store = queue.labels.into_store();
@@ -135,7 +136,8 @@ impl Plan {
         let board = &graph.board;
         let read = |corner, exits: &mut _| blocks::read(graph, corner, exits);
         let swept = self.sweeps(board).then(|| sweep(self.level, board, &read, query, self.passes));
-        let store = swept.flatten().map_or_else(|| flood(board, entries(graph), query), Store::Swept);
+        let store =
+            swept.flatten().map_or_else(|| flood(board, entries(graph), query), Store::Swept);
         Field { board: board.clone(), store }
     }
 }

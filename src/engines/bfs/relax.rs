@@ -16,7 +16,7 @@ pub(super) type Line = [u16; BLOCK];
 type Square<S> = [u16x16<S>; BLOCK];
 
 /// Settles a block, given the best steps known along its top, bottom, left and right `sides`, and
-/// returns the steps that it offers the cells beyond each. 
+/// returns the steps that it offers the cells beyond each.
 /// `None` if a distance may have passed 16 bits.
 #[inline(always)]
 pub(super) fn relax<S: Simd>(

@@ -1,0 +1,60 @@
+//! Solves a heightmap of Advent of Code 2022, day 12.
+//!
+//!     cargo run --release --example hill_climbing -- [FILE] [--table]
+
+mod common;
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use brushfire::hill::{Elevation, Heightmap};
+use brushfire::{Bfs, ByTerrain, Grid, shortest_path};
+use clap::Parser;
+
+/// Finds the fewest steps up a heightmap of the letters a to z, from S to E.
+#[derive(Parser)]
+struct Options {
+    /// The heightmap, or - for standard input [default: a bundled map]
+    file: Option<PathBuf>,
+    /// Print the steps from S to every cell
+    #[arg(long)]
+    table: bool,
+}
+
+fn main() -> ExitCode {
+    common::finish(run(&Options::parse()))
+}
+
+fn run(options: &Options) -> Result<()> {
+    let map: Heightmap = match &options.file {
+        Some(file) => common::load(file, str::parse)?,
+        None => include_str!("data/spiral.txt").parse()?,
+    };
+    let from_start = shortest_path(&map.grid, map.start, map.end)?;
+    let is_lowest = |cell: &Elevation| *cell == Elevation::LOWEST;
+    let from_lowest = shortest_path(&map.grid, is_lowest, map.end)?;
+
+    let mut out = io::stdout().lock();
+    if let Some(path) = from_start.as_ref().filter(|_| fits_terminal(map.grid.dim())) {
+        let backdrop = Grid::from_fn(map.grid.dim(), |pos| if pos == map.end { 'E' } else { '.' })?;
+        writeln!(out, "{}\n", path.draw(&backdrop)?)?;
+    }
+    if options.table {
+        writeln!(out, "{}\n", Bfs::new(ByTerrain).distances(&map.grid, map.start)?)?;
+    }
+    for (origin, path) in [("S", &from_start), ("any lowest cell", &from_lowest)] {
+        match path {
+            Some(path) => writeln!(out, "From {origin}: {} steps", path.steps())?,
+            None => writeln!(out, "From {origin}: no route")?,
+        }
+    }
+    Ok(())
+}
+
+/// Rows can scroll a little, but columns must not wrap.
+fn fits_terminal((rows, cols): (usize, usize)) -> bool {
+    let width = console::Term::stdout().size_checked().map_or(200, |(_, width)| width.into());
+    rows <= 100 && cols <= width
+}
