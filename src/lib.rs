@@ -9,7 +9,7 @@ mod results;
 mod rules;
 mod values;
 
-pub use engines::{Bfs, Frontiers, shortest_path};
+pub use engines::{AStar, Bfs, Dijkstra, Frontiers, shortest_path};
 pub use ndarray;
 pub use results::{Distances, FlowField, Length, Path};
 pub use rules::{And, ByStep, ByTerrain, Cells, MoveRule, Passable, Step, Terrain};

@@ -3,12 +3,12 @@
 use std::cell::LazyCell;
 
 use brushfire::hill::{Elevation, Heightmap};
-use brushfire::{Bfs, ByTerrain, Distances, Grid, Path, Pos, shortest_path};
+use brushfire::{Bfs, ByTerrain, Distances, Grid, Moves, Path, Pos, shortest_path};
 use pathfinding::prelude::{astar, bfs};
 
 use crate::contest::Arena;
 use crate::maps::{Map, scatter};
-use crate::rivals::{FOUR, Flat, Node, node};
+use crate::rivals::{EIGHT, FOUR, Flat, Node, node};
 
 /// The side of a 2048² grid, and of one with ten times the cells.
 pub const SCALES: [(&str, usize); 2] = [("2048²", 2048), ("6476²", 6476)];
@@ -19,7 +19,8 @@ pub const FIELDS: usize = 5;
 pub fn run(arena: &mut Arena, maps: &[Map]) {
     for map in maps {
         paths(arena, map);
-        distances(arena, map);
+        distances(arena, ("distances, four ways", map), (Moves::FOUR, FOUR), Flat::walk);
+        distances(arena, ("distances, eight ways", map), (Moves::EIGHT, EIGHT), Flat::walk);
     }
     puzzle(arena);
     scaling(arena);
@@ -83,14 +84,22 @@ fn paths(arena: &mut Arena, map: &Map) {
         .enter("pathfinding::bfs", || map.each(rival_bfs), Vec::from);
 }
 
-fn distances(arena: &mut Arena, map: &Map) {
+/// Races a step table against a textbook search in which `step` says where each move leads.
+pub fn distances<const N: usize>(
+    arena: &mut Arena,
+    (job, map): (&'static str, &Map),
+    (moves, offsets): (Moves, [Node; N]),
+    step: impl Fn(&Flat<bool>, Node, Node) -> Option<Node>,
+) {
     let (flat, sources) = (Flat::new(&map.grid), map.sources());
-    let ours = |source| Bfs::new(ByTerrain).distances(&map.grid, source).unwrap();
-    let textbook = |source| flat.textbook([node(source)], None, FOUR, |at, by| flat.walk(at, by));
-    arena
-        .contest("distances, four ways", &map.name, FIELDS)
-        .enter("Bfs", fields(sources, ours), table)
-        .enter("textbook", fields(sources, textbook), floats);
+    let ours = |source| Bfs::new(ByTerrain).moves(moves).distances(&map.grid, source).unwrap();
+    let textbook =
+        |source| flat.textbook([node(source)], None, offsets, |at, by| step(&flat, at, by));
+    arena.contest(job, &map.name, FIELDS).enter("Bfs", fields(sources, ours), table).enter(
+        "textbook",
+        fields(sources, textbook),
+        floats,
+    );
 }
 
 fn puzzle(arena: &mut Arena) {

@@ -5,10 +5,12 @@ mod bfs;
 mod contest;
 mod maps;
 mod rivals;
+mod weighted;
 
 fn main() {
     let mut arena = contest::Arena::new();
     let maps = maps::load();
     bfs::run(&mut arena, &maps);
+    weighted::run(&mut arena, &maps);
     arena.print_tables();
 }

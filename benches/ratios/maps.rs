@@ -66,6 +66,22 @@ pub fn scatter(side: usize, walls: f64) -> Grid<bool> {
     Grid::from_fn((side, side), open).unwrap()
 }
 
+/// Heights in metres: a real terrain, or a generated one.
+pub fn terrain() -> (&'static str, Grid<u16>) {
+    let Some(data) = data_folder() else { return ("hills", hills(400)) };
+    let image = image::open(data.join("terrain/jacksboro.png")).unwrap().into_luma16();
+    let dim = (image.height() as usize, image.width() as usize);
+    ("jacksboro", Grid::from_vec(dim, image.into_raw()).unwrap())
+}
+
+/// Rolling ground with some roughness, alike at every size.
+pub fn hills(side: usize) -> Grid<u16> {
+    let mut rng = Rng::with_seed(5);
+    let wave = |at| 200.0 + 100.0 * (at as f64 / 17.0).sin() + 60.0 * (at as f64 / 7.3).cos();
+    let waves: Vec<u16> = (0..side).map(|at| wave(at) as u16).collect();
+    Grid::from_fn((side, side), |pos| waves[pos.row] + waves[pos.col] + rng.u16(..12)).unwrap()
+}
+
 /// Open ground with rectangular buildings.
 fn blocks(side: usize) -> Grid<bool> {
     let mut rng = Rng::with_seed(3);

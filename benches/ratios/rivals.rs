@@ -1,13 +1,25 @@
 //! The searches that people write by hand, and the neighbour functions that they give to the
 //! `pathfinding` crate: flat arrays, small nodes, and no allocation for each cell.
 
-use std::collections::VecDeque;
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, VecDeque};
+use std::f64::consts::SQRT_2;
 
 use brushfire::{Grid, Pos};
+use pathfinding::prelude::astar;
+
+/// `pathfinding` needs ordered costs, so it is given whole numbers: this many to 1.
+pub const UNIT: f64 = (1_u64 << 30) as f64;
 
 pub type Node = (i32, i32);
 
 pub const FOUR: [Node; 4] = [(-1, 0), (1, 0), (0, -1), (0, 1)];
+
+pub const EIGHT: [Node; 8] = [(-1, 0), (1, 0), (0, -1), (0, 1), (-1, -1), (-1, 1), (1, -1), (1, 1)];
+
+pub fn length(by: Node) -> f64 {
+    if by.0 == 0 || by.1 == 0 { 1.0 } else { SQRT_2 }
+}
 
 pub fn node(pos: Pos) -> Node {
     (pos.row as i32, pos.col as i32)
@@ -87,6 +99,35 @@ impl<T: Copy> Flat<T> {
         path
     }
 
+    /// Dijkstra's search with a binary heap. The bits of a cost sort as the cost does.
+    pub fn heap_search<const N: usize>(
+        &self,
+        source: Node,
+        moves: [Node; N],
+        rate: impl Fn(T, T) -> f64,
+    ) -> Vec<f64> {
+        let mut costs = vec![f64::INFINITY; self.cells.len()];
+        costs[self.index(source)] = 0.0;
+        let mut heap = BinaryHeap::from([(Reverse(0), self.index(source) as u32)]);
+        while let Some((Reverse(bits), index)) = heap.pop() {
+            let (cost, here) = (f64::from_bits(bits), self.cells[index as usize]);
+            if cost > costs[index as usize] {
+                continue;
+            }
+            let from = (index as i32 / self.cols, index as i32 % self.cols);
+            for by in moves {
+                let to = (from.0 + by.0, from.1 + by.1);
+                let Some(there) = self.get(to) else { continue };
+                let cost = cost + rate(here, there) * length(by);
+                if cost < costs[self.index(to)] {
+                    costs[self.index(to)] = cost;
+                    heap.push((Reverse(cost.to_bits()), self.index(to) as u32));
+                }
+            }
+        }
+        costs
+    }
+
     #[inline]
     pub fn step(&self, from: Node, by: Node, allows: impl Fn(T, T) -> bool) -> Option<Node> {
         let to = (from.0 + by.0, from.1 + by.1);
@@ -103,5 +144,20 @@ impl Flat<bool> {
         let is_straight = by.0 == 0 || by.1 == 0;
         (self.get(to)? && (is_straight || is_open((from.0, to.1)) && is_open((to.0, from.1))))
             .then_some(to)
+    }
+
+    /// The length of the path that `pathfinding::astar` finds eight ways, by the octile heuristic.
+    pub fn octile_astar(&self, from: Node, goal: Node) -> f64 {
+        let (straight, diagonal) = (UNIT as u64, (SQRT_2 * UNIT) as u64);
+        let successors = |&at: &Node| {
+            let cost = move |by: Node| if by.0 == 0 || by.1 == 0 { straight } else { diagonal };
+            EIGHT.into_iter().filter_map(move |by| Some((self.walk(at, by)?, cost(by))))
+        };
+        let octile = |at: &Node| {
+            let (down, across) =
+                (u64::from(at.0.abs_diff(goal.0)), u64::from(at.1.abs_diff(goal.1)));
+            down.max(across) * straight + down.min(across) * (diagonal - straight)
+        };
+        astar(&from, successors, octile, |&at| at == goal).unwrap().1 as f64 / UNIT
     }
 }

@@ -6,5 +6,7 @@ mod labels;
 mod scratch;
 #[cfg(test)]
 mod testing;
+mod weighted;
 
 pub use bfs::{Bfs, Frontiers, shortest_path};
+pub use weighted::{AStar, Dijkstra};

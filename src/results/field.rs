@@ -72,16 +72,7 @@ impl<D: Length> Field<D> {
 
     /// The path between `pos` and its root, in the direction of travel.
     pub fn path(&self, pos: Pos) -> Option<Path> {
-        let cost = self.get(pos)?.into();
-        let (mut cells, mut next) = (Vec::new(), Some(pos));
-        while let Some(pos) = next {
-            cells.push(pos);
-            next = self.parent(pos);
-        }
-        if !self.board.backward {
-            cells.reverse();
-        }
-        Some(Path::new(cells, cost, Plane::new(self.board.layout, &self.board.moves)))
+        Some(trace(&self.board, pos, self.get(pos)?.into(), |pos| self.parent(pos)))
     }
 
     /// The reached cells, in reading order.
@@ -134,4 +125,23 @@ impl<D: Length> fmt::Debug for Field<D> {
             .entries(self.iter().map(|(pos, length)| ((pos.row, pos.col), length)))
             .finish()
     }
+}
+
+/// The path that follows `parent` from `pos` to a root, put in the direction of travel.
+#[inline(always)]
+pub(crate) fn trace(
+    board: &Board,
+    pos: Pos,
+    cost: f64,
+    parent: impl Fn(Pos) -> Option<Pos>,
+) -> Path {
+    let (mut cells, mut next) = (Vec::new(), Some(pos));
+    while let Some(pos) = next {
+        cells.push(pos);
+        next = parent(pos);
+    }
+    if !board.backward {
+        cells.reverse();
+    }
+    Path::new(cells, cost, Plane::new(board.layout, &board.moves))
 }

@@ -31,12 +31,14 @@ impl Sealed for f64 {
 #[repr(C, packed)]
 pub(crate) struct Label<D> {
     pub length: D,
-    /// The number of the move that the search followed into this cell, or [`Label::SOURCE`].
+    /// The number of the move that the search followed into this cell, or `SOURCE`. The top bit
+    /// is set once the cell's own moves have been tried.
     pub link: u8,
 }
 
 impl<D: Length> Label<D> {
-    pub const SOURCE: u8 = 64;
+    const SOURCE: u8 = 64;
+    const SETTLED: u8 = 128;
 
     #[inline]
     pub fn reached(self) -> Option<D> {
@@ -46,7 +48,17 @@ impl<D: Length> Label<D> {
     /// The move that the search followed into this cell.
     #[inline]
     pub fn arrival(self) -> Option<usize> {
-        (self.link != Self::SOURCE).then_some(self.link.into())
+        (self.link & Self::SOURCE == 0).then_some((self.link % Self::SOURCE).into())
+    }
+
+    #[inline]
+    pub fn is_settled(self) -> bool {
+        self.link & Self::SETTLED != 0
+    }
+
+    #[inline]
+    pub fn settled(self) -> Self {
+        Self { link: self.link | Self::SETTLED, ..self }
     }
 }
 

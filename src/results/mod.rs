@@ -9,7 +9,7 @@ mod path;
 
 pub(crate) use block::{BLOCK, Block, BlockExits, Blocks};
 pub use distances::{Distances, FlowField};
-pub(crate) use field::{Field, Store};
+pub(crate) use field::{Field, Store, trace};
 pub use label::Length;
 pub(crate) use label::{Label, UNSEEN};
 pub(crate) use paged::{PAGE, Paged};

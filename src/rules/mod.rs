@@ -16,5 +16,5 @@ pub use cost_rule::{CellCost, CostRule, Uniform};
 pub use move_rule::{And, ByStep, ByTerrain, MoveRule, Passable, Terrain};
 pub use moves::{Corners, Hex, Moves, Wrap};
 pub(crate) use moves::{EAST, KING, NORTH, Offset, Pattern, SOUTH, WEST};
-pub(crate) use plane::Plane;
+pub(crate) use plane::{Plane, Point};
 pub use step::Step;

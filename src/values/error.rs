@@ -108,6 +108,55 @@ pub enum Error {
         marker: char,
     },
 
+    /// A rule gave a negative or NaN cost.
+    #[error("the step from {from} to {to} costs {cost}, but a cost must be 0 or more")]
+    #[non_exhaustive]
+    InvalidCost {
+        /// Where the step starts.
+        from: Pos,
+        /// Where it ends.
+        to: Pos,
+        /// The rule's answer.
+        cost: f64,
+    },
+
+    /// A rule gave less than the `min_cost` of [`AStar`](crate::AStar).
+    #[error(
+        "the step from {from} to {to} costs {cost} for each unit of length, which is below the \
+         min_cost of {min_cost} given to AStar"
+    )]
+    #[non_exhaustive]
+    CostBelowMinimum {
+        /// Where the step starts.
+        from: Pos,
+        /// Where it ends.
+        to: Pos,
+        /// The rule's answer.
+        cost: f64,
+        /// The bound that it breaks.
+        min_cost: f64,
+    },
+
+    /// A total cost is too large for an `f64`.
+    #[error("the total cost overflows to infinity at {pos}")]
+    #[non_exhaustive]
+    CostOverflow {
+        /// The cell whose cost overflows.
+        pos: Pos,
+    },
+
+    /// The `min_cost` of [`AStar`](crate::AStar) is negative, infinite or NaN.
+    #[error("min_cost is {min_cost}, but it must be finite and 0 or more")]
+    #[non_exhaustive]
+    InvalidMinCost {
+        /// The bound given.
+        min_cost: f64,
+    },
+
+    /// A `max_cost` is NaN.
+    #[error("max_cost is NaN")]
+    InvalidMaxCost,
+
     /// The offsets given to [`Moves::offsets`](crate::Moves::offsets) do not make a set of moves.
     #[error("invalid offsets: {reason}")]
     #[non_exhaustive]
