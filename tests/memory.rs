@@ -1,6 +1,6 @@
 //! The stated bounds on memory. They have a binary of their own, since it counts allocations.
 
-use brushfire::{Bfs, ByTerrain, Grid, Moves, movingai};
+use brushfire::{Bfs, ByTerrain, Dijkstra, Grid, Moves, Uniform, movingai};
 
 const SIDE: usize = 512;
 
@@ -20,6 +20,36 @@ fn a_step_table_takes_at_most_7_bytes_a_cell() {
     for (map, moves) in maps().iter().flat_map(|map| [(map, Moves::FOUR), (map, Moves::EIGHT)]) {
         let bytes = peak_bytes(|| Bfs::new(ByTerrain).moves(moves).distances(map, (0, 0)).unwrap());
         assert!(bytes <= 7 * SIDE * SIDE, "{bytes} bytes");
+    }
+}
+
+fn cost_field_bytes(costs: &[f64]) -> usize {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let map = Grid::from_fn((SIDE, SIDE), |_| costs[rng.usize(..costs.len())]).unwrap();
+    let dijkstra = Dijkstra::new(|_: &f64, to: &f64| Some(*to)).moves(Moves::EIGHT);
+    // A new thread has no scratch memory to reuse.
+    let bytes =
+        std::thread::spawn(move || peak_bytes(|| dijkstra.distances(&map, (0, 0)).unwrap()));
+    bytes.join().unwrap()
+}
+
+#[test]
+fn memory_does_not_grow_with_the_range_of_the_costs() {
+    // Cheap cells join up across this map, so that much of it is on the search's front at once.
+    let (narrow, wide) =
+        (cost_field_bytes(&[0.0, 1.0, 2.0, 3.0]), cost_field_bytes(&[0.0, 1e-9, 1.0, 1e15]));
+    assert!(wide < 2 * narrow, "{wide} bytes against {narrow}");
+}
+
+#[test]
+fn a_cost_field_takes_at_most_11_bytes_a_cell() {
+    for costs in [&[0.0][..], &[1e15], &[1.0, 2.0, 9.0], &[1e-9, 5e-9]] {
+        let bytes = cost_field_bytes(costs);
+        assert!(bytes <= 11 * SIDE * SIDE, "{bytes} bytes for {costs:?}");
+    }
+    let limited = Dijkstra::new(Uniform(ByTerrain)).max_cost(1e9);
+    for map in maps() {
+        assert!(peak_bytes(|| limited.distances(&map, (0, 0)).unwrap()) <= 11 * SIDE * SIDE);
     }
 }
 

@@ -1,9 +1,7 @@
 //! A grid, a rule and a board, seen as a directed graph. This is the only code that asks a rule
 //! about a step, so walls, corners, edges and backward searches mean the same to every kernel.
 
-use crate::rules::{
-    Board, Cells, Corners, CostRule, KING, Moves, Offset, Pattern, Selection, Step,
-};
+use crate::rules::{Board, Cells, CostRule, KING, Moves, Offset, Pattern, Selection, Step};
 use crate::values::{Error, Grid, Pos};
 
 /// With `BACK`, edges are followed against their direction.
@@ -17,17 +15,17 @@ pub(super) struct Graph<'a, T, R, const BACK: bool> {
 pub(super) type Forward<'a, T, R> = Graph<'a, T, R, false>;
 pub(super) type Backward<'a, T, R> = Graph<'a, T, R, true>;
 
-/// A legal move from the cell being expanded.
-#[derive(Clone, Copy)]
+/// A move as the search follows it.
+#[derive(Clone, Copy, Default)]
 pub(super) struct Edge {
-    /// Where it leads the search.
-    pub index: usize,
-    pub pos: Pos,
+    /// The index of the cell being expanded.
+    pub near: u32,
+    /// The index of the cell that it leads the search to.
+    pub far: u32,
     /// The move's number.
     pub link: u8,
     /// The rule's answer, which is never infinity but may be negative or NaN.
     pub rate: f64,
-    pub length: f64,
 }
 
 /// A cell and its position.
@@ -69,83 +67,107 @@ impl<'a, T, R: CostRule<T>, const BACK: bool> Graph<'a, T, R, BACK> {
 
     /// Calls `visit` with each legal move from the cell at `index`, in the order of their numbers.
     #[inline(always)]
-    pub fn expand(&self, index: usize, mut visit: impl FnMut(Edge)) {
-        let Board { layout, ref moves, .. } = self.board;
-        let pos = layout.pos(index);
-        if !(moves.are_adjacent() && layout.surrounds(pos)) {
-            return self.expand_checked(index, visit);
-        }
-        // Unrolled, so that each offset is a constant to the rule.
-        macro_rules! follow {
-            ($($link:literal)+) => {$(
-                if let Some(edge) = self.edge::<false>(index, pos, $link, KING[$link]) {
+    pub fn expand(&self, index: u32, mut visit: impl FnMut(Edge)) {
+        self.probe(
+            index,
+            #[inline(always)]
+            |edge, _| {
+                if self.rounds_corner(edge) {
                     visit(edge);
                 }
-            )+};
-        }
-        follow!(0 1 2 3);
-        if moves.pattern != Pattern::Four {
-            follow!(4 5 6 7);
-        }
+            },
+        );
     }
 
-    /// [`expand`](Self::expand) for any cell on any board.
+    /// Calls `visit` with each move that the rule allows from the cell at `index`, and its length.
+    /// A diagonal has yet to pass [`Self::rounds_corner`], which a search can skip if it gains nothing.
     #[inline(always)]
-    pub fn expand_checked(&self, index: usize, mut visit: impl FnMut(Edge)) {
-        let pos = self.board.layout.pos(index);
-        for link in 0..self.board.moves.count() {
-            if let Some(edge) = self.checked_edge(index, pos, link) {
-                visit(edge);
-            }
-        }
-    }
-
-    fn checked_edge(&self, index: usize, pos: Pos, link: usize) -> Option<Edge> {
-        self.edge::<true>(index, pos, link as u8, self.board.moves.offset(link))
-    }
-
-    #[inline(always)]
-    fn edge<const CHECKED: bool>(
-        &self,
-        index: usize,
-        pos: Pos,
-        link: u8,
-        offset: Offset,
-    ) -> Option<Edge> {
+    pub fn probe(&self, index: u32, mut visit: impl FnMut(Edge, f64)) {
         let Board { layout, ref moves, .. } = self.board;
-        let reach = |(down, right): Offset| {
-            let heading = if BACK { (-down, -right) } else { (down, right) };
-            if CHECKED {
-                self.board.shift(pos, heading).map(|pos| (layout.index(pos), pos))
-            } else {
-                Some((index.wrapping_add_signed(layout.delta(heading)), pos.shifted(heading)))
+        let pos = layout.pos(index as usize);
+        if !(moves.are_adjacent() && layout.surrounds(pos)) {
+            for link in 0..moves.count() {
+                if let Some(edge) = self.checked_edge(index, pos, link) {
+                    visit(edge, moves.length(moves.offset(link)));
+                }
             }
-        };
-        let (far_index, far_pos) = reach(offset)?;
-        let (near, far) = ((&self.cells[index], pos), (&self.cells[far_index], far_pos));
+            return;
+        }
+        let near = (&self.cells[index as usize], pos);
+        // Unrolled, so that each offset is a constant to the rule.
+        macro_rules! follow {
+            ($link:literal, $length:expr) => {{
+                let heading = heading::<BACK>($link);
+                let far = (index as usize).wrapping_add_signed(layout.delta(heading));
+                let rate =
+                    self.rate(near, (&self.cells[far], pos.shifted(heading)), KING[$link], $length);
+                if let Some(rate) = rate {
+                    visit(Edge { near: index, far: far as u32, link: $link, rate }, $length);
+                }
+                u8::from(rate.is_some())
+            }};
+        }
+        let (north, south) = (follow!(0, 1.0), follow!(1, 1.0));
+        let (west, east) = (follow!(2, 1.0), follow!(3, 1.0));
+        if moves.pattern == Pattern::Four {
+            return;
+        }
+        let (length, routes) = (moves.length((1, 1)), moves.routes_needed());
+        macro_rules! diagonal {
+            ($link:literal, $first_steps:expr) => {
+                let from = if BACK { pos.shifted(heading::<BACK>($link)) } else { pos };
+                if $first_steps >= routes && moves.exists(from, KING[$link]) {
+                    _ = follow!($link, length);
+                }
+            };
+        }
+        diagonal!(4, north + west);
+        diagonal!(5, north + east);
+        diagonal!(6, south + west);
+        diagonal!(7, south + east);
+    }
+
+    fn checked_edge(&self, index: u32, pos: Pos, link: usize) -> Option<Edge> {
+        let Board { layout, ref moves, .. } = self.board;
+        let (offset, far_pos) =
+            (moves.offset(link), self.board.shift(pos, self.board.heading(link))?);
         if !moves.exists(if BACK { far_pos } else { pos }, offset) {
             return None;
         }
-        let (vertical, level) = ((offset.0, 0), (0, offset.1));
-        let is_straight = offset == vertical || offset == level;
-        let length = if is_straight && !CHECKED { 1.0 } else { moves.length(offset) };
-        let rate = self.rate(near, far, offset, length)?;
-
-        let is_route = |first: Offset, second: Offset| {
-            reach(first).is_some_and(|(index, pos)| {
-                let side = (&self.cells[index], pos);
-                self.rate(near, side, first, 1.0).is_some()
-                    && self.rate(side, far, second, 1.0).is_some()
-            })
-        };
-        let rounds_corner = match moves.pattern {
-            _ if is_straight => true,
-            Pattern::Eight(Corners::Avoid) => {
-                is_route(vertical, level) && is_route(level, vertical)
-            }
-            Pattern::Eight(Corners::Cut) => is_route(vertical, level) || is_route(level, vertical),
-            _ => true,
-        };
-        rounds_corner.then_some(Edge { index: far_index, pos: far_pos, link, rate, length })
+        let rate = self.rate(self.site(pos), self.site(far_pos), offset, moves.length(offset))?;
+        Some(Edge { near: index, far: layout.index(far_pos) as u32, link: link as u8, rate })
     }
+
+    /// Whether a move meets the corner rule, if it has one.
+    #[inline(always)]
+    pub fn rounds_corner(&self, edge: Edge) -> bool {
+        let Board { layout, ref moves, .. } = self.board;
+        if edge.link < 4 || moves.routes_needed() == 0 {
+            return true;
+        }
+        let (near, far) = (layout.pos(edge.near as usize), layout.pos(edge.far as usize));
+        let (down, right) = KING[usize::from(edge.link % 8)];
+        let route = |first: Offset, side: Pos, second: Offset| {
+            let (near, side, far) = (self.site(near), self.site(side), self.site(far));
+            u8::from(
+                self.rate(near, side, first, 1.0).is_some()
+                    & self.rate(side, far, second, 1.0).is_some(),
+            )
+        };
+        route((down, 0), Pos::new(far.row, near.col), (0, right))
+            + route((0, right), Pos::new(near.row, far.col), (down, 0))
+            >= moves.routes_needed()
+    }
+
+    #[inline(always)]
+    fn site(&self, pos: Pos) -> Site<'a, T> {
+        (&self.cells[self.board.layout.index(pos)], pos)
+    }
+}
+
+/// How a search's front shifts when it follows the king's move with this number.
+#[inline(always)]
+pub(super) fn heading<const BACK: bool>(link: usize) -> Offset {
+    let (down, right) = KING[link];
+    if BACK { (-down, -right) } else { (down, right) }
 }

@@ -8,9 +8,9 @@ use crate::values::Layout;
 pub(super) trait Labels<D: Length> {
     fn blank(layout: Layout) -> Self;
 
-    fn get(&self, index: usize) -> Label<D>;
+    fn get(&self, index: u32) -> Label<D>;
 
-    fn set(&mut self, index: usize, label: Label<D>);
+    fn set(&mut self, index: u32, label: Label<D>);
 
     fn into_store(self) -> Store<D>;
 }
@@ -23,13 +23,13 @@ impl<D: Length> Labels<D> for Dense<D> {
     }
 
     #[inline]
-    fn get(&self, index: usize) -> Label<D> {
-        self[index]
+    fn get(&self, index: u32) -> Label<D> {
+        self[index as usize]
     }
 
     #[inline]
-    fn set(&mut self, index: usize, label: Label<D>) {
-        self[index] = label;
+    fn set(&mut self, index: u32, label: Label<D>) {
+        self[index as usize] = label;
     }
 
     fn into_store(self) -> Store<D> {
@@ -47,13 +47,13 @@ impl<D: Length> Labels<D> for Sparse<D> {
     }
 
     #[inline]
-    fn get(&self, index: usize) -> Label<D> {
-        Paged::get(self, index)
+    fn get(&self, index: u32) -> Label<D> {
+        Paged::get(self, index as usize)
     }
 
     #[inline]
-    fn set(&mut self, index: usize, label: Label<D>) {
-        *self.get_mut(index) = label;
+    fn set(&mut self, index: u32, label: Label<D>) {
+        *self.get_mut(index as usize) = label;
     }
 
     fn into_store(self) -> Store<D> {

@@ -213,6 +213,16 @@ impl Moves {
         }
     }
 
+    /// How many of the two routes around a diagonal must be legal.
+    #[inline]
+    pub(crate) fn routes_needed(&self) -> u8 {
+        match self.pattern {
+            Pattern::Eight(Corners::Avoid) => 2,
+            Pattern::Eight(Corners::Cut) => 1,
+            _ => 0,
+        }
+    }
+
     /// Whether the top joins the bottom, and the left the right.
     #[inline]
     pub(crate) fn wraps(&self) -> (bool, bool) {

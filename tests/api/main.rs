@@ -4,6 +4,7 @@ mod bfs;
 mod grid;
 mod hill;
 mod readers;
+mod weighted;
 
 use std::path::{Path, PathBuf};
 

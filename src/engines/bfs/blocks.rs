@@ -4,7 +4,7 @@
 //! vectorises for ordinary closures. At the border, the nearest square whose steps all stay in the
 //! grid is read, and slid into place; so there is one loop for every block.
 
-use crate::engines::graph::Graph;
+use crate::engines::graph::{Graph, heading};
 use crate::results::{BLOCK, BlockExits};
 use crate::rules::{CostRule, KING, Offset};
 use crate::values::{Layout, Pos};
@@ -44,11 +44,6 @@ fn read_move<T, R: CostRule<T>, const BACK: bool, const LINK: usize>(
         ask::<T, R, BACK, LINK>(graph, origin, &mut legal);
         slide(&legal, corner.offset_to(origin), exits);
     }
-}
-
-#[inline(always)]
-fn heading<const BACK: bool>(link: usize) -> Offset {
-    KING[link ^ usize::from(BACK)]
 }
 
 /// Sets bit `LINK` for each cell of a square that may be left by that move. Inlined, it would lose

@@ -5,7 +5,7 @@
 //! and leaves the flood with no generic code and no branches on the rule.
 
 use crate::engines::graph::Graph;
-use crate::rules::{Board, Corners, CostRule, EAST, KING, NORTH, Pattern, SOUTH, WEST};
+use crate::rules::{Board, CostRule, EAST, KING, NORTH, SOUTH, WEST};
 use crate::values::Pos;
 
 /// For boards of adjacent moves. A move across a wrapping edge is recorded both in the cell that
@@ -23,8 +23,8 @@ pub(super) fn entries<T, R: CostRule<T>, const BACK: bool>(graph: &Graph<T, R, B
             ask!(4 5 6 7);
         }
     }
-    if let Pattern::Eight(corners) = moves.pattern {
-        apply_corners(&graph.board, corners, &mut entries);
+    if moves.routes_needed() > 0 {
+        apply_corners(&graph.board, &mut entries);
     }
     if moves.wrap.is_some() {
         add_seams(graph, &mut entries);
@@ -72,12 +72,8 @@ fn ask_row<T, R: CostRule<T>, const BACK: bool, const LINK: usize>(
 }
 
 /// Clears each diagonal whose corner rule fails, judging by the straight moves around it.
-fn apply_corners(board: &Board, corners: Corners, entries: &mut [u8]) {
-    let routes_needed = match corners {
-        Corners::Avoid => 2,
-        Corners::Cut => 1,
-        Corners::Squeeze => return,
-    };
+fn apply_corners(board: &Board, entries: &mut [u8]) {
+    let routes_needed = board.moves.routes_needed();
     let layout = board.layout;
     let mut kept = vec![0; layout.cols];
     for row in (0..layout.rows).map(|row| layout.row(row)) {
@@ -104,9 +100,9 @@ fn add_seams<T, R: CostRule<T>, const BACK: bool>(graph: &Graph<T, R, BACK>, ent
         let is_inner = row > 0 && row + 1 < layout.rows;
         let gap = if is_inner { (layout.cols - 1).max(1) } else { 1 };
         for index in layout.row(row).step_by(gap) {
-            graph.expand_checked(index, |edge| {
+            graph.expand(index as u32, |edge| {
                 let delta = layout.delta(graph.board.heading(edge.link.into()));
-                entries[edge.index] |= 1 << edge.link;
+                entries[edge.far as usize] |= 1 << edge.link;
                 entries[index.wrapping_add_signed(delta)] |= 1 << edge.link;
             });
         }

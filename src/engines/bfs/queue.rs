@@ -19,7 +19,7 @@ impl<L: Labels<u32>> Queue<L> {
     pub fn new(layout: Layout, roots: Vec<u32>) -> Self {
         let mut labels = L::blank(layout);
         for &root in &roots {
-            labels.set(root as usize, Label { length: 0, ..Label::default() });
+            labels.set(root, Label { length: 0, ..Label::default() });
         }
         Self { labels, front: roots, steps: 0, spare: Vec::new() }
     }
@@ -31,12 +31,12 @@ impl<L: Labels<u32>> Queue<L> {
         front.clear();
         for &index in &*spare {
             graph.expand(
-                index as usize,
+                index,
                 #[inline(always)]
                 |edge| {
-                    if labels.get(edge.index).reached().is_none() {
-                        labels.set(edge.index, Label { length: *steps, link: edge.link });
-                        front.push(edge.index as u32);
+                    if labels.get(edge.far).reached().is_none() {
+                        labels.set(edge.far, Label { length: *steps, link: edge.link });
+                        front.push(edge.far);
                     }
                 },
             );

@@ -11,6 +11,9 @@ use crate::engines::scratch::Scratch;
 
 const RING: usize = 1024;
 
+/// The most cells that are read along with another.
+pub(super) const PEERS: usize = 31;
+
 /// The bits of a key, which sort as the key does, and a cell's index.
 type Entry = (u64, u32);
 
@@ -51,25 +54,25 @@ impl<const SORTED: bool> Calendar<SORTED> {
     const SPREAD: u64 = if SORTED { 6 } else { 2 };
 
     #[inline(always)]
-    pub fn push(&mut self, key: f64, index: usize) {
+    pub fn push(&mut self, key: f64, index: u32) {
         if key <= self.floor {
-            return self.ties.push_back(index as u32);
+            return self.ties.push_back(index);
         }
         self.rises += 1;
         self.exponents += (key - self.key).abs().to_bits() >> 52;
-        self.file((key.to_bits(), index as u32));
+        self.file((key.to_bits(), index));
     }
 
     /// Adds a cell with the key last read, to be read before all others.
     #[inline]
-    pub fn push_first(&mut self, index: usize) {
-        self.ties.push_front(index as u32);
+    pub fn push_first(&mut self, index: u32) {
+        self.ties.push_front(index);
     }
 
     #[inline(always)]
-    pub fn pop(&mut self) -> Option<usize> {
+    pub fn pop(&mut self) -> Option<u32> {
         if let Some(index) = self.ties.pop_front() {
-            return Some(index as usize);
+            return Some(index);
         }
         if self.ready.is_empty() {
             self.refill();
@@ -83,7 +86,14 @@ impl<const SORTED: bool> Calendar<SORTED> {
         if SORTED || is_in_heap {
             self.floor = self.key;
         }
-        Some(index as usize)
+        Some(index)
+    }
+
+    /// Takes the cells that may be read along with the last one, in any order.
+    #[inline]
+    pub fn drain_peers(&mut self) -> impl ExactSizeIterator<Item = u32> {
+        let kept = self.ready.len().saturating_sub(PEERS);
+        self.ready.drain(kept..).map(|(_, index)| index)
     }
 
     /// The cast saturates, so the order of the keys holds however large they are.
@@ -111,8 +121,8 @@ impl<const SORTED: bool> Calendar<SORTED> {
 
     /// Moves on to the lowest bucket that has an entry, in the ring or in the heap.
     fn refill(&mut self) {
-        // Waiting for as many rises as there are entries pays for filing them all again.
-        if self.rises > 16 + (self.nodes.len() + self.heap.len()) as u64 {
+        // Waiting for as many rises as the ring has held pays for filing them all again.
+        if self.rises > 16 + self.nodes.len() as u64 {
             self.review_scale();
         }
         let in_heap = self.heap.peek().map(|top| self.bucket(top.0.0));
@@ -120,7 +130,7 @@ impl<const SORTED: bool> Calendar<SORTED> {
         self.current = lowest;
         self.unload(lowest as usize % RING);
         if SORTED {
-            self.ready.sort_unstable_by(|a, b| b.cmp(a));
+            self.ready.sort_by_key(|entry| Reverse(entry.0));
         }
     }
 
@@ -167,9 +177,9 @@ impl<const SORTED: bool> Calendar<SORTED> {
             return;
         }
         self.unload_all();
-        self.ready.extend(self.heap.drain().map(|entry| entry.0));
         self.scale = f64::from_bits(exponent << 52);
-        self.current = self.ready.iter().min().map_or(0, |entry| self.bucket(entry.0));
+        let lowest = self.ready.iter().chain(self.heap.peek().map(|top| &top.0)).min();
+        self.current = lowest.map_or(0, |entry| self.bucket(entry.0));
         while let Some(entry) = self.ready.pop() {
             self.file(entry);
         }

@@ -1,46 +1,57 @@
 //! A*'s lower bound on the length left to the goals, derived from the moves.
 //!
 //! Take any weighted sum of the distances down and across, and scale it so that no move gains more
-//! of it than that move's length. No path can then be shorter than it, and neither can the largest
-//! of several such sums. Five are enough to be exact on open ground for four ways, eight ways and
-//! hexes. Many goals are covered by a few boxes, so that the bound costs the same for any number.
+//! of it than that move's length. Then no path is shorter than that sum. The larger of two sums is
+//! exact on open ground for four ways, eight ways and hexes. Many goals are covered by a few boxes,
+//! so that the bound costs the same for any number of them.
 
 use std::f64::consts::SQRT_2;
 
-use crate::rules::{Board, Plane, Point};
+use crate::rules::{Board, Pattern, Plane, Point};
 use crate::values::Pos;
-
-const WEIGHTS: [[f64; 2]; 5] =
-    [[1.0, 0.0], [0.0, 1.0], [1.0, 1.0], [1.0, SQRT_2 - 1.0], [SQRT_2 - 1.0, 1.0]];
 
 /// The goals are halved this many times, into at most 8 boxes.
 const SPLITS: u32 = 3;
 
 pub(super) struct Estimate {
     plane: Plane,
-    weights: [[f64; 2]; 5],
+    weights: [[f64; 2]; 2],
     /// The lowest and highest corner of each.
     boxes: Vec<[Point; 2]>,
+    /// The goal, if there is just one on a board with no hexes or seams: the common case.
+    point: Option<Pos>,
 }
 
 impl Estimate {
     pub fn new(board: &Board, goals: &[u32]) -> Self {
         let Board { layout, ref moves, .. } = *board;
         let plane = Plane::new(layout, moves);
-        let origin = Pos::new(0, 0);
-        let offsets = (0..moves.count()).map(|number| moves.offset(number));
-        let mut gains = [0.0_f64; 5];
-        for offset in offsets.filter(|&offset| moves.exists(origin, offset)) {
-            let (from, to) = (plane.point(origin), plane.point(origin.shifted(offset)));
-            let gaps = [0, 1].map(|axis| (to[axis] - from[axis]).abs() as f64);
-            let length = moves.length(offset);
-            for (gain, weights) in gains.iter_mut().zip(WEIGHTS) {
-                *gain = gain.max(weigh(weights, gaps) / length);
-            }
-        }
-        let scaled =
-            |nth: usize| WEIGHTS[nth].map(|w| if gains[nth] > 0.0 { w / gains[nth] } else { 0.0 });
-        let mut estimate = Self { plane, weights: std::array::from_fn(scaled), boxes: Vec::new() };
+        let weights = match moves.pattern {
+            Pattern::Four => [[1.0, 1.0]; 2],
+            Pattern::Hex(hex) if hex.staggers_rows() => [[1.0, 1.0], [1.0, 0.0]],
+            Pattern::Hex(_) => [[1.0, 1.0], [0.0, 1.0]],
+            Pattern::Eight(_) if moves.length((1, 1)) == 1.0 => [[1.0, 0.0], [0.0, 1.0]],
+            Pattern::Eight(_) | Pattern::Leaps(_) => [[1.0, SQRT_2 - 1.0], [SQRT_2 - 1.0, 1.0]],
+        };
+        let weights = weights.map(|weights| {
+            let origin = Pos::new(0, 0);
+            let gain = |offset| {
+                let (from, to) = (plane.point(origin), plane.point(origin.shifted(offset)));
+                weigh(weights, [0, 1].map(|axis| (to[axis] - from[axis]).abs() as f64))
+                    / moves.length(offset)
+            };
+            let offsets = (0..moves.count()).map(|number| moves.offset(number));
+            let most = offsets
+                .filter(|&offset| moves.exists(origin, offset))
+                .map(gain)
+                .fold(0.0, f64::max);
+            weights.map(|weight| weight / most)
+        });
+        let point = match *goals {
+            [goal] if plane == Plane::default() => Some(layout.pos(goal as usize)),
+            _ => None,
+        };
+        let mut estimate = Self { plane, weights, boxes: Vec::new(), point };
         let points = goals.iter().map(|&goal| plane.point(layout.pos(goal as usize)));
         estimate.cover(&mut points.collect::<Vec<_>>(), SPLITS);
         estimate
@@ -65,22 +76,34 @@ impl Estimate {
 
     #[inline(always)]
     pub fn length_from(&self, pos: Pos) -> f64 {
+        let Some(goal) = self.point else { return self.to_nearest_box(pos) };
+        let (down, right) = pos.offset_to(goal);
+        self.across([(down as f64).abs(), (right as f64).abs()])
+    }
+
+    fn to_nearest_box(&self, pos: Pos) -> f64 {
         let point = self.plane.point(pos);
-        let mut nearest = f64::INFINITY;
-        for [low, high] in &self.boxes {
-            let gap = |axis: usize| {
+        let length = |[low, high]: &[Point; 2]| {
+            self.across([0, 1].map(|axis| {
                 let gap = (low[axis] - point[axis]).max(point[axis] - high[axis]).max(0);
                 let around = |period| gap.min(period - (high[axis] - low[axis]) - gap);
                 self.plane.period(axis).map_or(gap, around) as f64
-            };
-            let gaps = [gap(0), gap(1)];
-            // Plain comparisons are one instruction each, where `max` and `min` allow for NaN.
-            let sums = self.weights.iter().map(|&weights| weigh(weights, gaps));
-            let length = sums.fold(0.0, |a, b| if a > b { a } else { b });
-            nearest = if length < nearest { length } else { nearest };
-        }
-        nearest
+            }))
+        };
+        self.boxes.iter().map(length).fold(f64::INFINITY, lesser)
     }
+
+    #[inline(always)]
+    fn across(&self, gaps: [f64; 2]) -> f64 {
+        let [first, second] = self.weights.map(|weights| weigh(weights, gaps));
+        if first > second { first } else { second }
+    }
+}
+
+/// One instruction, where `f64::min` takes several to allow for NaN.
+#[inline(always)]
+pub(super) fn lesser(a: f64, b: f64) -> f64 {
+    if a < b { a } else { b }
 }
 
 #[inline(always)]

@@ -1,13 +1,13 @@
 //! The one search for costs. With an [`Estimate`] it is A*, and without one it is Dijkstra's.
 
-use super::calendar::Calendar;
-use super::estimate::Estimate;
+use super::calendar::{Calendar, PEERS};
+use super::estimate::{Estimate, lesser};
 use crate::engines::graph::{Edge, Forward, Graph};
 use crate::engines::labels::{Dense, Labels, Sparse};
 use crate::engines::scratch::Pooled;
 use crate::results::{Field, Label, Path, trace};
-use crate::rules::{Cells, CostRule, Selection};
-use crate::values::{Error, Pos};
+use crate::rules::{Board, Cells, CostRule, Selection};
+use crate::values::Error;
 
 /// The bounds that a search works within.
 #[derive(Clone, Copy, Debug)]
@@ -37,9 +37,12 @@ pub(super) fn path<T, R: CostRule<T>>(
     let run = |estimate: Option<&Estimate>, bounds| {
         let mut search =
             Search::<_, _, Sparse<f64>, false, true>::new(graph, sources, estimate, bounds);
-        let Some(goal) = search.run(|index| goals.contains(index as u32))? else { return Ok(None) };
-        let (board, label) = (&graph.board, |pos| search.labels.get(graph.board.layout.index(pos)));
-        let end = board.layout.pos(goal);
+        let Some(goal) = search.seek(estimate, |index| goals.contains(index))? else {
+            return Ok(None);
+        };
+        let (board, label) =
+            (&graph.board, |pos| search.labels.get(graph.board.layout.index(pos) as u32));
+        let end = board.layout.pos(goal as usize);
         Ok(Some(trace(board, end, label(end).length, |pos| {
             board.behind(pos, label(pos).arrival()?)
         })))
@@ -73,23 +76,23 @@ pub(super) fn field<T, R: CostRule<T>, const BACK: bool>(
     let board = graph.board.clone();
     if bounds.limit < f64::INFINITY {
         let mut search = Search::<_, _, Sparse<f64>, BACK, false>::new(graph, roots, None, bounds);
-        let mut budget = 0..board.layout.len() / 32;
-        if search.run(|_| budget.next().is_none())?.is_none() {
+        if search.spread(board.layout.len() / 32)? {
             return Ok(Field { board, store: search.labels.into_store() });
         }
     }
     let mut search = Search::<_, _, Dense<f64>, BACK, false>::new(graph, roots, None, bounds);
-    search.run(|_| false)?;
+    search.spread(usize::MAX)?;
     Ok(Field { board, store: search.labels.into_store() })
 }
 
 /// With `SORTED`, cells are settled in the order of their keys. Otherwise only the end is exact.
 struct Search<'a, T, R, L, const BACK: bool, const SORTED: bool> {
     graph: &'a Graph<'a, T, R, BACK>,
-    estimate: Option<&'a Estimate>,
     bounds: Bounds,
     labels: L,
     queue: Pooled<Calendar<SORTED>>,
+    /// Cells that were offered a total too large for an `f64`.
+    overflows: Vec<u32>,
 }
 
 impl<'a, T, R: CostRule<T>, L: Labels<f64>, const BACK: bool, const SORTED: bool>
@@ -98,88 +101,163 @@ impl<'a, T, R: CostRule<T>, L: Labels<f64>, const BACK: bool, const SORTED: bool
     fn new(
         graph: &'a Graph<'a, T, R, BACK>,
         roots: &[u32],
-        estimate: Option<&'a Estimate>,
+        estimate: Option<&Estimate>,
         bounds: Bounds,
     ) -> Self {
         let layout = graph.board.layout;
         let (mut labels, mut queue) = (L::blank(layout), Pooled::<Calendar<SORTED>>::take());
-        for root in roots.iter().map(|&root| root as usize) {
-            let left = estimate.map_or(0.0, |estimate| estimate.length_from(layout.pos(root)));
-            let key = (bounds.min_rate * left).min(f64::MAX);
+        for &root in roots {
+            let left =
+                estimate.map_or(0.0, |estimate| estimate.length_from(layout.pos(root as usize)));
+            let key = lesser(bounds.min_rate * left, f64::MAX);
             if key <= bounds.limit {
                 labels.set(root, Label { length: 0.0, ..Label::default() });
                 queue.push(key, root);
             }
         }
-        Self { graph, estimate, bounds, labels, queue }
+        Self { graph, bounds, labels, queue, overflows: Vec::new() }
     }
 
-    /// Settles cells up to the first that `stops` the search, and returns that one.
-    fn run(&mut self, mut stops: impl FnMut(usize) -> bool) -> Result<Option<usize>, Error> {
-        let Self { graph, bounds: Bounds { min_rate, limit }, ref mut labels, .. } = *self;
-        let (queue, estimate) = (&mut *self.queue, self.estimate.filter(|_| SORTED));
-        let (mut too_cheap, mut overflows) = (None, Vec::new());
-        while let Some(index) = queue.pop() {
-            let label = labels.get(index);
+    /// Looks again at a cell where a rate seemed too low or a total too high.
+    #[cold]
+    fn inspect(&mut self, index: u32) -> Result<(), Error> {
+        let (graph, Bounds { min_rate, limit }) = (self.graph, self.bounds);
+        let (so_far, mut outcome) = (self.labels.get(index).length, Ok(()));
+        graph.probe(index, |edge, length| match graph.rounds_corner(edge) {
+            true if edge.rate < min_rate || edge.rate.is_nan() => {
+                outcome = Err(cost_error(&graph.board, edge, min_rate));
+            }
+            true if limit.is_infinite() && (so_far + edge.rate * length).is_infinite() => {
+                self.overflows.push(edge.far);
+            }
+            _ => {}
+        });
+        outcome
+    }
+
+    /// For a search that has run out of cells. An overflow does no harm if its cell has another way.
+    fn finish(&self) -> Result<(), Error> {
+        match self.overflows.iter().find(|&&index| self.labels.get(index).reached().is_none()) {
+            Some(&index) => {
+                Err(Error::CostOverflow { pos: self.graph.board.layout.pos(index as usize) })
+            }
+            None => Ok(()),
+        }
+    }
+}
+
+impl<T, R: CostRule<T>> Search<'_, T, R, Sparse<f64>, false, true> {
+    /// Settles cells one at a time, up to the first goal.
+    fn seek(
+        &mut self,
+        estimate: Option<&Estimate>,
+        is_goal: impl Fn(u32) -> bool,
+    ) -> Result<Option<u32>, Error> {
+        let (graph, Bounds { min_rate, limit }) = (self.graph, self.bounds);
+        let length_from = |pos| estimate.map_or(0.0, |estimate| estimate.length_from(pos));
+        let mut next = None;
+        while let Some(index) = next.take().or_else(|| self.queue.pop()) {
+            let label = self.labels.get(index);
             if label.is_settled() {
                 continue;
-            } else if stops(index) {
+            }
+            let left = length_from(graph.board.layout.pos(index as usize));
+            if left == 0.0 && is_goal(index) {
                 return Ok(Some(index));
             }
-            labels.set(index, label.settled());
-            let pos = graph.board.layout.pos(index);
-            let left = estimate.map_or(0.0, |estimate| estimate.length_from(pos));
-            graph.expand(
+            self.labels.set(index, label.settled());
+            let mut is_sound = true;
+            graph.probe(
                 index,
                 #[inline(always)]
-                |edge| {
-                    let (length, old) =
-                        (label.length + edge.rate * edge.length, labels.get(edge.index));
-                    if !(edge.rate >= min_rate && length < f64::INFINITY) {
-                        match edge.rate >= min_rate {
-                            true => overflows.push(edge.index),
-                            false => too_cheap = too_cheap.or(Some(edge)),
-                        }
+                |edge, length| {
+                    let (total, old) =
+                        (label.length + edge.rate * length, self.labels.get(edge.far));
+                    is_sound &= (edge.rate >= min_rate) & (total < f64::INFINITY);
+                    // A settled cell could gain only a rounding error.
+                    if !(total < old.length && !old.is_settled() && graph.rounds_corner(edge)) {
                         return;
                     }
-                    // In sorted order, a settled cell could gain only a rounding error.
-                    if length >= old.length || length > limit || SORTED && old.is_settled() {
+                    let rest = length_from(graph.board.layout.pos(edge.far as usize));
+                    let key = lesser(total + min_rate * rest, f64::MAX);
+                    if key > limit {
                         return;
                     }
-                    match estimate.map(|estimate| estimate.length_from(edge.pos)) {
-                        None => queue.push(length, edge.index),
-                        // A step that goes as the estimate foresaw keeps its key, unrounded, and is
-                        // followed first. So a search on open ground runs straight to its goal.
-                        Some(rest) if edge.rate == min_rate && rest + edge.length <= left * TIE => {
-                            queue.push_first(edge.index);
-                        }
-                        Some(rest) => match (length + min_rate * rest).min(f64::MAX) {
-                            key if key > limit => return,
-                            key => queue.push(key, edge.index),
-                        },
+                    self.labels.set(edge.far, Label { length: total, link: edge.link });
+                    // A step that goes as the estimate foresaw keeps its key, unrounded, and is
+                    // followed at once. So a search on open ground runs straight to its goal.
+                    match (edge.rate == min_rate && rest + length <= left * TIE, next) {
+                        (true, None) => next = Some(edge.far),
+                        (true, Some(_)) => self.queue.push_first(edge.far),
+                        (false, _) => self.queue.push(key, edge.far),
                     }
-                    labels.set(edge.index, Label { length, link: edge.link });
                 },
             );
-            if let Some(edge) = too_cheap {
-                return Err(cost_error(pos, edge, BACK, min_rate));
+            if !is_sound {
+                self.inspect(index)?;
             }
         }
-        // An overflow does no harm if there is a cheaper way, or if it is past the limit anyway.
-        let is_lost =
-            |&index: &usize| limit == f64::INFINITY && labels.get(index).reached().is_none();
-        match overflows.into_iter().find(is_lost) {
-            Some(index) => Err(Error::CostOverflow { pos: graph.board.layout.pos(index) }),
-            None => Ok(None),
+        self.finish().map(|()| None)
+    }
+}
+
+impl<T, R: CostRule<T>, L: Labels<f64>, const BACK: bool> Search<'_, T, R, L, BACK, false> {
+    /// Settles cells in batches. Returns false if there are more than `budget` of them.
+    ///
+    /// Whether an entry is stale, and whether a move improves a cell, cannot be predicted. So each
+    /// stage writes every item to a list, and only the list's length depends on the outcome.
+    fn spread(&mut self, mut budget: usize) -> Result<bool, Error> {
+        let (graph, Bounds { min_rate, limit }) = (self.graph, self.bounds);
+        let mut cells = [0; PEERS + 1];
+        let mut offers = vec![(Edge::default(), 0.0); cells.len() * graph.board.moves.count()];
+        while let Some(first) = self.queue.pop() {
+            let (mut fresh, mut count) = (0, 0);
+            for index in std::iter::once(first).chain(self.queue.drain_peers()) {
+                let label = self.labels.get(index);
+                self.labels.set(index, label.settled());
+                cells[fresh] = index;
+                fresh += usize::from(!label.is_settled());
+            }
+            let Some(left) = budget.checked_sub(fresh) else { return Ok(false) };
+            budget = left;
+            for &index in &cells[..fresh] {
+                let so_far = self.labels.get(index).length;
+                let mut is_sound = true;
+                graph.probe(
+                    index,
+                    #[inline(always)]
+                    |edge, length| {
+                        let total = so_far + edge.rate * length;
+                        is_sound &= (edge.rate >= min_rate) & (total < f64::INFINITY);
+                        offers[count] = (edge, total);
+                        count += usize::from(total < self.labels.get(edge.far).length);
+                    },
+                );
+                if !is_sound {
+                    self.inspect(index)?;
+                }
+            }
+            for &(edge, total) in &offers[..count] {
+                if total < self.labels.get(edge.far).length
+                    && total <= limit
+                    && graph.rounds_corner(edge)
+                {
+                    self.labels.set(edge.far, Label { length: total, link: edge.link });
+                    self.queue.push(total, edge.far);
+                }
+            }
         }
+        self.finish().map(|()| true)
     }
 }
 
 /// Estimates that differ by less than this factor differ only in their rounding.
 const TIE: f64 = 1.0 + 8.0 * f64::EPSILON;
 
-fn cost_error(near: Pos, edge: Edge, backward: bool, min_cost: f64) -> Error {
-    let (from, to) = if backward { (edge.pos, near) } else { (near, edge.pos) };
+#[cold]
+fn cost_error(board: &Board, edge: Edge, min_cost: f64) -> Error {
+    let (near, far) = (board.layout.pos(edge.near as usize), board.layout.pos(edge.far as usize));
+    let (from, to) = if board.backward { (far, near) } else { (near, far) };
     match edge.rate {
         cost @ 0.0.. => Error::CostBelowMinimum { from, to, cost, min_cost },
         cost => Error::InvalidCost { from, to, cost },

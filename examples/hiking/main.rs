@@ -1,0 +1,112 @@
+//! The quickest walk over an elevation raster, by Tobler's hiking function.
+//!
+//!     cargo run --release --example hiking -- [FILE] [--from ROW,COL] [--to ROW,COL]
+
+mod ascii_grid;
+#[path = "../common/mod.rs"]
+mod common;
+mod raster;
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, ensure};
+use brushfire::{AStar, ByStep, Moves, Passable, Path, Pos, Step};
+use clap::Parser;
+use raster::Raster;
+
+/// 6 km/h, in metres a second, reached on a gentle descent.
+const TOP_SPEED: f64 = 6.0 / 3.6;
+
+/// Finds the quickest walk between two cells of an elevation raster, there and back.
+#[derive(Parser)]
+struct Options {
+    /// Heights in metres: a 16-bit grey .png, or an ESRI ASCII grid [default: generated hills]
+    file: Option<PathBuf>,
+    /// Where to start, counted from 0 at the top left [default: the first cell with data]
+    #[arg(long, value_name = "ROW,COL", value_parser = position)]
+    from: Option<Pos>,
+    /// Where to go [default: the last cell with data]
+    #[arg(long, value_name = "ROW,COL", value_parser = position)]
+    to: Option<Pos>,
+    /// The side of a cell [default: from an ASCII grid's header, or else 30]
+    #[arg(long, value_name = "METRES", value_parser = metres, allow_negative_numbers = true)]
+    cell_size: Option<f64>,
+}
+
+fn position(text: &str) -> Result<Pos> {
+    let (row, col) = text.split_once(',').context("expected ROW,COL")?;
+    Ok(Pos::new(row.trim().parse()?, col.trim().parse()?))
+}
+
+fn metres(text: &str) -> Result<f64> {
+    text.parse()
+        .ok()
+        .filter(|size: &f64| size.is_normal() && *size > 0.0)
+        .context("expected a size above 0")
+}
+
+fn main() -> ExitCode {
+    common::finish(run(&Options::parse()))
+}
+
+fn run(options: &Options) -> Result<()> {
+    let mut raster = options.file.as_deref().map_or_else(Raster::generate, Raster::open)?;
+    if let Some(size) = options.cell_size {
+        (raster.cell_size, raster.size_origin) = ((size, size), "as given");
+    }
+    let with_data =
+        || raster.heights.iter().filter(|(_, height)| !height.is_nan()).map(|(pos, _)| pos);
+    let from = options.from.or_else(|| with_data().next()).context("no cell has data")?;
+    let to = options.to.or_else(|| with_data().last()).context("no cell has data")?;
+    for pos in [from, to] {
+        ensure!(
+            !raster.heights.get(pos).is_some_and(|height| height.is_nan()),
+            "{pos} has no data"
+        );
+    }
+    let walks = [walk(&raster, from, to)?, walk(&raster, to, from)?];
+
+    let mut out = io::stdout().lock();
+    let ((rows, cols), (tall, wide)) = (raster.heights.dim(), raster.cell_size);
+    writeln!(out, "{rows} × {cols} cells of {tall:.1} × {wide:.1} m ({})", raster.size_origin)?;
+    for (walk, (from, to)) in walks.iter().zip([(from, to), (to, from)]) {
+        let summary = walk.as_ref().map_or("no route".to_owned(), |walk| describe(&raster, walk));
+        writeln!(out, "From {from} to {to}: {summary}")?;
+    }
+    Ok(())
+}
+
+/// The quickest walk. Its cost is in seconds.
+fn walk(raster: &Raster, from: Pos, to: Pos) -> Result<Option<Path>> {
+    let seconds_for_each_length = ByStep(|step: Step<f64>| {
+        let run = raster.distance(step.from_pos, step.to_pos);
+        let slope = (step.to - step.from) / run;
+        Some(run / step.length / (TOP_SPEED * (-3.5 * (slope + 0.05).abs()).exp()))
+    });
+    let rule = Passable(|height: &f64| !height.is_nan()).and(seconds_for_each_length);
+    // A shade under the true least, so that rounding cannot take a step below it.
+    let least = 0.999 * raster.cell_size.0.min(raster.cell_size.1) / TOP_SPEED;
+    Ok(AStar::new(rule, least).moves(Moves::EIGHT).path(&raster.heights, from, to)?)
+}
+
+fn describe(raster: &Raster, walk: &Path) -> String {
+    let steps = || walk.cells().windows(2).map(|pair| (pair[0], pair[1]));
+    let total =
+        |part: &dyn Fn(Pos, Pos) -> f64| steps().fold(0.0, |sum, (from, to)| sum + part(from, to));
+    let km = total(&|from, to| raster.distance(from, to)) / 1000.0;
+    let ascent = total(&|from, to| (raster.heights[to] - raster.heights[from]).max(0.0));
+    let seconds = walk.cost().round() as u64;
+    let (hours, minutes, seconds) = (seconds / 3600, seconds / 60 % 60, seconds % 60);
+    format!("{hours} h {minutes:02} min {seconds:02} s, {km:.2} km, {ascent:.0} m of ascent")
+}
+
+#[test]
+fn a_walk_takes_the_time_that_tobler_gives() {
+    let slope = ascii_grid::parse("ncols 2\nnrows 1\ncellsize 1000\n50 0").unwrap();
+    let seconds =
+        |from, to| walk(&slope, Pos::new(0, from), Pos::new(0, to)).unwrap().unwrap().cost();
+    assert!((seconds(0, 1) - 600.0).abs() < 1e-9);
+    assert!((seconds(1, 0) - 600.0 * 0.35_f64.exp()).abs() < 1e-9);
+}
