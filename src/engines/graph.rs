@@ -31,6 +31,13 @@ pub(super) struct Edge {
 /// A cell and its position.
 pub(super) type Site<'a, T> = (&'a T, Pos);
 
+impl<'a, T, R> Forward<'a, T, R> {
+    pub fn reversed(&self) -> Backward<'a, T, R> {
+        let Self { grid, cells, rule, .. } = *self;
+        Graph { grid, cells, rule, board: Board { backward: true, ..self.board } }
+    }
+}
+
 impl<'a, T, R: CostRule<T>, const BACK: bool> Graph<'a, T, R, BACK> {
     #[inline]
     pub fn new(grid: &'a Grid<T>, rule: &'a R, moves: &Moves) -> Result<Self, Error> {

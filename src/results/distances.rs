@@ -5,7 +5,7 @@ use std::fmt;
 use ndarray::Array2;
 
 use super::{Field, Length, Path};
-use crate::values::Pos;
+use crate::values::{Grid, Pos};
 
 /// How far every cell is from its nearest source: in `u32` steps from [`Bfs`](crate::Bfs), or as
 /// an `f64` cost from [`Dijkstra`](crate::Dijkstra).
@@ -82,6 +82,21 @@ impl<D: Length> Distances<D> {
     pub fn path_to(&self, pos: impl Into<Pos>) -> Option<Path> {
         self.0.path(pos.into())
     }
+
+    /// For each cell, the source that [`path_to`](Self::path_to) starts from, if it was reached.
+    ///
+    /// ```
+    /// use brushfire::{Bfs, ByTerrain, Grid};
+    ///
+    /// let floor = Grid::from_elem((1, 6), true)?;
+    /// let owners = Bfs::new(ByTerrain).distances(&floor, [(0, 0), (0, 5)])?.nearest_sources();
+    /// assert_eq!(owners.map(|source| source.unwrap().col).to_string(), "000555");
+    /// # Ok::<(), brushfire::Error>(())
+    /// ```
+    #[doc(alias = "Voronoi", alias = "territory")]
+    pub fn nearest_sources(&self) -> Grid<Option<Pos>> {
+        self.0.roots()
+    }
 }
 
 impl<D: Length> FlowField<D> {
@@ -94,5 +109,12 @@ impl<D: Length> FlowField<D> {
     /// The path that [`next`](Self::next) follows from `pos` to its nearest goal, if it has one.
     pub fn path_from(&self, pos: impl Into<Pos>) -> Option<Path> {
         self.0.path(pos.into())
+    }
+
+    /// For each cell, the goal that [`next`](Self::next) leads to, if it has one.
+    /// [`Distances::nearest_sources`] has an example.
+    #[doc(alias = "Voronoi", alias = "catchment")]
+    pub fn nearest_goals(&self) -> Grid<Option<Pos>> {
+        self.0.roots()
     }
 }

@@ -6,7 +6,7 @@ use ndarray::Array2;
 
 use super::{BLOCK, Blocks, Label, Length, PAGE, Path, UNSEEN};
 use crate::rules::{Board, Plane};
-use crate::values::{Pos, write_table};
+use crate::values::{Grid, Pos, write_table};
 
 #[derive(Clone)]
 pub(crate) struct Field<D: Length> {
@@ -88,6 +88,21 @@ impl<D: Length> Field<D> {
             let pos = layout.pos(index);
             Some((pos, self.get(pos)?))
         })
+    }
+
+    /// The root that each cell's path leads to. Every cell is walked once.
+    pub fn roots(&self) -> Grid<Option<Pos>> {
+        let (mut roots, mut trail) = (Grid::over(self.board.layout, |_| None), Vec::new());
+        for (mut pos, _) in self.iter() {
+            while roots[pos].is_none() {
+                trail.push(pos);
+                let Some(parent) = self.parent(pos) else { break };
+                pos = parent;
+            }
+            let root = roots[pos].unwrap_or(pos);
+            trail.drain(..).for_each(|pos| roots[pos] = Some(root));
+        }
+        roots
     }
 
     pub fn to_array(&self, unreached: D) -> Array2<D> {

@@ -1,12 +1,17 @@
 //! What searches return. Results own their data.
 
+mod all_shortest;
+mod bits;
 mod block;
 mod distances;
 mod field;
 mod label;
 mod paged;
 mod path;
+mod regions;
 
+pub use all_shortest::AllShortest;
+pub(crate) use bits::{Bits, ones};
 pub(crate) use block::{BLOCK, Block, BlockExits, Blocks};
 pub use distances::{Distances, FlowField};
 pub(crate) use field::{Field, Store, trace};
@@ -14,3 +19,5 @@ pub use label::Length;
 pub(crate) use label::{Label, UNSEEN};
 pub(crate) use paged::{PAGE, Paged};
 pub use path::Path;
+pub use regions::Regions;
+pub(crate) use regions::Runs;

@@ -49,4 +49,12 @@ impl Plane {
             self.period(axis).map_or(plain, |size| (plain + size / 2).rem_euclid(size) - size / 2)
         })
     }
+
+    /// As the crow flies, in units that depend on the board.
+    pub fn squared_distance(&self, from: Pos, to: Pos) -> u64 {
+        // Lines of hexes are √3 half cells apart.
+        let weight = |axis: usize| if self.doubled_axis() == Some(1 - axis) { 3 } else { 1 };
+        let [down, across] = self.displacement(from, to).map(|gap| gap.unsigned_abs().pow(2));
+        weight(0) * down + weight(1) * across
+    }
 }

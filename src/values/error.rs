@@ -175,6 +175,10 @@ pub enum Error {
         lines: &'static str,
     },
 
+    /// A [`Router`](crate::Router) was asked for moves that it does not have.
+    #[error("a Router moves only by Moves::FOUR or Moves::EIGHT: use AStar for other moves")]
+    UnsupportedMoves,
+
     /// A Moving AI file breaks its format.
     #[error("line {line}, column {column}: {cause}")]
     #[non_exhaustive]

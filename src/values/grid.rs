@@ -49,6 +49,11 @@ impl<T: Clone> Grid<T> {
         Ok(Self { padded, layout })
     }
 
+    /// A grid of a size that is known to be valid.
+    pub(crate) fn over(layout: Layout, cell: impl FnMut(Pos) -> T) -> Self {
+        Self::from_fn(layout.dim(), cell).expect("out of memory")
+    }
+
     /// A grid of `(rows, cols)` clones of `cell`.
     ///
     /// # Errors
@@ -143,7 +148,7 @@ impl<T> Grid<T> {
     /// If there is no memory for the new grid.
     pub fn map<U: Clone>(&self, mut convert: impl FnMut(&T) -> U) -> Grid<U> {
         let (cells, layout) = (self.padded(), self.layout);
-        Grid::from_fn(self.dim(), |pos| convert(&cells[layout.index(pos)])).expect("out of memory")
+        Grid::over(layout, |pos| convert(&cells[layout.index(pos)]))
     }
 
     pub(crate) fn layout(&self) -> Layout {

@@ -92,6 +92,14 @@ impl Layout {
         start..start + self.cols
     }
 
+    /// The indices of the cells along the edges.
+    pub fn border(self) -> impl Iterator<Item = usize> {
+        (0..self.rows).flat_map(move |row| {
+            let is_inner = row > 0 && row + 1 < self.rows;
+            self.row(row).step_by(if is_inner { (self.cols - 1).max(1) } else { 1 })
+        })
+    }
+
     /// Every position, in reading order.
     pub fn positions(self) -> impl Iterator<Item = Pos> + Clone {
         (0..self.rows).flat_map(move |row| (0..self.cols).map(move |col| Pos::new(row, col)))

@@ -1,9 +1,12 @@
 //! The crate as its users see it. The kernels' property tests are beside the kernels.
 
 mod bfs;
+mod boards;
 mod grid;
 mod hill;
+mod published;
 mod readers;
+mod router;
 mod weighted;
 
 use std::path::{Path, PathBuf};

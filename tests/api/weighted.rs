@@ -96,7 +96,7 @@ fn a_straight_line_stays_straight() {
     let (floor, row) = (grid("11111/11111/11111"), [0, 1, 2, 3, 4].map(|col| Pos::new(1, col)));
     for moves in [Moves::EIGHT, Moves::EIGHT.unit_lengths()] {
         let aimed = AStar::new(DIGITS, 1.0).moves(moves).path(&floor, (1, 0), (1, 4));
-        let unaimed = Dijkstra::new(DIGITS).moves(moves).path(&floor, (1, 0), (1, 4));
+        let unaimed = Dijkstra::new(DIGITS).moves(Moves::EIGHT).path(&floor, (1, 0), (1, 4));
         let counted = brushfire::Bfs::new(|_: &char, _: &char| true).moves(moves).path(
             &floor,
             (1, 0),

@@ -96,15 +96,11 @@ fn apply_corners(board: &Board, entries: &mut [u8]) {
 
 fn add_seams<T, R: CostRule<T>, const BACK: bool>(graph: &Graph<T, R, BACK>, entries: &mut [u8]) {
     let layout = graph.board.layout;
-    for row in 0..layout.rows {
-        let is_inner = row > 0 && row + 1 < layout.rows;
-        let gap = if is_inner { (layout.cols - 1).max(1) } else { 1 };
-        for index in layout.row(row).step_by(gap) {
-            graph.expand(index as u32, |edge| {
-                let delta = layout.delta(graph.board.heading(edge.link.into()));
-                entries[edge.far as usize] |= 1 << edge.link;
-                entries[index.wrapping_add_signed(delta)] |= 1 << edge.link;
-            });
-        }
+    for index in layout.border() {
+        graph.expand(index as u32, |edge| {
+            let delta = layout.delta(graph.board.heading(edge.link.into()));
+            entries[edge.far as usize] |= 1 << edge.link;
+            entries[index.wrapping_add_signed(delta)] |= 1 << edge.link;
+        });
     }
 }

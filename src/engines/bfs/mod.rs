@@ -4,9 +4,11 @@ mod blocks;
 mod entries;
 mod flood;
 mod frontiers;
+mod partition;
 mod plan;
 mod query;
 mod queue;
+mod regions;
 mod relax;
 mod sweep;
 #[cfg(test)]
@@ -16,9 +18,10 @@ pub use frontiers::Frontiers;
 use plan::Plan;
 
 use super::graph::{Backward, Forward};
-use crate::results::{Distances, FlowField, Path};
-use crate::rules::{ByTerrain, Cells, MoveRule, Moves, Terrain, Uniform};
-use crate::values::{Error, Grid};
+use super::toward::path_toward;
+use crate::results::{AllShortest, Distances, FlowField, Path, Regions};
+use crate::rules::{ByTerrain, Cells, MoveRule, Moves, Plane, Terrain, Uniform};
+use crate::values::{Error, Grid, Pos};
 
 /// The path with the fewest steps, four ways, from any of `sources` to `goal`, under the cells' own
 /// [`Terrain`] rule. It is short for `Bfs::new(ByTerrain).path(..)`.
@@ -123,6 +126,85 @@ impl<R> Bfs<R> {
         let graph = Forward::new(grid, &self.rule, &self.moves)?;
         let (sources, goals) = (graph.roots(sources)?, graph.targets(goals)?);
         Ok(Plan::new(grid.layout(), self.limit).path(&graph, &sources, goals))
+    }
+
+    /// The path to `target` or, if there is none, to the reached cell that is nearest to it as the
+    /// crow flies. Of equally near cells it takes the one with the fewest steps, and then the first
+    /// in reading order. `None` only if no source is open.
+    ///
+    /// ```
+    /// use brushfire::{Bfs, ByTerrain, Grid, Pos};
+    ///
+    /// let floor = Grid::parse_with("...#.", |c| Some(c == '.'))?;
+    /// let path = Bfs::new(ByTerrain).path_toward(&floor, (0, 0), (0, 4))?.unwrap();
+    /// assert_eq!(path.end(), Pos::new(0, 2));
+    /// # Ok::<(), brushfire::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// See [`Bfs`](Bfs#errors).
+    #[doc(alias = "partial path", alias = "closest")]
+    pub fn path_toward<T>(
+        &self,
+        grid: &Grid<T>,
+        sources: impl Cells<T>,
+        target: impl Into<Pos>,
+    ) -> Result<Option<Path>, Error>
+    where
+        R: MoveRule<T>,
+    {
+        let graph = Forward::new(grid, &self.rule, &self.moves)?;
+        let (sources, layout) = (graph.roots(sources)?, grid.layout());
+        let path = |goals: &[Pos], limit: f64| {
+            let plan = Plan::new(layout, self.limit.min(limit as u32));
+            Ok(plan.path(&graph, &sources, graph.targets(goals)?))
+        };
+        let field = || Ok(Plan::new(layout, self.limit).field(&graph, &sources));
+        path_toward(&graph.board, target.into(), |pos| graph.is_open(&grid[pos]), path, field)
+    }
+
+    /// Every shortest path from any of `sources` to the nearest of `goals`, or `None` if there is
+    /// none. [`AllShortest`] has an example.
+    ///
+    /// # Errors
+    /// See [`Bfs`](Bfs#errors).
+    pub fn all_shortest<T>(
+        &self,
+        grid: &Grid<T>,
+        sources: impl Cells<T>,
+        goals: impl Cells<T>,
+    ) -> Result<Option<AllShortest>, Error>
+    where
+        R: MoveRule<T>,
+    {
+        let (graph, layout) = (Forward::new(grid, &self.rule, &self.moves)?, grid.layout());
+        let (sources, goals) = (graph.roots(sources)?, graph.targets(goals)?);
+        let (field, goals) = Plan::new(layout, self.limit).until(&graph, &sources, goals, false);
+        let steps_to = |index: u32| field.get(layout.pos(index as usize));
+        let Some(steps) = goals.first().and_then(|&goal| steps_to(goal)) else { return Ok(None) };
+
+        let (backward, plane) = (graph.reversed(), Plane::new(layout, &self.moves));
+        Ok(Some(AllShortest::new((layout, plane), goals, steps, |index, distance, report| {
+            backward.expand(index, |edge| {
+                if steps_to(edge.far) == Some(distance) {
+                    report(edge.far);
+                }
+            });
+        })))
+    }
+
+    /// Sorts the open cells into sets that all reach each other, both ways. So a drop that cannot be
+    /// climbed divides two regions. [`max_steps`](Self::max_steps) plays no part. [`Regions`] has an
+    /// example.
+    ///
+    /// # Errors
+    /// See [`Bfs`](Bfs#errors).
+    #[doc(alias = "flood fill", alias = "connected components", alias = "label")]
+    pub fn regions<T>(&self, grid: &Grid<T>) -> Result<Regions, Error>
+    where
+        R: MoveRule<T>,
+    {
+        Ok(regions::regions(&Forward::new(grid, &self.rule, &self.moves)?))
     }
 
     /// The steps from the nearest of `sources` to every cell. [`Distances`] has an example.

@@ -1,7 +1,7 @@
 use super::Dijkstra;
 use crate::results::Path;
 use crate::rules::{Cells, CostRule, Moves};
-use crate::values::{Error, Grid};
+use crate::values::{Error, Grid, Pos};
 
 /// Finds a cheapest path under a [`CostRule`], searching towards the goals.
 ///
@@ -64,5 +64,22 @@ impl<R> AStar<R> {
         R: CostRule<T>,
     {
         self.0.path(grid, sources, goals)
+    }
+
+    /// The path to `target`, or as near to it as can be, as [`Dijkstra::path_toward`] defines it.
+    ///
+    /// # Errors
+    /// See [`AStar`](AStar#errors).
+    #[doc(alias = "partial path", alias = "closest")]
+    pub fn path_toward<T>(
+        &self,
+        grid: &Grid<T>,
+        sources: impl Cells<T>,
+        target: impl Into<Pos>,
+    ) -> Result<Option<Path>, Error>
+    where
+        R: CostRule<T>,
+    {
+        self.0.path_toward(grid, sources, target)
     }
 }

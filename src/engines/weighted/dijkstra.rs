@@ -1,8 +1,9 @@
 use super::search::{self, Bounds};
 use crate::engines::graph::{Backward, Forward};
+use crate::engines::toward::path_toward;
 use crate::results::{Distances, FlowField, Path};
 use crate::rules::{Cells, CostRule, Moves};
-use crate::values::{Error, Grid};
+use crate::values::{Error, Grid, Pos};
 
 /// Finds the lowest costs under a [`CostRule`]. For one path to known cells,
 /// [`AStar`](crate::AStar) searches less.
@@ -80,6 +81,32 @@ impl<R> Dijkstra<R> {
     {
         let graph = Forward::new(grid, &self.rule, &self.moves)?;
         search::path(&graph, &graph.roots(sources)?, &graph.targets(goals)?, self.bounds.checked()?)
+    }
+
+    /// The path to `target` or, if there is none, to the reached cell that is nearest to it as the
+    /// crow flies. Of equally near cells it takes the cheapest, and then the first in reading order.
+    /// `None` only if nothing is reached. [`Bfs::path_toward`](crate::Bfs::path_toward) has an example.
+    ///
+    /// # Errors
+    /// See [`Dijkstra`](Dijkstra#errors).
+    #[doc(alias = "partial path", alias = "closest")]
+    pub fn path_toward<T>(
+        &self,
+        grid: &Grid<T>,
+        sources: impl Cells<T>,
+        target: impl Into<Pos>,
+    ) -> Result<Option<Path>, Error>
+    where
+        R: CostRule<T>,
+    {
+        let graph = Forward::new(grid, &self.rule, &self.moves)?;
+        let (sources, bounds) = (graph.roots(sources)?, self.bounds.checked()?);
+        let path = |goals: &[Pos], limit: f64| {
+            let bounds = Bounds { limit: limit.min(bounds.limit), ..bounds };
+            search::path(&graph, &sources, &graph.targets(goals)?, bounds)
+        };
+        let field = || search::field(&graph, &sources, bounds);
+        path_toward(&graph.board, target.into(), |pos| graph.is_open(&grid[pos]), path, field)
     }
 
     /// The cost from the nearest of `sources` to every cell. [`Dijkstra`] has an example.

@@ -1,0 +1,208 @@
+//! Many queries on one changing map of floors and walls.
+
+mod components;
+mod search;
+mod tables;
+#[cfg(test)]
+mod tests;
+
+use std::f64::consts::SQRT_2;
+use std::fmt;
+
+use components::Components;
+use search::{Metric, jump_points};
+use tables::Tables;
+
+use super::Bfs;
+use crate::results::Path;
+use crate::rules::{ByTerrain, Moves, Plane};
+use crate::values::{Error, Grid, Layout, Pos};
+
+/// Shortest paths in microseconds on one map of floors and walls, which may change between queries.
+///
+/// A router owns its data, about 13 bytes a cell. Threads can share one, and do not wait for each
+/// other. Its paths are as short as those of [`AStar`](crate::AStar) with the same moves.
+///
+/// ```
+/// use brushfire::{Grid, Moves, Router};
+///
+/// let tiles: Grid<char> = "...\n.#.\n...".parse()?;
+/// let mut router = Router::new(&tiles, |tile| *tile != '#', Moves::EIGHT)?;
+/// let path = router.path((0, 0), (0, 2))?.unwrap();
+/// assert_eq!(path.cost(), 2.0);
+///
+/// router.set_open((0, 1), false)?; // a door shuts
+/// assert!(!router.is_clear(&path));
+/// assert_eq!(router.path((0, 0), (0, 2))?.unwrap().draw(&tiles)?, "↓..\n↓#↑\n→→↑");
+/// # Ok::<(), brushfire::Error>(())
+/// ```
+#[derive(Clone)]
+#[doc(alias = "jump point search", alias = "JPS")]
+pub struct Router {
+    layout: Layout,
+    metric: Metric,
+    /// With a closed fringe.
+    open: Vec<bool>,
+    tables: Tables,
+    components: Components,
+}
+
+impl Router {
+    /// Prepares a router for the cells of `grid` that `is_open` picks. It takes a few times as long
+    /// as one search of the whole map.
+    ///
+    /// # Errors
+    /// [`Error::UnsupportedMoves`] for any moves but [`Moves::FOUR`] and [`Moves::EIGHT`].
+    pub fn new<T>(
+        grid: &Grid<T>,
+        is_open: impl FnMut(&T) -> bool,
+        moves: Moves,
+    ) -> Result<Self, Error> {
+        let metric = match moves {
+            Moves::FOUR => Metric::FOUR,
+            Moves::EIGHT => Metric::EIGHT,
+            _ => return Err(Error::UnsupportedMoves),
+        };
+        let (layout, regions) = (grid.layout(), Bfs::new(ByTerrain).regions(&grid.map(is_open))?);
+        let components = Components::new(layout, &regions);
+        let open = components.floors();
+        let tables = Tables::new(layout, &open);
+        Ok(Self { layout, metric, open, tables, components })
+    }
+
+    /// The rows and columns of the map.
+    pub fn dim(&self) -> (usize, usize) {
+        self.layout.dim()
+    }
+
+    /// Whether `pos` is a floor. Outside the map it is not.
+    pub fn is_open(&self, pos: impl Into<Pos>) -> bool {
+        self.layout.checked_index(pos.into()).is_ok_and(|index| self.open[index])
+    }
+
+    /// Makes a cell a floor or a wall. Every later answer allows for it.
+    ///
+    /// The time follows the lengths of the open lines through the cell. An edit that joins or splits
+    /// parts of the map also visits the smaller part.
+    ///
+    /// # Errors
+    /// [`Error::OutOfBounds`] for a position outside the map.
+    pub fn set_open(&mut self, pos: impl Into<Pos>, open: bool) -> Result<(), Error> {
+        let index = self.layout.checked_index(pos.into())?;
+        if std::mem::replace(&mut self.open[index], open) != open {
+            self.tables.mend(self.layout, &self.open, index);
+            if open { self.components.open(index) } else { self.components.close(index) }
+        }
+        Ok(())
+    }
+
+    /// Whether there is a path between two cells, by a look-up. A wall is connected to nothing, not
+    /// even to itself.
+    ///
+    /// # Errors
+    /// [`Error::OutOfBounds`] for a position outside the map.
+    #[doc(alias = "reachable")]
+    pub fn connected(&self, a: impl Into<Pos>, b: impl Into<Pos>) -> Result<bool, Error> {
+        let (a, b) = (self.layout.checked_index(a.into())?, self.layout.checked_index(b.into())?);
+        Ok(self.components.connects(a, b))
+    }
+
+    /// A shortest path, with every cell, or `None` if the two are not [connected](Self::connected).
+    ///
+    /// # Errors
+    /// [`Error::OutOfBounds`] for a position outside the map.
+    pub fn path(&self, from: impl Into<Pos>, to: impl Into<Pos>) -> Result<Option<Path>, Error> {
+        let (from, to) = (from.into(), to.into());
+        let search = || jump_points(&self.tables, &self.open, self.layout, self.metric, from, to);
+        Ok(self.connected(from, to)?.then(|| self.join(&search())))
+    }
+
+    /// The [`path`](Self::path) for each pair of a start and a goal, in order, found on rayon's
+    /// threads.
+    ///
+    /// ```
+    /// use brushfire::{Grid, Moves, Router};
+    ///
+    /// let router = Router::new(&"..#.".parse::<Grid<char>>()?, |tile| *tile != '#', Moves::FOUR)?;
+    /// let paths = router.par_paths(&[((0, 0), (0, 1)), ((0, 0), (0, 3))])?;
+    /// assert!(matches!(paths[..], [Some(_), None]));
+    /// # Ok::<(), brushfire::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::OutOfBounds`] for the first position outside the map, before any search.
+    #[cfg(feature = "rayon")]
+    #[doc(alias = "batch", alias = "paths")]
+    pub fn par_paths<P: Into<Pos> + Copy + Sync>(
+        &self,
+        queries: &[(P, P)],
+    ) -> Result<Vec<Option<Path>>, Error> {
+        use rayon::prelude::*;
+
+        queries.iter().try_for_each(|&(from, to)| self.connected(from, to).map(drop))?;
+        queries.par_iter().map(|&(from, to)| self.path(from, to)).collect()
+    }
+
+    /// Whether `path` can be walked on the map as it is now, with this router's moves and without
+    /// cutting a corner. It may no longer be the shortest.
+    pub fn is_clear(&self, path: &Path) -> bool {
+        let is_legal =
+            |from: Pos, to: Pos| match (from.row.abs_diff(to.row), from.col.abs_diff(to.col)) {
+                (0, 1) | (1, 0) => true,
+                (1, 1) => {
+                    self.metric == Metric::EIGHT
+                        && self.is_open((from.row, to.col))
+                        && self.is_open((to.row, from.col))
+                }
+                _ => false,
+            };
+        path.iter().all(|pos| self.is_open(pos))
+            && path.cells().windows(2).all(|pair| is_legal(pair[0], pair[1]))
+    }
+
+    /// The path through `points`, which run from the goal back to the start.
+    fn join(&self, points: &[Pos]) -> Path {
+        let legs = points.windows(2).rev().map(|pair| {
+            let (down, right) = pair[1].offset_to(pair[0]);
+            let slanted = down.abs().min(right.abs());
+            (
+                pair[1],
+                (down.signum(), right.signum()),
+                slanted,
+                pair[0],
+                down.abs().max(right.abs()) - slanted,
+            )
+        });
+        let (diagonal, straight) =
+            legs.clone().fold((0, 0), |sum, leg| (sum.0 + leg.2, sum.1 + leg.4));
+        let (steps, length) = if self.metric == Metric::FOUR { (2, 2.0) } else { (1, SQRT_2) };
+        let mut cells = Vec::with_capacity((1 + straight + steps * diagonal) as usize);
+        cells.extend(points.last());
+        for (from, (down, right), slanted, to, level) in legs {
+            if self.metric == Metric::FOUR {
+                cells.extend(
+                    (1..2 * slanted + 1)
+                        .map(|nth| from.shifted((down * ((nth + 1) / 2), right * (nth / 2)))),
+                );
+            } else {
+                cells.extend((1..slanted + 1).map(|nth| from.shifted((down * nth, right * nth))));
+            }
+            let bend = from.shifted((down * slanted, right * slanted));
+            let (down, right) = bend.offset_to(to);
+            cells.extend(
+                (1..level + 1).map(|nth| bend.shifted((down.signum() * nth, right.signum() * nth))),
+            );
+        }
+        Path::new(cells, straight as f64 + diagonal as f64 * length, Plane::default())
+    }
+}
+
+impl fmt::Debug for Router {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let ways = if self.metric == Metric::FOUR { 4 } else { 8 };
+        f.debug_struct("Router")
+            .field("dim", &self.dim())
+            .field("ways", &ways)
+            .finish_non_exhaustive()
+    }
+}

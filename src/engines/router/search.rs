@@ -1,0 +1,306 @@
+//! Jump point search: A* over the corners of walls.
+//!
+//! Of all equally short paths, it follows only those that take their diagonal steps first. So from
+//! one jump point to the next, a path runs diagonally and then straight, and the cell where it
+//! bends is never queued. Four ways, a diagonal stands for two straight steps.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::tables::{PARTS, Tables};
+use crate::engines::scratch::{Pooled, Scratch};
+use crate::rules::KING;
+use crate::values::{Layout, Pos};
+
+/// What a straight step and a diagonal one weigh.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Metric {
+    straight: u64,
+    diagonal: u64,
+}
+
+impl Metric {
+    pub const FOUR: Self = Self { straight: 1, diagonal: 2 };
+
+    /// A convergent of √2: no fraction of step counts on any grid falls between the two, so whole
+    /// numbers order lengths exactly as real ones do.
+    pub const EIGHT: Self = Self { straight: 1_311_738_121, diagonal: 1_855_077_841 };
+}
+
+/// A diagonal is followed this far at a time, so that a short query does not cross an open map.
+const STRIDE: u32 = 32;
+
+/// What is known of a jump point.
+#[derive(Clone, Copy)]
+struct Visit {
+    length: u64,
+    parent: u32,
+    /// The ways that have been queued at this length.
+    ways: u8,
+}
+
+const UNVISITED: Visit = Visit { length: u64::MAX, parent: 0, ways: 0 };
+
+/// Ways to try from the jump point at `index`, each already followed for `done` steps.
+#[derive(Clone, Copy)]
+struct Task {
+    key: u64,
+    index: u32,
+    ways: u8,
+    done: u32,
+}
+
+impl Task {
+    #[inline]
+    fn pack(self) -> u128 {
+        u128::from(self.key) << 64
+            | u128::from(
+                u64::from(self.index) << 32 | u64::from(self.done) << 8 | u64::from(self.ways),
+            )
+    }
+
+    #[inline]
+    fn unpack(bits: u128) -> Self {
+        Self {
+            key: (bits >> 64) as u64,
+            index: (bits >> 32) as u32,
+            ways: bits as u8,
+            done: bits as u32 >> 8,
+        }
+    }
+}
+
+#[derive(Default)]
+struct Memory {
+    /// By id. The start takes that of its cell, which no other jump point has even if it is 0.
+    visits: Vec<Visit>,
+    visited: Vec<u32>,
+    /// Tasks with the key last read. The newest is nearest the goal, and is read first.
+    ties: Vec<u128>,
+    heap: BinaryHeap<Reverse<u128>>,
+}
+
+impl Scratch for Memory {
+    fn wipe(&mut self) {
+        self.visited.drain(..).for_each(|id| self.visits[id as usize] = UNVISITED);
+        self.ties.clear();
+        self.heap.clear();
+    }
+
+    fn heap_bytes(&self) -> usize {
+        size_of::<Visit>() * self.visits.capacity()
+            + size_of::<u32>() * self.visited.capacity()
+            + size_of::<u128>() * (self.ties.capacity() + self.heap.capacity())
+    }
+}
+
+/// The goal and the jump points of a shortest path, back to the start. The two must be connected.
+pub(super) fn jump_points(
+    tables: &Tables,
+    open: &[bool],
+    layout: Layout,
+    metric: Metric,
+    from: Pos,
+    goal: Pos,
+) -> Vec<Pos> {
+    let mut memory = Pooled::<Memory>::take();
+    if memory.visits.len() < tables.ids as usize {
+        memory.visits.resize(tables.ids as usize, UNVISITED);
+    }
+    let deltas = KING.map(|offset| layout.delta(offset));
+    let mut search = Search {
+        tables,
+        open,
+        layout,
+        metric,
+        deltas,
+        goal,
+        memory: &mut memory,
+        key: 0,
+        best: (u64::MAX, 0),
+        clear: [0; 4],
+    };
+    let start = layout.index(from) as u32;
+    search.run(start);
+
+    let (mut points, mut index) = (vec![goal], search.best.1);
+    while index != 0 {
+        points.push(layout.pos(index as usize));
+        index = memory.visits[tables.cells[index as usize].id as usize].parent;
+    }
+    points
+}
+
+struct Search<'a> {
+    tables: &'a Tables,
+    open: &'a [bool],
+    layout: Layout,
+    metric: Metric,
+    deltas: [isize; 8],
+    goal: Pos,
+    memory: &'a mut Memory,
+    /// The key last read.
+    key: u64,
+    /// The length of the best path found, and its last jump point.
+    best: (u64, u32),
+    /// How many cells are known to be open in each straight line from the goal.
+    clear: [usize; 4],
+}
+
+impl Search<'_> {
+    fn run(&mut self, start: u32) {
+        let (cell, pos) = (self.tables.cells[start as usize], self.layout.pos(start as usize));
+        self.memory.visits[cell.id as usize] = Visit { length: 0, parent: 0, ways: !0 };
+        self.memory.visited.push(cell.id);
+        self.try_goal(pos, 0, start);
+        self.push(Task { key: self.estimate(pos), index: start, ways: cell.ways(), done: 0 });
+
+        while let Some(task) =
+            self.memory.ties.pop().or_else(|| self.memory.heap.pop().map(|top| top.0))
+        {
+            let Task { key, index, mut ways, done } = Task::unpack(task);
+            if key >= self.best.0 {
+                return;
+            }
+            self.key = key;
+            let length = self.memory.visits[self.tables.cells[index as usize].id as usize].length;
+            if done == 0 && length + self.estimate(self.layout.pos(index as usize)) != key {
+                continue;
+            }
+            let mut straight = ways & 15;
+            while straight != 0 {
+                self.jump(index as usize, straight.trailing_zeros() as usize, length, index);
+                straight &= straight - 1;
+            }
+            ways >>= 4;
+            while ways != 0 {
+                self.slant(index, ways.trailing_zeros() as usize % 4, length, done);
+                ways &= ways - 1;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn estimate(&self, pos: Pos) -> u64 {
+        let (down, across) =
+            (pos.row.abs_diff(self.goal.row) as u64, pos.col.abs_diff(self.goal.col) as u64);
+        down.min(across) * self.metric.diagonal + down.abs_diff(across) * self.metric.straight
+    }
+
+    #[inline(always)]
+    fn push(&mut self, task: Task) {
+        if task.key <= self.key {
+            self.memory.ties.push(task.pack());
+        } else {
+            self.memory.heap.push(Reverse(task.pack()));
+        }
+    }
+
+    /// Follows a diagonal from a jump point, and jumps from each cell along it that has a way on.
+    #[inline(always)]
+    fn slant(&mut self, origin: u32, diagonal: usize, length: u64, done: u32) {
+        let (delta, (down, right)) = (self.deltas[4 + diagonal], KING[4 + diagonal]);
+        let [vertical, level] = PARTS[diagonal];
+        let (way, sides) = (16 << diagonal, 1 << vertical | 1 << level);
+        let (mut index, mut steps) =
+            ((origin as usize).wrapping_add_signed(delta * done as isize), done);
+        let length_at = |steps: u32, metric: Metric| length + u64::from(steps) * metric.diagonal;
+        let goes_on = loop {
+            (index, steps) = (index.wrapping_add_signed(delta), steps + 1);
+            let ways = self.tables.cells[index].ways();
+            let mut straight = ways & sides;
+            while straight != 0 {
+                self.jump(
+                    index,
+                    straight.trailing_zeros() as usize,
+                    length_at(steps, self.metric),
+                    origin,
+                );
+                straight &= straight - 1;
+            }
+            if ways & way == 0 || steps % STRIDE == 0 {
+                break ways & way != 0;
+            }
+        };
+        let from = self.layout.pos(origin as usize);
+        let along = |steps: isize| from.shifted((down * steps, right * steps));
+        let to_goal = from.offset_to(self.goal);
+        let abreast = (to_goal.0 * down).min(to_goal.1 * right);
+        if (done as isize + 1..=steps as isize).contains(&abreast) {
+            self.try_goal(along(abreast), length_at(abreast as u32, self.metric), origin);
+        }
+        if goes_on {
+            let key = length_at(steps, self.metric) + self.estimate(along(steps as isize));
+            self.push(Task { key, index: origin, ways: way, done: steps });
+        }
+    }
+
+    /// Goes straight to the next jump point, and queues it if that is news.
+    #[inline(always)]
+    fn jump(&mut self, mut index: usize, mut link: usize, mut length: u64, mut parent: u32) {
+        let mut cell = self.tables.cells[index];
+        loop {
+            link %= 4;
+            let hop = cell.hop(link);
+            index = index.wrapping_add_signed(self.deltas[link] * hop as isize);
+            length += u64::from(hop) * self.metric.straight;
+            cell = self.tables.cells[index];
+            if !cell.is_jump_point(link) {
+                continue;
+            }
+            let (visit, mut ways) = (&mut self.memory.visits[cell.id as usize], cell.onward(link));
+            if length > visit.length {
+                return;
+            } else if length == visit.length {
+                ways &= !visit.ways;
+                visit.ways |= ways;
+                if ways == 0 {
+                    return;
+                }
+            } else {
+                *visit = Visit { length, parent, ways };
+                self.memory.visited.push(cell.id);
+            }
+            let pos = self.layout.pos(index);
+            self.try_goal(pos, length, index as u32);
+            match ways {
+                0 => return,
+                // A bend in a corridor offers no choice, so it need not wait its turn.
+                1 | 2 | 4 | 8 => (link, parent) = (ways.trailing_zeros() as usize, index as u32),
+                _ => {
+                    return self.push(Task {
+                        key: length + self.estimate(pos),
+                        index: index as u32,
+                        ways,
+                        done: 0,
+                    });
+                }
+            }
+        }
+    }
+
+    /// Records the path that goes on from `pos` to the goal, if that is a clear straight line.
+    #[inline(always)]
+    fn try_goal(&mut self, pos: Pos, length: u64, parent: u32) {
+        if pos.row == self.goal.row || pos.col == self.goal.col {
+            self.try_line(pos, length, parent);
+        }
+    }
+
+    #[inline(never)]
+    fn try_line(&mut self, pos: Pos, length: u64, parent: u32) {
+        let (down, right) = self.goal.offset_to(pos);
+        let side = if down != 0 { usize::from(down > 0) } else { 2 + usize::from(right > 0) };
+        let (steps, goal) = ((down + right).unsigned_abs(), self.layout.index(self.goal));
+        let clear = &mut self.clear[side];
+        while *clear < steps
+            && self.open[goal.wrapping_add_signed(self.deltas[side] * (*clear as isize + 1))]
+        {
+            *clear += 1;
+        }
+        let length = length + steps as u64 * self.metric.straight;
+        if *clear >= steps && length < self.best.0 {
+            self.best = (length, parent);
+        }
+    }
+}

@@ -1,0 +1,33 @@
+/// One bit for each index of a layout.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Bits(pub Vec<u64>);
+
+impl Bits {
+    #[inline]
+    pub fn get(&self, index: usize) -> bool {
+        self.0[index / 64] >> (index % 64) & 1 == 1
+    }
+
+    /// The 64 bits that lie `by` places after those of a word. Outside the set they are 0.
+    #[inline]
+    pub fn shifted(&self, word: usize, by: isize) -> u64 {
+        let first = word.wrapping_add_signed(by >> 6);
+        let word = |at: usize| u128::from(self.0.get(at).copied().unwrap_or(0));
+        ((word(first.wrapping_add(1)) << 64 | word(first)) >> (by & 63)) as u64
+    }
+
+    /// The indices of the set bits, ascending.
+    pub fn ones(&self) -> impl Iterator<Item = usize> + '_ {
+        self.0.iter().enumerate().flat_map(|(word, &bits)| ones(word, bits))
+    }
+}
+
+/// The indices of the set `bits` of one word, ascending.
+#[inline]
+pub(crate) fn ones(word: usize, mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| 64 * word + bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
+}

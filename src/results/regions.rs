@@ -1,0 +1,141 @@
+use std::fmt;
+
+use super::Bits;
+use crate::values::{Grid, Layout, Pos, write_table};
+
+/// Stretches of open cells along rows, numbered in reading order.
+#[derive(Clone, PartialEq, Eq)]
+pub(crate) struct Runs {
+    pub open: Bits,
+    pub starts: Bits,
+    /// For each word of `starts`, and after the last, how many runs start before it.
+    before: Vec<u32>,
+}
+
+impl Runs {
+    pub fn new(open: Bits, starts: Bits) -> Self {
+        let mut before = Vec::with_capacity(starts.0.len() + 1);
+        let mut count = 0;
+        before.push(count);
+        before.extend(starts.0.iter().map(|word| {
+            count += word.count_ones();
+            count
+        }));
+        Self { open, starts, before }
+    }
+
+    pub fn count(&self) -> u32 {
+        self.before[self.starts.0.len()]
+    }
+
+    /// The run that holds an open cell.
+    #[inline]
+    pub fn number(&self, index: usize) -> u32 {
+        self.before[index / 64] + (self.starts.0[index / 64] << (63 - index % 64)).count_ones() - 1
+    }
+}
+
+/// The open cells, sorted into sets that all reach each other. Made by
+/// [`Bfs::regions`](crate::Bfs::regions).
+///
+/// Regions are numbered from 0, in the reading order of their first cells. They print as a table of
+/// those numbers, with `.` for a wall.
+///
+/// ```
+/// use brushfire::{Bfs, ByTerrain, Grid};
+///
+/// let floor = Grid::parse_with("..#.\n.##.", |c| Some(c == '.'))?;
+/// let regions = Bfs::new(ByTerrain).regions(&floor)?;
+/// assert_eq!(regions.to_string(), "0 0 . 1\n0 . . 1");
+/// assert_eq!((regions.count(), regions.sizes()), (2, &[3, 2][..]));
+/// assert_eq!((regions.get((1, 3)), regions.get((1, 2))), (Some(1), None));
+/// # Ok::<(), brushfire::Error>(())
+/// ```
+#[derive(Clone)]
+#[doc(alias = "connected components", alias = "islands")]
+pub struct Regions {
+    layout: Layout,
+    runs: Runs,
+    /// The region of each run.
+    labels: Vec<u32>,
+    sizes: Vec<usize>,
+}
+
+impl Regions {
+    pub(crate) fn new(layout: Layout, runs: Runs, labels: Vec<u32>, count: usize) -> Self {
+        // A run's length is its end less its start, so each can be added on its own.
+        let (mut sizes, Runs { open, starts, .. }) = (vec![0_usize; count], &runs);
+        let ends = (0..open.0.len())
+            .map(|word| open.0[word] & (starts.shifted(word, 1) | !open.shifted(word, 1)));
+        let mut add = |places: &Bits, sign: isize, past: isize| {
+            let mut run = 0;
+            places.ones().for_each(|index| {
+                let size = &mut sizes[labels[run] as usize];
+                *size = size.wrapping_add_signed(sign * index as isize + past);
+                run += 1;
+            });
+        };
+        add(&Bits(ends.collect()), 1, 1);
+        add(starts, -1, 0);
+        Self { layout, runs, labels, sizes }
+    }
+
+    /// The rows and columns of the grid that was searched.
+    pub fn dim(&self) -> (usize, usize) {
+        self.layout.dim()
+    }
+
+    /// The number of regions.
+    pub fn count(&self) -> usize {
+        self.sizes.len()
+    }
+
+    /// The region at `pos`, or `None` for a wall and outside the grid.
+    #[inline]
+    pub fn get(&self, pos: impl Into<Pos>) -> Option<usize> {
+        self.at(self.layout.checked_index(pos.into()).ok()?).map(|region| region as usize)
+    }
+
+    /// The number of cells in each region.
+    pub fn sizes(&self) -> &[usize] {
+        &self.sizes
+    }
+
+    /// The open cells with their regions, in reading order.
+    pub fn iter(&self) -> impl Iterator<Item = (Pos, usize)> + '_ {
+        self.indices().map(|(index, region)| (self.layout.pos(index), region as usize))
+    }
+
+    /// The region of every cell, with `None` for a wall.
+    pub fn to_grid(&self) -> Grid<Option<usize>> {
+        Grid::over(self.layout, |pos| self.get(pos))
+    }
+
+    pub(crate) fn indices(&self) -> impl Iterator<Item = (usize, u32)> + '_ {
+        let mut runs = 0;
+        self.runs.open.ones().map(move |index| {
+            runs += usize::from(self.runs.starts.get(index));
+            (index, self.labels[runs - 1])
+        })
+    }
+
+    #[inline]
+    fn at(&self, index: usize) -> Option<u32> {
+        self.runs.open.get(index).then(|| self.labels[self.runs.number(index) as usize])
+    }
+}
+
+impl fmt::Display for Regions {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write_table(f, self.layout, " ", |pos| self.get(pos))
+    }
+}
+
+impl fmt::Debug for Regions {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Regions")
+            .field("dim", &self.dim())
+            .field("sizes", &self.sizes)
+            .finish_non_exhaustive()
+    }
+}
