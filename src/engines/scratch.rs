@@ -82,3 +82,13 @@ impl<V: Copy + Default + 'static> Scratch for Paged<V> {
         self.capacity_bytes()
     }
 }
+
+impl<V: 'static> Scratch for Vec<V> {
+    fn wipe(&mut self) {
+        self.clear();
+    }
+
+    fn heap_bytes(&self) -> usize {
+        size_of::<V>() * self.capacity()
+    }
+}

@@ -42,11 +42,9 @@ impl Blocks {
         &self.blocks[self.slots.get(Self::number(layout, pos)) as usize]
     }
 
-    /// The steps and the exits of one cell.
     #[inline]
-    pub fn cell(&self, layout: Layout, pos: Pos) -> (u16, u8) {
-        let (block, row, col) = (self.at(layout, pos), pos.row % BLOCK, pos.col % BLOCK);
-        (block.steps[row][col], block.exits[row][col])
+    pub fn steps(&self, layout: Layout, pos: Pos) -> u16 {
+        self.at(layout, pos).steps[pos.row % BLOCK][pos.col % BLOCK]
     }
 
     /// The indices of the cells in the touched blocks, in reading order.
@@ -69,14 +67,19 @@ impl Blocks {
     /// A cell that leads the search to `pos` and is nearer the roots, if there is one.
     #[inline]
     pub fn parent(&self, layout: Layout, pos: Pos, backward: bool) -> Option<Pos> {
-        let (steps, _) = self.cell(layout, pos);
+        let block = self.at(layout, pos);
+        let steps = block.steps[pos.row % BLOCK][pos.col % BLOCK];
         // Opposite moves differ in their lowest bit.
         let behind = |link: usize| pos.shifted(KING[link ^ usize::from(!backward)]);
         let leads_here = |link: usize| {
-            layout.contains(behind(link)) && {
-                let (nearer, exits) = self.cell(layout, behind(link));
-                (nearer < steps) & (exits & 1 << link != 0)
-            }
+            let from = behind(link);
+            let block = match ((from.row ^ pos.row) | (from.col ^ pos.col)) < BLOCK {
+                true => block,
+                false if layout.contains(from) => self.at(layout, from),
+                false => return false,
+            };
+            let (row, col) = (from.row % BLOCK, from.col % BLOCK);
+            (block.steps[row][col] < steps) & (block.exits[row][col] & 1 << link != 0)
         };
         (0..4).find(|&link| leads_here(link)).map(behind)
     }

@@ -43,7 +43,7 @@ impl<D: Length> Field<D> {
                 .map_or_else(|_| Label::default(), |page| labels[page * PAGE + index % PAGE]),
             Store::Flooded { steps, .. } => of_steps(steps[index], steps[index] < UNSEEN),
             Store::Swept(blocks) => {
-                let (steps, _) = blocks.cell(self.board.layout, pos);
+                let steps = blocks.steps(self.board.layout, pos);
                 of_steps(steps.into(), steps <= blocks.limit)
             }
         }
@@ -72,7 +72,17 @@ impl<D: Length> Field<D> {
 
     /// The path between `pos` and its root, in the direction of travel.
     pub fn path(&self, pos: Pos) -> Option<Path> {
-        Some(trace(&self.board, pos, self.get(pos)?.into(), |pos| self.parent(pos)))
+        let (board, cost) = (&self.board, self.get(pos)?.into());
+        Some(match &self.store {
+            // A loop of its own, since tracing is a good part of a swept path's time.
+            Store::Swept(blocks) => {
+                let cells = Vec::with_capacity(cost as usize + 1);
+                trace(board, cells, pos, cost, |pos| {
+                    blocks.parent(board.layout, pos, board.backward)
+                })
+            }
+            _ => trace(board, Vec::new(), pos, cost, |pos| self.parent(pos)),
+        })
     }
 
     /// The reached cells, in reading order.
@@ -146,11 +156,12 @@ impl<D: Length> fmt::Debug for Field<D> {
 #[inline(always)]
 pub(crate) fn trace(
     board: &Board,
+    mut cells: Vec<Pos>,
     pos: Pos,
     cost: f64,
     parent: impl Fn(Pos) -> Option<Pos>,
 ) -> Path {
-    let (mut cells, mut next) = (Vec::new(), Some(pos));
+    let mut next = Some(pos);
     while let Some(pos) = next {
         cells.push(pos);
         next = parent(pos);

@@ -16,6 +16,7 @@ mod tests;
 
 pub use frontiers::Frontiers;
 use plan::Plan;
+pub(super) use plan::swept_path;
 
 use super::graph::{Backward, Forward};
 use super::toward::path_toward;

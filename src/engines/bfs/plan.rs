@@ -7,13 +7,13 @@ use fearless_simd::Level;
 
 use super::query::Query;
 use super::queue::Queue;
-use super::sweep::sweep;
+use super::sweep::{Reader, recycle, sweep};
 use super::{blocks, entries::entries, flood::flood};
 use crate::engines::graph::{Forward, Graph};
 use crate::engines::labels::{Dense, Labels, Sparse};
 use crate::results::{Field, Path, Store};
 use crate::rules::{Board, Cells, CostRule, Moves, Selection};
-use crate::values::Layout;
+use crate::values::{Layout, Pos};
 
 /// How much work each kernel may do before the next takes over. Tests force kernels through it.
 #[derive(Clone, Copy, Debug)]
@@ -53,7 +53,7 @@ impl Plan {
         goals: Selection<T, impl Cells<T>>,
     ) -> Option<Path> {
         let (field, nearest) = self.until(graph, sources, goals, true);
-        field.path(graph.board.layout.pos(*nearest.first()? as usize))
+        into_path(field, nearest.first().copied())
     }
 
     /// Searches up to the nearest goals.
@@ -140,4 +140,28 @@ impl Plan {
             swept.flatten().map_or_else(|| flood(board, entries(graph), query), Store::Swept);
         Field { board: board.clone(), store }
     }
+}
+
+/// A path four ways, by the sweep alone. `None` if there is none, or if the sweep gives up.
+pub(in crate::engines) fn swept_path(
+    layout: Layout,
+    read: Reader<'_>,
+    from: Pos,
+    to: Pos,
+) -> Option<Path> {
+    let (Plan { level, passes, limit, .. }, goal) =
+        (Plan::new(layout, u32::MAX), layout.index(to) as u32);
+    let board = Board { layout, moves: Moves::FOUR, backward: false };
+    let query =
+        Query { roots: &[layout.index(from) as u32], goals: &[goal], wants_one_path: true, limit };
+    let store = Store::Swept(sweep(level, &board, read, query, passes)?);
+    into_path(Field { board, store }, Some(goal))
+}
+
+fn into_path(field: Field<u32>, goal: Option<u32>) -> Option<Path> {
+    let path = goal.and_then(|goal| field.path(field.board.layout.pos(goal as usize)));
+    if let Store::Swept(blocks) = field.store {
+        recycle(blocks);
+    }
+    path
 }

@@ -12,6 +12,7 @@ use fearless_simd::{Level, dispatch, prelude::*, u16x16};
 
 use super::query::Query;
 use super::relax::{FAR, Line, relax};
+use crate::engines::scratch::Pooled;
 use crate::results::{BLOCK, Block, BlockExits, Blocks, Paged};
 use crate::rules::{Board, KING};
 use crate::values::Pos;
@@ -30,6 +31,11 @@ pub(in crate::engines) fn sweep(
 ) -> Option<Blocks> {
     let search = Search::new(board, query);
     dispatch!(level, simd => search.run(simd, read, query, patience))
+}
+
+/// Keeps the memory of a path's search for the thread's next.
+pub(super) fn recycle(field: Blocks) {
+    *Pooled::<Vec<Block>>::take() = field.blocks;
 }
 
 /// A block's working state. Its sides are numbered top, bottom, left, right.
@@ -55,7 +61,7 @@ struct Search<'a> {
     board: &'a Board,
     aim: Option<Pos>,
     field: Blocks,
-    work: Vec<Work>,
+    work: Pooled<Vec<Work>>,
     /// A key above the complement of a slot. Of equal keys the newest block comes first, since it
     /// is the nearest to the aim.
     queue: BinaryHeap<Reverse<u64>>,
@@ -75,13 +81,19 @@ impl<'a> Search<'a> {
             },
             field: Blocks {
                 slots: Paged::default(),
-                blocks: Vec::with_capacity(room),
+                blocks: if query.wants_one_path {
+                    std::mem::take(&mut *Pooled::take())
+                } else {
+                    Vec::new()
+                },
                 limit: query.limit.min(u32::from(FAR) - 1) as u16,
             },
-            work: Vec::with_capacity(room),
+            work: Pooled::take(),
             queue: BinaryHeap::with_capacity(32),
         };
         search.field.slots.cover(count);
+        search.field.blocks.reserve_exact(room);
+        search.work.reserve_exact(room);
         search.field.blocks.push(Block { steps: [[FAR; BLOCK]; BLOCK], exits: Default::default() });
         search.work.push(Work::new(Pos::default()));
         for &root in query.roots {

@@ -1,26 +1,29 @@
 //! Many queries on one changing map of floors and walls.
 
 mod components;
+mod exits;
+mod metric;
 mod search;
 mod tables;
 #[cfg(test)]
 mod tests;
 
-use std::f64::consts::SQRT_2;
 use std::fmt;
 
 use components::Components;
-use search::{Metric, jump_points};
+use exits::Exits;
+use metric::Metric;
+use search::jump_points;
 use tables::Tables;
 
-use super::Bfs;
+use super::bfs::{Bfs, swept_path};
 use crate::results::Path;
-use crate::rules::{ByTerrain, Moves, Plane};
+use crate::rules::{ByTerrain, Moves};
 use crate::values::{Error, Grid, Layout, Pos};
 
 /// Shortest paths in microseconds on one map of floors and walls, which may change between queries.
 ///
-/// A router owns its data, about 13 bytes a cell. Threads can share one, and do not wait for each
+/// A router owns its data, 13 or 14 bytes a cell. Threads can share one, and do not wait for each
 /// other. Its paths are as short as those of [`AStar`](crate::AStar) with the same moves.
 ///
 /// ```
@@ -45,6 +48,8 @@ pub struct Router {
     open: Vec<bool>,
     tables: Tables,
     components: Components,
+    /// Four ways only.
+    exits: Option<Exits>,
 }
 
 impl Router {
@@ -67,7 +72,8 @@ impl Router {
         let components = Components::new(layout, &regions);
         let open = components.floors();
         let tables = Tables::new(layout, &open);
-        Ok(Self { layout, metric, open, tables, components })
+        let exits = (metric == Metric::FOUR).then(|| Exits::new(layout, &open));
+        Ok(Self { layout, metric, open, tables, components, exits })
     }
 
     /// The rows and columns of the map.
@@ -88,9 +94,13 @@ impl Router {
     /// # Errors
     /// [`Error::OutOfBounds`] for a position outside the map.
     pub fn set_open(&mut self, pos: impl Into<Pos>, open: bool) -> Result<(), Error> {
-        let index = self.layout.checked_index(pos.into())?;
+        let pos = pos.into();
+        let index = self.layout.checked_index(pos)?;
         if std::mem::replace(&mut self.open[index], open) != open {
             self.tables.mend(self.layout, &self.open, index);
+            if let Some(exits) = &mut self.exits {
+                exits.mend(self.layout, &self.open, pos);
+            }
             if open { self.components.open(index) } else { self.components.close(index) }
         }
         Ok(())
@@ -113,8 +123,17 @@ impl Router {
     /// [`Error::OutOfBounds`] for a position outside the map.
     pub fn path(&self, from: impl Into<Pos>, to: impl Into<Pos>) -> Result<Option<Path>, Error> {
         let (from, to) = (from.into(), to.into());
-        let search = || jump_points(&self.tables, &self.open, self.layout, self.metric, from, to);
-        Ok(self.connected(from, to)?.then(|| self.join(&search())))
+        if !self.connected(from, to)? {
+            return Ok(None);
+        }
+        // Where a block holds many corners, sweeping it is quicker than visiting them.
+        let is_cluttered = self.tables.corners as usize > self.layout.len() / 24;
+        let swept = self
+            .exits
+            .as_ref()
+            .filter(|_| is_cluttered)
+            .and_then(|exits| self.sweep(exits, from, to));
+        Ok(Some(swept.unwrap_or_else(|| self.jump(from, to))))
     }
 
     /// The [`path`](Self::path) for each pair of a start and a goal, in order, found on rayon's
@@ -160,40 +179,13 @@ impl Router {
             && path.cells().windows(2).all(|pair| is_legal(pair[0], pair[1]))
     }
 
-    /// The path through `points`, which run from the goal back to the start.
-    fn join(&self, points: &[Pos]) -> Path {
-        let legs = points.windows(2).rev().map(|pair| {
-            let (down, right) = pair[1].offset_to(pair[0]);
-            let slanted = down.abs().min(right.abs());
-            (
-                pair[1],
-                (down.signum(), right.signum()),
-                slanted,
-                pair[0],
-                down.abs().max(right.abs()) - slanted,
-            )
-        });
-        let (diagonal, straight) =
-            legs.clone().fold((0, 0), |sum, leg| (sum.0 + leg.2, sum.1 + leg.4));
-        let (steps, length) = if self.metric == Metric::FOUR { (2, 2.0) } else { (1, SQRT_2) };
-        let mut cells = Vec::with_capacity((1 + straight + steps * diagonal) as usize);
-        cells.extend(points.last());
-        for (from, (down, right), slanted, to, level) in legs {
-            if self.metric == Metric::FOUR {
-                cells.extend(
-                    (1..2 * slanted + 1)
-                        .map(|nth| from.shifted((down * ((nth + 1) / 2), right * (nth / 2)))),
-                );
-            } else {
-                cells.extend((1..slanted + 1).map(|nth| from.shifted((down * nth, right * nth))));
-            }
-            let bend = from.shifted((down * slanted, right * slanted));
-            let (down, right) = bend.offset_to(to);
-            cells.extend(
-                (1..level + 1).map(|nth| bend.shifted((down.signum() * nth, right.signum() * nth))),
-            );
-        }
-        Path::new(cells, straight as f64 + diagonal as f64 * length, Plane::default())
+    /// `None` if the map is too cramped for it.
+    fn sweep(&self, exits: &Exits, from: Pos, to: Pos) -> Option<Path> {
+        swept_path(self.layout, &|corner, block| *block = exits.of(self.layout, corner), from, to)
+    }
+
+    fn jump(&self, from: Pos, to: Pos) -> Path {
+        self.metric.join(&jump_points(&self.tables, &self.open, self.layout, self.metric, from, to))
     }
 }
 

@@ -7,25 +7,12 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use super::metric::Metric;
 use super::tables::{PARTS, Tables};
 use crate::engines::scratch::{Pooled, Scratch};
+use crate::results::Paged;
 use crate::rules::KING;
 use crate::values::{Layout, Pos};
-
-/// What a straight step and a diagonal one weigh.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Metric {
-    straight: u64,
-    diagonal: u64,
-}
-
-impl Metric {
-    pub const FOUR: Self = Self { straight: 1, diagonal: 2 };
-
-    /// A convergent of √2: no fraction of step counts on any grid falls between the two, so whole
-    /// numbers order lengths exactly as real ones do.
-    pub const EIGHT: Self = Self { straight: 1_311_738_121, diagonal: 1_855_077_841 };
-}
 
 /// A diagonal is followed this far at a time, so that a short query does not cross an open map.
 const STRIDE: u32 = 32;
@@ -39,7 +26,11 @@ struct Visit {
     ways: u8,
 }
 
-const UNVISITED: Visit = Visit { length: u64::MAX, parent: 0, ways: 0 };
+impl Default for Visit {
+    fn default() -> Self {
+        Self { length: u64::MAX, parent: 0, ways: 0 }
+    }
+}
 
 /// Ways to try from the jump point at `index`, each already followed for `done` steps.
 #[derive(Clone, Copy)]
@@ -73,8 +64,7 @@ impl Task {
 #[derive(Default)]
 struct Memory {
     /// By id. The start takes that of its cell, which no other jump point has even if it is 0.
-    visits: Vec<Visit>,
-    visited: Vec<u32>,
+    visits: Paged<Visit>,
     /// Tasks with the key last read. The newest is nearest the goal, and is read first.
     ties: Vec<u128>,
     heap: BinaryHeap<Reverse<u128>>,
@@ -82,14 +72,13 @@ struct Memory {
 
 impl Scratch for Memory {
     fn wipe(&mut self) {
-        self.visited.drain(..).for_each(|id| self.visits[id as usize] = UNVISITED);
+        self.visits.clear();
         self.ties.clear();
         self.heap.clear();
     }
 
     fn heap_bytes(&self) -> usize {
-        size_of::<Visit>() * self.visits.capacity()
-            + size_of::<u32>() * self.visited.capacity()
+        self.visits.capacity_bytes()
             + size_of::<u128>() * (self.ties.capacity() + self.heap.capacity())
     }
 }
@@ -104,9 +93,7 @@ pub(super) fn jump_points(
     goal: Pos,
 ) -> Vec<Pos> {
     let mut memory = Pooled::<Memory>::take();
-    if memory.visits.len() < tables.ids as usize {
-        memory.visits.resize(tables.ids as usize, UNVISITED);
-    }
+    memory.visits.cover(tables.ids as usize);
     let deltas = KING.map(|offset| layout.delta(offset));
     let mut search = Search {
         tables,
@@ -126,7 +113,7 @@ pub(super) fn jump_points(
     let (mut points, mut index) = (vec![goal], search.best.1);
     while index != 0 {
         points.push(layout.pos(index as usize));
-        index = memory.visits[tables.cells[index as usize].id as usize].parent;
+        index = memory.visits.get(tables.cells[index as usize].id as usize).parent;
     }
     points
 }
@@ -150,8 +137,7 @@ struct Search<'a> {
 impl Search<'_> {
     fn run(&mut self, start: u32) {
         let (cell, pos) = (self.tables.cells[start as usize], self.layout.pos(start as usize));
-        self.memory.visits[cell.id as usize] = Visit { length: 0, parent: 0, ways: !0 };
-        self.memory.visited.push(cell.id);
+        *self.memory.visits.get_mut(cell.id as usize) = Visit { length: 0, parent: 0, ways: !0 };
         self.try_goal(pos, 0, start);
         self.push(Task { key: self.estimate(pos), index: start, ways: cell.ways(), done: 0 });
 
@@ -163,7 +149,8 @@ impl Search<'_> {
                 return;
             }
             self.key = key;
-            let length = self.memory.visits[self.tables.cells[index as usize].id as usize].length;
+            let length =
+                self.memory.visits.get(self.tables.cells[index as usize].id as usize).length;
             if done == 0 && length + self.estimate(self.layout.pos(index as usize)) != key {
                 continue;
             }
@@ -182,9 +169,7 @@ impl Search<'_> {
 
     #[inline(always)]
     fn estimate(&self, pos: Pos) -> u64 {
-        let (down, across) =
-            (pos.row.abs_diff(self.goal.row) as u64, pos.col.abs_diff(self.goal.col) as u64);
-        down.min(across) * self.metric.diagonal + down.abs_diff(across) * self.metric.straight
+        self.metric.between(pos, self.goal)
     }
 
     #[inline(always)]
@@ -248,7 +233,8 @@ impl Search<'_> {
             if !cell.is_jump_point(link) {
                 continue;
             }
-            let (visit, mut ways) = (&mut self.memory.visits[cell.id as usize], cell.onward(link));
+            let (visit, mut ways) =
+                (self.memory.visits.get_mut(cell.id as usize), cell.onward(link));
             if length > visit.length {
                 return;
             } else if length == visit.length {
@@ -259,7 +245,6 @@ impl Search<'_> {
                 }
             } else {
                 *visit = Visit { length, parent, ways };
-                self.memory.visited.push(cell.id);
             }
             let pos = self.layout.pos(index);
             self.try_goal(pos, length, index as u32);

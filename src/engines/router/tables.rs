@@ -73,25 +73,37 @@ impl Cell {
         self.bits >> (12 + 5 * link) & MAX_HOP
     }
 
-    /// This cell with its hop worked out from the `next` one that way.
+    /// This open cell with new diagonals and corners, and the next of `ids` if it needs one.
     #[inline]
-    fn before(self, is_open: bool, next: Self, link: usize) -> Self {
+    fn shaped(self, shape: u8, ids: &mut u32) -> Self {
+        let needs_id = u32::from((shape >= 16) & (self.id == 0));
+        let id = self.id + *ids * needs_id;
+        *ids += needs_id;
+        Self { bits: self.bits & !0xff0 | u32::from(shape) << 4, id }
+    }
+
+    /// This open cell with its hop worked out from the `next` one that way.
+    #[inline]
+    fn before(self, next: Self, link: usize) -> Self {
         let farther = (next.hop(link) + u32::from(next.hop(link) > 0)).min(MAX_HOP);
-        let hop = u32::from(is_open) * if next.is_jump_point(link) { 1 } else { farther };
+        let hop = if next.is_jump_point(link) { 1 } else { farther };
         let kept = self.bits & !(MAX_HOP << (12 + 5 * link) | 1 << link);
         Self { bits: kept | hop << (12 + 5 * link) | u32::from(hop > 0) << link, ..self }
     }
+}
 
-    /// This cell with its diagonals and corners worked out from the 3×3 cells around it.
-    #[inline]
-    fn among(self, open: [&[bool]; 3]) -> Self {
-        let mut bits = self.bits & !0xff0;
-        for (corner, (row, col)) in [(0, 0), (0, 2), (2, 0), (2, 2)].into_iter().enumerate() {
-            let is_flanked = open[1][1] & open[row][1] & open[1][col];
-            bits |= u32::from(is_flanked & open[row][col]) << (4 + corner);
-            bits |= u32::from(is_flanked & !open[row][col]) << (8 + corner);
+/// Fills `shapes` with the diagonals and corners of the open cells from index `first` on.
+fn read_shapes(layout: Layout, open: &[bool], first: usize, shapes: &mut [u8]) {
+    let count = shapes.len();
+    let cells = |by| &open[first.wrapping_add_signed(layout.delta(by))..][..count];
+    shapes.fill(0);
+    for (corner, &(down, right)) in KING[4..].iter().enumerate() {
+        let (vertical, level, across) = (cells((down, 0)), cells((0, right)), cells((down, right)));
+        let (is_legal, is_corner) = (1 << corner, 16 << corner);
+        for at in 0..count {
+            let bit = if across[at] { is_legal } else { is_corner };
+            shapes[at] |= if vertical[at] & level[at] { bit } else { 0 };
         }
-        Self { bits, ..self }
     }
 }
 
@@ -100,67 +112,78 @@ pub(super) struct Tables {
     pub cells: Vec<Cell>,
     /// One more than the highest id.
     pub ids: u32,
+    /// How many cells are at a corner.
+    pub corners: u32,
 }
 
 impl Tables {
     /// `open` is laid out with a closed fringe.
     pub fn new(layout: Layout, open: &[bool]) -> Self {
-        let mut tables = Self { cells: vec![Cell::default(); layout.len()], ids: 1 };
-        let stride = layout.stride();
-        let inner = stride + 1..layout.len() - stride - 1;
-        for index in inner.clone().filter(|&index| open[index]) {
-            tables.survey(layout, open, index);
+        let mut tables = Self { cells: vec![Cell::default(); layout.len()], ids: 1, corners: 0 };
+        let (mut shapes, stride) = (vec![0; layout.cols], layout.stride());
+        for row in (0..layout.rows).map(|row| layout.row(row)) {
+            read_shapes(layout, open, row.start, &mut shapes);
+            let (above, cells) = tables.cells[row.start - stride..row.end].split_at_mut(stride);
+            let mut west = Cell::default();
+            for ((cell, &north), (&is_open, &shape)) in
+                cells.iter_mut().zip(&*above).zip(open[row].iter().zip(&shapes))
+            {
+                if is_open {
+                    *cell = Cell::default()
+                        .shaped(shape, &mut tables.ids)
+                        .before(north, NORTH)
+                        .before(west, WEST);
+                }
+                west = *cell;
+            }
         }
-        for index in inner.clone() {
-            tables.aim(layout, open, index, NORTH);
-            tables.aim(layout, open, index, WEST);
+        for row in (0..layout.rows).rev().map(|row| layout.row(row)) {
+            let (cells, below) = tables.cells[row.start..row.end + stride].split_at_mut(stride);
+            let mut east = Cell::default();
+            for ((cell, &south), &is_open) in cells.iter_mut().zip(&*below).zip(&open[row]).rev() {
+                if is_open {
+                    *cell = cell.before(south, SOUTH).before(east, EAST);
+                }
+                east = *cell;
+            }
         }
-        for index in inner.rev() {
-            tables.aim(layout, open, index, SOUTH);
-            tables.aim(layout, open, index, EAST);
-        }
+        tables.corners = tables.ids - 1;
         tables
     }
 
     /// Brings the tables up to date after the cell at `index` has opened or closed.
     pub fn mend(&mut self, layout: Layout, open: &[bool], index: usize) {
+        self.corners -= u32::from(self.cells[index].corners() != 0);
         self.cells[index].bits = 0;
         let around =
             KING.iter().chain(&[(0, 0)]).map(|&by| index.wrapping_add_signed(layout.delta(by)));
         for near in around.clone().filter(|&near| open[near]) {
-            self.survey(layout, open, near);
+            let (old, mut shape) = (self.cells[near], [0]);
+            read_shapes(layout, open, near, &mut shape);
+            self.cells[near] = old.shaped(shape[0], &mut self.ids);
+            self.corners += u32::from(self.cells[near].corners() != 0);
+            self.corners -= u32::from(old.corners() != 0);
         }
         for link in 0..4 {
             if open[index] {
-                self.aim(layout, open, index, link);
+                self.aim(layout, index, link);
             }
             // Only the cells that look towards a change can change in turn.
             let back = -layout.delta(KING[link]);
             for near in around.clone().filter(|&near| open[near] || near == index) {
                 let mut behind = near.wrapping_add_signed(back);
-                while open[behind] && self.aim(layout, open, behind, link) {
+                while open[behind] && self.aim(layout, behind, link) {
                     behind = behind.wrapping_add_signed(back);
                 }
             }
         }
     }
 
-    #[inline(always)]
-    fn survey(&mut self, layout: Layout, open: &[bool], index: usize) {
-        let row = |middle: usize| &open[middle - 1..][..3];
-        let cell = &mut self.cells[index];
-        *cell =
-            cell.among([row(index - layout.stride()), row(index), row(index + layout.stride())]);
-        let needs_id = (cell.corners() != 0) & (cell.id == 0);
-        cell.id += self.ids * u32::from(needs_id);
-        self.ids += u32::from(needs_id);
-    }
-
-    /// Works out one hop. Returns whether it changed.
-    #[inline(always)]
-    fn aim(&mut self, layout: Layout, open: &[bool], index: usize, link: usize) -> bool {
+    /// Works out one hop of an open cell. Returns whether it changed.
+    #[inline]
+    fn aim(&mut self, layout: Layout, index: usize, link: usize) -> bool {
         let next = self.cells[index.wrapping_add_signed(layout.delta(KING[link]))];
-        let cell = self.cells[index].before(open[index], next, link);
+        let cell = self.cells[index].before(next, link);
         std::mem::replace(&mut self.cells[index], cell) != cell
     }
 }

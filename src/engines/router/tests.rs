@@ -31,6 +31,13 @@ fn check(mut world: World, rounds: usize) {
         for to in [from].into_iter().chain((0..20).map(|_| pick(&mut rng))) {
             let path = router.path(from, to).unwrap();
             world.check(path.as_ref(), &[from], &[to], best[to]);
+            if path.is_some() {
+                // Each kernel, whichever the map would get.
+                let swept = router.exits.as_ref().and_then(|exits| router.sweep(exits, from, to));
+                for path in swept.into_iter().chain([router.jump(from, to)]) {
+                    world.check(Some(&path), &[from], &[to], best[to]);
+                }
+            }
             earlier.extend(path);
         }
 

@@ -43,7 +43,7 @@ pub(super) fn path<T, R: CostRule<T>>(
         let (board, label) =
             (&graph.board, |pos| search.labels.get(graph.board.layout.index(pos) as u32));
         let end = board.layout.pos(goal as usize);
-        Ok(Some(trace(board, end, label(end).length, |pos| {
+        Ok(Some(trace(board, Vec::new(), end, label(end).length, |pos| {
             board.behind(pos, label(pos).arrival()?)
         })))
     };
