@@ -2,7 +2,10 @@
 //!
 //!     cargo run --release --example moving_ai -- MAP SCEN [--engine router]
 
-mod common;
+#[path = "common/exit.rs"]
+mod exit;
+#[path = "common/input.rs"]
+mod input;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -35,12 +38,12 @@ enum Engine {
 }
 
 fn main() -> ExitCode {
-    common::finish(run(&Options::parse()))
+    exit::finish(run(&Options::parse()))
 }
 
 fn run(options: &Options) -> Result<()> {
-    let map = common::load(&options.map, movingai::parse_map)?;
-    let scenarios = common::load(&options.scen, movingai::parse_scenarios)?;
+    let map = input::load(&options.map, movingai::parse_map)?;
+    let scenarios = input::load(&options.scen, movingai::parse_scenarios)?;
     for (nth, scenario) in (1..).zip(&scenarios) {
         let ((rows, cols), name) = (scenario.dim, options.scen.display());
         ensure!(

@@ -44,11 +44,33 @@ impl Elevation {
     pub const fn height(self) -> u8 {
         self.0
     }
+
+    fn letter(self) -> char {
+        char::from(b'a' + self.0)
+    }
 }
 
 impl fmt::Display for Elevation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        char::from(b'a' + self.0).fmt(f)
+        self.letter().fmt(f)
+    }
+}
+
+/// Needs the `serde` feature. It is stored as its letter.
+#[cfg(feature = "serde")]
+impl serde::Serialize for Elevation {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_char(self.letter())
+    }
+}
+
+#[cfg(feature = "serde")]
+impl<'de> serde::Deserialize<'de> for Elevation {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let letter = char::deserialize(deserializer)?;
+        Self::from_letter(letter).ok_or_else(|| {
+            serde::de::Error::custom(format!("{letter:?} is not a letter from a to z"))
+        })
     }
 }
 

@@ -48,6 +48,16 @@ impl Tile {
         matches!(self, Self::Ground | Self::Swamp)
     }
 
+    fn letter(self) -> char {
+        match self {
+            Self::Ground => '.',
+            Self::Swamp => 'S',
+            Self::Water => 'W',
+            Self::Trees => 'T',
+            Self::OutOfBounds => '@',
+        }
+    }
+
     fn from_letter(letter: char) -> Option<Self> {
         match letter {
             '.' | 'G' => Some(Self::Ground),
@@ -74,13 +84,24 @@ impl Terrain for Tile {
 
 impl fmt::Display for Tile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Ground => ".",
-            Self::Swamp => "S",
-            Self::Water => "W",
-            Self::Trees => "T",
-            Self::OutOfBounds => "@",
-        })
+        self.letter().fmt(f)
+    }
+}
+
+/// Needs the `serde` feature. It is stored as its letter.
+#[cfg(feature = "serde")]
+impl serde::Serialize for Tile {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_char(self.letter())
+    }
+}
+
+#[cfg(feature = "serde")]
+impl<'de> serde::Deserialize<'de> for Tile {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let letter = char::deserialize(deserializer)?;
+        Self::from_letter(letter)
+            .ok_or_else(|| serde::de::Error::custom(format!("{letter:?} is not a Moving AI tile")))
     }
 }
 

@@ -3,8 +3,12 @@
 //!     cargo run --release --example hiking -- [FILE] [--from ROW,COL] [--to ROW,COL]
 
 mod ascii_grid;
-#[path = "../common/mod.rs"]
-mod common;
+#[path = "../common/exit.rs"]
+mod exit;
+#[path = "../common/input.rs"]
+mod input;
+#[path = "../common/output.rs"]
+mod output;
 mod raster;
 
 use std::io::{self, Write};
@@ -33,6 +37,9 @@ struct Options {
     /// The side of a cell [default: from an ASCII grid's header, or else 30]
     #[arg(long, value_name = "METRES", value_parser = metres, allow_negative_numbers = true)]
     cell_size: Option<f64>,
+    /// Save a picture of the walk there (needs --features image)
+    #[arg(long, value_name = "FILE", value_parser = output::picture_file)]
+    png: Option<PathBuf>,
 }
 
 fn position(text: &str) -> Result<Pos> {
@@ -48,7 +55,7 @@ fn metres(text: &str) -> Result<f64> {
 }
 
 fn main() -> ExitCode {
-    common::finish(run(&Options::parse()))
+    exit::finish(run(&Options::parse()))
 }
 
 fn run(options: &Options) -> Result<()> {
@@ -67,6 +74,16 @@ fn run(options: &Options) -> Result<()> {
         );
     }
     let walks = [walk(&raster, from, to)?, walk(&raster, to, from)?];
+    #[cfg(feature = "image")]
+    if let Some(file) = &options.png {
+        let land = brushfire::Picture::heights(&raster.heights, |height| *height)
+            .sources([from])
+            .goals([to]);
+        let image = walks[0].iter().fold(land, brushfire::Picture::path).render()?;
+        image
+            .save_with_format(file, image::ImageFormat::Png)
+            .with_context(|| file.display().to_string())?;
+    }
 
     let mut out = io::stdout().lock();
     let ((rows, cols), (tall, wide)) = (raster.heights.dim(), raster.cell_size);

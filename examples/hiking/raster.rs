@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail};
 use brushfire::{Grid, Pos};
 use image::DynamicImage;
 
-use crate::{ascii_grid, common};
+use crate::{ascii_grid, input};
 
 #[derive(Debug)]
 pub struct Raster {
@@ -21,7 +21,7 @@ pub struct Raster {
 impl Raster {
     pub fn open(file: &Path) -> Result<Self> {
         if !file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
-            return common::load(file, ascii_grid::parse);
+            return input::load(file, ascii_grid::parse);
         }
         let image = image::open(file).with_context(|| file.display().to_string())?;
         let DynamicImage::ImageLuma16(image) = image else {

@@ -9,6 +9,8 @@ mod label;
 mod paged;
 mod path;
 mod regions;
+#[cfg(feature = "serde")]
+mod stored;
 
 pub use all_shortest::AllShortest;
 pub(crate) use bits::{Bits, ones};

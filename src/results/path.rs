@@ -23,7 +23,7 @@ pub struct Path {
     cells: Vec<Pos>,
     cost: f64,
     /// Tells a turn from a straight line that crosses a seam or runs along staggered hexes.
-    plane: Plane,
+    pub(super) plane: Plane,
 }
 
 impl Path {

@@ -1,6 +1,6 @@
 //! Moves laid over a grid of a known size: where each one lands, and how far apart cells are.
 
-use super::{Moves, Offset, Pattern};
+use super::{Moves, Offset};
 use crate::values::{Error, Layout, Pos};
 
 #[derive(Clone, Debug)]
@@ -14,7 +14,7 @@ pub(crate) struct Board {
 impl Board {
     #[inline]
     pub fn new(layout: Layout, moves: &Moves, backward: bool) -> Result<Self, Error> {
-        if let Pattern::Hex(hex) = moves.pattern {
+        if let Some(hex) = moves.hex_layout() {
             let (wraps, count, lines) = match hex.staggers_rows() {
                 true => (moves.wraps().0, layout.rows, "rows"),
                 false => (moves.wraps().1, layout.cols, "columns"),

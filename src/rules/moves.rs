@@ -166,6 +166,16 @@ impl Moves {
         self
     }
 
+    /// The layout, if these are the moves of a hex board.
+    pub const fn hex_layout(&self) -> Option<Hex> {
+        if let Pattern::Hex(layout) = self.pattern { Some(layout) } else { None }
+    }
+
+    /// Which edges are joined, if any.
+    pub const fn wrapped_edges(&self) -> Option<Wrap> {
+        self.wrap
+    }
+
     const fn of(pattern: Pattern) -> Self {
         let unit_lengths = matches!(pattern, Pattern::Four | Pattern::Hex(_));
         Self { pattern, wrap: None, unit_lengths, leaps: [(0, 0); MAX_OFFSETS] }

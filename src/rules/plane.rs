@@ -1,6 +1,6 @@
 //! A board's geometry, in whole-number coordinates where a straight line has a constant slope.
 
-use super::{Hex, Moves, Pattern};
+use super::{Hex, Moves};
 use crate::values::{Layout, Pos};
 
 /// Coordinates down and across. Along the staggered axis of a hex board they count half cells.
@@ -15,7 +15,7 @@ pub(crate) struct Plane {
 
 impl Plane {
     pub fn new(layout: Layout, moves: &Moves) -> Self {
-        let hex = if let Pattern::Hex(hex) = moves.pattern { Some(hex) } else { None };
+        let hex = moves.hex_layout();
         let (rows, cols) = moves.wraps();
         Self { hex, wrap: [rows.then_some(layout.rows as u32), cols.then_some(layout.cols as u32)] }
     }

@@ -179,6 +179,16 @@ pub enum Error {
     #[error("a Router moves only by Moves::FOUR or Moves::EIGHT: use AStar for other moves")]
     UnsupportedMoves,
 
+    /// A picture would have no pixels, or more than 2²⁶.
+    #[error("a picture of {width} by {height} pixels cannot be drawn: it must have from 1 to 2^26")]
+    #[non_exhaustive]
+    PictureSize {
+        /// Its width in pixels.
+        width: u64,
+        /// Its height in pixels.
+        height: u64,
+    },
+
     /// A Moving AI file breaks its format.
     #[error("line {line}, column {column}: {cause}")]
     #[non_exhaustive]

@@ -4,10 +4,14 @@ mod error;
 mod grid;
 mod layout;
 mod pos;
+#[cfg(feature = "serde")]
+mod stored;
 mod text;
 
 pub use error::Error;
 pub use grid::{Grid, GridIter};
 pub(crate) use layout::Layout;
 pub use pos::Pos;
+#[cfg(feature = "serde")]
+pub(crate) use stored::Version;
 pub(crate) use text::write_table;

@@ -11,6 +11,7 @@ use std::fmt;
 /// assert_eq!(Pos::from((2, 5)).col, 5);
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Pos {
     /// Rows down from the top: y.
     pub row: usize,

@@ -4,9 +4,13 @@ mod bfs;
 mod boards;
 mod grid;
 mod hill;
+#[cfg(feature = "image")]
+mod picture;
 mod published;
 mod readers;
 mod router;
+#[cfg(feature = "serde")]
+mod stored;
 mod weighted;
 
 use std::path::{Path, PathBuf};

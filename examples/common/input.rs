@@ -1,7 +1,6 @@
-//! What the examples share: reading a file, and reporting a failure on one line.
+//! Reading a file.
 
 use std::path::Path;
-use std::process::ExitCode;
 use std::{fs, io};
 
 use anyhow::{Context, Result};
@@ -16,17 +15,4 @@ pub fn load<T, E: Into<anyhow::Error>>(
         _ => (file.display().to_string(), fs::read_to_string(file)),
     };
     parse(&text.context(name.clone())?).map_err(Into::into).context(name)
-}
-
-pub fn finish(outcome: Result<()>) -> ExitCode {
-    let Err(error) = outcome else { return ExitCode::SUCCESS };
-    // A reader such as `head` has simply seen enough.
-    if error
-        .downcast_ref()
-        .is_some_and(|error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe)
-    {
-        return ExitCode::SUCCESS;
-    }
-    eprintln!("error: {error:#}");
-    ExitCode::FAILURE
 }

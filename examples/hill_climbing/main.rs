@@ -1,8 +1,16 @@
 //! Solves a heightmap of Advent of Code 2022, day 12.
 //!
 //!     cargo run --release --example hill_climbing -- [FILE] [--table]
+//!     cargo run --release --features image --example hill_climbing -- [FILE] --png F --gif F
 
-mod common;
+#[path = "../common/exit.rs"]
+mod exit;
+#[path = "../common/input.rs"]
+mod input;
+#[path = "../common/output.rs"]
+mod output;
+#[cfg(feature = "image")]
+mod pictures;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -21,20 +29,28 @@ struct Options {
     /// Print the steps from S to every cell
     #[arg(long)]
     table: bool,
+    /// Save a picture of the route (needs --features image)
+    #[arg(long, value_name = "FILE", value_parser = output::picture_file)]
+    png: Option<PathBuf>,
+    /// Save an animation of the search (needs --features image)
+    #[arg(long, value_name = "FILE", value_parser = output::picture_file)]
+    gif: Option<PathBuf>,
 }
 
 fn main() -> ExitCode {
-    common::finish(run(&Options::parse()))
+    exit::finish(run(&Options::parse()))
 }
 
 fn run(options: &Options) -> Result<()> {
     let map: Heightmap = match &options.file {
-        Some(file) => common::load(file, str::parse)?,
-        None => include_str!("data/spiral.txt").parse()?,
+        Some(file) => input::load(file, str::parse)?,
+        None => include_str!("../data/spiral.txt").parse()?,
     };
     let from_start = shortest_path(&map.grid, map.start, map.end)?;
     let is_lowest = |cell: &Elevation| *cell == Elevation::LOWEST;
     let from_lowest = shortest_path(&map.grid, is_lowest, map.end)?;
+    #[cfg(feature = "image")]
+    pictures::save(options, &map, from_start.as_ref())?;
 
     let mut out = io::stdout().lock();
     if let Some(path) = from_start.as_ref().filter(|_| fits_terminal(map.grid.dim())) {

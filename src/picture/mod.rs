@@ -1,0 +1,208 @@
+//! Pictures of grids and searches.
+
+mod canvas;
+mod marks;
+
+use canvas::{Tiling, mix};
+use image::{Rgb, RgbImage};
+use marks::Marks;
+
+use crate::{Distances, Error, FlowField, Grid, Length, Moves, Path, Pos};
+
+const BLACK: Rgb<u8> = Rgb([0; 3]);
+const WHITE: Rgb<u8> = Rgb([255; 3]);
+const WALL: Rgb<u8> = Rgb([45, 45, 52]);
+const FLOOR: Rgb<u8> = Rgb([238, 235, 228]);
+
+/// 8192² pixels, which take 192 MiB.
+const MAX_PIXELS: f64 = (1 << 26) as f64;
+
+/// Draws a grid and the results of searches on it. Needs the `image` feature.
+///
+/// Colours cover those given before. Over them go arrows, then paths, then sources and goals.
+///
+/// ```
+/// use brushfire::{Bfs, ByTerrain, Grid, Picture};
+///
+/// let floor = Grid::parse_with(".#.\n...", |c| Some(c == '.'))?;
+/// let table = Bfs::new(ByTerrain).distances(&floor, (0, 0))?;
+/// let image = Picture::walls(&floor, |open| *open)
+///     .distances(&table)
+///     .path(&table.path_to((0, 2)).unwrap())
+///     .sources([(0, 0)])
+///     .cell_size(20)
+///     .render()?;
+/// assert_eq!(image.dimensions(), (60, 40));
+/// # let file = std::env::temp_dir().join(format!("brushfire-{}.png", std::process::id()));
+/// image.save(&file)?;
+/// # std::fs::remove_file(file)?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use = "nothing is drawn until `render` is called"]
+#[doc(alias = "png", alias = "plot", alias = "visualize")]
+pub struct Picture {
+    /// Or the first error, which `render` reports.
+    colours: Result<Grid<Rgb<u8>>, Error>,
+    marks: Marks,
+    moves: Moves,
+    cell_size: Option<u32>,
+}
+
+impl Picture {
+    /// A picture of `grid`, with each cell in the red, green and blue that `colour` gives.
+    pub fn new<T, C: Into<Rgb<u8>>>(grid: &Grid<T>, mut colour: impl FnMut(&T) -> C) -> Self {
+        Self::coloured(grid.dim(), || grid.map(|cell| colour(cell).into()))
+    }
+
+    /// A picture of `grid` with light floors and dark walls.
+    pub fn walls<T>(grid: &Grid<T>, mut is_open: impl FnMut(&T) -> bool) -> Self {
+        Self::new(grid, |cell| if is_open(cell) { FLOOR } else { WALL })
+    }
+
+    /// A picture of `grid` as shaded relief, from dark green lowlands to pale peaks. A height that
+    /// is NaN or infinite is drawn as a wall.
+    pub fn heights<T, H: Into<f64>>(grid: &Grid<T>, mut height: impl FnMut(&T) -> H) -> Self {
+        Self::coloured(grid.dim(), || relief(&grid.map(|cell| height(cell).into())))
+    }
+
+    fn coloured(dim: (usize, usize), colours: impl FnOnce() -> Grid<Rgb<u8>>) -> Self {
+        let colours = checked_size([dim.0 as f64, dim.1 as f64]).map(|_| colours());
+        Self { colours, marks: Marks::default(), moves: Moves::FOUR, cell_size: None }
+    }
+
+    /// Sets the board. Hexes are drawn as hexes, and steps across a wrapping edge run off it.
+    pub fn moves(mut self, moves: Moves) -> Self {
+        self.moves = moves;
+        self
+    }
+
+    /// Sets the width of a cell in pixels. By default it is from 1 to 64, so that the picture is up
+    /// to about 1200 pixels across.
+    pub fn cell_size(mut self, pixels: u32) -> Self {
+        self.cell_size = Some(pixels);
+        self
+    }
+
+    /// Paints `cells` in one colour.
+    pub fn fill(
+        self,
+        cells: impl IntoIterator<Item: Into<Pos>>,
+        colour: impl Into<Rgb<u8>>,
+    ) -> Self {
+        let colour = colour.into();
+        self.paint(cells.into_iter().map(|pos| (pos.into(), colour)))
+    }
+
+    /// Paints the reached cells in the viridis colour map, from yellow at the sources to purple.
+    pub fn distances<D: Length>(self, distances: &Distances<D>) -> Self {
+        self.shade(|| distances.iter())
+    }
+
+    /// Paints the reached cells as [`distances`](Self::distances) does, and points an arrow from each
+    /// to the next. Where cells are under 16 pixels wide, only some get an arrow.
+    pub fn flow_field<D: Length>(mut self, flow: &FlowField<D>) -> Self {
+        if self.colours.is_ok() {
+            self.marks
+                .arrows
+                .extend(flow.iter().filter_map(|(pos, _)| Some((pos, flow.next(pos)?))));
+        }
+        self.shade(|| flow.iter())
+    }
+
+    /// Adds a path, as a red line.
+    pub fn path(mut self, path: &Path) -> Self {
+        self.marks.paths.push(path.cells().to_vec());
+        self
+    }
+
+    /// Marks sources with white discs.
+    pub fn sources(mut self, cells: impl IntoIterator<Item: Into<Pos>>) -> Self {
+        self.marks.sources.extend(cells.into_iter().map(Into::into));
+        self
+    }
+
+    /// Marks goals with black discs.
+    pub fn goals(mut self, cells: impl IntoIterator<Item: Into<Pos>>) -> Self {
+        self.marks.goals.extend(cells.into_iter().map(Into::into));
+        self
+    }
+
+    /// Draws the picture. [`RgbImage::save`] then writes it as a PNG file.
+    ///
+    /// # Errors
+    /// - [`Error::PictureSize`] for no pixels or more than 2²⁶, before any are allocated;
+    /// - [`Error::OutOfBounds`] if anything that was added lies outside the grid.
+    pub fn render(&self) -> Result<RgbImage, Error> {
+        let colours = self.colours.as_ref().map_err(Error::clone)?;
+        let dim = colours.dim();
+        let size = self.cell_size.map_or((1200 / dim.0.max(dim.1)).clamp(1, 64) as f64, f64::from);
+        let tiling = Tiling { dim, moves: self.moves, size };
+        let [height, width] = checked_size(tiling.extent())?;
+        if let Some(pos) = self.marks.positions().find(|&pos| colours.get(pos).is_none()) {
+            return Err(Error::OutOfBounds { pos, dim });
+        }
+        let mut image = RgbImage::from_fn(width, height, |x, y| {
+            let (pos, depth) = tiling.cell_at([f64::from(y) + 0.5, f64::from(x) + 0.5]);
+            // Cells that are large enough get a faint outline.
+            let outline = if size >= 12.0 { 0.3 * (1.0 - depth).clamp(0.0, 1.0) } else { 0.0 };
+            colours.get(pos).map_or(WHITE, |&colour| mix(colour, BLACK, outline))
+        });
+        self.marks.draw(&mut image, &tiling);
+        Ok(image)
+    }
+
+    fn shade<D: Length, I: Iterator<Item = (Pos, D)>>(self, field: impl Fn() -> I) -> Self {
+        if self.colours.is_err() {
+            return self;
+        }
+        let farthest = field().map(|(_, length)| length.into()).fold(f64::MIN_POSITIVE, f64::max);
+        self.paint(
+            field().map(|(pos, length)| (pos, graded(colorous::VIRIDIS, length.into() / farthest))),
+        )
+    }
+
+    fn paint(mut self, cells: impl Iterator<Item = (Pos, Rgb<u8>)>) -> Self {
+        self.colours = self.colours.and_then(|mut colours| {
+            let dim = colours.dim();
+            for (pos, colour) in cells {
+                *colours.get_mut(pos).ok_or(Error::OutOfBounds { pos, dim })? = colour;
+            }
+            Ok(colours)
+        });
+        self
+    }
+}
+
+fn checked_size([height, width]: [f64; 2]) -> Result<[u32; 2], Error> {
+    match (1.0..=MAX_PIXELS).contains(&(height * width)) {
+        true => Ok([height as u32, width as u32]),
+        false => Err(Error::PictureSize { width: width as u64, height: height as u64 }),
+    }
+}
+
+/// From the end of `gradient` at 0 to its start at 1.
+fn graded(gradient: colorous::Gradient, share: f64) -> Rgb<u8> {
+    Rgb(gradient.eval_continuous(1.0 - share).into_array())
+}
+
+/// Colours by height, lit from the top left.
+fn relief(heights: &Grid<f64>) -> Grid<Rgb<u8>> {
+    let known = || heights.iter().filter(|(_, height)| height.is_finite());
+    let (low, high) = known().fold((f64::MAX, f64::MIN), |(low, high), (_, &height)| {
+        (low.min(height), high.max(height))
+    });
+    let rise = |pos: Pos| {
+        let rise = heights[pos] - heights[(pos.row.saturating_sub(1), pos.col.saturating_sub(1))];
+        if rise.is_finite() { rise } else { 0.0 }
+    };
+    let typical = known().map(|(pos, _)| rise(pos).abs()).sum::<f64>() / known().count() as f64;
+    let mut colours = heights.map(|_| WALL);
+    for (pos, height) in known() {
+        let colour =
+            graded(colorous::YELLOW_GREEN, (height - low) / (high - low).max(f64::MIN_POSITIVE));
+        let light = (0.1 * rise(pos) / typical.max(f64::MIN_POSITIVE)).clamp(-0.3, 0.2);
+        colours[pos] = mix(colour, if light > 0.0 { WHITE } else { BLACK }, light.abs());
+    }
+    colours
+}

@@ -1,0 +1,103 @@
+//! The stored form of a path, which docs/guide.md describes and tests/fixtures pins.
+
+use std::collections::HashSet;
+
+use serde::de::{Deserialize, Deserializer, Error as _};
+use serde::ser::{Serialize, Serializer};
+
+use super::Path;
+use crate::rules::{Hex, Plane};
+use crate::values::{Layout, Pos, Version};
+
+#[derive(serde::Serialize, serde::Deserialize)]
+#[serde(rename = "Path", deny_unknown_fields)]
+struct Stored<C> {
+    version: Version,
+    steps: Steps,
+    /// 0 where the board does not wrap. Unlike an `Option`, a number cannot go missing unnoticed.
+    wrap_rows: u32,
+    wrap_cols: u32,
+    cost: f64,
+    cells: C,
+}
+
+/// Binary formats store these by number, so new ones go last.
+#[derive(Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Steps {
+    Adjacent,
+    Leaps,
+    HexOddRows,
+    HexEvenRows,
+    HexOddCols,
+    HexEvenCols,
+}
+
+const HEXES: [(Steps, Hex); 4] = [
+    (Steps::HexOddRows, Hex::OddRows),
+    (Steps::HexEvenRows, Hex::EvenRows),
+    (Steps::HexOddCols, Hex::OddCols),
+    (Steps::HexEvenCols, Hex::EvenCols),
+];
+
+/// Whether each step is to a cell that touches the last. In a plane's units, touching squares are
+/// at most √2 apart and touching hexes 2.
+fn is_unbroken(cells: &[Pos], plane: Plane) -> bool {
+    let reach = if plane.hex.is_some() { 4 } else { 2 };
+    cells.windows(2).all(|pair| plane.squared_distance(pair[0], pair[1]) <= reach)
+}
+
+impl Stored<Vec<Pos>> {
+    fn into_path(self) -> Result<Path, &'static str> {
+        let Self { steps, wrap_rows, wrap_cols, cost, cells, .. } = self;
+        let hex = HEXES.iter().find(|(name, _)| *name == steps).map(|&(_, hex)| hex);
+        let plane =
+            Plane { hex, wrap: [wrap_rows, wrap_cols].map(|size| (size > 0).then_some(size)) };
+        let size = |axis: usize, along: fn(&Pos) -> usize| {
+            let spanned = cells.iter().map(along).max().unwrap_or(0).saturating_add(1);
+            plane.wrap[axis].map_or(spanned, |size| size as usize)
+        };
+        let layout = Layout::new((size(0, |pos| pos.row), size(1, |pos| pos.col)));
+        let staggered =
+            hex.map_or(0, |hex| if hex.staggers_rows() { wrap_rows } else { wrap_cols });
+
+        if cells.is_empty() {
+            Err("it has no cells")
+        } else if !layout.is_ok_and(|layout| cells.iter().all(|&pos| layout.contains(pos))) {
+            Err("its cells do not fit on its board")
+        } else if staggered % 2 == 1 {
+            Err("its hexes wrap around an odd number of lines")
+        } else if !(0.0..f64::INFINITY).contains(&cost) || cells.len() == 1 && cost != 0.0 {
+            Err("its cost is impossible")
+        } else if cells.iter().collect::<HashSet<_>>().len() < cells.len() {
+            Err("it visits a cell twice")
+        } else if steps != Steps::Leaps && !is_unbroken(&cells, plane) {
+            Err("it has a gap")
+        } else {
+            Ok(Path::new(cells, cost, plane))
+        }
+    }
+}
+
+/// Needs the `serde` feature. The form has the cells, the cost, and what
+/// [`waypoints`](Path::waypoints) must know of the board.
+impl Serialize for Path {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (cells, cost, plane) = (self.cells(), self.cost(), self.plane);
+        let steps = match HEXES.iter().find(|(_, hex)| plane.hex == Some(*hex)) {
+            Some(&(steps, _)) => steps,
+            None if is_unbroken(cells, plane) => Steps::Adjacent,
+            None => Steps::Leaps,
+        };
+        let [wrap_rows, wrap_cols] = plane.wrap.map(|size| size.unwrap_or(0));
+        Stored { version: Version, steps, wrap_rows, wrap_cols, cost, cells }.serialize(serializer)
+    }
+}
+
+/// Needs the `serde` feature. It refuses a path that no search could have found on any grid.
+impl<'de> Deserialize<'de> for Path {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let damaged = |cause| D::Error::custom(format_args!("a damaged path: {cause}"));
+        Stored::deserialize(deserializer)?.into_path().map_err(damaged)
+    }
+}

@@ -1,0 +1,84 @@
+//! The stored forms. The fixtures are what released versions wrote: add new ones, but never edit them.
+
+use brushfire::hill::Elevation;
+use brushfire::movingai::{self, Tile};
+use brushfire::{AStar, ByTerrain, Grid, Hex, Moves, Path, Pos, Uniform, Wrap};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::read;
+
+fn pinned<V: Serialize + DeserializeOwned + PartialEq + std::fmt::Debug>(name: &str, value: V) {
+    let stored = read(format!("tests/fixtures/v1/{name}.json"));
+    assert_eq!(serde_json::to_string(&value).unwrap(), stored.trim());
+    assert_eq!(serde_json::from_str::<V>(&stored).unwrap(), value);
+    // A binary format has no field names, and must know each length first.
+    assert_eq!(postcard::from_bytes::<V>(&postcard::to_allocvec(&value).unwrap()).unwrap(), value);
+}
+
+fn path(moves: Moves, goal: (usize, usize)) -> Path {
+    let astar = AStar::new(Uniform(ByTerrain), 1.0).moves(moves);
+    astar.path(&Grid::from_elem((6, 8), true).unwrap(), (0, 0), goal).unwrap().unwrap()
+}
+
+#[test]
+fn the_fixtures_load_and_are_written_again_unchanged() {
+    pinned("pos", Pos::new(2, 5));
+    pinned("grid", Grid::from_vec((2, 3), vec![1, 2, 3, 4, 5, 6]).unwrap());
+    pinned("elevations", Grid::parse_with("az", Elevation::from_letter).unwrap());
+    pinned("tiles", movingai::parse_map("type octile\nheight 1\nwidth 5\nmap\n.SWT@").unwrap());
+    pinned("path", path(Moves::EIGHT, (1, 1)));
+    pinned("path-leaps", path(Moves::offsets([(0, 3)]).unwrap(), (0, 3)));
+    pinned("path-hex-wrap", path(Moves::hex(Hex::OddRows).wrapping(Wrap::Both), (2, 7)));
+}
+
+#[test]
+fn every_kind_of_path_comes_back_whole() {
+    let hexes = [Hex::OddRows, Hex::EvenRows, Hex::OddCols, Hex::EvenCols].map(Moves::hex);
+    for moves in hexes.into_iter().chain([Moves::FOUR, Moves::EIGHT]) {
+        for moves in [moves, moves.wrapping(Wrap::LeftRight), moves.wrapping(Wrap::Both)] {
+            for path in (0..48).map(|nth| path(moves, (nth / 8, nth % 8))) {
+                assert_eq!(postcard::from_bytes(&postcard::to_allocvec(&path).unwrap()), Ok(path));
+            }
+        }
+    }
+}
+
+fn refuses<V: DeserializeOwned + std::fmt::Debug>(name: &str, damage: &[(&str, &str, &str)]) {
+    for (from, to, message) in damage {
+        let text = read(format!("tests/fixtures/v1/{name}.json")).replace(from, to);
+        let error = serde_json::from_str::<V>(&text).unwrap_err().to_string();
+        assert!(error.contains(message), "{text}: {error}");
+    }
+}
+
+#[test]
+fn damage_is_an_error() {
+    refuses::<Grid<u8>>(
+        "grid",
+        &[
+            (",6]", "]", "5 cells do not make a grid"),
+            (r#""rows":2"#, r#""rows":0"#, "empty"),
+            (r#""rows":2"#, r#""rows":4000000000"#, "too large"),
+            (r#""version":1"#, r#""version":2"#, "version 2"),
+        ],
+    );
+    refuses::<Grid<Elevation>>("elevations", &[("z", "Z", "a letter from a to z")]);
+    refuses::<Grid<Tile>>("tiles", &[("W", "X", "a Moving AI tile")]);
+    let (start, end) = (r#"{"row":0,"col":0},"#, r#"{"row":1,"col":1}"#);
+    refuses::<Path>(
+        "path",
+        &[
+            (&format!("{start}{end}"), "", "no cells"),
+            (start, "", "cost is impossible"),
+            (":1.4", ":-1.4", "cost is impossible"),
+            (end, r#"{"row":1,"col":2}"#, "a gap"),
+            ("adjacent", "hex_odd_rows", "a gap"),
+            (end, r#"{"row":0,"col":0}"#, "twice"),
+            (end, r#"{"row":18446744073709551615,"col":1}"#, "do not fit"),
+            (r#""wrap_rows":0"#, r#""wrap_rows":1"#, "do not fit"),
+            (r#""wrap_rows":0,"#, "", "missing field"),
+        ],
+    );
+    refuses::<Path>("path-hex-wrap", &[(r#""wrap_rows":6"#, r#""wrap_rows":5"#, "odd number")]);
+}
