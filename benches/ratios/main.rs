@@ -2,15 +2,22 @@
 //! the tables of ratios. `cargo bench -- <regex>` runs a part; docs/performance.md has the method.
 
 mod bfs;
+mod boards;
+mod chart;
 mod contest;
 mod maps;
 mod rivals;
+mod router;
 mod weighted;
 
 fn main() {
-    let mut arena = contest::Arena::new();
-    let maps = maps::load();
-    bfs::run(&mut arena, &maps);
-    weighted::run(&mut arena, &maps);
+    let (mut arena, maps) = (contest::Arena::new(), maps::load());
+    for run in [bfs::run, weighted::run, router::run, boards::run] {
+        run(&mut arena, &maps);
+    }
     arena.print_tables();
+    if let Some(file) = std::env::var_os("BRUSHFIRE_CHART") {
+        let svg = chart::svg(&arena).expect("the chart needs all of its benchmarks to run");
+        std::fs::write(file, svg).expect("BRUSHFIRE_CHART cannot be written");
+    }
 }

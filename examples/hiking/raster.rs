@@ -30,7 +30,7 @@ impl Raster {
         let dim = (image.height() as usize, image.width() as usize);
         Ok(Self::unscaled(Grid::from_vec(
             dim,
-            image.into_iter().map(|&height| height.into()).collect(),
+            image.iter().map(|&height| height.into()).collect(),
         )?))
     }
 
@@ -38,11 +38,11 @@ impl Raster {
     pub fn generate() -> Result<Self> {
         let mut rng = fastrand::Rng::with_seed(11);
         let mut wave =
-            |nth| (70.0 * 0.9_f64.powi(nth), (rng.f64() * 6.3).sin_cos(), rng.f64() * 6.3);
-        let waves: Vec<_> = (0..36).map(&mut wave).collect();
+            |nth| (50.0 * 0.962_f64.powi(nth), (rng.f64() * 6.3).sin_cos(), rng.f64() * 6.3);
+        let waves: Vec<_> = (0..110).map(&mut wave).collect();
         Ok(Self::unscaled(Grid::from_fn((200, 400), |pos| {
             let height = |&(size, (down, right), phase): &(f64, (f64, f64), f64)| {
-                3.0 * size * ((pos.row as f64 * down + pos.col as f64 * right) / size + phase).sin()
+                2.2 * size * ((pos.row as f64 * down + pos.col as f64 * right) / size + phase).sin()
             };
             1500.0 + waves.iter().map(height).sum::<f64>()
         })?))

@@ -11,7 +11,7 @@ use image::{Delay, DynamicImage, Frame, ImageFormat};
 use crate::Options;
 
 /// A longer fire takes several steps in each frame.
-const FRAMES: usize = 80;
+const FRAMES: usize = 50;
 
 pub fn save(options: &Options, map: &Heightmap, path: Option<&Path>) -> Result<()> {
     let land =
@@ -48,7 +48,7 @@ fn animate(land: Picture, map: &Heightmap, path: Option<&Path>) -> Result<Vec<u8
     let mut burnt =
         land.cell_size((810 / map.grid.nrows().max(map.grid.ncols())).clamp(1, 64) as u32);
     for burning in fronts.chunks(fronts.len().div_ceil(FRAMES)) {
-        show(burnt.clone().fill(burning.iter().flatten(), [255, 140, 0]), 80)?;
+        show(burnt.clone().fill(burning.iter().flatten(), [255, 110, 0]), 100)?;
         burnt = burnt.fill(burning.iter().flatten(), [85, 70, 70]);
     }
     show(path.into_iter().fold(burnt, Picture::path), 2500)?;

@@ -45,11 +45,11 @@ impl Marks {
             let steps =
                 path.windows(2).flat_map(|pair| [half(pair[0], pair[1]), half(pair[1], pair[0])]);
             let first = path.first().map(|&pos| [tiling.centre(pos); 2]);
-            outlined(image, steps.chain(first), (0.11 * tiling.size).max(1.5), [WHITE, ROUTE]);
+            outlined(image, steps.chain(first), (0.11 * tiling.size).max(2.0), [WHITE, ROUTE]);
         }
         for (cells, colours) in [(&self.sources, [BLACK, WHITE]), (&self.goals, [WHITE, BLACK])] {
             let discs = cells.iter().map(|&pos| [tiling.centre(pos); 2]);
-            outlined(image, discs, (0.24 * tiling.size).max(5.0), colours);
+            outlined(image, discs, (0.24 * tiling.size).max(7.0), colours);
         }
     }
 }
@@ -61,6 +61,15 @@ fn outlined(
     [outline, fill]: [Rgb<u8>; 2],
 ) {
     let margin = (radius / 2.0).clamp(0.6, 3.0);
+    // Marks on small cells at the edge are moved in, so that they are not cut off.
+    let (extent, inset) = ([image.height(), image.width()].map(f64::from), radius + margin);
+    let inside = move |point: Point| {
+        [0, 1].map(|axis| {
+            let inset = inset.min(extent[axis] / 2.0);
+            point[axis].clamp(inset, extent[axis] - inset)
+        })
+    };
+    let lines = lines.map(|line| line.map(inside));
     lines.clone().for_each(|line| stroke(image, line, radius + margin, outline));
     lines.for_each(|line| stroke(image, line, radius, fill));
 }

@@ -60,7 +60,7 @@ impl Picture {
         Self::new(grid, |cell| if is_open(cell) { FLOOR } else { WALL })
     }
 
-    /// A picture of `grid` as shaded relief, from dark green lowlands to pale peaks. A height that
+    /// A picture of `grid` as shaded relief, from green lowlands to pale peaks. A height that
     /// is NaN or infinite is drawn as a wall.
     pub fn heights<T, H: Into<f64>>(grid: &Grid<T>, mut height: impl FnMut(&T) -> H) -> Self {
         Self::coloured(grid.dim(), || relief(&grid.map(|cell| height(cell).into())))
@@ -199,8 +199,9 @@ fn relief(heights: &Grid<f64>) -> Grid<Rgb<u8>> {
     let typical = known().map(|(pos, _)| rise(pos).abs()).sum::<f64>() / known().count() as f64;
     let mut colours = heights.map(|_| WALL);
     for (pos, height) in known() {
-        let colour =
-            graded(colorous::YELLOW_GREEN, (height - low) / (high - low).max(f64::MIN_POSITIVE));
+        let share = (height - low) / (high - low).max(f64::MIN_POSITIVE);
+        // The darkest greens would hide a red path from many eyes.
+        let colour = graded(colorous::YELLOW_GREEN, 0.3 + 0.7 * share);
         let light = (0.1 * rise(pos) / typical.max(f64::MIN_POSITIVE)).clamp(-0.3, 0.2);
         colours[pos] = mix(colour, if light > 0.0 { WHITE } else { BLACK }, light.abs());
     }

@@ -63,7 +63,7 @@ macro_rules! listed_cells {
     )+};
 }
 
-listed_cells!(|pos| std::iter::once((*pos).into()); [] Pos, [] &Pos, [] (usize, usize));
+listed_cells!(|pos| std::iter::once(*pos).map(Into::into); [] Pos, [] &Pos, [] (usize, usize));
 listed_cells!(|list| list.iter().map(|&pos| pos.into());
     [P: Into<Pos> + Copy, const N: usize] [P; N],
     [P: Into<Pos> + Copy, const N: usize] &[P; N],

@@ -39,7 +39,7 @@ fn a_step_across_a_seam_runs_off_the_edges() {
     let path = Bfs::new(ByTerrain).moves(moves).path(&floor, (0, 0), (0, 4)).unwrap().unwrap();
     let image =
         Picture::walls(&floor, |_| true).moves(moves).cell_size(20).path(&path).render().unwrap();
-    assert_eq!([0, 50, 99].map(|x| is_red(&image[(x, 10)])), [true, false, true]);
+    assert_eq!([2, 50, 97].map(|x| is_red(&image[(x, 10)])), [true, false, true]);
 }
 
 #[test]

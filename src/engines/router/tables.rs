@@ -164,12 +164,12 @@ impl Tables {
             self.corners += u32::from(self.cells[near].corners() != 0);
             self.corners -= u32::from(old.corners() != 0);
         }
-        for link in 0..4 {
+        for (link, &ahead) in KING[..4].iter().enumerate() {
             if open[index] {
                 self.aim(layout, index, link);
             }
             // Only the cells that look towards a change can change in turn.
-            let back = -layout.delta(KING[link]);
+            let back = -layout.delta(ahead);
             for near in around.clone().filter(|&near| open[near] || near == index) {
                 let mut behind = near.wrapping_add_signed(back);
                 while open[behind] && self.aim(layout, behind, link) {

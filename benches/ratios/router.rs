@@ -1,0 +1,135 @@
+//! Many queries on one prepared map.
+
+use std::cell::{LazyCell, RefCell};
+use std::thread;
+
+use brushfire::{Bfs, ByTerrain, Grid, Moves, Pos, Router, shortest_path};
+use grid_pathfinding::PathingGrid;
+use grid_util::grid::ValueGrid;
+use grid_util::point::Point;
+
+use crate::bfs::{FIELDS, cost, fields};
+use crate::contest::Arena;
+use crate::maps::Map;
+use crate::rivals::{Flat, node};
+use crate::weighted::octile_astar;
+
+pub fn run(arena: &mut Arena, maps: &[Map]) {
+    for map in maps {
+        queries(arena, map);
+        edits(arena, map);
+        threads(arena, map);
+        build(arena, "Router::new, four ways", map, Moves::FOUR);
+        build(arena, "Router::new, eight ways", map, Moves::EIGHT);
+    }
+    near_goal(arena);
+}
+
+fn prepare(grid: &Grid<bool>, moves: Moves) -> Router {
+    Router::new(grid, |open| *open, moves).unwrap()
+}
+
+fn costs(router: &Router, map: &Map) -> Vec<f64> {
+    map.each(|from, to| cost(router.path(from, to)))
+}
+
+fn queries(arena: &mut Arena, map: &Map) {
+    let (router, flat) = (prepare(&map.grid, Moves::EIGHT), Flat::new(&map.grid));
+    let mut rival = PathingGrid::new(map.grid.ncols(), map.grid.nrows(), false);
+    let point = |pos: Pos| Point::new(pos.col as i32, pos.row as i32);
+    for (pos, _) in map.grid.iter().filter(|(_, open)| !**open) {
+        rival.set_point(point(pos), true);
+    }
+    rival.generate_components();
+    let cutting = || map.each(|from, to| rival.get_path_single_goal(point(from), point(to), false));
+    // It cuts corners, so its lengths cannot be compared. Its paths must still arrive.
+    let arrive = |paths: Vec<Option<Vec<Point>>>| {
+        let ends = paths.into_iter().map(|path| path.unwrap().pop().unwrap());
+        assert!(ends.eq(map.each(|_, to| point(to))));
+    };
+    let astar = || map.each(|from, to| flat.octile_astar(node(from), node(to)));
+    arena
+        .contest("Router, eight ways", &map.name, map.queries.len())
+        .enter("Router", || costs(&router, map), Vec::from)
+        .enter("pathfinding::astar", astar, Vec::from)
+        .time("grid_pathfinding", cutting, arrive);
+
+    let router = prepare(&map.grid, Moves::FOUR);
+    let unprepared = || map.each(|from, to| cost(shortest_path(&map.grid, from, to)));
+    arena
+        .contest("Router, four ways", &map.name, map.queries.len())
+        .enter("Router", || costs(&router, map), Vec::from)
+        .enter("shortest_path", unprepared, Vec::from);
+}
+
+/// Before each query a random cell is flipped, and afterwards it is flipped back, so that the map
+/// does not decay. So this is two edits for each query, and a new cell each time.
+fn edits(arena: &mut Arena, map: &Map) {
+    let router = RefCell::new(prepare(&map.grid, Moves::EIGHT));
+    let (mut rng, (rows, cols)) = (fastrand::Rng::with_seed(6), map.grid.dim());
+    let edited = || {
+        let mut router = router.borrow_mut();
+        map.each(|from, to| {
+            let pos = Pos::new(rng.usize(..rows), rng.usize(..cols));
+            router.set_open(pos, !map.grid[pos]).unwrap();
+            let cost = cost(router.path(from, to));
+            router.set_open(pos, map.grid[pos]).unwrap();
+            (pos, cost)
+        })
+    };
+    let agree = |answers: Vec<(Pos, f64)>| {
+        let mut grid = map.grid.clone();
+        for (&(from, to), (pos, found)) in map.queries.iter().zip(answers) {
+            grid[pos] ^= true;
+            let expected = cost(octile_astar().path(&grid, from, to));
+            assert!(found == expected || (found - expected).abs() < 1e-6);
+            grid[pos] ^= true;
+        }
+    };
+    arena
+        .contest("Router, edits", &map.name, map.queries.len())
+        .enter("a query", || costs(&router.borrow(), map), Vec::from)
+        .time("edit, query and undo", edited, agree);
+}
+
+fn threads(arena: &mut Arena, map: &Map) {
+    let router = prepare(&map.grid, Moves::EIGHT);
+    // Enough work that starting a thread does not count.
+    let rounds = 2_000_000 / map.grid.iter().len() + 4;
+    let work = || (0..rounds).map(|_| costs(&router, map)).reduce(|_, last| last).unwrap();
+    let shared = || thread::scope(|scope| (scope.spawn(work), work()).1);
+    arena
+        .contest("Router, threads", &map.name, 2 * rounds * map.queries.len())
+        .enter("two threads", shared, Vec::from)
+        .enter("one thread", || (work(), work()).1, Vec::from);
+}
+
+fn build(arena: &mut Arena, job: &'static str, map: &Map, moves: Moves) {
+    let (sources, bfs) = (map.sources(), Bfs::new(ByTerrain).moves(moves));
+    let cells = || map.grid.iter().map(|(pos, _)| pos);
+    let reach = |router: Router| {
+        cells().map(|pos| router.connected(sources[0], pos).unwrap().into()).collect()
+    };
+    arena
+        .contest(job, &map.name, FIELDS)
+        .enter(
+            "Bfs::distances",
+            fields(sources, |source| bfs.distances(&map.grid, source).unwrap()),
+            |table| cells().map(|pos| table.get(pos).is_some().into()).collect(),
+        )
+        .enter("Router::new", fields(sources, |_| prepare(&map.grid, moves)), reach);
+}
+
+fn near_goal(arena: &mut Arena) {
+    let open = LazyCell::new(|| Grid::from_elem((4096, 4096), true).unwrap());
+    let router = LazyCell::new(|| prepare(&open, Moves::EIGHT));
+    let around = [(2048, 2051), (2045, 2048), (2051, 2051), (2047, 2045), (2051, 2046)];
+    arena
+        .contest("A goal 3 cells away", "open 4096²", around.len())
+        .enter("Router", || around.map(|to| cost(router.path((2048, 2048), to))), Vec::from)
+        .enter(
+            "AStar",
+            || around.map(|to| cost(octile_astar().path(&open, (2048, 2048), to))),
+            Vec::from,
+        );
+}
