@@ -1,6 +1,7 @@
 //! Where a cell-by-cell search keeps its labels: in pages while it may stay small, or in one array
 //! when it is known to cover the grid.
 
+use super::huge;
 use super::scratch::Pooled;
 use crate::results::{Label, Length, Paged, Store};
 use crate::values::Layout;
@@ -19,7 +20,9 @@ pub(super) type Dense<D> = Vec<Label<D>>;
 
 impl<D: Length> Labels<D> for Dense<D> {
     fn blank(layout: Layout) -> Self {
-        vec![Label::default(); layout.len()]
+        let mut labels = huge::with_capacity(layout.len());
+        labels.resize(layout.len(), Label::default());
+        labels
     }
 
     #[inline]

@@ -2,6 +2,7 @@
 
 mod bfs;
 mod graph;
+mod huge;
 mod labels;
 #[cfg(test)]
 mod questions;

@@ -21,7 +21,7 @@ pub(crate) struct Block {
 }
 
 /// The blocks that a search touched.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Blocks {
     /// By [`Blocks::number`], where each block is in `blocks`. Slot 0 is blank.
     pub slots: Paged<u32>,

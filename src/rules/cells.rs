@@ -116,12 +116,16 @@ impl<'a, T, C: Cells<T>> Selection<'a, T, C> {
     /// The indices of all the open cells, in ascending order.
     pub fn into_indices(self, is_open: impl Fn(&T) -> bool) -> Vec<u32> {
         self.listed.unwrap_or_else(|| {
-            let mut indices = Vec::new();
+            let (mut indices, mut picked) = (Vec::new(), [0; 256]);
             for row in (0..self.grid.nrows()).map(|row| self.grid.layout().row(row)) {
-                for (index, cell) in row.clone().zip(&self.padded[row]) {
-                    if is_open(cell) && self.cells.matches(cell) {
-                        indices.push(index as u32);
+                for (first, cells) in row.clone().step_by(256).zip(self.padded[row].chunks(256)) {
+                    // Every cell is written and only a match is kept, so scattered ones cost no branches.
+                    let mut count = 0;
+                    for (index, cell) in (first..).zip(cells) {
+                        picked[count % 256] = index as u32;
+                        count += usize::from(is_open(cell) && self.cells.matches(cell));
                     }
+                    indices.extend_from_slice(&picked[..count]);
                 }
             }
             indices

@@ -79,6 +79,14 @@ impl Layout {
         Pos::new(row, index - row * self.stride()).shifted((-1, -1))
     }
 
+    /// The same as `!contains(pos(index))`, in fewer instructions.
+    #[inline]
+    pub fn is_fringe(self, index: usize) -> bool {
+        // The product's low half is the remainder after dividing by the stride, as a fraction.
+        let is_at_side = (index as u64 + 1).wrapping_mul(self.reciprocal) < 2 * self.reciprocal;
+        is_at_side || index.wrapping_sub(self.stride()) >= self.rows * self.stride()
+    }
+
     /// What moving by `offset` adds to an index.
     #[inline]
     pub fn delta(self, (down, right): (isize, isize)) -> isize {

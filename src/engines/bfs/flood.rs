@@ -8,12 +8,14 @@
 use std::hint::select_unpredictable;
 
 use super::query::Query;
+use crate::engines::huge;
 use crate::results::{Store, UNSEEN};
 use crate::rules::Board;
 use crate::values::Pos;
 
 pub(in crate::engines) fn flood(board: &Board, entries: Vec<u8>, query: Query<'_>) -> Store<u32> {
-    let mut steps: Vec<u32> = entries.iter().map(|&entries| UNSEEN | u32::from(entries)).collect();
+    let mut steps = huge::with_capacity(entries.len());
+    steps.extend(entries.iter().map(|&entries| UNSEEN | u32::from(entries)));
     query.roots.iter().for_each(|&root| steps[root as usize] = 0);
     match board.moves.count() {
         4 => spread::<4>(board, &mut steps, query),
@@ -74,20 +76,21 @@ fn advance<const MOVES: usize>(
 /// Replaces each fringe cell in `front` by the cell that it stands for, or drops it if that one
 /// is not new. Returns how many cells are left.
 fn cross_seams(board: &Board, cells: &mut [u32], steps: u32, front: &mut [u32]) -> usize {
-    let (layout, mut count) = (board.layout, 0);
-    for slot in 0..front.len() {
-        let mut index = front[slot] as usize;
-        let pos = layout.pos(index);
-        if !layout.contains(pos) {
-            let real = board.shift(Pos::default(), Pos::default().offset_to(pos));
-            index = layout.index(real.expect("only a wrapping edge leads to the fringe"));
-            if cells[index] < UNSEEN {
-                continue;
-            }
-            cells[index] = steps;
+    let (layout, mut count, mut slot) = (board.layout, front.len(), 0);
+    while let Some(ahead) =
+        front[slot..count].iter().position(|&index| layout.is_fringe(index as usize))
+    {
+        slot += ahead;
+        let beyond = Pos::default().offset_to(layout.pos(front[slot] as usize));
+        let real =
+            board.shift(Pos::default(), beyond).expect("only a wrapping edge leads to the fringe");
+        let index = layout.index(real);
+        if cells[index] < UNSEEN {
+            count -= 1;
+            front[slot] = front[count];
+        } else {
+            (cells[index], front[slot]) = (steps, index as u32);
         }
-        front[count] = index as u32;
-        count += 1;
     }
     count
 }

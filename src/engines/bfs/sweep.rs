@@ -12,8 +12,9 @@ use fearless_simd::{Level, dispatch, prelude::*, u16x16};
 
 use super::query::Query;
 use super::relax::{FAR, Line, relax};
-use crate::engines::scratch::Pooled;
-use crate::results::{BLOCK, Block, BlockExits, Blocks, Paged};
+use crate::engines::huge;
+use crate::engines::scratch::{Pooled, Scratch};
+use crate::results::{BLOCK, Block, BlockExits, Blocks};
 use crate::rules::{Board, KING};
 use crate::values::Pos;
 
@@ -35,7 +36,18 @@ pub(in crate::engines) fn sweep(
 
 /// Keeps the memory of a path's search for the thread's next.
 pub(super) fn recycle(field: Blocks) {
-    *Pooled::<Vec<Block>>::take() = field.blocks;
+    *Pooled::take() = field;
+}
+
+impl Scratch for Blocks {
+    fn wipe(&mut self) {
+        self.slots.clear();
+        self.blocks.clear();
+    }
+
+    fn heap_bytes(&self) -> usize {
+        self.slots.capacity_bytes() + self.blocks.heap_bytes()
+    }
 }
 
 /// A block's working state. Its sides are numbered top, bottom, left, right.
@@ -72,36 +84,41 @@ impl<'a> Search<'a> {
         let layout = board.layout;
         let count = layout.rows.div_ceil(BLOCK) * layout.cols.div_ceil(BLOCK);
         let covers_grid = query.goals.is_empty() && query.limit as usize >= layout.len();
-        let room = 1 + if covers_grid { count } else { count.min(31) };
-        let mut search = Self {
-            board,
-            aim: match query.goals {
-                &[goal] if query.wants_one_path => Some(layout.pos(goal as usize)),
-                _ => None,
-            },
-            field: Blocks {
-                slots: Paged::default(),
-                blocks: if query.wants_one_path {
-                    std::mem::take(&mut *Pooled::take())
-                } else {
-                    Vec::new()
-                },
-                limit: query.limit.min(u32::from(FAR) - 1) as u16,
-            },
-            work: Pooled::take(),
-            queue: BinaryHeap::with_capacity(32),
+        let mut field = match query.wants_one_path {
+            true => std::mem::take(&mut *Pooled::<Blocks>::take()),
+            false if covers_grid => {
+                Blocks { blocks: huge::with_capacity(1 + count), ..Blocks::default() }
+            }
+            false => Blocks { blocks: Vec::with_capacity(1 + count.min(31)), ..Blocks::default() },
         };
-        search.field.slots.cover(count);
-        search.field.blocks.reserve_exact(room);
-        search.work.reserve_exact(room);
-        search.field.blocks.push(Block { steps: [[FAR; BLOCK]; BLOCK], exits: Default::default() });
-        search.work.push(Work::new(Pos::default()));
-        for &root in query.roots {
-            let pos = layout.pos(root as usize);
-            let slot = search.slot(pos);
-            search.field.blocks[slot].steps[pos.row % BLOCK][pos.col % BLOCK] = 0;
-            let (down, right) = pos.offset_to(search.aim.unwrap_or(pos));
-            search.wake(slot, (down.unsigned_abs() + right.unsigned_abs()) as u32);
+        field.slots.cover(count);
+        field.blocks.push(Block { steps: [[FAR; BLOCK]; BLOCK], exits: Default::default() });
+        field.limit = query.limit.min(u32::from(FAR) - 1) as u16;
+        let mut work = Pooled::<Vec<Work>>::take();
+        work.reserve_exact(field.blocks.capacity());
+        work.push(Work::new(Pos::default()));
+        let aim = match query.goals {
+            &[goal] if query.wants_one_path => Some(layout.pos(goal as usize)),
+            _ => None,
+        };
+        let mut search = Self { board, aim, field, work, queue: BinaryHeap::with_capacity(32) };
+        let mut roots = query.roots;
+        while let Some(&first) = roots.first() {
+            // The roots in one row of one block are added together.
+            let pos = layout.pos(first as usize);
+            let (slot, start) = (search.slot(pos), first - (pos.col % BLOCK) as u32);
+            let end = start + BLOCK.min(layout.cols - pos.col / BLOCK * BLOCK) as u32;
+            let (down, right) =
+                Pos::new(pos.row, pos.col / BLOCK * BLOCK).offset_to(aim.unwrap_or(pos));
+            let (line, mut across) =
+                (&mut search.field.blocks[slot].steps[pos.row % BLOCK], usize::MAX);
+            while let [root, rest @ ..] = roots
+                && *root < end
+            {
+                let col = (root - start) as usize % BLOCK;
+                (line[col], across, roots) = (0, across.min(right.abs_diff(col as isize)), rest);
+            }
+            search.wake(slot, (down.unsigned_abs() + across) as u32);
         }
         search
     }

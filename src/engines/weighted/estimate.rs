@@ -13,11 +13,19 @@ use crate::values::Pos;
 /// The goals are halved this many times, into at most 8 boxes.
 const SPLITS: u32 = 3;
 
+/// A box around some goals.
+struct Cluster {
+    centre: [f64; 2],
+    /// Half its size.
+    reach: [f64; 2],
+}
+
 pub(super) struct Estimate {
     plane: Plane,
     weights: [[f64; 2]; 2],
-    /// The lowest and highest corner of each.
-    boxes: Vec<[Point; 2]>,
+    boxes: Vec<Cluster>,
+    /// Along each axis, or infinity.
+    periods: [f64; 2],
     /// The goal, if there is just one on a board with no hexes or seams: the common case.
     point: Option<Pos>,
 }
@@ -51,7 +59,9 @@ impl Estimate {
             [goal] if plane == Plane::default() => Some(layout.pos(goal as usize)),
             _ => None,
         };
-        let mut estimate = Self { plane, weights, boxes: Vec::new(), point };
+        let periods =
+            [0, 1].map(|axis| plane.period(axis).map_or(f64::INFINITY, |size| size as f64));
+        let mut estimate = Self { plane, weights, boxes: Vec::new(), periods, point };
         let points = goals.iter().map(|&goal| plane.point(layout.pos(goal as usize)));
         estimate.cover(&mut points.collect::<Vec<_>>(), SPLITS);
         estimate
@@ -64,7 +74,9 @@ impl Estimate {
         };
         let (low, high) = (extreme(i64::min), extreme(i64::max));
         if splits == 0 || low == high {
-            return self.boxes.push([low, high]);
+            let halves =
+                |sign: i64| [0, 1].map(|axis| (high[axis] + sign * low[axis]) as f64 / 2.0);
+            return self.boxes.push(Cluster { centre: halves(1), reach: halves(-1) });
         }
         let axis = usize::from(high[1] - low[1] > high[0] - low[0]);
         let is_low = |point: &Point| point[axis] <= (low[axis] + high[axis]) / 2;
@@ -82,13 +94,13 @@ impl Estimate {
     }
 
     fn to_nearest_box(&self, pos: Pos) -> f64 {
-        let point = self.plane.point(pos);
-        let length = |[low, high]: &[Point; 2]| {
-            self.across([0, 1].map(|axis| {
-                let gap = (low[axis] - point[axis]).max(point[axis] - high[axis]).max(0);
-                let around = |period| gap.min(period - (high[axis] - low[axis]) - gap);
-                self.plane.period(axis).map_or(gap, around) as f64
-            }))
+        let point = self.plane.point(pos).map(|at| at as f64);
+        let length = |Cluster { centre, reach }: &Cluster| {
+            let gap = |axis: usize| {
+                let direct = (point[axis] - centre[axis]).abs();
+                greater(lesser(direct, self.periods[axis] - direct) - reach[axis], 0.0)
+            };
+            self.across([gap(0), gap(1)])
         };
         self.boxes.iter().map(length).fold(f64::INFINITY, lesser)
     }
@@ -96,7 +108,7 @@ impl Estimate {
     #[inline(always)]
     fn across(&self, gaps: [f64; 2]) -> f64 {
         let [first, second] = self.weights.map(|weights| weigh(weights, gaps));
-        if first > second { first } else { second }
+        greater(first, second)
     }
 }
 
@@ -104,6 +116,11 @@ impl Estimate {
 #[inline(always)]
 pub(super) fn lesser(a: f64, b: f64) -> f64 {
     if a < b { a } else { b }
+}
+
+#[inline(always)]
+fn greater(a: f64, b: f64) -> f64 {
+    if a > b { a } else { b }
 }
 
 #[inline(always)]
