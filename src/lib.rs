@@ -1,4 +1,60 @@
 //! Fast, exact shortest paths on grids, with the rules written as a closure.
+//!
+//! ```
+//! use brushfire::{Bfs, Grid};
+//!
+//! let hill: Grid<char> = "abz\nzcd".parse()?;
+//! let climb = Bfs::new(|from: &char, to: &char| *to as u32 <= *from as u32 + 1);
+//! let path = climb.path(&hill, (0, 0), (1, 2))?.expect("there is a way up");
+//! assert_eq!(path.draw(&hill)?, "→↓z\nz→d");
+//! # Ok::<(), brushfire::Error>(())
+//! ```
+//!
+//! # From a job to a call
+//!
+//! | Job | Call |
+//! |---|---|
+//! | Make a grid | [`Grid::parse_with`], [`Grid::from_fn`], [`Grid::from_array`] |
+//! | Say which steps are legal, or what they cost | [`MoveRule`], [`CostRule`] |
+//! | Move diagonally, on hexes, as a knight or around edges | [`Moves`] |
+//! | Find the fewest steps | [`shortest_path`], [`Bfs::path`] |
+//! | Find the cheapest path | [`AStar::path`], [`Dijkstra::path`] |
+//! | Find many paths on a map whose doors open and shut | [`Router`] |
+//! | Measure the way to every cell | [`Bfs::distances`], [`Dijkstra::distances`] |
+//! | Show where a unit can go this turn | [`Bfs::max_steps`], [`Dijkstra::max_cost`] |
+//! | Lead a crowd to one goal | [`Bfs::flow_field`], [`Dijkstra::flow_field`] |
+//! | Get as near as possible to a wall or an island | [`Bfs::path_toward`], [`AStar::path_toward`] |
+//! | Count or list all shortest paths | [`Bfs::all_shortest`] |
+//! | Label rooms and islands | [`Bfs::regions`] |
+//! | Share out cells among goals or sources | [`FlowField::nearest_goals`], [`Distances::nearest_sources`] |
+//! | Watch a search spread | [`Bfs::frontiers`] |
+//! | Print a route | [`Path::draw`] |
+//! | Climb a heightmap, or run a benchmark map | [`hill`], [`movingai`] |
+//!
+//! # What every engine promises
+//!
+//! - Positions are `(row, col)` from the top left. Sources and goals are any [`Cells`].
+//! - A path is optimal, and has every cell from its source to its goal.
+//! - No path is `Ok(None)`, and bad input is an [`Error`]. Only `grid[pos]` panics.
+//! - A path query's time and memory follow the area that it searches. Each thread keeps up to 64 MiB
+//!   of scratch memory between searches.
+//!
+//! # Features
+//!
+//! None is on by default.
+//!
+//! | Feature | Adds |
+//! |---|---|
+#![cfg_attr(
+    feature = "image",
+    doc = "| `image` | [`Picture`], which draws grids, fields and paths |"
+)]
+#![cfg_attr(
+    not(feature = "image"),
+    doc = "| `image` | `Picture`, which draws grids, fields and paths |"
+)]
+//! | `rayon` | `Router::par_paths`, for a batch of queries |
+//! | `serde` | `Serialize` and `Deserialize` for [`Pos`], [`Grid`], [`Path`] and the bundled cell types |
 
 #![deny(unsafe_code)]
 #![cfg_attr(docsrs, feature(doc_cfg))]
@@ -18,7 +74,13 @@ pub use image;
 pub use ndarray;
 #[cfg(feature = "image")]
 pub use picture::Picture;
-pub use results::{AllShortest, Distances, FlowField, Length, Path, Regions};
+pub use results::{AllShortest, Distances, FlowField, Length, Path, Reached, Regions};
 pub use rules::{And, ByStep, ByTerrain, Cells, MoveRule, Passable, Step, Terrain};
 pub use rules::{CellCost, Corners, CostRule, Hex, Moves, Uniform, Wrap};
 pub use values::{Error, Grid, GridIter, Pos};
+
+/// Runs the snippets in the README and the guide as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/guide.md")]
+struct Manual;

@@ -129,7 +129,7 @@ pub struct Scenario {
 /// [`Error::Malformed`] for a bad header or the wrong number of rows, and the errors of
 /// [`Grid::parse_with`] for a bad row. Each names its line.
 pub fn parse_map(text: &str) -> Result<Grid<Tile>, Error> {
-    let mut lines = filled_lines(text);
+    let mut lines = filled_lines(text)?;
     let end = text.lines().count() + 1;
     let mut header = |key: &str| {
         let line = lines.next().unwrap_or(Line { number: end, text: "" });
@@ -177,7 +177,7 @@ pub fn parse_map(text: &str) -> Result<Grid<Tile>, Error> {
 /// [`Error::Malformed`], with its line, for a missing or bad field or a position outside the size
 /// that the line states.
 pub fn parse_scenarios(text: &str) -> Result<Vec<Scenario>, Error> {
-    let mut lines = filled_lines(text);
+    let mut lines = filled_lines(text)?;
     let first = lines.next().unwrap_or(Line { number: 1, text });
     match first.text.split_whitespace().collect::<Vec<_>>()[..] {
         [key, "1" | "1.0"] if key.eq_ignore_ascii_case("version") => lines.map(scenario).collect(),
@@ -221,9 +221,21 @@ struct Line<'a> {
     text: &'a str,
 }
 
-fn filled_lines(text: &str) -> impl Iterator<Item = Line<'_>> {
+fn filled_lines(text: &str) -> Result<impl Iterator<Item = Line<'_>>, Error> {
     let lines = (1..).zip(text.trim_start_matches('\u{feff}').lines());
-    lines.map(|(number, text)| Line { number, text }).filter(|line| !line.text.trim().is_empty())
+    // A lone carriage return would pass for a space, and join two lines.
+    for (line, text) in lines.clone() {
+        if let Some((before, _)) = text.trim_end().split_once('\r') {
+            return Err(Error::UnexpectedChar {
+                line,
+                column: before.chars().count() + 1,
+                found: '\r',
+            });
+        }
+    }
+    Ok(lines
+        .map(|(number, text)| Line { number, text })
+        .filter(|line| !line.text.trim().is_empty()))
 }
 
 impl Line<'_> {
@@ -233,8 +245,9 @@ impl Line<'_> {
 
     fn expected(self, word: &str, what: &str) -> Error {
         let column = self.text[..self.offset(word)].chars().count() + 1;
-        let found: String = word.chars().take(40).collect();
-        malformed(self.number, column, format!("expected {what}, found {found:?}"))
+        let start: String = word.chars().take(40).collect();
+        let found = if word.is_empty() { "nothing".to_owned() } else { format!("{start:?}") };
+        malformed(self.number, column, format!("expected {what}, found {found}"))
     }
 
     fn number<N: std::str::FromStr>(

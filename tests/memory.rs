@@ -1,6 +1,6 @@
 //! The stated bounds on memory. They have a binary of their own, since it counts allocations.
 
-use brushfire::{Bfs, ByTerrain, Dijkstra, Grid, Moves, Uniform, movingai};
+use brushfire::{Bfs, ByTerrain, Dijkstra, Grid, Moves, Router, Uniform, movingai};
 
 const SIDE: usize = 512;
 
@@ -62,6 +62,30 @@ fn a_short_path_takes_little_memory_on_a_large_grid() {
         // The first search sets up the thread's page index.
         assert!(peak_bytes(path) < 2048 * 2048 / 8);
         assert!(peak_bytes(path) < 64 << 10);
+    }
+}
+
+#[test]
+fn a_walled_in_unit_takes_little_memory_to_find_that_out() {
+    let floor = Grid::from_fn((2048, 2048), |pos| pos.row.max(pos.col) != 5).unwrap();
+    for moves in [Moves::FOUR, Moves::EIGHT] {
+        let (bfs, dijkstra) = (Bfs::new(ByTerrain), Dijkstra::new(Uniform(ByTerrain)));
+        let counted =
+            peak_bytes(|| bfs.moves(moves).path_toward(&floor, (0, 0), (99, 99)).unwrap());
+        let priced =
+            peak_bytes(|| dijkstra.moves(moves).path_toward(&floor, (0, 0), (99, 99)).unwrap());
+        assert!(counted.max(priced) < 2048 * 2048 / 8, "{counted} and {priced} bytes");
+    }
+}
+
+#[test]
+fn a_router_takes_at_most_24_bytes_a_cell() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let scatter = Grid::from_fn((SIDE, SIDE), |_| rng.f64() > 0.3).unwrap();
+    let chequers = Grid::from_fn((SIDE, SIDE), |pos| (pos.row + pos.col) % 2 == 0).unwrap();
+    for (map, moves) in [(scatter, Moves::EIGHT), (chequers, Moves::FOUR)] {
+        let bytes = peak_bytes(|| Router::new(&map, |open| *open, moves).unwrap());
+        assert!(bytes <= 24 * SIDE * SIDE, "{bytes} bytes");
     }
 }
 

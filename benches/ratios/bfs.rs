@@ -82,6 +82,13 @@ fn paths(arena: &mut Arena, map: &Map) {
         .enter("textbook", || map.each(textbook), Vec::from)
         .enter("pathfinding::astar", || map.each(rival_astar), Vec::from)
         .enter("pathfinding::bfs", || map.each(rival_bfs), Vec::from);
+
+    let letters = map.grid.map(|&open| if open { '.' } else { '#' });
+    let bfs = Bfs::new(|_: &char, to: &char| *to != '#');
+    arena
+        .contest("path by a closure over chars", &map.name, map.queries.len())
+        .enter("Bfs", || map.each(|from, to| cost(bfs.path(&letters, from, to))), Vec::from)
+        .enter("textbook", || map.each(textbook), Vec::from);
 }
 
 /// Races a step table against a textbook search in which `step` says where each move leads.
@@ -109,22 +116,30 @@ fn puzzle(arena: &mut Arena) {
     let climbs = |from: u8, to: u8| to <= from + 1;
     let closure = Bfs::new(|from: &u8, to: &u8| climbs(*from, *to));
     let (start, end, one) = (map.start, map.end, |steps| vec![steps]);
+    let textbook = || steps(flat.textbook_path([node(start)], node(end), climbs));
     arena
         .contest("spiral.txt", "from S", 1)
-        .enter("shortest_path", || cost(shortest_path(&map.grid, start, end)), one)
-        .enter("textbook", || steps(flat.textbook_path([node(start)], node(end), climbs)), one)
-        .enter("Bfs, a closure", || cost(closure.path(&heights, start, end)), one);
+        .enter("brushfire", || cost(shortest_path(&map.grid, start, end)), one)
+        .enter("textbook", textbook, one);
+    arena
+        .contest("spiral.txt", "from S, by a closure", 1)
+        .enter("brushfire", || cost(closure.path(&heights, start, end)), one)
+        .enter("textbook", textbook, one);
 
     let is_lowest = |cell: &Elevation| *cell == Elevation::LOWEST;
     let lowest = || {
         let all = (0..flat.rows).flat_map(|row| (0..flat.cols).map(move |col| (row, col)));
         all.filter(|&at| flat.cells[flat.index(at)] == 0)
     };
+    let textbook = || steps(flat.textbook_path(lowest(), node(end), climbs));
     arena
         .contest("spiral.txt", "from all lowest cells", 1)
-        .enter("shortest_path", || cost(shortest_path(&map.grid, is_lowest, end)), one)
-        .enter("textbook", || steps(flat.textbook_path(lowest(), node(end), climbs)), one)
-        .enter("Bfs, a closure", || cost(closure.path(&heights, |cell: &u8| *cell == 0, end)), one);
+        .enter("brushfire", || cost(shortest_path(&map.grid, is_lowest, end)), one)
+        .enter("textbook", textbook, one);
+    arena
+        .contest("spiral.txt", "from all lowest cells, by a closure", 1)
+        .enter("brushfire", || cost(closure.path(&heights, |cell: &u8| *cell == 0, end)), one)
+        .enter("textbook", textbook, one);
 }
 
 fn scaling(arena: &mut Arena) {
@@ -145,11 +160,18 @@ fn scaling(arena: &mut Arena) {
                 .enter("Bfs::distances", || bfs.distances(&grid, centre).unwrap(), table)
                 .enter("textbook", textbook, floats);
         }
-        let near = Pos::new(centre.row + 8, centre.col + 12);
-        let path = || cost(bfs.path(&open, centre, near));
-        arena.contest("20-step path", name, 1).time("Bfs", path, |steps| assert_eq!(steps, 20.0));
-        let range = || bfs.max_steps(20).distances(&open, centre).unwrap();
-        let is_diamond = |range: Distances| assert_eq!(range.iter().count(), 841);
-        arena.contest("20-step range", name, 1).time("Bfs", range, is_diamond);
+        // From every alignment to the blocks that the search works in.
+        let starts: [Pos; 16] =
+            std::array::from_fn(|nth| Pos::new(centre.row + nth, centre.col + 3 * nth));
+        let paths =
+            || starts.map(|from| cost(bfs.path(&open, from, (from.row + 8, from.col + 12))));
+        arena
+            .contest("20-step path", name, 16)
+            .time("Bfs", paths, |steps| assert_eq!(steps, [20.0; 16]));
+        let ranges = || starts.map(|from| bfs.max_steps(20).distances(&open, from).unwrap());
+        let are_diamonds = |ranges: [Distances; 16]| {
+            assert!(ranges.iter().all(|range| range.iter().count() == 841))
+        };
+        arena.contest("20-step range", name, 16).time("Bfs", ranges, are_diamonds);
     }
 }

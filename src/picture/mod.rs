@@ -7,7 +7,7 @@ use canvas::{Tiling, mix};
 use image::{Rgb, RgbImage};
 use marks::Marks;
 
-use crate::{Distances, Error, FlowField, Grid, Length, Moves, Path, Pos};
+use crate::{Distances, Error, FlowField, Grid, Length, Moves, Path, Pos, Reached};
 
 const BLACK: Rgb<u8> = Rgb([0; 3]);
 const WHITE: Rgb<u8> = Rgb([255; 3]);
@@ -96,7 +96,7 @@ impl Picture {
 
     /// Paints the reached cells in the viridis colour map, from yellow at the sources to purple.
     pub fn distances<D: Length>(self, distances: &Distances<D>) -> Self {
-        self.shade(|| distances.iter())
+        self.shade(distances.iter())
     }
 
     /// Paints the reached cells as [`distances`](Self::distances) does, and points an arrow from each
@@ -107,7 +107,7 @@ impl Picture {
                 .arrows
                 .extend(flow.iter().filter_map(|(pos, _)| Some((pos, flow.next(pos)?))));
         }
-        self.shade(|| flow.iter())
+        self.shade(flow.iter())
     }
 
     /// Adds a path, as a red line.
@@ -152,13 +152,14 @@ impl Picture {
         Ok(image)
     }
 
-    fn shade<D: Length, I: Iterator<Item = (Pos, D)>>(self, field: impl Fn() -> I) -> Self {
+    fn shade<D: Length>(self, field: Reached<'_, D>) -> Self {
         if self.colours.is_err() {
             return self;
         }
-        let farthest = field().map(|(_, length)| length.into()).fold(f64::MIN_POSITIVE, f64::max);
+        let farthest =
+            field.clone().map(|(_, length)| length.into()).fold(f64::MIN_POSITIVE, f64::max);
         self.paint(
-            field().map(|(pos, length)| (pos, graded(colorous::VIRIDIS, length.into() / farthest))),
+            field.map(|(pos, length)| (pos, graded(colorous::VIRIDIS, length.into() / farthest))),
         )
     }
 

@@ -4,7 +4,7 @@ use std::fmt;
 
 use ndarray::Array2;
 
-use super::{Field, Length, Path};
+use super::{Field, Length, Path, Reached};
 use crate::values::{Grid, Pos};
 
 /// How far every cell is from its nearest source: in `u32` steps from [`Bfs`](crate::Bfs), or as
@@ -57,13 +57,29 @@ macro_rules! field_methods {
             }
 
             /// The reached cells with their distances, in reading order.
-            pub fn iter(&self) -> impl Iterator<Item = (Pos, D)> + '_ {
+            pub fn iter(&self) -> Reached<'_, D> {
                 self.0.iter()
             }
 
             /// The distances as an array, with `unreached` where there is none.
             pub fn to_array(&self, unreached: D) -> Array2<D> {
                 self.0.to_array(unreached)
+            }
+        }
+
+        impl<'a, D: Length> IntoIterator for &'a $face<D> {
+            type Item = (Pos, D);
+            type IntoIter = Reached<'a, D>;
+
+            fn into_iter(self) -> Reached<'a, D> {
+                self.iter()
+            }
+        }
+
+        /// Fields are equal if their sizes and distances are. Their choices among equal paths may differ.
+        impl<D: Length> PartialEq for $face<D> {
+            fn eq(&self, other: &Self) -> bool {
+                self.dim() == other.dim() && self.iter().eq(other)
             }
         }
 

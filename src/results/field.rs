@@ -1,6 +1,8 @@
 //! The outcome of a search from some roots, whichever kernel ran and whichever way.
 
-use std::fmt;
+use std::iter::Flatten;
+use std::ops::Range;
+use std::{fmt, vec};
 
 use ndarray::Array2;
 
@@ -86,18 +88,15 @@ impl<D: Length> Field<D> {
     }
 
     /// The reached cells, in reading order.
-    pub fn iter(&self) -> impl Iterator<Item = (Pos, D)> + '_ {
+    pub fn iter(&self) -> Reached<'_, D> {
         let layout = self.board.layout;
         let page = |&page: &u32| page as usize * PAGE..(page as usize + 1) * PAGE;
-        let spans = match &self.store {
+        let spans: Vec<Range<usize>> = match &self.store {
             Store::Paged { pages, .. } => pages.iter().map(page).collect(),
             Store::Swept(blocks) => blocks.spans(layout),
             _ => (0..layout.rows).map(|row| layout.row(row)).collect(),
         };
-        spans.into_iter().flatten().filter_map(move |index| {
-            let pos = layout.pos(index);
-            Some((pos, self.get(pos)?))
-        })
+        Reached { field: self, indices: spans.into_iter().flatten() }
     }
 
     /// The root that each cell's path leads to. Every cell is walked once.
@@ -135,6 +134,26 @@ impl<D: Length> Field<D> {
             }
         }
         Array2::from_shape_vec(layout.dim(), lengths).expect("there is a length for every cell")
+    }
+}
+
+/// The reached cells of a field with their distances, in reading order. Made by
+/// [`Distances::iter`](crate::Distances::iter) and [`FlowField::iter`](crate::FlowField::iter).
+#[derive(Clone, Debug)]
+pub struct Reached<'a, D: Length> {
+    field: &'a Field<D>,
+    indices: Flatten<vec::IntoIter<Range<usize>>>,
+}
+
+impl<D: Length> Iterator for Reached<'_, D> {
+    type Item = (Pos, D);
+
+    #[inline]
+    fn next(&mut self) -> Option<(Pos, D)> {
+        self.indices.find_map(|index| {
+            let pos = self.field.board.layout.pos(index);
+            Some((pos, self.field.get(pos)?))
+        })
     }
 }
 

@@ -16,6 +16,7 @@ pub use all_shortest::AllShortest;
 pub(crate) use bits::{Bits, ones};
 pub(crate) use block::{BLOCK, Block, BlockExits, Blocks};
 pub use distances::{Distances, FlowField};
+pub use field::Reached;
 pub(crate) use field::{Field, Store, trace};
 pub use label::Length;
 pub(crate) use label::{Label, UNSEEN};

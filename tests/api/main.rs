@@ -35,3 +35,21 @@ fn real_data(path: &str) -> PathBuf {
 fn seeded() -> Config {
     Config { rng_seed: RngSeed::Fixed(12), failure_persistence: None, ..Config::default() }
 }
+
+#[test]
+fn public_types_can_cross_threads() {
+    use brushfire::*;
+
+    fn sent<V: Send + Sync>(value: V) -> V {
+        std::thread::scope(|scope| scope.spawn(|| value).join().unwrap())
+    }
+    let (floor, bfs) = (sent(Grid::from_elem((2, 2), true).unwrap()), sent(Bfs::new(ByTerrain)));
+    assert_eq!(sent(bfs.frontiers(&floor, (0, 0)).unwrap()).count(), 3);
+    assert_eq!(sent(bfs.regions(&floor)).unwrap().count(), 1);
+    assert_eq!(sent(bfs.all_shortest(&floor, (0, 0), (1, 1))).unwrap().unwrap().count(), Some(2));
+    assert_eq!(sent(bfs.distances(&floor, (0, 0))), bfs.max_steps(2).distances(&floor, (0, 0)));
+    assert_ne!(sent(bfs.flow_field(&floor, (0, 0))), bfs.max_steps(1).flow_field(&floor, (0, 0)));
+    let router = sent(Router::new(&floor, |open| *open, Moves::FOUR).unwrap());
+    let astar = sent(AStar::new(Uniform(ByTerrain), 1.0));
+    assert_eq!(sent(router.path((0, 0), (0, 1))), astar.path(&floor, (0, 0), (0, 1)));
+}

@@ -75,6 +75,8 @@ fn moving_ai_errors_name_their_line() {
         ("width 3", "width 2000000000", "line 5, column 4: the row has 3 cells"),
         ("WT@", "WT", "line 6, column 3: the row has 2 cells"),
         ("WT@", "WX@", "line 6, column 2: unexpected character 'X'"),
+        ("\n", "\r", "line 1, column 12: unexpected character '\\r'"),
+        (MAP, "", "line 1, column 1: expected `type`, found nothing"),
         ("map\n", "", "line 4, column 1: expected `map`"),
     ] {
         let error = parse_map(&MAP.replace(from, to)).unwrap_err().to_string();

@@ -96,7 +96,7 @@ fn apply_corners(board: &Board, entries: &mut [u8]) {
 
 fn add_seams<T, R: CostRule<T>, const BACK: bool>(graph: &Graph<T, R, BACK>, entries: &mut [u8]) {
     let layout = graph.board.layout;
-    for index in layout.border() {
+    for index in layout.border().filter(|&index| graph.is_open(&graph.cells[index])) {
         graph.expand(index as u32, |edge| {
             let delta = layout.delta(graph.board.heading(edge.link.into()));
             entries[edge.far as usize] |= 1 << edge.link;

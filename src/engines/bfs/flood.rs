@@ -59,16 +59,19 @@ fn advance<const MOVES: usize>(
 ) -> usize {
     let mut count = 0;
     for &from in front {
-        // One bounds check for all the moves.
-        let (slots, mut found) = (&mut next[count..count + MOVES], 0);
-        for (link, delta) in deltas.into_iter().enumerate() {
-            let index = (from as usize).wrapping_add_signed(delta);
-            let is_new = !cells[index] & (UNSEEN | 1 << link) == 0;
-            cells[index] = select_unpredictable(is_new, steps, cells[index]);
-            slots[found] = index as u32;
-            found += usize::from(is_new);
+        for (group, deltas) in deltas.as_chunks::<4>().0.iter().enumerate() {
+            // The reads come first, since a read may have to wait for any earlier write's address.
+            let indices = deltas.map(|delta| (from as usize).wrapping_add_signed(delta));
+            let states = indices.map(|index| cells[index]);
+            let (slots, mut found) = (&mut next[count..count + 4], 0);
+            for (nth, (index, state)) in indices.into_iter().zip(states).enumerate() {
+                let is_new = !state & (UNSEEN | 1 << (4 * group + nth)) == 0;
+                cells[index] = select_unpredictable(is_new, steps, state);
+                slots[found] = index as u32;
+                found += usize::from(is_new);
+            }
+            count += found;
         }
-        count += found;
     }
     count
 }

@@ -160,7 +160,9 @@ impl<R> Bfs<R> {
             let plan = Plan::new(layout, self.limit.min(limit as u32));
             Ok(plan.path(&graph, &sources, graph.targets(goals)?))
         };
-        let field = || Ok(Plan::new(layout, self.limit).field(&graph, &sources));
+        // A limit that no path meets, so that a walled-in source does not pay for the whole grid.
+        let limit = self.limit.min(layout.len() as u32 - 1);
+        let field = || Ok(Plan::new(layout, limit).field(&graph, &sources));
         path_toward(&graph.board, target.into(), |pos| graph.is_open(&grid[pos]), path, field)
     }
 

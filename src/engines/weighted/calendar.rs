@@ -11,9 +11,6 @@ use crate::engines::scratch::Scratch;
 
 const RING: usize = 1024;
 
-/// The most cells that are read along with another.
-pub(super) const PEERS: usize = 31;
-
 /// The bits of a key, which sort as the key does, and a cell's index.
 type Entry = (u64, u32);
 
@@ -89,10 +86,10 @@ impl<const SORTED: bool> Calendar<SORTED> {
         Some(index)
     }
 
-    /// Takes the cells that may be read along with the last one, in any order.
+    /// Takes some cells that may be read along with the last one, in any order.
     #[inline]
-    pub fn drain_peers(&mut self) -> impl ExactSizeIterator<Item = u32> {
-        let kept = self.ready.len().saturating_sub(PEERS);
+    pub fn drain_peers(&mut self, most: usize) -> impl ExactSizeIterator<Item = u32> {
+        let kept = self.ready.len().saturating_sub(most);
         self.ready.drain(kept..).map(|(_, index)| index)
     }
 

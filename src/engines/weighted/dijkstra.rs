@@ -105,7 +105,10 @@ impl<R> Dijkstra<R> {
             let bounds = Bounds { limit: limit.min(bounds.limit), ..bounds };
             search::path(&graph, &sources, &graph.targets(goals)?, bounds)
         };
-        let field = || search::field(&graph, &sources, bounds);
+        // With a limit, a walled-in source does not pay for the whole grid.
+        let field = || {
+            search::field(&graph, &sources, Bounds { limit: bounds.limit.min(f64::MAX), ..bounds })
+        };
         path_toward(&graph.board, target.into(), |pos| graph.is_open(&grid[pos]), path, field)
     }
 

@@ -1,11 +1,11 @@
 //! The one search for costs. With an [`Estimate`] it is A*, and without one it is Dijkstra's.
 
-use super::calendar::{Calendar, PEERS};
+use super::calendar::Calendar;
 use super::estimate::{Estimate, lesser};
 use crate::engines::graph::{Edge, Forward, Graph};
 use crate::engines::labels::{Dense, Labels, Sparse};
 use crate::engines::scratch::Pooled;
-use crate::results::{Field, Label, Path, trace};
+use crate::results::{Field, Label, Path, ones, trace};
 use crate::rules::{Board, Cells, CostRule, Selection};
 use crate::values::Error;
 
@@ -205,23 +205,24 @@ impl<T, R: CostRule<T>, L: Labels<f64>, const BACK: bool> Search<'_, T, R, L, BA
     /// Settles cells in batches. Returns false if there are more than `budget` of them.
     ///
     /// Whether an entry is stale, and whether a move improves a cell, cannot be predicted. So each
-    /// stage writes every item to a list, and only the list's length depends on the outcome.
+    /// stage only sets a bit for those that are worth going on with.
     fn spread(&mut self, mut budget: usize) -> Result<bool, Error> {
         let (graph, Bounds { min_rate, limit }) = (self.graph, self.bounds);
-        let mut cells = [0; PEERS + 1];
-        let mut offers = vec![(Edge::default(), 0.0); cells.len() * graph.board.moves.count()];
+        let (mut cells, mut offers) = ([(0, 0.0); 64], [(Edge::default(), 0.0); 64]);
+        let peers = (offers.len() / graph.board.moves.count()).min(16) - 1;
         while let Some(first) = self.queue.pop() {
-            let (mut fresh, mut count) = (0, 0);
-            for index in std::iter::once(first).chain(self.queue.drain_peers()) {
+            let (mut fresh, mut gains, mut count) = (0_u64, 0_u64, 0);
+            for (nth, index) in
+                std::iter::once(first).chain(self.queue.drain_peers(peers)).enumerate()
+            {
                 let label = self.labels.get(index);
                 self.labels.set(index, label.settled());
-                cells[fresh] = index;
-                fresh += usize::from(!label.is_settled());
+                cells[nth] = (index, label.length);
+                fresh |= u64::from(!label.is_settled()) << nth;
             }
-            let Some(left) = budget.checked_sub(fresh) else { return Ok(false) };
-            budget = left;
-            for &index in &cells[..fresh] {
-                let so_far = self.labels.get(index).length;
+            for (index, so_far) in ones(0, fresh).map(|nth| cells[nth]) {
+                let Some(left) = budget.checked_sub(1) else { return Ok(false) };
+                budget = left;
                 let mut is_sound = true;
                 graph.probe(
                     index,
@@ -229,15 +230,17 @@ impl<T, R: CostRule<T>, L: Labels<f64>, const BACK: bool> Search<'_, T, R, L, BA
                     |edge, length| {
                         let total = so_far + edge.rate * length;
                         is_sound &= (edge.rate >= min_rate) & (total < f64::INFINITY);
-                        offers[count] = (edge, total);
-                        count += usize::from(total < self.labels.get(edge.far).length);
+                        offers[count % 64] = (edge, total);
+                        gains |=
+                            u64::from(total < self.labels.get(edge.far).length) << (count % 64);
+                        count += 1;
                     },
                 );
                 if !is_sound {
                     self.inspect(index)?;
                 }
             }
-            for &(edge, total) in &offers[..count] {
+            for (edge, total) in ones(0, gains).map(|nth| offers[nth]) {
                 if total < self.labels.get(edge.far).length
                     && total <= limit
                     && graph.rounds_corner(edge)
