@@ -26,10 +26,10 @@ use super::{And, ByStep, MoveRule, Step};
 /// # Ok::<(), brushfire::Error>(())
 /// ```
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` is not a cost rule for cells of type `{T}`",
-    label = "not a cost rule for a `Grid<{T}>`",
-    note = "write `|from: &{T}, to: &{T}| -> Option<f64>`, with the types of both arguments",
-    note = "wrap a cost of one cell in `CellCost(..)`, and a move rule in `Uniform(..)`",
+    message = "`{Self}` is not a cost rule for this grid's cells",
+    label = "not a cost rule",
+    note = "for a `Grid<T>`, write `|from: &T, to: &T| Some(cost)`, with the types of both arguments",
+    note = "or use `CellCost(|cell: &T| Some(cost))`, or wrap a move rule in `Uniform(..)`",
     note = "a cost must be `Into<f64>`: cast a `usize`, `u64` or `i64` with `as f64`"
 )]
 pub trait CostRule<T> {
@@ -42,6 +42,7 @@ pub trait CostRule<T> {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<T, C: Into<f64>, F: Fn(&T, &T) -> Option<C>> CostRule<T> for F {
     #[inline]
     fn cost(&self, step: Step<'_, T>) -> Option<f64> {
@@ -82,6 +83,7 @@ impl<T, F: Fn(&T) -> bool, R: CostRule<T>> CostRule<T> for And<F, R> {
 #[doc(alias = "weights")]
 pub struct CellCost<F>(pub F);
 
+#[diagnostic::do_not_recommend]
 impl<T, C: Into<f64>, F: Fn(&T) -> Option<C>> CostRule<T> for CellCost<F> {
     #[inline]
     fn cost(&self, step: Step<'_, T>) -> Option<f64> {

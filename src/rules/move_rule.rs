@@ -38,11 +38,11 @@ use super::Step;
 /// # Ok::<(), brushfire::Error>(())
 /// ```
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` is not a move rule for cells of type `{T}`",
-    label = "not a rule for a `Grid<{T}>`",
-    note = "write `|from: &{T}, to: &{T}| -> bool`, with the types of both arguments",
-    note = "wrap a test of one cell in `Passable(..)`, and a test of a `Step` in `ByStep(..)`",
-    note = "`shortest_path` and `ByTerrain` need `{T}` to implement `Terrain`"
+    message = "`{Self}` is not a move rule for this grid's cells",
+    label = "not a move rule",
+    note = "for a `Grid<T>`, write `|from: &T, to: &T| -> bool`, with the types of both arguments",
+    note = "or wrap a test in `Passable(|cell: &T| ..)` or `ByStep(|step: Step<T>| ..)`",
+    note = "`ByTerrain` needs the cell type to implement `Terrain`"
 )]
 pub trait MoveRule<T> {
     /// Whether this step between two open cells may be taken.
@@ -54,6 +54,7 @@ pub trait MoveRule<T> {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<T, F: Fn(&T, &T) -> bool> MoveRule<T> for F {
     #[inline]
     fn allows(&self, step: Step<'_, T>) -> bool {
