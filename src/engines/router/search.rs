@@ -10,7 +10,7 @@ use std::collections::BinaryHeap;
 use super::metric::Metric;
 use super::tables::{PARTS, Tables};
 use crate::engines::scratch::{Pooled, Scratch};
-use crate::results::Paged;
+use crate::results::{Paged, ones};
 use crate::rules::KING;
 use crate::values::{Layout, Pos};
 
@@ -42,12 +42,11 @@ struct Task {
 }
 
 impl Task {
+    /// As one number, tasks compare by their keys with no branch.
     #[inline]
     fn pack(self) -> u128 {
-        u128::from(self.key) << 64
-            | u128::from(
-                u64::from(self.index) << 32 | u64::from(self.done) << 8 | u64::from(self.ways),
-            )
+        let rest = u64::from(self.index) << 32 | u64::from(self.done << 8 | u32::from(self.ways));
+        u128::from(self.key) << 64 | u128::from(rest)
     }
 
     #[inline]
@@ -68,6 +67,13 @@ struct Memory {
     /// Tasks with the key last read. The newest is nearest the goal, and is read first.
     ties: Vec<u128>,
     heap: BinaryHeap<Reverse<u128>>,
+}
+
+impl Memory {
+    #[inline(always)]
+    fn pop(&mut self) -> Option<Task> {
+        self.ties.pop().or_else(|| Some(self.heap.pop()?.0)).map(Task::unpack)
+    }
 }
 
 impl Scratch for Memory {
@@ -141,28 +147,22 @@ impl Search<'_> {
         self.try_goal(pos, 0, start);
         self.push(Task { key: self.estimate(pos), index: start, ways: cell.ways(), done: 0 });
 
-        while let Some(task) =
-            self.memory.ties.pop().or_else(|| self.memory.heap.pop().map(|top| top.0))
-        {
-            let Task { key, index, mut ways, done } = Task::unpack(task);
+        while let Some(Task { key, index, ways, done }) = self.memory.pop() {
             if key >= self.best.0 {
                 return;
             }
             self.key = key;
             let length =
                 self.memory.visits.get(self.tables.cells[index as usize].id as usize).length;
-            if done == 0 && length + self.estimate(self.layout.pos(index as usize)) != key {
+            let is_stale = length + self.estimate(self.layout.pos(index as usize)) != key;
+            if done == 0 && is_stale {
                 continue;
             }
-            let mut straight = ways & 15;
-            while straight != 0 {
-                self.jump(index as usize, straight.trailing_zeros() as usize, length, index);
-                straight &= straight - 1;
+            for link in ones(0, (ways & 15).into()) {
+                self.jump(index as usize, link, length, index);
             }
-            ways >>= 4;
-            while ways != 0 {
-                self.slant(index, ways.trailing_zeros() as usize % 4, length, done);
-                ways &= ways - 1;
+            for diagonal in ones(0, (ways >> 4).into()) {
+                self.slant(index, diagonal % 4, length, done);
             }
         }
     }
@@ -189,19 +189,13 @@ impl Search<'_> {
         let (way, sides) = (16 << diagonal, 1 << vertical | 1 << level);
         let (mut index, mut steps) =
             ((origin as usize).wrapping_add_signed(delta * done as isize), done);
-        let length_at = |steps: u32, metric: Metric| length + u64::from(steps) * metric.diagonal;
+        let weight = self.metric.diagonal;
+        let length_at = |steps: u32| length + u64::from(steps) * weight;
         let goes_on = loop {
             (index, steps) = (index.wrapping_add_signed(delta), steps + 1);
             let ways = self.tables.cells[index].ways();
-            let mut straight = ways & sides;
-            while straight != 0 {
-                self.jump(
-                    index,
-                    straight.trailing_zeros() as usize,
-                    length_at(steps, self.metric),
-                    origin,
-                );
-                straight &= straight - 1;
+            for link in ones(0, (ways & sides).into()) {
+                self.jump(index, link, length_at(steps), origin);
             }
             if ways & way == 0 || steps % STRIDE == 0 {
                 break ways & way != 0;
@@ -212,10 +206,10 @@ impl Search<'_> {
         let to_goal = from.offset_to(self.goal);
         let abreast = (to_goal.0 * down).min(to_goal.1 * right);
         if (done as isize + 1..=steps as isize).contains(&abreast) {
-            self.try_goal(along(abreast), length_at(abreast as u32, self.metric), origin);
+            self.try_goal(along(abreast), length_at(abreast as u32), origin);
         }
         if goes_on {
-            let key = length_at(steps, self.metric) + self.estimate(along(steps as isize));
+            let key = length_at(steps) + self.estimate(along(steps as isize));
             self.push(Task { key, index: origin, ways: way, done: steps });
         }
     }
@@ -253,12 +247,8 @@ impl Search<'_> {
                 // A bend in a corridor offers no choice, so it need not wait its turn.
                 1 | 2 | 4 | 8 => (link, parent) = (ways.trailing_zeros() as usize, index as u32),
                 _ => {
-                    return self.push(Task {
-                        key: length + self.estimate(pos),
-                        index: index as u32,
-                        ways,
-                        done: 0,
-                    });
+                    let key = length + self.estimate(pos);
+                    return self.push(Task { key, index: index as u32, ways, done: 0 });
                 }
             }
         }

@@ -53,10 +53,8 @@ pub(super) fn path<T, R: CostRule<T>>(
         Some(listed) if bounds.min_rate.is_normal() => {
             // Equal paths round their sums differently. Only the unaimed search finds the least of
             // those sums, so it settles a path that seems to be just over the limit.
-            let lenient = Bounds {
-                limit: (bounds.limit * (1.0 + 1e-9)).min(bounds.limit.max(f64::MAX)),
-                ..bounds
-            };
+            let limit = (bounds.limit * (1.0 + 1e-9)).min(f64::MAX).max(bounds.limit);
+            let lenient = Bounds { limit, ..bounds };
             match run(Some(&Estimate::new(&graph.board, listed)), lenient)? {
                 Some(path) if path.cost() > bounds.limit => run(None, bounds),
                 outcome => Ok(outcome),
