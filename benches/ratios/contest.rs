@@ -5,6 +5,8 @@ use std::time::{Duration, Instant};
 
 use criterion::{Criterion, SamplingMode};
 
+const SAMPLES: usize = 10;
+
 pub struct Arena {
     criterion: Criterion,
     rows: Vec<Row>,
@@ -13,7 +15,7 @@ pub struct Arena {
 struct Row {
     job: &'static str,
     map: String,
-    /// Each entrant's median, in seconds for one unit of work.
+    /// Each entrant's seconds for one unit of work. A rival's is the first's times their ratio.
     times: Vec<(&'static str, f64)>,
 }
 
@@ -22,12 +24,14 @@ pub struct Contest<'a> {
     units: usize,
     /// The answer of the first entrant that gave one.
     answer: Option<Vec<f64>>,
+    /// The job of the first entrant that ran.
+    first: Option<Box<dyn FnMut() + 'a>>,
 }
 
 impl Arena {
     pub fn new() -> Self {
         let criterion = Criterion::default()
-            .sample_size(10)
+            .sample_size(SAMPLES)
             .warm_up_time(Duration::from_millis(100))
             .measurement_time(Duration::from_millis(500))
             .nresamples(2000)
@@ -38,7 +42,7 @@ impl Arena {
     /// Times are divided by `units`: the queries or cells in one run.
     pub fn contest(&mut self, job: &'static str, map: &str, units: usize) -> Contest<'_> {
         self.rows.push(Row { job, map: map.to_owned(), times: Vec::new() });
-        Contest { arena: self, units, answer: None }
+        Contest { arena: self, units, answer: None, first: None }
     }
 
     /// Prints a Markdown table for each job that ran.
@@ -82,16 +86,16 @@ impl Arena {
     }
 }
 
-impl Contest<'_> {
+impl<'a> Contest<'a> {
     /// Times `run`, whose `answer` must agree with the other entrants'. Reading it is not timed.
     pub fn enter<O>(
         &mut self,
         name: &'static str,
-        mut run: impl FnMut() -> O,
+        run: impl FnMut() -> O + 'a,
         answer: impl Fn(O) -> Vec<f64>,
     ) -> &mut Self {
         let mut agreed = self.answer.take();
-        self.time(name, &mut run, |output| {
+        self.time(name, run, |output| {
             let answer = answer(output);
             let agreed = agreed.get_or_insert_with(|| answer.clone());
             let agree = |(a, b): (&f64, &f64)| a == b || (a - b).abs() <= 1e-6 * a.min(*b);
@@ -106,7 +110,7 @@ impl Contest<'_> {
     pub fn time<O>(
         &mut self,
         name: &'static str,
-        mut run: impl FnMut() -> O,
+        mut run: impl FnMut() -> O + 'a,
         check: impl FnOnce(O),
     ) -> &mut Self {
         let Arena { criterion, rows } = &mut *self.arena;
@@ -117,22 +121,43 @@ impl Contest<'_> {
             if let Some(check) = check.take() {
                 check(run());
             }
+            let (mut elapsed, mut seconds) = (Duration::ZERO, 0.0);
             bencher.iter_custom(|count| {
                 let start = Instant::now();
                 (0..count).for_each(|_| drop(black_box(run())));
-                let elapsed = start.elapsed();
-                samples.push(elapsed.as_secs_f64() / count as f64);
+                elapsed = start.elapsed();
+                seconds = elapsed.as_secs_f64() / count as f64;
                 elapsed
+            });
+            // A shared machine's speed drifts within seconds, so each sample of a rival is held
+            // against a sample of the first entrant that is taken straight after it.
+            samples.push(match &mut self.first {
+                Some(first) => row.times[0].1 * seconds / seconds_per_run(first, elapsed),
+                None => seconds / self.units as f64,
             });
         });
         group.finish();
-        // The calls before the last ten were the warm-up.
-        let mut samples = samples.split_off(samples.len().saturating_sub(10));
+        // The calls before the samples were the warm-up.
+        let mut samples = samples.split_off(samples.len().saturating_sub(SAMPLES));
         samples.sort_by(f64::total_cmp);
-        row.times
-            .extend(samples.get(samples.len() / 2).map(|time| (name, time / self.units as f64)));
+        if let Some(&median) = samples.get(samples.len() / 2) {
+            row.times.push((name, median));
+            self.first.get_or_insert_with(|| Box::new(move || drop(black_box(run()))));
+        }
         self
     }
+}
+
+/// Runs `job` at least once, and for about as long as a rival's `sample` took, within reason.
+fn seconds_per_run(job: &mut dyn FnMut(), sample: Duration) -> f64 {
+    let (start, mut runs) = (Instant::now(), 0_u32);
+    while runs == 0 || start.elapsed() < sample.min(Duration::from_millis(100)) {
+        // Batches grow, so that reading the clock does not count.
+        let batch = runs / 4 + 1;
+        (0..batch).for_each(|_| job());
+        runs += batch;
+    }
+    start.elapsed().as_secs_f64() / f64::from(runs)
 }
 
 pub fn times(ratio: f64) -> String {

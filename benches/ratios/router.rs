@@ -2,6 +2,7 @@
 
 use std::cell::{LazyCell, RefCell};
 use std::thread;
+use std::time::Instant;
 
 use brushfire::{Bfs, ByTerrain, Grid, Moves, Pos, Router, shortest_path};
 use grid_pathfinding::PathingGrid;
@@ -94,8 +95,10 @@ fn edits(arena: &mut Arena, map: &Map) {
 
 fn threads(arena: &mut Arena, map: &Map) {
     let router = prepare(&map.grid, Moves::EIGHT);
-    // Enough work that starting a thread does not count.
-    let rounds = 2_000_000 / map.grid.iter().len() + 4;
+    // About 50 ms of work, so that starting a thread does not count.
+    let start = Instant::now();
+    let rounds =
+        (1..).find(|_| (costs(&router, map), start.elapsed()).1.as_millis() >= 50).unwrap();
     let work = || (0..rounds).map(|_| costs(&router, map)).reduce(|_, last| last).unwrap();
     let shared = || thread::scope(|scope| (scope.spawn(work), work()).1);
     arena
