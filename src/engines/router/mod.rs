@@ -13,7 +13,7 @@ use std::fmt;
 use components::Components;
 use exits::Exits;
 use metric::Metric;
-use search::jump_points;
+use search::jumped_path;
 use tables::Tables;
 
 use super::bfs::{Bfs, swept_path};
@@ -185,7 +185,7 @@ impl Router {
     }
 
     fn jump(&self, from: Pos, to: Pos) -> Path {
-        self.metric.join(&jump_points(&self.tables, &self.open, self.layout, self.metric, from, to))
+        jumped_path(&self.tables, &self.open, self.layout, self.metric, from, to)
     }
 }
 

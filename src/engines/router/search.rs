@@ -10,7 +10,7 @@ use std::collections::BinaryHeap;
 use super::metric::Metric;
 use super::tables::{PARTS, Tables};
 use crate::engines::scratch::{Pooled, Scratch};
-use crate::results::{Paged, ones};
+use crate::results::{Paged, Path, ones};
 use crate::rules::KING;
 use crate::values::{Layout, Pos};
 
@@ -67,6 +67,8 @@ struct Memory {
     /// Tasks with the key last read. The newest is nearest the goal, and is read first.
     ties: Vec<u128>,
     heap: BinaryHeap<Reverse<u128>>,
+    /// The path's jump points. Growing a new list for each query makes threads queue at the allocator.
+    points: Vec<Pos>,
 }
 
 impl Memory {
@@ -81,23 +83,25 @@ impl Scratch for Memory {
         self.visits.clear();
         self.ties.clear();
         self.heap.clear();
+        self.points.clear();
     }
 
     fn heap_bytes(&self) -> usize {
         self.visits.capacity_bytes()
             + size_of::<u128>() * (self.ties.capacity() + self.heap.capacity())
+            + size_of::<Pos>() * self.points.capacity()
     }
 }
 
-/// The goal and the jump points of a shortest path, back to the start. The two must be connected.
-pub(super) fn jump_points(
+/// A shortest path between two cells, which must be connected.
+pub(super) fn jumped_path(
     tables: &Tables,
     open: &[bool],
     layout: Layout,
     metric: Metric,
     from: Pos,
     goal: Pos,
-) -> Vec<Pos> {
+) -> Path {
     let mut memory = Pooled::<Memory>::take();
     memory.visits.cover(tables.ids as usize);
     let deltas = KING.map(|offset| layout.delta(offset));
@@ -116,12 +120,13 @@ pub(super) fn jump_points(
     let start = layout.index(from) as u32;
     search.run(start);
 
-    let (mut points, mut index) = (vec![goal], search.best.1);
+    let mut index = search.best.1;
+    memory.points.push(goal);
     while index != 0 {
-        points.push(layout.pos(index as usize));
+        memory.points.push(layout.pos(index as usize));
         index = memory.visits.get(tables.cells[index as usize].id as usize).parent;
     }
-    points
+    metric.join(&memory.points)
 }
 
 struct Search<'a> {
