@@ -22,6 +22,8 @@ pub(super) struct Edge {
     pub near: u32,
     /// The index of the cell that it leads the search to.
     pub far: u32,
+    /// The index of the cell in `far`'s row and `near`'s column, which a diagonal passes.
+    side: u32,
     /// The move's number.
     pub link: u8,
     /// The rule's answer, which is never infinity but may be negative or NaN.
@@ -109,7 +111,8 @@ impl<'a, T, R: CostRule<T>, const BACK: bool> Graph<'a, T, R, BACK> {
                 let rate =
                     self.rate(near, (&self.cells[far], pos.shifted(heading)), KING[$link], $length);
                 if let Some(rate) = rate {
-                    visit(Edge { near: index, far: far as u32, link: $link, rate }, $length);
+                    let side = far.wrapping_add_signed(-heading.1) as u32;
+                    visit(Edge { near: index, far: far as u32, side, link: $link, rate }, $length);
                 }
                 u8::from(rate.is_some())
             }};
@@ -141,34 +144,35 @@ impl<'a, T, R: CostRule<T>, const BACK: bool> Graph<'a, T, R, BACK> {
         if !moves.exists(if BACK { far_pos } else { pos }, offset) {
             return None;
         }
-        let rate = self.rate(self.site(pos), self.site(far_pos), offset, moves.length(offset))?;
-        Some(Edge { near: index, far: layout.index(far_pos) as u32, link: link as u8, rate })
+        let [far, side] =
+            [far_pos.col, pos.col].map(|col| layout.index(Pos::new(far_pos.row, col)) as u32);
+        let rate = self.rate(self.site(index), self.site(far), offset, moves.length(offset))?;
+        Some(Edge { near: index, far, side, link: link as u8, rate })
     }
 
     /// Whether a move meets the corner rule, if it has one.
     #[inline(always)]
     pub fn rounds_corner(&self, edge: Edge) -> bool {
-        let Board { layout, ref moves, .. } = self.board;
-        if edge.link < 4 || moves.routes_needed() == 0 {
+        if edge.link < 4 || self.board.moves.routes_needed() == 0 {
             return true;
         }
-        let (near, far) = (layout.pos(edge.near as usize), layout.pos(edge.far as usize));
         let (down, right) = KING[usize::from(edge.link % 8)];
-        let route = |first: Offset, side: Pos, second: Offset| {
-            let (near, side, far) = (self.site(near), self.site(side), self.site(far));
+        let route = |first: Offset, side: u32, second: Offset| {
+            let (near, side, far) = (self.site(edge.near), self.site(side), self.site(edge.far));
             u8::from(
                 self.rate(near, side, first, 1.0).is_some()
                     & self.rate(side, far, second, 1.0).is_some(),
             )
         };
-        route((down, 0), Pos::new(far.row, near.col), (0, right))
-            + route((0, right), Pos::new(near.row, far.col), (down, 0))
-            >= moves.routes_needed()
+        route((down, 0), edge.side, (0, right))
+            + route((0, right), edge.near + edge.far - edge.side, (down, 0))
+            >= self.board.moves.routes_needed()
     }
 
+    /// The position costs nothing unless the rule reads it.
     #[inline(always)]
-    fn site(&self, pos: Pos) -> Site<'a, T> {
-        (&self.cells[self.board.layout.index(pos)], pos)
+    fn site(&self, index: u32) -> Site<'a, T> {
+        (&self.cells[index as usize], self.board.layout.pos(index as usize))
     }
 }
 

@@ -164,14 +164,15 @@ impl<T, R: CostRule<T>> Search<'_, T, R, Sparse<f64>, false, true> {
                 return Ok(Some(index));
             }
             self.labels.set(index, label.settled());
-            let mut is_sound = true;
+            let (labels, queue) = (&mut *self.labels, &mut *self.queue);
+            let (mut least_rate, mut sum) = (f64::INFINITY, 0.0);
             graph.probe(
                 index,
                 #[inline(always)]
                 |edge, length| {
                     let (total, old) =
-                        (label.length + edge.rate * length, self.labels.get(edge.far));
-                    is_sound &= (edge.rate >= min_rate) & (total < f64::INFINITY);
+                        (label.length + edge.rate * length, labels.get(edge.far as usize));
+                    (least_rate, sum) = (lesser(least_rate, edge.rate), sum + total);
                     // A settled cell could gain only a rounding error.
                     if !(total < old.length && !old.is_settled() && graph.rounds_corner(edge)) {
                         return;
@@ -181,17 +182,18 @@ impl<T, R: CostRule<T>> Search<'_, T, R, Sparse<f64>, false, true> {
                     if key > limit {
                         return;
                     }
-                    self.labels.set(edge.far, Label { length: total, link: edge.link });
+                    *labels.get_mut(edge.far as usize) = Label { length: total, link: edge.link };
                     // A step that goes as the estimate foresaw keeps its key, unrounded, and is
                     // followed at once. So a search on open ground runs straight to its goal.
                     match (edge.rate == min_rate && rest + length <= left * TIE, next) {
                         (true, None) => next = Some(edge.far),
-                        (true, Some(_)) => self.queue.push_first(edge.far),
-                        (false, _) => self.queue.push(key, edge.far),
+                        (true, Some(_)) => queue.push_first(edge.far),
+                        (false, _) => queue.push(key, edge.far),
                     }
                 },
             );
-            if !is_sound {
+            // Any NaN or overflow spoils the sum. A false alarm costs only the second look.
+            if least_rate < min_rate || !sum.is_finite() {
                 self.inspect(index)?;
             }
         }
