@@ -1,17 +1,14 @@
 //! The fewest steps.
 
-use std::cell::LazyCell;
+use std::hint::black_box;
 
 use brushfire::hill::{Elevation, Heightmap};
-use brushfire::{Bfs, ByTerrain, Distances, Grid, Moves, Path, Pos, shortest_path};
+use brushfire::{Bfs, ByTerrain, Distances, Moves, Path, Pos, shortest_path};
 use pathfinding::prelude::{astar, bfs};
 
 use crate::contest::Arena;
-use crate::maps::{Map, scatter};
+use crate::maps::Map;
 use crate::rivals::{EIGHT, FOUR, Flat, Node, node};
-
-/// The side of a 2048² grid, and of one with ten times the cells.
-pub const SCALES: [(&str, usize); 2] = [("2048²", 2048), ("6476²", 6476)];
 
 /// Fields start from this many of a map's queries.
 pub const FIELDS: usize = 5;
@@ -23,7 +20,6 @@ pub fn run(arena: &mut Arena, maps: &[Map]) {
         distances(arena, ("distances, eight ways", map), (Moves::EIGHT, EIGHT), Flat::walk);
     }
     puzzle(arena);
-    scaling(arena);
 }
 
 impl Map {
@@ -51,7 +47,7 @@ pub fn floats(steps: impl IntoIterator<Item = u32>) -> Vec<f64> {
 /// A job that runs `field` from each of `sources` and keeps the last result.
 pub fn fields<O>(sources: [Pos; FIELDS], field: impl Fn(Pos) -> O) -> impl FnMut() -> O {
     move || {
-        sources[1..].iter().for_each(|&source| drop(std::hint::black_box(field(source))));
+        sources[1..].iter().for_each(|&source| drop(black_box(field(source))));
         field(sources[0])
     }
 }
@@ -140,38 +136,4 @@ fn puzzle(arena: &mut Arena) {
         .contest("spiral.txt", "from all lowest cells, by a closure", 1)
         .enter("brushfire", || cost(closure.path(&heights, |cell: &u8| *cell == 0, end)), one)
         .enter("textbook", textbook, one);
-}
-
-fn scaling(arena: &mut Arena) {
-    let bfs = Bfs::new(ByTerrain);
-    for (name, side) in SCALES {
-        let centre = Pos::new(side / 2, side / 2);
-        // Built only if a benchmark that was asked for needs them.
-        let open = LazyCell::new(|| Grid::from_elem((side, side), true).unwrap());
-        for (job, walls) in [("open grid, a cell", 0.0), ("10% walls, a cell", 0.1)] {
-            let grid = LazyCell::new(|| scatter(side, walls));
-            let flat = LazyCell::new(|| Flat::new(&grid));
-            let textbook = || {
-                let flat = &*flat;
-                flat.textbook([node(centre)], None, FOUR, |at, by| flat.walk(at, by))
-            };
-            arena
-                .contest(job, name, side * side)
-                .enter("Bfs::distances", || bfs.distances(&grid, centre).unwrap(), table)
-                .enter("textbook", textbook, floats);
-        }
-        // From every alignment to the blocks that the search works in.
-        let starts: [Pos; 16] =
-            std::array::from_fn(|nth| Pos::new(centre.row + nth, centre.col + 3 * nth));
-        let paths =
-            || starts.map(|from| cost(bfs.path(&open, from, (from.row + 8, from.col + 12))));
-        arena
-            .contest("20-step path", name, 16)
-            .time("Bfs", paths, |steps| assert_eq!(steps, [20.0; 16]));
-        let ranges = || starts.map(|from| bfs.max_steps(20).distances(&open, from).unwrap());
-        let are_diamonds = |ranges: [Distances; 16]| {
-            assert!(ranges.iter().all(|range| range.iter().count() == 841))
-        };
-        arena.contest("20-step range", name, 16).time("Bfs", ranges, are_diamonds);
-    }
 }

@@ -8,6 +8,7 @@ mod contest;
 mod maps;
 mod rivals;
 mod router;
+mod scaling;
 mod weighted;
 
 fn main() {
@@ -15,6 +16,7 @@ fn main() {
     for run in [bfs::run, weighted::run, router::run, boards::run] {
         run(&mut arena, &maps);
     }
+    scaling::run(&mut arena);
     arena.print_tables();
     if let Some(file) = std::env::var_os("BRUSHFIRE_CHART") {
         let svg = chart::svg(&arena).expect("the chart needs all of its benchmarks to run");

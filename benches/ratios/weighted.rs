@@ -1,14 +1,13 @@
 //! The lowest costs.
 
-use std::cell::LazyCell;
 use std::collections::HashMap;
 
 use brushfire::{AStar, ByTerrain, Dijkstra, Distances, Grid, Moves, Pos, Uniform};
 use pathfinding::prelude::dijkstra_all;
 
-use crate::bfs::{SCALES, cost};
+use crate::bfs::cost;
 use crate::contest::Arena;
-use crate::maps::{Map, hills, scatter, terrain};
+use crate::maps::{Map, scatter, terrain};
 use crate::rivals::{EIGHT, FOUR, Flat, Node, UNIT, length, node};
 
 pub fn run(arena: &mut Arena, maps: &[Map]) {
@@ -25,23 +24,22 @@ pub fn run(arena: &mut Arena, maps: &[Map]) {
     field(arena, &format!("{name}, four ways"), &heights, Moves::FOUR, FOUR);
     field(arena, &format!("{name}, eight ways"), &heights, Moves::EIGHT, EIGHT);
     many_goals(arena);
-    scaling(arena);
 }
 
 pub fn octile_astar() -> AStar<Uniform<ByTerrain>> {
     AStar::new(Uniform(ByTerrain), 1.0).moves(Moves::EIGHT)
 }
 
-fn effort(from: u16, to: u16) -> f64 {
+pub fn effort(from: u16, to: u16) -> f64 {
     1.0 + f64::from(from.abs_diff(to)) / 4.0
 }
 
-fn cost_field(heights: &Grid<u16>, moves: Moves, source: Pos) -> Distances<f64> {
+pub fn cost_field(heights: &Grid<u16>, moves: Moves, source: Pos) -> Distances<f64> {
     let rule = |from: &u16, to: &u16| Some(effort(*from, *to));
     Dijkstra::new(rule).moves(moves).distances(heights, source).unwrap()
 }
 
-fn costs(field: Distances<f64>) -> Vec<f64> {
+pub fn costs(field: Distances<f64>) -> Vec<f64> {
     field.iter().map(|(_, cost)| cost).collect()
 }
 
@@ -84,15 +82,4 @@ fn many_goals(arena: &mut Arena) {
         .contest("5,000 goals", "all around", 1)
         .enter("AStar", || cost(octile_astar().path(&grid, centre, &goals)), one)
         .enter("Dijkstra", || cost(dijkstra.path(&grid, centre, &goals)), one);
-}
-
-fn scaling(arena: &mut Arena) {
-    for (name, side) in SCALES {
-        let (heights, centre) = (LazyCell::new(|| hills(side)), Pos::new(side / 2, side / 2));
-        let agrees = |field| {
-            assert!(costs(field) == Flat::new(&heights).heap_search(node(centre), FOUR, effort));
-        };
-        let ours = || cost_field(&heights, Moves::FOUR, centre);
-        arena.contest("cost field, a cell", name, side * side).time("Dijkstra", ours, agrees);
-    }
 }
