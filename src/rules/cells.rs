@@ -50,21 +50,25 @@ impl<T, F: Fn(&T) -> bool> Sealed<T> for F {
     }
 }
 
+fn to_pos<P: Into<Pos> + Copy>(item: &P) -> Pos {
+    (*item).into()
+}
+
 macro_rules! listed_cells {
-    (|$cells:ident| $positions:expr; $([$($generics:tt)*] $kind:ty),+) => {$(
+    (|$cells:ident| $items:expr; $([$($generics:tt)*] $kind:ty),+) => {$(
         impl<T, $($generics)*> Cells<T> for $kind {}
 
         impl<T, $($generics)*> Sealed<T> for $kind {
             fn listed(&self) -> Option<impl Iterator<Item = Pos>> {
                 let $cells = self;
-                Some($positions)
+                Some($items.map(to_pos))
             }
         }
     )+};
 }
 
-listed_cells!(|pos| std::iter::once(*pos).map(Into::into); [] Pos, [] &Pos, [] (usize, usize));
-listed_cells!(|list| list.iter().map(|&pos| pos.into());
+listed_cells!(|pos| std::iter::once(pos); [] Pos, [] &Pos, [] (usize, usize));
+listed_cells!(|list| list.iter();
     [P: Into<Pos> + Copy, const N: usize] [P; N],
     [P: Into<Pos> + Copy, const N: usize] &[P; N],
     [P: Into<Pos> + Copy] &[P],
