@@ -1,5 +1,6 @@
 //! Many queries on one changing map of floors and walls.
 
+mod agenda;
 mod components;
 mod exits;
 mod metric;

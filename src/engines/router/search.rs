@@ -4,9 +4,7 @@
 //! one jump point to the next, a path runs diagonally and then straight, and the cell where it
 //! bends is never queued. Four ways, a diagonal stands for two straight steps.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
+use super::agenda::{Agenda, Task};
 use super::metric::Metric;
 use super::tables::{PARTS, Tables};
 use crate::engines::scratch::{Pooled, Scratch};
@@ -32,63 +30,25 @@ impl Default for Visit {
     }
 }
 
-/// Ways to try from the jump point at `index`, each already followed for `done` steps.
-#[derive(Clone, Copy)]
-struct Task {
-    key: u64,
-    index: u32,
-    ways: u8,
-    done: u32,
-}
-
-impl Task {
-    /// As one number, tasks compare by their keys with no branch.
-    #[inline]
-    fn pack(self) -> u128 {
-        let rest = u64::from(self.index) << 32 | u64::from(self.done << 8 | u32::from(self.ways));
-        u128::from(self.key) << 64 | u128::from(rest)
-    }
-
-    #[inline]
-    fn unpack(bits: u128) -> Self {
-        Self {
-            key: (bits >> 64) as u64,
-            index: (bits >> 32) as u32,
-            ways: bits as u8,
-            done: bits as u32 >> 8,
-        }
-    }
-}
-
 #[derive(Default)]
 struct Memory {
     /// By id. The start takes that of its cell, which no other jump point has even if it is 0.
     visits: Paged<Visit>,
-    /// Tasks with the key last read. The newest is nearest the goal, and is read first.
-    ties: Vec<u128>,
-    heap: BinaryHeap<Reverse<u128>>,
+    agenda: Agenda,
     /// The path's jump points. Growing a new list for each query makes threads queue at the allocator.
     points: Vec<Pos>,
-}
-
-impl Memory {
-    #[inline(always)]
-    fn pop(&mut self) -> Option<Task> {
-        self.ties.pop().or_else(|| Some(self.heap.pop()?.0)).map(Task::unpack)
-    }
 }
 
 impl Scratch for Memory {
     fn wipe(&mut self) {
         self.visits.clear();
-        self.ties.clear();
-        self.heap.clear();
+        self.agenda.wipe();
         self.points.clear();
     }
 
     fn heap_bytes(&self) -> usize {
         self.visits.capacity_bytes()
-            + size_of::<u128>() * (self.ties.capacity() + self.heap.capacity())
+            + self.agenda.heap_bytes()
             + size_of::<Pos>() * self.points.capacity()
     }
 }
@@ -113,7 +73,6 @@ pub(super) fn jumped_path(
         deltas,
         goal,
         memory: &mut memory,
-        key: 0,
         best: (u64::MAX, 0),
         clear: [0; 4],
     };
@@ -137,8 +96,6 @@ struct Search<'a> {
     deltas: [isize; 8],
     goal: Pos,
     memory: &'a mut Memory,
-    /// The key last read.
-    key: u64,
     /// The length of the best path found, and its last jump point.
     best: (u64, u32),
     /// How many cells are known to be open in each straight line from the goal.
@@ -152,11 +109,10 @@ impl Search<'_> {
         self.try_goal(pos, 0, start);
         self.push(Task { key: self.estimate(pos), index: start, ways: cell.ways(), done: 0 });
 
-        while let Some(Task { key, index, ways, done }) = self.memory.pop() {
+        while let Some(Task { key, index, ways, done }) = self.memory.agenda.pop() {
             if key >= self.best.0 {
                 return;
             }
-            self.key = key;
             let length =
                 self.memory.visits.get(self.tables.cells[index as usize].id as usize).length;
             let is_stale = length + self.estimate(self.layout.pos(index as usize)) != key;
@@ -179,11 +135,7 @@ impl Search<'_> {
 
     #[inline(always)]
     fn push(&mut self, task: Task) {
-        if task.key <= self.key {
-            self.memory.ties.push(task.pack());
-        } else {
-            self.memory.heap.push(Reverse(task.pack()));
-        }
+        self.memory.agenda.push(task);
     }
 
     /// Follows a diagonal from a jump point, and jumps from each cell along it that has a way on.
