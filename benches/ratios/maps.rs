@@ -58,6 +58,10 @@ fn with_queries(name: &str, grid: Grid<bool>) -> Map {
     Map { name: name.to_owned(), queries: (0..QUERIES).map(|_| (pick(), pick())).collect(), grid }
 }
 
+pub fn middle<T>(grid: &Grid<T>) -> Pos {
+    Pos::new(grid.nrows() / 2, grid.ncols() / 2)
+}
+
 /// A square with walls scattered over it, and a clear patch in the middle.
 pub fn scatter(side: usize, walls: f64) -> Grid<bool> {
     let mut rng = Rng::with_seed(2);

@@ -7,7 +7,7 @@ use brushfire::{Bfs, ByTerrain, Distances, Grid, Moves, Pos};
 
 use crate::bfs::{cost, floats, table};
 use crate::contest::Arena;
-use crate::maps::{hills, scatter};
+use crate::maps::{hills, middle, scatter};
 use crate::rivals::{FOUR, Flat, node};
 use crate::weighted::{cost_field, costs, effort};
 
@@ -32,10 +32,6 @@ pub fn run(arena: &mut Arena) {
     };
     per_cell(arena, "costs, hills", hills, field, agrees);
     short_queries(arena);
-}
-
-fn middle<T>(grid: &Grid<T>) -> Pos {
-    Pos::new(grid.nrows() / 2, grid.ncols() / 2)
 }
 
 fn short_queries(arena: &mut Arena) {

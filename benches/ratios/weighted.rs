@@ -7,7 +7,7 @@ use pathfinding::prelude::dijkstra_all;
 
 use crate::bfs::cost;
 use crate::contest::Arena;
-use crate::maps::{Map, scatter, terrain};
+use crate::maps::{Map, middle, scatter, terrain};
 use crate::rivals::{EIGHT, FOUR, Flat, Node, UNIT, length, node};
 
 pub fn run(arena: &mut Arena, maps: &[Map]) {
@@ -50,7 +50,7 @@ fn field<const N: usize>(
     moves: Moves,
     offsets: [Node; N],
 ) {
-    let (flat, source) = (&Flat::new(heights), Pos::new(heights.nrows() / 2, heights.ncols() / 2));
+    let (flat, source) = (&Flat::new(heights), middle(heights));
     let successors = |&from: &Node| {
         offsets.into_iter().filter_map(move |by| {
             let to = (from.0 + by.0, from.1 + by.1);
@@ -71,9 +71,11 @@ fn field<const N: usize>(
 
 /// Goals on all sides of the source, where an estimate can save nothing.
 fn many_goals(arena: &mut Arena) {
-    let (grid, centre) = (scatter(512, 0.1), Pos::new(256, 256));
-    let is_far =
-        |pos: &Pos| pos.row.abs_diff(256).pow(2) + pos.col.abs_diff(256).pow(2) > 200 * 200;
+    let grid = scatter(512, 0.1);
+    let centre = middle(&grid);
+    let is_far = |pos: &Pos| {
+        pos.row.abs_diff(centre.row).pow(2) + pos.col.abs_diff(centre.col).pow(2) > 200 * 200
+    };
     let goals: Vec<Pos> =
         grid.iter().map(|(pos, _)| pos).filter(is_far).step_by(27).take(5000).collect();
     let dijkstra = Dijkstra::new(Uniform(ByTerrain)).moves(Moves::EIGHT);

@@ -164,7 +164,7 @@ impl Router {
     }
 
     /// Whether `path` can be walked on the map as it is now, with this router's moves and without
-    /// cutting a corner. It may no longer be the shortest.
+    /// cutting a corner. A clear path need not be the shortest.
     pub fn is_clear(&self, path: &Path) -> bool {
         let is_legal =
             |from: Pos, to: Pos| match (from.row.abs_diff(to.row), from.col.abs_diff(to.col)) {

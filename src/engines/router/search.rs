@@ -107,7 +107,8 @@ impl Search<'_> {
         let (cell, pos) = (self.tables.cells[start as usize], self.layout.pos(start as usize));
         *self.memory.visits.get_mut(cell.id as usize) = Visit { length: 0, parent: 0, ways: !0 };
         self.try_goal(pos, 0, start);
-        self.push(Task { key: self.estimate(pos), index: start, ways: cell.ways(), done: 0 });
+        let key = self.estimate(pos);
+        self.memory.agenda.push(Task { key, index: start, ways: cell.ways(), done: 0 });
 
         while let Some(Task { key, index, ways, done }) = self.memory.agenda.pop() {
             if key >= self.best.0 {
@@ -131,11 +132,6 @@ impl Search<'_> {
     #[inline(always)]
     fn estimate(&self, pos: Pos) -> u64 {
         self.metric.between(pos, self.goal)
-    }
-
-    #[inline(always)]
-    fn push(&mut self, task: Task) {
-        self.memory.agenda.push(task);
     }
 
     /// Follows a diagonal from a jump point, and jumps from each cell along it that has a way on.
@@ -167,7 +163,7 @@ impl Search<'_> {
         }
         if goes_on {
             let key = length_at(steps) + self.estimate(along(steps as isize));
-            self.push(Task { key, index: origin, ways: way, done: steps });
+            self.memory.agenda.push(Task { key, index: origin, ways: way, done: steps });
         }
     }
 
@@ -205,7 +201,8 @@ impl Search<'_> {
                 1 | 2 | 4 | 8 => (link, parent) = (ways.trailing_zeros() as usize, index as u32),
                 _ => {
                     let key = length + self.estimate(pos);
-                    return self.push(Task { key, index: index as u32, ways, done: 0 });
+                    self.memory.agenda.push(Task { key, index: index as u32, ways, done: 0 });
+                    return;
                 }
             }
         }
