@@ -60,24 +60,31 @@
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
 mod engines;
+mod geometry;
 pub mod hill;
 pub mod movingai;
 #[cfg(feature = "image")]
 mod picture;
 mod results;
 mod rules;
+mod search;
+mod space;
+mod storage;
+#[cfg(test)]
+mod testing;
 mod values;
 
 pub use engines::{AStar, Bfs, Dijkstra, Frontiers, Router, shortest_path};
+pub use geometry::{Corners, Hex, Moves, Wrap};
 #[cfg(feature = "image")]
 pub use image;
 pub use ndarray;
 #[cfg(feature = "image")]
 pub use picture::Picture;
-pub use results::{AllShortest, Distances, FlowField, Length, Path, Reached, Regions};
+pub use results::{AllShortest, Distances, FlowField, Path, Reached, Regions};
 pub use rules::{And, ByStep, ByTerrain, Cells, MoveRule, Passable, Step, Terrain};
-pub use rules::{CellCost, Corners, CostRule, Hex, Moves, Uniform, Wrap};
-pub use values::{Error, Grid, GridIter, Pos};
+pub use rules::{CellCost, CostRule, Uniform};
+pub use values::{Error, Grid, GridIter, Length, Pos};
 
 /// Runs the snippets in the README and the guide as tests.
 #[cfg(doctest)]

@@ -1,6 +1,6 @@
 //! The stated bounds on memory. They have a binary of their own, since it counts allocations.
 
-use brushfire::{Bfs, ByTerrain, Dijkstra, Grid, Moves, Router, Uniform, movingai};
+use brushfire::{Bfs, ByTerrain, Dijkstra, Grid, Hex, Moves, Router, Uniform, movingai};
 
 const SIDE: usize = 512;
 
@@ -75,6 +75,28 @@ fn a_walled_in_unit_takes_little_memory_to_find_that_out() {
         let priced =
             peak_bytes(|| dijkstra.moves(moves).path_toward(&floor, (0, 0), (99, 99)).unwrap());
         assert!(counted.max(priced) < 2048 * 2048 / 8, "{counted} and {priced} bytes");
+    }
+}
+
+#[test]
+fn a_field_that_reaches_few_cells_takes_little_memory() {
+    let floor = Grid::from_fn((4096, 4096), |pos| pos.row.max(pos.col) != 9).unwrap();
+    let leaps = Moves::offsets([(0, 1), (1, 0)]).unwrap();
+    for moves in [Moves::FOUR, Moves::EIGHT, Moves::hex(Hex::OddRows), leaps] {
+        let (bfs, dijkstra) = (Bfs::new(ByTerrain), Dijkstra::new(Uniform(ByTerrain)));
+        let counted = peak_bytes(|| bfs.moves(moves).distances(&floor, (0, 0)).unwrap());
+        let priced = peak_bytes(|| dijkstra.moves(moves).flow_field(&floor, (0, 0)).unwrap());
+        assert!(counted.max(priced) < 4096 * 4096 / 8, "{counted} and {priced} bytes");
+    }
+}
+
+#[test]
+fn a_path_across_open_ground_takes_at_most_12_bytes_a_cell() {
+    let floor = Grid::from_elem((2000, 2000), true).unwrap();
+    for moves in [Moves::FOUR, Moves::offsets([(0, 1), (1, 0)]).unwrap()] {
+        let dijkstra = Dijkstra::new(Uniform(ByTerrain)).moves(moves);
+        let bytes = peak_bytes(|| dijkstra.path(&floor, (0, 0), (1999, 1999)).unwrap());
+        assert!(bytes <= 12 * 2000 * 2000, "{bytes} bytes");
     }
 }
 

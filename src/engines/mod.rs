@@ -1,18 +1,14 @@
-//! The searches: each a thin public type over private kernels.
+//! The searches that users call: each a thin type over the shared loops.
 
+mod astar;
 mod bfs;
-mod graph;
-mod huge;
-mod labels;
-#[cfg(test)]
-mod questions;
+mod dijkstra;
+mod frontiers;
+pub(crate) mod questions;
 mod router;
-mod scratch;
-#[cfg(test)]
-mod testing;
-mod toward;
-mod weighted;
 
-pub use bfs::{Bfs, Frontiers, shortest_path};
+pub use astar::AStar;
+pub use bfs::{Bfs, shortest_path};
+pub use dijkstra::Dijkstra;
+pub use frontiers::Frontiers;
 pub use router::Router;
-pub use weighted::{AStar, Dijkstra};

@@ -1,8 +1,8 @@
 use std::fmt;
-use std::ops::Range;
 
 use super::Path;
-use crate::rules::Plane;
+use crate::geometry::{Board, Plane};
+use crate::search::ShortestDag;
 use crate::values::{Layout, Pos};
 
 /// Every shortest path between some sources and their nearest goals. Made by
@@ -25,60 +25,22 @@ use crate::values::{Layout, Pos};
 pub struct AllShortest {
     layout: Layout,
     plane: Plane,
+    dag: ShortestDag,
     steps: usize,
+    cost: f64,
     count: Option<u128>,
-    /// The cells' indices: the goals, then those a step before them, and so on.
-    nodes: Vec<u32>,
-    /// The nodes that follow node `n` are at `bounds[n]..bounds[n + 1]` in `onward`.
-    bounds: Vec<usize>,
-    onward: Vec<u32>,
-    sources: Range<usize>,
     in_reading_order: Vec<u32>,
 }
 
 impl AllShortest {
-    /// Works back from `goals`, which are `steps` away. `before` is given a cell and a distance, and
-    /// reports the cells at that distance that lead to it.
-    pub(crate) fn new(
-        (layout, plane): (Layout, Plane),
-        goals: Vec<u32>,
-        steps: u32,
-        before: impl Fn(u32, u32, &mut dyn FnMut(u32)),
-    ) -> Self {
-        let (mut layer, mut counts) = (0..goals.len(), vec![Some(1_u128); goals.len()]);
-        let (mut bounds, mut onward) = (vec![0; goals.len() + 1], Vec::new());
-        let (mut nodes, mut edges) = (goals, Vec::new());
-        for distance in (0..steps).rev() {
-            edges.clear();
-            for node in layer.clone() {
-                before(nodes[node], distance, &mut |from| edges.push((from, node as u32)));
-            }
-            edges.sort_unstable();
-            // On a narrow wrapping board, two moves may join the same cells.
-            edges.dedup();
-            let add_node = |edges: &[(u32, u32)]| {
-                nodes.push(edges[0].0);
-                onward.extend(edges.iter().map(|&(_, to)| to));
-                bounds.push(onward.len());
-                total(edges.iter().map(|&(_, to)| counts[to as usize - layer.start]))
-            };
-            counts = edges.chunk_by(|a, b| a.0 == b.0).map(add_node).collect();
-            layer = layer.end..nodes.len();
-        }
-        let mut in_reading_order = nodes.clone();
+    /// The nodes of `dag` are the indices of cells.
+    pub(crate) fn new(board: &Board, dag: ShortestDag, cost: f64) -> Self {
+        let (layout, plane) = (board.layout, Plane::new(board.layout, &board.moves));
+        let mut in_reading_order = dag.nodes.clone();
         in_reading_order.sort_unstable();
-        let (steps, count) = (steps as usize, total(counts.into_iter()));
-        Self {
-            layout,
-            plane,
-            steps,
-            count,
-            nodes,
-            bounds,
-            onward,
-            sources: layer,
-            in_reading_order,
-        }
+        in_reading_order.dedup();
+        let steps = dag.paths().next().map_or(0, |first| first.len() - 1);
+        Self { layout, plane, steps, cost, count: dag.count(), dag, in_reading_order }
     }
 
     /// The steps in each path.
@@ -88,7 +50,7 @@ impl AllShortest {
 
     /// The steps in each path, as [`Path::cost`] gives them.
     pub fn cost(&self) -> f64 {
-        self.steps as f64
+        self.cost
     }
 
     /// How many paths there are, or `None` if that is too many for a `u128`.
@@ -110,31 +72,11 @@ impl AllShortest {
     /// The paths, each made only when it is asked for, in time that follows its length.
     #[doc(alias = "iter")]
     pub fn paths(&self) -> impl Iterator<Item = Path> + '_ {
-        // For each cell of the last path, the choices that remain, its own first.
-        let mut choices = vec![self.sources.clone()];
-        std::iter::from_fn(move || {
-            let node = |depth, choice: &Range<usize>| match depth {
-                0 => choice.start,
-                _ => self.onward[choice.start] as usize,
-            };
-            while choices.len() <= self.steps {
-                let last = node(choices.len().checked_sub(1)?, choices.last()?);
-                choices.push(self.bounds[last]..self.bounds[last + 1]);
-            }
-            let indices =
-                choices.iter().enumerate().map(|(depth, choice)| self.nodes[node(depth, choice)]);
-            let cells = indices.map(|index| self.layout.pos(index as usize)).collect();
-            while choices.pop_if(|choice| choice.len() == 1).is_some() {}
-            if let Some(choice) = choices.last_mut() {
-                choice.start += 1;
-            }
-            Some(Path::new(cells, self.cost(), self.plane))
+        self.dag.paths().map(|indices| {
+            let cells = indices.iter().map(|&index| self.layout.pos(index as usize));
+            Path::new(cells.collect(), self.cost, self.plane)
         })
     }
-}
-
-fn total(mut counts: impl Iterator<Item = Option<u128>>) -> Option<u128> {
-    counts.try_fold(0_u128, |sum, count| sum.checked_add(count?))
 }
 
 impl fmt::Debug for AllShortest {

@@ -4,8 +4,9 @@ use std::fmt;
 
 use ndarray::Array2;
 
-use super::{Field, Length, Path, Reached};
-use crate::values::{Grid, Pos};
+use super::{Path, Reached};
+use crate::storage::Tree;
+use crate::values::{Grid, Length, Pos, write_table};
 
 /// How far every cell is from its nearest source: in `u32` steps from [`Bfs`](crate::Bfs), or as
 /// an `f64` cost from [`Dijkstra`](crate::Dijkstra).
@@ -22,9 +23,9 @@ use crate::values::{Grid, Pos};
 /// assert_eq!(table.path_to((1, 1)).unwrap().steps(), 2);
 /// # Ok::<(), brushfire::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 #[doc(alias = "distance map", alias = "distance transform")]
-pub struct Distances<D: Length = u32>(pub(crate) Field<D>);
+pub struct Distances<D: Length = u32>(pub(crate) Tree<D>);
 
 /// How far every cell is from its nearest goal, and which way to go. Any number of units can
 /// follow one field. It prints as [`Distances`] does.
@@ -39,9 +40,9 @@ pub struct Distances<D: Length = u32>(pub(crate) Field<D>);
 /// assert_eq!(flow.next((0, 2)), None);
 /// # Ok::<(), brushfire::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 #[doc(alias = "Dijkstra map", alias = "vector field")]
-pub struct FlowField<D: Length = u32>(pub(crate) Field<D>);
+pub struct FlowField<D: Length = u32>(pub(crate) Tree<D>);
 
 macro_rules! field_methods {
     ($($face:ident),+) => {$(
@@ -58,12 +59,13 @@ macro_rules! field_methods {
 
             /// The reached cells with their distances, in reading order.
             pub fn iter(&self) -> Reached<'_, D> {
-                self.0.iter()
+                Reached::new(&self.0)
             }
 
             /// The distances as an array, with `unreached` where there is none.
             pub fn to_array(&self, unreached: D) -> Array2<D> {
-                self.0.to_array(unreached)
+                Array2::from_shape_vec(self.dim(), self.0.to_vec(unreached))
+                    .expect("there is a distance for every cell")
             }
         }
 
@@ -83,9 +85,15 @@ macro_rules! field_methods {
             }
         }
 
+        impl<D: Length> fmt::Debug for $face<D> {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.debug_tuple(stringify!($face)).field(&self.iter()).finish()
+            }
+        }
+
         impl<D: Length> fmt::Display for $face<D> {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                self.0.fmt(f)
+                write_table(f, self.0.board.layout, " ", |pos| self.get(pos))
             }
         }
     )+};
@@ -96,7 +104,7 @@ field_methods!(Distances, FlowField);
 impl<D: Length> Distances<D> {
     /// A shortest path from the nearest source to `pos`, if it was reached.
     pub fn path_to(&self, pos: impl Into<Pos>) -> Option<Path> {
-        self.0.path(pos.into())
+        Some(Path::along(&self.0.board, self.0.trail(pos.into())?))
     }
 
     /// For each cell, the source that [`path_to`](Self::path_to) starts from, if it was reached.
@@ -111,7 +119,7 @@ impl<D: Length> Distances<D> {
     /// ```
     #[doc(alias = "Voronoi", alias = "territory")]
     pub fn nearest_sources(&self) -> Grid<Option<Pos>> {
-        self.0.roots()
+        roots(&self.0)
     }
 }
 
@@ -124,13 +132,28 @@ impl<D: Length> FlowField<D> {
 
     /// The path that [`next`](Self::next) follows from `pos` to its nearest goal, if it has one.
     pub fn path_from(&self, pos: impl Into<Pos>) -> Option<Path> {
-        self.0.path(pos.into())
+        Some(Path::along(&self.0.board, self.0.trail(pos.into())?))
     }
 
     /// For each cell, the goal that [`next`](Self::next) leads to, if it has one.
     /// [`Distances::nearest_sources`] has an example.
     #[doc(alias = "Voronoi", alias = "catchment")]
     pub fn nearest_goals(&self) -> Grid<Option<Pos>> {
-        self.0.roots()
+        roots(&self.0)
     }
+}
+
+/// The root that each cell's path leads to. Every cell is walked once.
+fn roots<D: Length>(tree: &Tree<D>) -> Grid<Option<Pos>> {
+    let (mut roots, mut walked) = (Grid::over(tree.board.layout, |_| None), Vec::new());
+    for (mut pos, _) in Reached::new(tree) {
+        while roots[pos].is_none() {
+            walked.push(pos);
+            let Some(parent) = tree.parent(pos) else { break };
+            pos = parent;
+        }
+        let root = roots[pos].unwrap_or(pos);
+        walked.drain(..).for_each(|pos| roots[pos] = Some(root));
+    }
+    roots
 }

@@ -1,7 +1,8 @@
 use std::fmt::Display;
 use std::{slice, vec};
 
-use crate::rules::Plane;
+use crate::geometry::{Board, Plane};
+use crate::search::Trail;
 use crate::values::{Error, Grid, Pos};
 
 /// An optimal route: every cell from its source to its goal, both included.
@@ -30,6 +31,14 @@ impl Path {
     pub(crate) fn new(cells: Vec<Pos>, cost: f64, plane: Plane) -> Self {
         debug_assert!(!cells.is_empty());
         Self { cells, cost, plane }
+    }
+
+    /// A traced path, put in the direction of travel.
+    pub(crate) fn along(board: &Board, Trail { mut cells, cost }: Trail) -> Self {
+        if !board.backward {
+            cells.reverse();
+        }
+        Self::new(cells, cost, Plane::new(board.layout, &board.moves))
     }
 
     /// The cells in the order of travel. There is at least one.

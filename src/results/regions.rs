@@ -1,39 +1,7 @@
 use std::fmt;
 
-use super::Bits;
+use crate::storage::{Bits, Runs};
 use crate::values::{Grid, Layout, Pos, write_table};
-
-/// Stretches of open cells along rows, numbered in reading order.
-#[derive(Clone, PartialEq, Eq)]
-pub(crate) struct Runs {
-    pub open: Bits,
-    pub starts: Bits,
-    /// For each word of `starts`, and after the last, how many runs start before it.
-    before: Vec<u32>,
-}
-
-impl Runs {
-    pub fn new(open: Bits, starts: Bits) -> Self {
-        let mut before = Vec::with_capacity(starts.0.len() + 1);
-        let mut count = 0;
-        before.push(count);
-        before.extend(starts.0.iter().map(|word| {
-            count += word.count_ones();
-            count
-        }));
-        Self { open, starts, before }
-    }
-
-    pub fn count(&self) -> u32 {
-        self.before[self.starts.0.len()]
-    }
-
-    /// The run that holds an open cell.
-    #[inline]
-    pub fn number(&self, index: usize) -> u32 {
-        self.before[index / 64] + (self.starts.0[index / 64] << (63 - index % 64)).count_ones() - 1
-    }
-}
 
 /// The open cells, sorted into sets that all reach each other. Made by
 /// [`Bfs::regions`](crate::Bfs::regions).
@@ -62,7 +30,7 @@ pub struct Regions {
 }
 
 impl Regions {
-    pub(crate) fn new(layout: Layout, runs: Runs, labels: Vec<u32>, count: usize) -> Self {
+    pub(crate) fn new(layout: Layout, (runs, labels, count): (Runs, Vec<u32>, usize)) -> Self {
         // A run's length is its end less its start, so each can be added on its own.
         let (mut sizes, Runs { open, starts, .. }) = (vec![0_usize; count], &runs);
         let ends = (0..open.0.len())
@@ -121,7 +89,7 @@ impl Regions {
 
     #[inline]
     fn at(&self, index: usize) -> Option<u32> {
-        self.runs.open.get(index).then(|| self.labels[self.runs.number(index) as usize])
+        self.runs.open.get(index).then(|| self.labels[self.runs.at(index) as usize])
     }
 }
 

@@ -6,7 +6,7 @@ use serde::de::{Deserialize, Deserializer, Error as _};
 use serde::ser::{Serialize, Serializer};
 
 use super::Path;
-use crate::rules::{Hex, Plane};
+use crate::geometry::{Hex, Plane};
 use crate::values::{Layout, Pos, Version};
 
 #[derive(serde::Serialize, serde::Deserialize)]

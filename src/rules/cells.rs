@@ -30,8 +30,10 @@ pub trait Cells<T>: Sealed<T> {}
 /// Public only in name: it cannot be reached from outside the crate.
 pub trait Sealed<T> {
     /// The positions, unless the cells are picked by `matches`.
+    #[doc(hidden)]
     fn listed(&self) -> Option<impl Iterator<Item = Pos>>;
 
+    #[doc(hidden)]
     fn matches(&self, _cell: &T) -> bool {
         false
     }
@@ -104,19 +106,6 @@ impl<'a, T, C: Cells<T>> Selection<'a, T, C> {
         Ok(Self { grid, padded, cells, listed })
     }
 
-    /// The indices in ascending order, unless a closure picks the cells.
-    pub fn listed(&self) -> Option<&[u32]> {
-        self.listed.as_deref()
-    }
-
-    #[inline]
-    pub fn contains(&self, index: u32) -> bool {
-        match &self.listed {
-            Some(listed) => listed.binary_search(&index).is_ok(),
-            None => self.cells.matches(&self.padded[index as usize]),
-        }
-    }
-
     /// The indices of all the open cells, in ascending order.
     pub fn into_indices(self, is_open: impl Fn(&T) -> bool) -> Vec<u32> {
         self.listed.unwrap_or_else(|| {
@@ -134,5 +123,39 @@ impl<'a, T, C: Cells<T>> Selection<'a, T, C> {
             }
             indices
         })
+    }
+}
+
+/// The cells that a search stops at, whatever the types of the grid and of the user's [`Cells`].
+pub(crate) trait Goals {
+    /// The indices in ascending order, unless a closure picks the cells.
+    fn listed(&self) -> Option<&[u32]>;
+
+    fn contains(&self, index: u32) -> bool;
+}
+
+impl<T, C: Cells<T>> Goals for Selection<'_, T, C> {
+    fn listed(&self) -> Option<&[u32]> {
+        self.listed.as_deref()
+    }
+
+    #[inline]
+    fn contains(&self, index: u32) -> bool {
+        match &self.listed {
+            Some(listed) => Goals::contains(&&listed[..], index),
+            None => self.cells.matches(&self.padded[index as usize]),
+        }
+    }
+}
+
+/// Indices in ascending order.
+impl Goals for &[u32] {
+    fn listed(&self) -> Option<&[u32]> {
+        Some(self)
+    }
+
+    #[inline]
+    fn contains(&self, index: u32) -> bool {
+        self.binary_search(&index).is_ok()
     }
 }

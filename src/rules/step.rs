@@ -1,3 +1,4 @@
+use crate::geometry::euclidean;
 use crate::values::Pos;
 
 /// One step of travel, as a rule sees it. It always points forwards, also in a backward search.
@@ -61,10 +62,3 @@ impl<T> Clone for Step<'_, T> {
 }
 
 impl<T> Copy for Step<'_, T> {}
-
-/// Unlike `hypot`, `sqrt` rounds the same way on every platform.
-#[inline]
-pub(super) fn euclidean((down, right): (isize, isize)) -> f64 {
-    let (down, right) = (down as f64, right as f64);
-    (down * down + right * right).sqrt()
-}

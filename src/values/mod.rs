@@ -3,6 +3,7 @@
 mod error;
 mod grid;
 mod layout;
+mod length;
 mod pos;
 #[cfg(feature = "serde")]
 mod stored;
@@ -11,6 +12,8 @@ mod text;
 pub use error::Error;
 pub use grid::{Grid, GridIter};
 pub(crate) use layout::Layout;
+pub use length::Length;
+pub(crate) use length::UNSEEN;
 pub use pos::Pos;
 #[cfg(feature = "serde")]
 pub(crate) use stored::Version;

@@ -2,6 +2,7 @@
 
 mod bfs;
 mod boards;
+mod effort;
 mod grid;
 mod hill;
 #[cfg(feature = "image")]

@@ -96,7 +96,7 @@ fn a_straight_line_stays_straight() {
     let (floor, row) = (grid("11111/11111/11111"), [0, 1, 2, 3, 4].map(|col| Pos::new(1, col)));
     for moves in [Moves::EIGHT, Moves::EIGHT.unit_lengths()] {
         let aimed = AStar::new(DIGITS, 1.0).moves(moves).path(&floor, (1, 0), (1, 4));
-        let unaimed = Dijkstra::new(DIGITS).moves(Moves::EIGHT).path(&floor, (1, 0), (1, 4));
+        let unaimed = Dijkstra::new(DIGITS).moves(moves).path(&floor, (1, 0), (1, 4));
         let counted = brushfire::Bfs::new(|_: &char, _: &char| true).moves(moves).path(
             &floor,
             (1, 0),
@@ -135,4 +135,39 @@ fn a_search_looks_only_as_far_as_it_must() {
         assert!((path.unwrap().unwrap().cost() / cost - (600.0 + 300.0 * SQRT_2)).abs() < 1e-6);
         assert!(asked.take() < 30 * 900);
     }
+}
+
+#[test]
+fn a_long_straight_line_stays_straight_in_fields_too() {
+    let (floor, row) =
+        (Grid::from_elem((9, 28), '1').unwrap(), (0..28).map(|col| Pos::new(4, col)));
+    let king = (-1..=1).flat_map(|down| (-1..=1).map(move |right| (down, right)));
+    let leaps = Moves::offsets(king.filter(|&offset| offset != (0, 0))).unwrap();
+    for moves in [Moves::EIGHT, leaps] {
+        let dijkstra = Dijkstra::new(DIGITS).moves(moves.unit_lengths());
+        for path in [
+            dijkstra.path(&floor, (4, 0), (4, 27)).unwrap(),
+            dijkstra.distances(&floor, (4, 0)).unwrap().path_to((4, 27)),
+            dijkstra.flow_field(&floor, (4, 27)).unwrap().path_from((4, 0)),
+        ] {
+            assert!(path.unwrap().into_iter().eq(row.clone()));
+        }
+    }
+}
+
+#[test]
+fn a_limit_forgives_rounding() {
+    let (row, rule) = (Grid::from_elem((1, 40), 0.1).unwrap(), CellCost(|cost: &f64| Some(*cost)));
+    let (dijkstra, astar) =
+        (Dijkstra::new(rule).max_cost(3.0), AStar::new(rule, 0.1).max_cost(3.0));
+    for (col, is_within) in [(30, true), (31, false)] {
+        let answers = [
+            dijkstra.distances(&row, (0, 0)).unwrap().get((0, col)).is_some(),
+            dijkstra.flow_field(&row, (0, 0)).unwrap().get((0, col)).is_some(),
+            dijkstra.path(&row, (0, 0), (0, col)).unwrap().is_some(),
+            astar.path(&row, (0, 0), (0, col)).unwrap().is_some(),
+        ];
+        assert_eq!(answers, [is_within; 4]);
+    }
+    assert_eq!(astar.path_toward(&row, (0, 0), (0, 39)).unwrap().unwrap().end(), Pos::new(0, 30));
 }

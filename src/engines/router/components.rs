@@ -3,8 +3,8 @@
 //! No diagonal may cut a corner, so four ways and eight connect the same cells. An edit relabels
 //! only the smaller parts, and one that joins or splits nothing is usually settled on the spot.
 
+use crate::geometry::KING;
 use crate::results::Regions;
-use crate::rules::KING;
 use crate::values::Layout;
 
 const WALL: u32 = 0;
@@ -32,7 +32,7 @@ impl Components {
         let mut labels = vec![WALL; layout.len()];
         regions.indices().for_each(|(index, region)| labels[index] = region + 1);
         let sizes = [0].iter().chain(regions.sizes()).map(|&size| size as u32).collect();
-        let deltas = std::array::from_fn(|link| layout.delta(KING[link]));
+        let deltas = std::array::from_fn(|direction| layout.delta(KING[direction]));
         Self { labels, sizes, unused: Vec::new(), deltas }
     }
 

@@ -1,25 +1,20 @@
 //! Many queries on one changing map of floors and walls.
 
-mod agenda;
 mod components;
 mod exits;
-mod metric;
-mod search;
-mod tables;
 #[cfg(test)]
 mod tests;
 
 use std::fmt;
 
 use components::Components;
-use exits::Exits;
-use metric::Metric;
-use search::jumped_path;
-use tables::Tables;
+use exits::KeptExits;
 
-use super::bfs::{Bfs, swept_path};
-use crate::results::Path;
-use crate::rules::{ByTerrain, Moves};
+use crate::geometry::{Board, Corners, Metric, Moves, Plane};
+use crate::results::{Path, Regions};
+use crate::rules::{ByTerrain, Uniform};
+use crate::search::{Bounds, Query, StepPlan, jump_points, regions};
+use crate::space::{Forward, JumpTables};
 use crate::values::{Error, Grid, Layout, Pos};
 
 /// Shortest paths in microseconds on one map of floors and walls, which may change between queries.
@@ -45,12 +40,10 @@ use crate::values::{Error, Grid, Layout, Pos};
 pub struct Router {
     layout: Layout,
     metric: Metric,
-    /// With a closed fringe.
-    open: Vec<bool>,
-    tables: Tables,
+    tables: JumpTables,
     components: Components,
     /// Four ways only.
-    exits: Option<Exits>,
+    exits: Option<KeptExits>,
 }
 
 impl Router {
@@ -69,12 +62,13 @@ impl Router {
             Moves::EIGHT => Metric::EIGHT,
             _ => return Err(Error::UnsupportedMoves),
         };
-        let (layout, regions) = (grid.layout(), Bfs::new(ByTerrain).regions(&grid.map(is_open))?);
-        let components = Components::new(layout, &regions);
-        let open = components.floors();
-        let tables = Tables::new(layout, &open);
-        let exits = (metric == Metric::FOUR).then(|| Exits::new(layout, &open));
-        Ok(Self { layout, metric, open, tables, components, exits })
+        let (layout, floors) = (grid.layout(), grid.map(is_open));
+        let graph = Forward::new(&floors, &Uniform(ByTerrain), &Moves::FOUR)?;
+        let components = Components::new(layout, &Regions::new(layout, regions(&graph)));
+        drop(floors);
+        let tables = JumpTables::new(layout, components.floors());
+        let exits = (metric == Metric::FOUR).then(|| KeptExits::new(layout, &tables.open));
+        Ok(Self { layout, metric, tables, components, exits })
     }
 
     /// The rows and columns of the map.
@@ -84,7 +78,7 @@ impl Router {
 
     /// Whether `pos` is a floor. Outside the map it is not.
     pub fn is_open(&self, pos: impl Into<Pos>) -> bool {
-        self.layout.checked_index(pos.into()).is_ok_and(|index| self.open[index])
+        self.layout.checked_index(pos.into()).is_ok_and(|index| self.tables.open[index])
     }
 
     /// Makes a cell a floor or a wall. Every later answer allows for it.
@@ -97,10 +91,10 @@ impl Router {
     pub fn set_open(&mut self, pos: impl Into<Pos>, open: bool) -> Result<(), Error> {
         let pos = pos.into();
         let index = self.layout.checked_index(pos)?;
-        if std::mem::replace(&mut self.open[index], open) != open {
-            self.tables.mend(self.layout, &self.open, index);
+        if self.tables.open[index] != open {
+            self.tables.flip(index);
             if let Some(exits) = &mut self.exits {
-                exits.mend(self.layout, &self.open, pos);
+                exits.repair(self.layout, &self.tables.open, pos);
             }
             if open { self.components.open(index) } else { self.components.close(index) }
         }
@@ -171,8 +165,10 @@ impl Router {
                 (0, 1) | (1, 0) => true,
                 (1, 1) => {
                     self.metric == Metric::EIGHT
-                        && self.is_open((from.row, to.col))
-                        && self.is_open((to.row, from.col))
+                        && Corners::Avoid.permit(
+                            self.is_open((from.row, to.col)),
+                            self.is_open((to.row, from.col)),
+                        )
                 }
                 _ => false,
             };
@@ -181,12 +177,19 @@ impl Router {
     }
 
     /// `None` if the map is too cramped for it.
-    fn sweep(&self, exits: &Exits, from: Pos, to: Pos) -> Option<Path> {
-        swept_path(self.layout, &|corner, block| *block = exits.of(self.layout, corner), from, to)
+    fn sweep(&self, exits: &KeptExits, from: Pos, to: Pos) -> Option<Path> {
+        let board = Board { layout: self.layout, moves: Moves::FOUR, backward: false };
+        let [from, to] = [from, to].map(|pos| [self.layout.index(pos) as u32]);
+        let goals = &to[..];
+        let query = Query::path(&from, &goals, Bounds::steps(u32::MAX));
+        let read = |corner, block: &mut _| *block = exits.of(self.layout, corner);
+        let trail = StepPlan::new().sweep_alone(&board, query, &read)?.into_trail()?;
+        Some(Path::along(&board, trail))
     }
 
     fn jump(&self, from: Pos, to: Pos) -> Path {
-        jumped_path(&self.tables, &self.open, self.layout, self.metric, from, to)
+        let (cells, length) = self.metric.join(&jump_points(&self.tables, self.metric, from, to));
+        Path::new(cells, length, Plane::default())
     }
 }
 

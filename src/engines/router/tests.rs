@@ -4,7 +4,7 @@ use fastrand::Rng;
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use crate::engines::testing::{Shape, World, seeded, sides, worlds};
+use crate::testing::world::{Shape, World, seeded, sides, worlds};
 use crate::{Corners, Grid, Pos, Router};
 
 fn floors(sides: impl Strategy<Value = (usize, usize)>) -> impl Strategy<Value = World> {

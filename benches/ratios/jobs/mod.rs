@@ -1,0 +1,17 @@
+//! The jobs that need no other crate.
+
+pub mod bfs;
+mod boards;
+pub mod router;
+mod scaling;
+pub mod weighted;
+
+use crate::common::contest::Arena;
+use crate::common::maps::Map;
+
+pub fn run(arena: &mut Arena, maps: &[Map]) {
+    for run in [bfs::run, weighted::run, router::run, boards::run] {
+        run(arena, maps);
+    }
+    scaling::run(arena);
+}

@@ -1,0 +1,237 @@
+//! Breadth-first search: the fewest steps.
+
+use super::{Frontiers, questions};
+use crate::geometry::Moves;
+use crate::results::{AllShortest, Distances, FlowField, Path, Regions};
+use crate::rules::{ByTerrain, Cells, MoveRule, Terrain, Uniform};
+use crate::search::{Bounds, StepPlan, regions};
+use crate::space::Graph;
+use crate::values::{Error, Grid, Pos};
+
+/// The path with the fewest steps, four ways, from any of `sources` to `goal`, under the cells' own
+/// [`Terrain`] rule. It is short for `Bfs::new(ByTerrain).path(..)`.
+///
+/// ```
+/// use brushfire::{Grid, shortest_path};
+///
+/// let floor = Grid::parse_with(".#.\n...", |c| Some(c == '.'))?;
+/// assert_eq!(shortest_path(&floor, (0, 0), (0, 2))?.unwrap().steps(), 4);
+/// assert_eq!(shortest_path(&floor, (0, 0), (0, 1))?, None);
+/// # Ok::<(), brushfire::Error>(())
+/// ```
+///
+/// # Errors
+/// [`Error::OutOfBounds`] for a position outside the grid.
+pub fn shortest_path<T: Terrain>(
+    grid: &Grid<T>,
+    sources: impl Cells<T>,
+    goal: impl Cells<T>,
+) -> Result<Option<Path>, Error> {
+    Bfs::new(ByTerrain).path(grid, sources, goal)
+}
+
+/// Finds the fewest steps under a [`MoveRule`]. Every step counts as 1, a diagonal too.
+///
+/// An engine is a rule and options, nothing more: it is free to make, and remembers no grid.
+///
+/// ```
+/// use brushfire::{Bfs, Grid};
+///
+/// let heights = Grid::parse_with("012\n543", |c| c.to_digit(10))?;
+/// let trail = Bfs::new(|from: &u32, to: &u32| *to == from + 1);
+/// assert_eq!(trail.distances(&heights, (0, 0))?.to_string(), "0 1 2\n5 4 3");
+/// # Ok::<(), brushfire::Error>(())
+/// ```
+///
+/// # Errors
+/// Every search returns [`Error::OutOfBounds`] for a position outside the grid, and
+/// [`Error::OddHexWrap`] for a hex board that cannot wrap.
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+#[doc(alias = "breadth-first search", alias = "wavefront", alias = "Lee")]
+pub struct Bfs<R> {
+    rule: Uniform<R>,
+    moves: Moves,
+    limit: u32,
+}
+
+impl<R> Bfs<R> {
+    /// An engine that follows `rule`, four ways, with no limit.
+    pub const fn new(rule: R) -> Self {
+        Self { rule: Uniform(rule), moves: Moves::FOUR, limit: u32::MAX }
+    }
+
+    /// Sets which steps exist.
+    pub const fn moves(mut self, moves: Moves) -> Self {
+        self.moves = moves;
+        self
+    }
+
+    /// Reaches only cells at most `steps` away. Time and memory then follow that area, not the
+    /// size of the grid.
+    ///
+    /// ```
+    /// use brushfire::{Bfs, ByTerrain, Grid};
+    ///
+    /// let floor = Grid::from_elem((2, 4), true)?;
+    /// let range = Bfs::new(ByTerrain).max_steps(2).distances(&floor, (0, 0))?;
+    /// assert_eq!(range.to_string(), "0 1 2 .\n1 2 . .");
+    /// # Ok::<(), brushfire::Error>(())
+    /// ```
+    #[doc(alias = "range")]
+    pub fn max_steps(mut self, steps: usize) -> Self {
+        self.limit = steps.try_into().unwrap_or(u32::MAX);
+        self
+    }
+
+    /// A shortest path from any of `sources` to any of `goals`, or `None` if there is none. The
+    /// search stops as soon as it is known.
+    ///
+    /// ```
+    /// use brushfire::{Bfs, Grid, Passable, Pos};
+    ///
+    /// let cave: Grid<char> = ".#$\n..$".parse()?;
+    /// let bfs = Bfs::new(Passable(|cell: &char| *cell != '#'));
+    /// let path = bfs.path(&cave, (0, 0), |cell: &char| *cell == '$')?.unwrap();
+    /// assert_eq!((path.steps(), path.end()), (3, Pos::new(1, 2)));
+    /// # Ok::<(), brushfire::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// See [`Bfs`](Bfs#errors).
+    pub fn path<T>(
+        &self,
+        grid: &Grid<T>,
+        sources: impl Cells<T>,
+        goals: impl Cells<T>,
+    ) -> Result<Option<Path>, Error>
+    where
+        R: MoveRule<T>,
+    {
+        questions::path(self.plan(), &self.graph(grid)?, sources, goals)
+    }
+
+    /// The path to `target` or, if there is none, to the reached cell that is nearest to it as the
+    /// crow flies. Of equally near cells it takes the one with the fewest steps, and then the first
+    /// in reading order. `None` only if no source is open.
+    ///
+    /// ```
+    /// use brushfire::{Bfs, ByTerrain, Grid, Pos};
+    ///
+    /// let floor = Grid::parse_with("...#.", |c| Some(c == '.'))?;
+    /// let path = Bfs::new(ByTerrain).path_toward(&floor, (0, 0), (0, 4))?.unwrap();
+    /// assert_eq!(path.end(), Pos::new(0, 2));
+    /// # Ok::<(), brushfire::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// See [`Bfs`](Bfs#errors).
+    #[doc(alias = "partial path", alias = "closest")]
+    pub fn path_toward<T>(
+        &self,
+        grid: &Grid<T>,
+        sources: impl Cells<T>,
+        target: impl Into<Pos>,
+    ) -> Result<Option<Path>, Error>
+    where
+        R: MoveRule<T>,
+    {
+        questions::path_toward(self.plan(), &self.graph(grid)?, sources, target.into())
+    }
+
+    /// Every shortest path from any of `sources` to the nearest of `goals`, or `None` if there is
+    /// none. [`AllShortest`] has an example.
+    ///
+    /// # Errors
+    /// See [`Bfs`](Bfs#errors).
+    pub fn all_shortest<T>(
+        &self,
+        grid: &Grid<T>,
+        sources: impl Cells<T>,
+        goals: impl Cells<T>,
+    ) -> Result<Option<AllShortest>, Error>
+    where
+        R: MoveRule<T>,
+    {
+        questions::all_shortest(self.plan(), &self.graph(grid)?, sources, goals)
+    }
+
+    /// Sorts the open cells into sets that all reach each other, both ways. So a drop that cannot be
+    /// climbed divides two regions. [`max_steps`](Self::max_steps) plays no part. [`Regions`] has an
+    /// example.
+    ///
+    /// # Errors
+    /// See [`Bfs`](Bfs#errors).
+    #[doc(alias = "flood fill", alias = "connected components", alias = "label")]
+    pub fn regions<T>(&self, grid: &Grid<T>) -> Result<Regions, Error>
+    where
+        R: MoveRule<T>,
+    {
+        Ok(Regions::new(grid.layout(), regions(&self.graph(grid)?)))
+    }
+
+    /// The steps from the nearest of `sources` to every cell. [`Distances`] has an example.
+    ///
+    /// # Errors
+    /// See [`Bfs`](Bfs#errors).
+    #[doc(alias = "flood fill")]
+    pub fn distances<T>(&self, grid: &Grid<T>, sources: impl Cells<T>) -> Result<Distances, Error>
+    where
+        R: MoveRule<T>,
+    {
+        questions::field(self.plan(), &self.graph::<T, false>(grid)?, sources).map(Distances)
+    }
+
+    /// The steps from every cell to the nearest of `goals`, and the way there. The rule is still
+    /// the one for forward travel. [`FlowField`] has an example.
+    ///
+    /// # Errors
+    /// See [`Bfs`](Bfs#errors).
+    pub fn flow_field<T>(&self, grid: &Grid<T>, goals: impl Cells<T>) -> Result<FlowField, Error>
+    where
+        R: MoveRule<T>,
+    {
+        questions::field(self.plan(), &self.graph::<T, true>(grid)?, goals).map(FlowField)
+    }
+
+    /// The fire one step at a time: the sources, then the cells 1 step away, and so on.
+    ///
+    /// ```
+    /// use brushfire::{Bfs, ByTerrain, Grid};
+    ///
+    /// let floor = Grid::from_elem((3, 3), true)?;
+    /// let bfs = Bfs::new(ByTerrain);
+    /// let sizes: Vec<usize> = bfs.frontiers(&floor, (1, 1))?.map(|cells| cells.len()).collect();
+    /// assert_eq!(sizes, [1, 4, 4]);
+    /// # Ok::<(), brushfire::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// See [`Bfs`](Bfs#errors).
+    pub fn frontiers<'a, T>(
+        &'a self,
+        grid: &'a Grid<T>,
+        sources: impl Cells<T>,
+    ) -> Result<Frontiers<'a, T, R>, Error>
+    where
+        R: MoveRule<T>,
+    {
+        let graph = self.graph(grid)?;
+        let sources = graph.roots(sources)?;
+        Ok(Frontiers::new(graph, sources, self.limit))
+    }
+
+    fn graph<'a, T, const BACK: bool>(
+        &'a self,
+        grid: &'a Grid<T>,
+    ) -> Result<Graph<'a, T, Uniform<R>, BACK>, Error>
+    where
+        R: MoveRule<T>,
+    {
+        Graph::new(grid, &self.rule, &self.moves)
+    }
+
+    fn plan(&self) -> (StepPlan, Bounds) {
+        (StepPlan::new(), Bounds::steps(self.limit))
+    }
+}

@@ -1,0 +1,269 @@
+//! Which cells are next to which: the one description of moves that all engines share.
+
+use std::fmt;
+
+use super::Corners;
+use crate::values::{Error, Pos};
+
+/// Rows down and columns right.
+pub(crate) type Offset = (isize, isize);
+
+/// The moves to adjacent cells, by direction. Straight ones come first, so that ties favour them.
+pub(crate) const KING: [Offset; 8] =
+    [(-1, 0), (1, 0), (0, -1), (0, 1), (-1, -1), (-1, 1), (1, -1), (1, 1)];
+pub(crate) const NORTH: usize = 0;
+pub(crate) const SOUTH: usize = 1;
+pub(crate) const WEST: usize = 2;
+pub(crate) const EAST: usize = 3;
+
+/// The direction in [`KING`] that undoes another.
+#[inline(always)]
+pub(crate) const fn opposite(direction: usize) -> usize {
+    direction ^ if direction < 4 { 1 } else { 3 }
+}
+
+/// The most offsets that [`Moves::offsets`] takes: a direction must fit in six bits.
+const MAX_OFFSETS: usize = 64;
+
+/// The steps that exist on a board. A rule then says which of them are legal.
+///
+/// ```
+/// use brushfire::{Bfs, ByTerrain, Grid, Moves, Wrap};
+///
+/// let floor = Grid::from_elem((3, 4), true)?;
+/// let table = |moves| Bfs::new(ByTerrain).moves(moves).distances(&floor, (0, 0));
+/// assert_eq!(table(Moves::FOUR)?.to_string(), "0 1 2 3\n1 2 3 4\n2 3 4 5");
+/// assert_eq!(table(Moves::EIGHT)?.to_string(), "0 1 2 3\n1 1 2 3\n2 2 2 3");
+/// assert_eq!(table(Moves::FOUR.wrapping(Wrap::Both))?.to_string(), "0 1 2 1\n1 2 3 2\n1 2 3 2");
+/// # Ok::<(), brushfire::Error>(())
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[doc(alias = "neighbourhood", alias = "neighborhood", alias = "connectivity")]
+pub struct Moves {
+    pub(crate) pattern: Pattern,
+    pub(crate) wrap: Option<Wrap>,
+    unit_lengths: bool,
+    /// The offsets of `Pattern::Leaps`, held inline so that `Moves` is `Copy`.
+    leaps: [(i32, i32); MAX_OFFSETS],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Pattern {
+    Four,
+    Eight(Corners),
+    /// The king's moves, less the two diagonals that a cell's parity rules out.
+    Hex(Hex),
+    /// This many offsets of the user's.
+    Leaps(u8),
+}
+
+/// How hexes are laid out in rows and columns, which count from 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Hex {
+    /// Pointy tops; odd rows sit half a cell to the right.
+    OddRows,
+    /// Pointy tops; even rows sit half a cell to the right.
+    EvenRows,
+    /// Flat tops; odd columns sit half a cell down.
+    OddCols,
+    /// Flat tops; even columns sit half a cell down.
+    EvenCols,
+}
+
+/// Which edges of the board are joined.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Wrap {
+    /// The left edge to the right, as on a world map.
+    LeftRight,
+    /// The top edge to the bottom.
+    TopBottom,
+    /// Both pairs, as on a torus.
+    Both,
+}
+
+impl Moves {
+    /// Up, down, left and right: the default of every engine.
+    pub const FOUR: Self = Self::of(Pattern::Four);
+
+    /// Straight and diagonal moves, under [`Corners::Avoid`].
+    pub const EIGHT: Self = Self::eight(Corners::Avoid);
+
+    /// Straight and diagonal moves, under a corner rule.
+    #[doc(alias = "diagonal")]
+    pub const fn eight(corners: Corners) -> Self {
+        Self::of(Pattern::Eight(corners))
+    }
+
+    /// The six moves of a hex board, each of length 1.
+    pub const fn hex(layout: Hex) -> Self {
+        Self::of(Pattern::Hex(layout))
+    }
+
+    /// Leaps by the given `(rows down, columns right)`, over whatever lies between. The reverse
+    /// of a leap exists only if it is listed too. Order and duplicates change nothing.
+    ///
+    /// ```
+    /// use brushfire::{Bfs, ByTerrain, Grid, Moves};
+    ///
+    /// let board = Grid::from_elem((1, 6), true)?;
+    /// let hops = Bfs::new(ByTerrain).moves(Moves::offsets([(0, 2), (0, 3)])?);
+    /// assert_eq!(hops.distances(&board, (0, 0))?.to_string(), "0 . 1 1 2 2");
+    /// # Ok::<(), brushfire::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::InvalidOffsets`] for no offsets, more than 64, `(0, 0)`, or one past `i32`.
+    #[doc(alias = "knight")]
+    pub fn offsets(offsets: impl IntoIterator<Item = (isize, isize)>) -> Result<Self, Error> {
+        let invalid = |reason| Err(Error::InvalidOffsets { reason });
+        let (mut leaps, mut count) = ([(0, 0); MAX_OFFSETS], 0);
+        for (down, right) in offsets {
+            let leap = match (i32::try_from(down), i32::try_from(right)) {
+                (Ok(0), Ok(0)) => return invalid("the zero offset (0, 0) goes nowhere"),
+                (Ok(down), Ok(right)) => (down, right),
+                _ => return invalid("an offset is too long: each part must fit in an i32"),
+            };
+            if !leaps[..count].contains(&leap) {
+                if count == MAX_OFFSETS {
+                    return invalid("there are more than 64");
+                }
+                leaps[count] = leap;
+                count += 1;
+            }
+        }
+        if count == 0 {
+            return invalid("there are none");
+        }
+        // Short ones come first, so that ties favour them.
+        let square = |part: i32| u64::from(part.unsigned_abs()).pow(2);
+        leaps[..count].sort_unstable_by_key(|&leap| (square(leap.0) + square(leap.1), leap));
+        Ok(Self { leaps, ..Self::of(Pattern::Leaps(count as u8)) })
+    }
+
+    /// The same moves on a board whose edges are joined.
+    ///
+    /// A hex board needs an even number of its staggered rows or columns to wrap across them; a
+    /// search on any other returns [`Error::OddHexWrap`].
+    #[must_use]
+    #[doc(alias = "torus", alias = "toroidal")]
+    pub const fn wrapping(mut self, wrap: Wrap) -> Self {
+        self.wrap = Some(wrap);
+        self
+    }
+
+    /// The same moves, each of length 1: a diagonal costs what a straight step does.
+    #[must_use]
+    #[doc(alias = "Chebyshev")]
+    pub const fn unit_lengths(mut self) -> Self {
+        self.unit_lengths = true;
+        self
+    }
+
+    /// The layout, if these are the moves of a hex board.
+    pub const fn hex_layout(&self) -> Option<Hex> {
+        if let Pattern::Hex(layout) = self.pattern { Some(layout) } else { None }
+    }
+
+    /// Which edges are joined, if any.
+    pub const fn wrapped_edges(&self) -> Option<Wrap> {
+        self.wrap
+    }
+
+    const fn of(pattern: Pattern) -> Self {
+        let unit_lengths = matches!(pattern, Pattern::Four | Pattern::Hex(_));
+        Self { pattern, wrap: None, unit_lengths, leaps: [(0, 0); MAX_OFFSETS] }
+    }
+
+    /// Directions are numbered from 0 up to this.
+    #[inline]
+    pub(crate) fn count(&self) -> usize {
+        match self.pattern {
+            Pattern::Four => 4,
+            Pattern::Eight(_) | Pattern::Hex(_) => 8,
+            Pattern::Leaps(count) => count.into(),
+        }
+    }
+
+    /// Whether the directions are those of [`KING`].
+    #[inline]
+    pub(crate) fn are_adjacent(&self) -> bool {
+        !matches!(self.pattern, Pattern::Leaps(_))
+    }
+
+    #[inline]
+    pub(crate) fn offset(&self, direction: usize) -> Offset {
+        if self.are_adjacent() {
+            return KING[direction];
+        }
+        let (down, right) = self.leaps[direction];
+        (down as isize, right as isize)
+    }
+
+    #[inline]
+    pub(crate) fn length(&self, offset: Offset) -> f64 {
+        if self.unit_lengths { 1.0 } else { euclidean(offset) }
+    }
+
+    /// Whether the cell at `from` has the move by `offset`. Only on hexes do cells differ.
+    #[inline]
+    pub(crate) fn exists(&self, from: Pos, (down, right): Offset) -> bool {
+        match self.pattern {
+            Pattern::Hex(hex) if down != 0 && right != 0 => {
+                let lean = if hex.staggers_rows() { right } else { down };
+                (lean > 0) == hex.is_shifted(from)
+            }
+            _ => true,
+        }
+    }
+
+    /// The corner rule. Only the diagonals of squares have corners to pass.
+    #[inline]
+    pub(crate) fn corners(&self) -> Corners {
+        if let Pattern::Eight(corners) = self.pattern { corners } else { Corners::Squeeze }
+    }
+
+    /// Whether the top joins the bottom, and the left the right.
+    #[inline]
+    pub(crate) fn wraps(&self) -> (bool, bool) {
+        let joins = |edges| self.wrap == Some(edges) || self.wrap == Some(Wrap::Both);
+        (joins(Wrap::TopBottom), joins(Wrap::LeftRight))
+    }
+}
+
+impl Hex {
+    pub(crate) fn staggers_rows(self) -> bool {
+        matches!(self, Self::OddRows | Self::EvenRows)
+    }
+
+    /// Whether the cell sits half a cell to the right, or down.
+    pub(crate) fn is_shifted(self, pos: Pos) -> bool {
+        let line = if self.staggers_rows() { pos.row } else { pos.col };
+        (line % 2 == 1) == matches!(self, Self::OddRows | Self::OddCols)
+    }
+}
+
+impl Default for Moves {
+    fn default() -> Self {
+        Self::FOUR
+    }
+}
+
+impl fmt::Debug for Moves {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut moves = f.debug_struct("Moves");
+        match self.pattern {
+            Pattern::Leaps(_) => moves.field("offsets", &&self.leaps[..self.count()]),
+            pattern => moves.field("pattern", &pattern),
+        };
+        moves.field("wrap", &self.wrap).field("unit_lengths", &self.unit_lengths).finish()
+    }
+}
+
+/// Unlike `hypot`, `sqrt` rounds the same way on every platform.
+#[inline]
+pub(crate) fn euclidean((down, right): Offset) -> f64 {
+    let (down, right) = (down as f64, right as f64);
+    (down * down + right * right).sqrt()
+}

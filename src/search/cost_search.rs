@@ -1,0 +1,235 @@
+//! Chooses the kernel for costs.
+//!
+//! A search that may prove short starts in the best-first loop, which asks the rule least. If it
+//! outgrows its trial there, it starts again in blocks; and if they give up, once more cell by cell.
+//! The choice depends on counts of work, never on time, so every machine finds the same path.
+
+use std::task::Poll;
+
+use fearless_simd::Level;
+
+use super::blocks::{self, CostKernel, GaveUp, Source, Sweep};
+use super::heuristic::BorderHeuristic;
+use super::{BestFirst, Found, Heuristic, OpenGround, Query, Search, Until, tight};
+use crate::geometry::{Board, Pattern};
+use crate::rules::CostRule;
+use crate::space::Graph;
+use crate::storage::{BLOCK, CellLabels, CostPlane, QuickMap, Store, Tiling, Tree};
+use crate::values::Error;
+
+/// How much work each kernel may do before the next takes over. Tests force kernels through it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct CostPlan {
+    /// Cells for a search that may prove short. At 0, there is no trial.
+    pub trial: usize,
+    /// See [`CostKernel`]. At 0, blocks are not used.
+    pub patience: usize,
+    /// How many blocks' weights are kept.
+    pub cached_blocks: usize,
+    pub level: Level,
+}
+
+/// A goal this many steps away on open ground is near enough for the whole trial.
+const NEAR: f64 = 32.0;
+
+/// The trial goes on for this many cells more whenever half of them were steps towards the goal.
+const STRIDE: usize = 32;
+
+impl CostPlan {
+    pub fn new() -> Self {
+        Self { trial: 1024, patience: 2048, cached_blocks: 256, level: Level::new() }
+    }
+
+    fn sweeps(self, board: &Board) -> bool {
+        self.patience > 0 && blocks::fit(board)
+    }
+}
+
+impl Search for CostPlan {
+    type Distance = f64;
+
+    fn run<T, R: CostRule<T>, const BACK: bool>(
+        self,
+        graph: &Graph<T, R, BACK>,
+        query: Query<'_>,
+    ) -> Result<Found<f64>, Error> {
+        let goals = query.goals.listed().unwrap_or_default();
+        let heuristic = OpenGround::new(&graph.board, goals, query.bounds.min_rate);
+        let mut search = CostSearch::new(self, graph, query, heuristic);
+        while search.advance(graph, query, usize::MAX)?.is_pending() {}
+        Ok(search.finish(graph, query))
+    }
+
+    fn run_within<T, R: CostRule<T>, const BACK: bool>(
+        self,
+        graph: &Graph<T, R, BACK>,
+        query: Query<'_>,
+        budget: usize,
+    ) -> Result<Option<Found<f64>>, Error> {
+        let plan = Self { patience: 0, ..self };
+        let mut search = CostSearch::new(plan, graph, query, OpenGround::NONE);
+        let is_done = search.advance(graph, query, budget)?.is_ready();
+        Ok(is_done.then(|| search.finish(graph, query)))
+    }
+}
+
+/// A search for costs. It borrows nothing, so it can pause; every call must give it the same query.
+pub(crate) struct CostSearch<H> {
+    plan: CostPlan,
+    heuristic: H,
+    stage: Stage,
+}
+
+enum Stage {
+    /// With the cells that are left of its trial, if it is on one, and how near the goals it was
+    /// when that was last extended.
+    Cells(BestFirst<CellLabels<f64>>, Option<(usize, f64)>),
+    Straight(Sweep<CostKernel<false>>),
+    Diagonal(Sweep<CostKernel<true>>),
+}
+
+impl<H: Heuristic> CostSearch<H> {
+    pub fn new<T, R: CostRule<T>, const BACK: bool>(
+        plan: CostPlan,
+        graph: &Graph<T, R, BACK>,
+        query: Query<'_>,
+        heuristic: H,
+    ) -> Self {
+        let stage = match plan.sweeps(&graph.board).then(|| trial(plan, &graph.board, query)) {
+            Some(0) => by_blocks(plan, &graph.board, query, &heuristic),
+            trial => by_cells(graph, query, &heuristic, trial),
+        };
+        Self { plan, heuristic, stage }
+    }
+
+    /// Does about `budget` cells of work, and at least some.
+    pub fn advance<T, R: CostRule<T>, const BACK: bool>(
+        &mut self,
+        graph: &Graph<T, R, BACK>,
+        query: Query<'_>,
+        budget: usize,
+    ) -> Result<Poll<()>, Error> {
+        let Self { plan, heuristic, stage } = self;
+        let read = |corner, planes: &mut [CostPlane]| {
+            blocks::read_costs((graph, plan.level), (corner, query.bounds), planes)
+        };
+        let far_edges = |corner, edges: &mut _| blocks::read_far_edges(graph, corner, edges);
+        let source = Source { read: &read, far_edges: &far_edges, heuristic };
+        let mut budget = budget.max(1);
+        while let Stage::Cells(search, trial) = stage {
+            let cells = trial.map_or(budget, |(left, _)| left.min(budget));
+            let is_goal = |_: &_, node| query.goals.contains(node);
+            let progress = search.advance(&mut &*graph, heuristic, is_goal, cells)?;
+            let Some((left, before)) = trial.as_mut().filter(|_| progress.is_pending()) else {
+                return Ok(progress);
+            };
+            (*left, budget) = (*left - cells, budget - cells);
+            let half_a_stride = query.bounds.min_rate * (STRIDE / 2) as f64;
+            if *left == 0 && search.least_left < *before - half_a_stride {
+                (*left, *before) = (STRIDE, search.least_left);
+            } else if *left == 0 {
+                *stage = by_blocks(*plan, &graph.board, query, heuristic);
+            }
+            if budget == 0 {
+                return Ok(Poll::Pending);
+            }
+        }
+        Ok(sweep(stage, query, &source, budget).unwrap_or_else(|_| {
+            *stage = by_cells(graph, query, heuristic, None);
+            Poll::Pending
+        }))
+    }
+
+    pub fn finish<T, R: CostRule<T>, const BACK: bool>(
+        self,
+        graph: &Graph<T, R, BACK>,
+        query: Query<'_>,
+    ) -> Found<f64> {
+        let (goals, mut blocks, limit) = match self.stage {
+            Stage::Cells(search, _) => {
+                return Found::in_labels(&graph.board, search.labels, search.goals);
+            }
+            Stage::Straight(sweep) => sweep.finish(),
+            Stage::Diagonal(sweep) => sweep.finish(),
+        };
+        let far_parents = match query.until {
+            Until::Exhausted if BACK => {
+                tight::adopt_orphans((graph, &graph.turned::<false>()), &mut blocks, query)
+            }
+            Until::Exhausted => {
+                tight::adopt_orphans((graph, &graph.turned::<true>()), &mut blocks, query)
+            }
+            _ => QuickMap::default(),
+        };
+        // Only a forward search has goals.
+        let goal = goals.first().filter(|_| !BACK).map(|&at| graph.board.layout.pos(at as usize));
+        let trail =
+            goal.and_then(|goal| tight::trail(&graph.turned::<true>(), &blocks, query, goal));
+        let store = Store::Costs { blocks, limit: limit.min(f64::MAX) };
+        Found::in_tree(Tree { board: graph.board.clone(), store, far_parents }, goals, trail)
+    }
+}
+
+/// How many cells a search may expand before it turns to blocks.
+fn trial(plan: CostPlan, board: &Board, query: Query<'_>) -> usize {
+    let Query { roots, bounds, .. } = query;
+    let is_near = |goals| {
+        let steps = OpenGround::new(board, goals, 1.0);
+        roots.iter().any(|&root| steps.at(|| board.layout.pos(root as usize)) <= NEAR)
+    };
+    match query.goals.listed() {
+        _ if roots.len() > plan.trial => 0,
+        None => plan.trial,
+        Some(goals @ [_, ..]) if is_near(goals) => plan.trial,
+        Some([_, ..]) if bounds.min_rate > 0.0 => plan.trial.min(STRIDE),
+        _ if bounds.limit < f64::INFINITY || roots.is_empty() => plan.trial,
+        _ => 0,
+    }
+}
+
+fn by_cells<T, R: CostRule<T>, const BACK: bool>(
+    graph: &Graph<T, R, BACK>,
+    query: Query<'_>,
+    heuristic: &impl Heuristic,
+    trial: Option<usize>,
+) -> Stage {
+    let (labels, roots) = (CellLabels::new(graph.board.layout), query.seeded_roots());
+    let search = BestFirst::new(labels, (&graph, heuristic), roots, (query.bounds, query.until));
+    let trial = trial.map(|cells| (cells, search.least_left));
+    Stage::Cells(search, trial)
+}
+
+fn by_blocks(
+    plan: CostPlan,
+    board: &Board,
+    query: Query<'_>,
+    heuristic: &dyn BorderHeuristic,
+) -> Stage {
+    let capacity = plan.cached_blocks.min(Tiling::of(board.layout).len());
+    let parents = (query.until == Until::Exhausted).then_some(board.backward);
+    if board.moves.pattern == Pattern::Four {
+        let kernel = CostKernel::new(capacity, plan.patience, parents);
+        Stage::Straight(Sweep::new((kernel, plan.level), board.layout, query, heuristic))
+    } else {
+        let kernel = CostKernel::new(capacity, plan.patience, parents);
+        Stage::Diagonal(Sweep::new((kernel, plan.level), board.layout, query, heuristic))
+    }
+}
+
+/// Not generic, so that the kernels are compiled once and not for each rule.
+fn sweep(
+    stage: &mut Stage,
+    query: Query<'_>,
+    source: &Source<'_, [CostPlane]>,
+    cells: usize,
+) -> Result<Poll<()>, GaveUp> {
+    let visits = cells.div_ceil(BLOCK * BLOCK);
+    if query.seeds.iter().any(|seed| seed.abs() >= blocks::MAX_COST) {
+        return Err(GaveUp::OutOfRange);
+    }
+    match stage {
+        Stage::Straight(sweep) => sweep.advance(query, source, visits),
+        Stage::Diagonal(sweep) => sweep.advance(query, source, visits),
+        Stage::Cells(..) => Ok(Poll::Pending),
+    }
+}

@@ -1,0 +1,185 @@
+//! Lower bounds on the cost that is left to the goals.
+
+use std::f64::consts::SQRT_2;
+
+use crate::geometry::{Board, Offset, Pattern, Plane, Point};
+use crate::storage::{BLOCK, ones};
+use crate::values::Pos;
+
+/// It must be consistent: 0 at a goal, and falling by no more than a step costs.
+pub(crate) trait Heuristic {
+    /// The bound from a cell. A heuristic that is 0 everywhere need not ask where that is.
+    fn at(&self, pos: impl FnOnce() -> Pos) -> f64;
+}
+
+/// A heuristic as the block scheduler uses it.
+pub(crate) trait BorderHeuristic {
+    /// The least of distance plus bound over some `lanes` of a line of cells, which runs from `first`
+    /// along a row or a column.
+    fn least_key(&self, first: Pos, along: Offset, distances: &[f64; BLOCK], lanes: u16) -> f64;
+}
+
+impl<H: Heuristic> BorderHeuristic for H {
+    fn least_key(&self, first: Pos, along: Offset, distances: &[f64; BLOCK], lanes: u16) -> f64 {
+        let pos = |lane: isize| first.shifted((along.0 * lane, along.1 * lane));
+        let key = |lane: usize| distances[lane % BLOCK] + self.at(|| pos(lane as isize));
+        ones(0, lanes.into()).map(key).fold(f64::MAX, lesser)
+    }
+}
+
+/// The cost of crossing open ground at the least rate, derived from the moves.
+///
+/// Take any weighted sum of the distances down and across, and scale it so that no move gains more
+/// of it than that move's length. Then no path is shorter than that sum. The larger of two sums is
+/// exact for four ways, eight ways and hexes. Many goals are covered by a few boxes, so that the
+/// bound costs the same for any number of them.
+#[derive(Clone)]
+pub(crate) struct OpenGround {
+    plane: Plane,
+    weights: [[f64; 2]; 2],
+    min_rate: f64,
+    /// After how far the board repeats along each axis, or infinity.
+    periods: [f64; 2],
+    aim: Aim,
+}
+
+#[derive(Clone)]
+enum Aim {
+    Nowhere,
+    /// One goal on a board with no hexes or seams: the common case.
+    Cell(Pos),
+    Boxes(Vec<Cluster>),
+}
+
+/// A box around some goals.
+#[derive(Clone)]
+struct Cluster {
+    centre: [f64; 2],
+    half_size: [f64; 2],
+}
+
+/// The goals are halved this many times, into at most 8 boxes.
+const SPLITS: u32 = 3;
+
+impl OpenGround {
+    /// 0 everywhere.
+    pub const NONE: Self = Self {
+        plane: Plane { hex: None, wrap: [None; 2] },
+        weights: OCTILE,
+        min_rate: 0.0,
+        periods: [f64::INFINITY; 2],
+        aim: Aim::Nowhere,
+    };
+
+    /// It is 0 everywhere if there are no `goals` to aim at.
+    pub fn new(board: &Board, goals: &[u32], min_rate: f64) -> Self {
+        let plane = Plane::new(board.layout, &board.moves);
+        let pos = |&goal: &u32| board.layout.pos(goal as usize);
+        let aim = match goals {
+            // Subnormal costs round too coarsely for a bound to stay below them.
+            _ if goals.is_empty() || !min_rate.is_normal() => return Self::NONE,
+            [goal] if plane == Plane::default() => Aim::Cell(pos(goal)),
+            _ => {
+                let mut points: Vec<Point> = goals.iter().map(|at| plane.point(pos(at))).collect();
+                let mut boxes = Vec::new();
+                cover(&mut points, SPLITS, &mut boxes);
+                Aim::Boxes(boxes)
+            }
+        };
+        let period = |axis| plane.period(axis).map_or(f64::INFINITY, |size| size as f64);
+        Self { plane, weights: weights(board, plane), min_rate, periods: [0, 1].map(period), aim }
+    }
+
+    fn length_to_nearest(&self, boxes: &[Cluster], pos: Pos) -> f64 {
+        let point = self.plane.point(pos).map(|at| at as f64);
+        let length = |Cluster { centre, half_size }: &Cluster| {
+            let gap = |axis: usize| {
+                let direct = (point[axis] - centre[axis]).abs();
+                greater(lesser(direct, self.periods[axis] - direct) - half_size[axis], 0.0)
+            };
+            self.length([gap(0), gap(1)])
+        };
+        boxes.iter().map(length).fold(f64::INFINITY, lesser)
+    }
+
+    #[inline(always)]
+    fn length(&self, gaps: [f64; 2]) -> f64 {
+        greater(weigh(self.weights[0], gaps), weigh(self.weights[1], gaps))
+    }
+}
+
+impl Heuristic for OpenGround {
+    #[inline(always)]
+    fn at(&self, pos: impl FnOnce() -> Pos) -> f64 {
+        let length = match &self.aim {
+            Aim::Nowhere => return 0.0,
+            Aim::Cell(goal) => {
+                let (down, right) = pos().offset_to(*goal);
+                self.length([(down as f64).abs(), (right as f64).abs()])
+            }
+            Aim::Boxes(boxes) => self.length_to_nearest(boxes, pos()),
+        };
+        self.min_rate * length
+    }
+}
+
+/// The weights of the two sums.
+fn weights(board: &Board, plane: Plane) -> [[f64; 2]; 2] {
+    let (moves, origin) = (&board.moves, Pos::new(0, 0));
+    let shapes = match moves.pattern {
+        Pattern::Four => return [[1.0, 1.0]; 2],
+        Pattern::Eight(_) if moves.length((1, 1)) == 1.0 => return [[1.0, 0.0], [0.0, 1.0]],
+        Pattern::Eight(_) => return OCTILE,
+        Pattern::Hex(hex) if hex.staggers_rows() => [[1.0, 1.0], [1.0, 0.0]],
+        Pattern::Hex(_) => [[1.0, 1.0], [0.0, 1.0]],
+        Pattern::Leaps(_) => OCTILE,
+    };
+    shapes.map(|shape| {
+        let gain = |offset: Offset| {
+            let (from, to) = (plane.point(origin), plane.point(origin.shifted(offset)));
+            let gaps = [0, 1].map(|axis| (to[axis] - from[axis]).abs() as f64);
+            weigh(shape, gaps) / moves.length(offset)
+        };
+        let offsets = (0..moves.count()).map(|direction| moves.offset(direction));
+        let most = offsets.filter(|&by| moves.exists(origin, by)).map(gain).fold(0.0, f64::max);
+        shape.map(|weight| weight / most)
+    })
+}
+
+const OCTILE: [[f64; 2]; 2] = [[1.0, SQRT_2 - 1.0], [SQRT_2 - 1.0, 1.0]];
+
+/// Adds boxes that hold all of `points`, halving them `splits` times across their longer side.
+fn cover(points: &mut [Point], splits: u32, boxes: &mut Vec<Cluster>) {
+    let Some(&first) = points.first() else { return };
+    let extreme = |pick: fn(i64, i64) -> i64| {
+        points.iter().fold(first, |a, b| [pick(a[0], b[0]), pick(a[1], b[1])])
+    };
+    let (low, high) = (extreme(i64::min), extreme(i64::max));
+    if splits == 0 || low == high {
+        let centre = [0, 1].map(|axis| (high[axis] + low[axis]) as f64 / 2.0);
+        let half_size = [0, 1].map(|axis| (high[axis] - low[axis]) as f64 / 2.0);
+        return boxes.push(Cluster { centre, half_size });
+    }
+    let axis = usize::from(high[1] - low[1] > high[0] - low[0]);
+    let is_low = |point: &Point| point[axis] <= (low[axis] + high[axis]) / 2;
+    points.sort_unstable_by_key(|point| !is_low(point));
+    let (lower, higher) = points.split_at_mut(points.partition_point(is_low));
+    cover(lower, splits - 1, boxes);
+    cover(higher, splits - 1, boxes);
+}
+
+/// One instruction, where `f64::min` takes several to allow for NaN.
+#[inline(always)]
+pub(super) fn lesser(a: f64, b: f64) -> f64 {
+    if a < b { a } else { b }
+}
+
+#[inline(always)]
+fn greater(a: f64, b: f64) -> f64 {
+    if a > b { a } else { b }
+}
+
+#[inline(always)]
+fn weigh(weights: [f64; 2], gaps: [f64; 2]) -> f64 {
+    weights[0] * gaps[0] + weights[1] * gaps[1]
+}

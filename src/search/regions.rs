@@ -1,0 +1,105 @@
+//! Labels regions a run at a time (He, Chao and Suzuki, *A run-based two-scan labeling algorithm*,
+//! 2008): a stretch of a row that can be walked both ways is one node.
+//!
+//! The rule's answers become one plane of bits for each move, so 64 cells are compared at once, and
+//! only the first step between two runs is looked at.
+
+use fearless_simd::{Level, prelude::*, u8x64};
+
+use super::entries::entries;
+use super::partition::Partition;
+use crate::geometry::{Board, EAST, SOUTH, opposite};
+use crate::rules::CostRule;
+use crate::space::Forward;
+use crate::storage::{Bits, Runs, ones, with_simd};
+
+/// The runs, the region of each, and the number of regions.
+pub(crate) fn regions<T, R: CostRule<T>>(forward: &Forward<T, R>) -> (Runs, Vec<u32>, usize) {
+    let Board { layout, ref moves, .. } = forward.board;
+    let mut bytes = vec![0; layout.len()];
+    for row in (0..layout.rows).map(|row| layout.row(row)) {
+        for (byte, cell) in bytes[row.clone()].iter_mut().zip(&forward.cells[row]) {
+            *byte = u8::from(forward.is_open(cell));
+        }
+    }
+    let open = plane(&bytes, 0);
+    drop(bytes);
+    let (runs, mut partition) = if moves.are_adjacent() {
+        join_adjacent(&forward.board, open, &entries(forward))
+    } else {
+        let runs = Runs::new(open.clone(), open);
+        let partition = Partition::new(runs.count());
+        (runs, partition)
+    };
+
+    // Leaps and steps across a seam are not in the planes, and are taken one at a time.
+    let (backward, mut predecessors) = (forward.turned::<true>(), Vec::new());
+    let join = |index: usize| {
+        predecessors.clear();
+        backward.edges(index as u32, |edge| predecessors.push(edge.far));
+        forward.edges(index as u32, |edge| {
+            let (from, to) = (runs.at(index), runs.at(edge.far as usize));
+            if predecessors.contains(&edge.far) {
+                partition.unite(from, to)
+            } else {
+                partition.add_one_way(from, to)
+            }
+        });
+    };
+    if !moves.are_adjacent() {
+        runs.open.ones().for_each(join);
+    } else if moves.wrap.is_some() {
+        layout.border().for_each(join);
+    }
+    let (labels, count) = partition.into_labels();
+    (runs, labels, count)
+}
+
+fn join_adjacent(board: &Board, open: Bits, entries: &[u8]) -> (Runs, Partition) {
+    let planes: Vec<Bits> =
+        (0..board.moves.count()).map(|direction| plane(entries, direction)).collect();
+    // The cells of a word that can be entered by a move from inside the grid, and left by its reverse.
+    let steps = |word: usize, direction: usize| {
+        let back = -board.layout.delta(board.heading(direction));
+        let inside = open.0[word] & open.shifted(word, back);
+        (
+            planes[direction].0[word] & inside,
+            planes[opposite(direction)].shifted(word, back) & inside,
+        )
+    };
+    let both_ways = |(forth, back): (u64, u64)| forth & back;
+    let words = 0..open.0.len();
+    let starts = words.clone().map(|word| open.0[word] & !both_ways(steps(word, EAST)));
+    let runs = Runs::new(open.clone(), Bits(starts.collect()));
+
+    let mut partition = Partition::new(runs.count());
+    // Each move that leads to a later cell.
+    for direction in [EAST, SOUTH, 6, 7].into_iter().take(planes.len() / 2) {
+        let back = -board.layout.delta(board.heading(direction));
+        let pair = |index: usize| (runs.at(index.wrapping_add_signed(back)), runs.at(index));
+        for word in words.clone().filter(|&word| open.0[word] != 0) {
+            let (forth, returns) = steps(word, direction);
+            let in_same_runs = !(runs.starts.0[word] | runs.starts.shifted(word, back));
+            let firsts = |steps: u64| ones(word, steps & !(steps << 1 & in_same_runs)).map(pair);
+            if direction != EAST {
+                firsts(forth & returns).for_each(|(a, b)| partition.unite(a, b));
+            }
+            firsts(forth & !returns).for_each(|(a, b)| partition.add_one_way(a, b));
+            firsts(returns & !forth).for_each(|(a, b)| partition.add_one_way(b, a));
+        }
+    }
+    (runs, partition)
+}
+
+/// One bit of each byte.
+fn plane(bytes: &[u8], bit: usize) -> Bits {
+    let (whole, rest) = bytes.as_chunks::<64>();
+    let last = std::array::from_fn(|at| rest.get(at).copied().unwrap_or(0));
+    let mut words = vec![0; whole.len() + 1];
+    with_simd!(Level::new(), simd => {
+        for (word, bytes) in words.iter_mut().zip(whole.iter().chain([&last])) {
+            *word = !(u8x64::load_array_ref(simd, bytes) & (1_u8 << bit)).simd_eq(0).to_bitmask();
+        }
+    });
+    Bits(words)
+}

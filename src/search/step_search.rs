@@ -1,0 +1,197 @@
+//! Chooses the kernel for steps.
+//!
+//! A search starts in a kernel whose cost follows the area that it covers: the FIFO loop if it may be
+//! tiny, and then blocks. The flood reads the whole grid, so it takes over only from a search that has
+//! spent about what that costs. The choice depends on counts of work, never on time, so every machine
+//! finds the same path.
+
+use fearless_simd::Level;
+
+use super::blocks::{self, GaveUp, Source, StepAim, StepKernel, Sweep};
+use super::{Fifo, Found, OpenGround, Query, Search, Until};
+use super::{entries::entries, flood::flood, tight::parent_edge};
+use crate::geometry::{Board, Pattern};
+use crate::rules::CostRule;
+use crate::space::{Edge, Graph};
+use crate::storage::{CellLabels, Exits, FAR, QuickMap, Store, Tree};
+use crate::values::{Error, Pos};
+
+/// How much work each kernel may do before the next takes over. Tests force kernels through it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct StepPlan {
+    /// Cells for a search that may prove tiny. At 0, there is no trial.
+    pub trial: usize,
+    /// How many scans a block may take on average. At 0, blocks are not used.
+    pub patience: usize,
+    /// Without blocks, the flood takes over after one cell in this many. At 0, it never does.
+    pub flood_share: usize,
+    pub level: Level,
+}
+
+/// A search that stays within this many steps is quicker cell by cell than one block is.
+const TINY: usize = 3;
+
+impl StepPlan {
+    /// Twenty scans take about as long as flooding a block.
+    pub fn new() -> Self {
+        Self { trial: 64, patience: 20, flood_share: 64, level: Level::new() }
+    }
+
+    /// A search by blocks alone, whose exits `read` gives, on a board with no far edges.
+    pub fn sweep_alone(
+        self,
+        board: &Board,
+        query: Query<'_>,
+        read: &dyn Fn(Pos, &mut Exits),
+    ) -> Option<Found<u32>> {
+        let (tree, goals, _) = self.sweep(board, query, read, &|_, _| {}).ok()?;
+        Some(found_in(tree, goals))
+    }
+
+    /// The tree, the nearest goals, and the cells that far edges lead to. Not generic, so that the
+    /// kernels are compiled once and not for each rule.
+    fn sweep(
+        self,
+        board: &Board,
+        query: Query<'_>,
+        read: &dyn Fn(Pos, &mut Exits),
+        far_edges: &dyn Fn(Pos, &mut Vec<Edge>),
+    ) -> Result<(Tree<u32>, Vec<u32>, Vec<u32>), GaveUp> {
+        let read = |corner, exits: &mut Exits| {
+            read(corner, exits);
+            Ok(())
+        };
+        let source = Source { read: &read, far_edges, heuristic: &OpenGround::NONE };
+        match board.moves.pattern {
+            Pattern::Four => self.sweep_with::<false>(board, query, &source),
+            _ => self.sweep_with::<true>(board, query, &source),
+        }
+    }
+
+    fn sweep_with<const DIAGONAL: bool>(
+        self,
+        board: &Board,
+        query: Query<'_>,
+        source: &Source<'_, Exits>,
+    ) -> Result<(Tree<u32>, Vec<u32>, Vec<u32>), GaveUp> {
+        let aim = match (query.until, query.goals.listed()) {
+            (Until::OneGoal, Some(&[goal])) => Some(board.layout.pos(goal as usize)),
+            _ => None,
+        };
+        let aim = aim.map(|goal| StepAim::new(board, goal));
+        let kernel = StepKernel::<DIAGONAL>::new(aim, self.patience);
+        let mut sweep = Sweep::new((kernel, self.level), board.layout, query, source.heuristic);
+        while sweep.advance(query, source, usize::MAX)?.is_pending() {}
+        let (goals, far_ends) = (sweep.goals(), sweep.far_ends().collect());
+        let limit = (sweep.limit as u16).min(FAR - 1);
+        let store = Store::Steps { blocks: sweep.blocks.store, limit };
+        Ok((
+            Tree { board: board.clone(), store, far_parents: QuickMap::default() },
+            goals,
+            far_ends,
+        ))
+    }
+
+    fn by_blocks<T, R: CostRule<T>, const BACK: bool>(
+        self,
+        graph: &Graph<T, R, BACK>,
+        query: Query<'_>,
+    ) -> Result<Found<u32>, GaveUp> {
+        let read = |corner, exits: &mut _| blocks::read_exits(graph, corner, exits);
+        let far_edges = |corner, edges: &mut _| blocks::read_far_edges(graph, corner, edges);
+        let (mut tree, goals, far_ends) = self.sweep(&graph.board, query, &read, &far_edges)?;
+        match BACK {
+            _ if far_ends.is_empty() => {}
+            true => adopt(&graph.turned::<false>(), &mut tree, far_ends),
+            false => adopt(&graph.turned::<true>(), &mut tree, far_ends),
+        }
+        Ok(found_in(tree, goals))
+    }
+}
+
+impl Search for StepPlan {
+    type Distance = u32;
+
+    fn run<T, R: CostRule<T>, const BACK: bool>(
+        self,
+        graph: &Graph<T, R, BACK>,
+        query: Query<'_>,
+    ) -> Result<Found<u32>, Error> {
+        let board = &graph.board;
+        let mut cells = board.layout.len().checked_div(self.flood_share).unwrap_or(usize::MAX);
+        if self.patience > 0 && blocks::fit(board) {
+            if may_be_tiny(board, query)
+                && let Some(found) = self.run_within(graph, query, self.trial)?
+            {
+                return Ok(found);
+            }
+            match self.by_blocks(graph, query) {
+                Ok(found) => return Ok(found),
+                Err(GaveUp::Losing) if self.flood_share > 0 => cells = 0,
+                // A long path may be in a thin corridor, which would not pay for the flood.
+                Err(_) => cells = cells.saturating_mul(8),
+            }
+        }
+        let cells = if board.moves.are_adjacent() { cells } else { usize::MAX };
+        Ok(self.run_within(graph, query, cells)?.unwrap_or_else(|| {
+            let (store, goals) = flood(board, entries(graph), query);
+            found_in(Tree { board: board.clone(), store, far_parents: QuickMap::default() }, goals)
+        }))
+    }
+
+    fn run_within<T, R: CostRule<T>, const BACK: bool>(
+        self,
+        graph: &Graph<T, R, BACK>,
+        query: Query<'_>,
+        budget: usize,
+    ) -> Result<Option<Found<u32>>, Error> {
+        if query.roots.len() > budget {
+            return Ok(None);
+        }
+        let mut search = Fifo::new(CellLabels::new(graph.board.layout), query.roots.to_vec());
+        let is_goal = |node| query.until != Until::Exhausted && query.goals.contains(node);
+        let limit = query.bounds.limit as u32;
+        if search.advance(&mut &*graph, |_, node| is_goal(node), limit, budget).is_pending() {
+            return Ok(None);
+        }
+        search.front.retain(|&node| is_goal(node));
+        Ok(Some(Found::in_labels(&graph.board, search.labels, search.front)))
+    }
+}
+
+fn may_be_tiny(board: &Board, query: Query<'_>) -> bool {
+    let is_near = |root: u32, goal: u32| {
+        let [root, goal] = [root, goal].map(|index| board.layout.pos(index as usize));
+        root.row.abs_diff(goal.row).max(root.col.abs_diff(goal.col)) <= TINY
+    };
+    match (query.roots, query.goals.listed()) {
+        _ if query.bounds.limit <= TINY as f64 => true,
+        ([], _) | (_, None) => true,
+        (&[root], Some(goals)) => goals.iter().any(|&goal| is_near(root, goal)),
+        _ => false,
+    }
+}
+
+fn found_in(tree: Tree<u32>, goals: Vec<u32>) -> Found<u32> {
+    let trail = goals.first().and_then(|&goal| tree.trail(tree.board.layout.pos(goal as usize)));
+    Found::in_tree(tree, goals, trail)
+}
+
+/// Records the parent of each of `cells` that only a far edge leads to.
+fn adopt<T, R: CostRule<T>, const BACK: bool>(
+    reverse: &Graph<T, R, BACK>,
+    tree: &mut Tree<u32>,
+    cells: Vec<u32>,
+) {
+    let layout = tree.board.layout;
+    for cell in cells {
+        let pos = layout.pos(cell as usize);
+        let steps = |at: u32| tree.get(layout.pos(at as usize)).map_or(f64::INFINITY, f64::from);
+        if tree.get(pos).is_some()
+            && tree.parent(pos).is_none()
+            && let Some(edge) = parent_edge(reverse, steps, cell)
+        {
+            tree.far_parents.insert(cell, edge.far);
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! `path_toward`, for any engine.
+//!
+//! The open cells nearest the target are tried first, so a click on a wall usually costs one path.
+//! The scan for them races a search of all that the sources reach, so a target deep inside walls
+//! costs no more than a few such searches.
+
+use std::ops::RangeInclusive;
+
+use super::{Bounds, Found, Query, Search, Trail, forgiving};
+use crate::geometry::{Board, Plane};
+use crate::rules::CostRule;
+use crate::space::Forward;
+use crate::values::{Error, Length, Pos};
+
+/// The scan looks at this many cells for each one that the search may expand.
+const SCANS_PER_EXPANSION: usize = 16;
+
+pub(crate) fn toward<T, R: CostRule<T>>(
+    plan: impl Search,
+    graph: &Forward<T, R>,
+    (sources, bounds): (&[u32], Bounds),
+    target: Pos,
+) -> Result<Option<Trail>, Error> {
+    let (board, layout) = (&graph.board, graph.board.layout);
+    layout.checked_index(target)?;
+    // A total that overflows is out of reach here, and no error.
+    let field = Query::field(sources, Bounds { limit: bounds.limit.min(f64::MAX), ..bounds });
+
+    let (mut nearest, mut scanned, mut budget) = (Nearest::new(board, target), 0, 64);
+    for radius in 0..layout.rows.max(layout.cols) {
+        if nearest.plane.least_squared_distance(radius) > nearest.squared_distance {
+            break;
+        }
+        for pos in ring(board, target, radius) {
+            scanned += 1;
+            if graph.is_open(&graph.cells[layout.index(pos)]) {
+                nearest.consider(pos);
+            }
+        }
+        if scanned > SCANS_PER_EXPANSION * budget {
+            if let Some(found) = plan.run_within(graph, field, budget)? {
+                return Ok(nearest_reached(board, found, target));
+            }
+            budget *= 4;
+        }
+    }
+
+    let goals = nearest.into_indices(board);
+    let Some(best) = plan.run(graph, Query::path(sources, &&goals[..], bounds))?.into_trail()
+    else {
+        return Ok(nearest_reached(board, plan.run(graph, field)?, target));
+    };
+    // One more search settles all the ties with goals that come earlier in reading order.
+    let earlier =
+        &goals[..goals.partition_point(|&goal| layout.pos(goal as usize) < best.cells[0])];
+    let as_cheap = Bounds { limit: bounds.limit.min(forgiving(best.cost)), ..bounds };
+    let tied = plan.run(graph, Query::path(sources, &earlier, as_cheap).with_ties())?;
+    Ok(tied.into_trail().or(Some(best)))
+}
+
+/// The path to the cell of a whole field that is nearest `target`, then cheapest, then first.
+fn nearest_reached<D: Length>(board: &Board, found: Found<D>, target: Pos) -> Option<Trail> {
+    let (tree, mut nearest) = (found.into_tree(board), Nearest::new(board, target));
+    let cells = tree.spans().into_iter().flatten().map(|index| board.layout.pos(index));
+    cells.filter(|&pos| tree.get(pos).is_some()).for_each(|pos| nearest.consider(pos));
+    let cost = |pos: Pos| tree.get(pos).map_or(f64::INFINITY, Into::into);
+    let least = nearest.cells.iter().map(|&pos| cost(pos)).fold(f64::INFINITY, f64::min);
+    tree.trail(nearest.cells.into_iter().find(|&pos| cost(pos) <= forgiving(least))?)
+}
+
+/// The cells that are exactly `radius` rows or columns from `centre`.
+fn ring(board: &Board, centre: Pos, radius: usize) -> impl Iterator<Item = Pos> {
+    let radius = radius as isize;
+    let offsets = |at: usize, size: usize, wraps: bool| -> RangeInclusive<isize> {
+        let before = if wraps { size / 2 } else { at } as isize;
+        -before.min(radius)..=(size as isize - 1 - before).min(radius)
+    };
+    let rows = offsets(centre.row, board.layout.rows, board.moves.wraps().0);
+    let cols = offsets(centre.col, board.layout.cols, board.moves.wraps().1);
+    let ends = move |range: RangeInclusive<isize>| {
+        let ends = [-radius, radius].into_iter().take(if radius == 0 { 1 } else { 2 });
+        ends.filter(move |end| range.contains(end))
+    };
+    let inner_rows = (*rows.start()).max(1 - radius)..=(*rows.end()).min(radius - 1);
+    let sides =
+        ends(cols.clone()).flat_map(move |right| inner_rows.clone().map(move |down| (down, right)));
+    let caps = ends(rows).flat_map(move |down| cols.clone().map(move |right| (down, right)));
+    caps.chain(sides).filter_map(move |offset| board.shift(centre, offset))
+}
+
+/// Those of some cells that are nearest a target as the crow flies.
+struct Nearest {
+    plane: Plane,
+    target: Pos,
+    cells: Vec<Pos>,
+    squared_distance: u64,
+}
+
+impl Nearest {
+    fn new(board: &Board, target: Pos) -> Self {
+        let plane = Plane::new(board.layout, &board.moves);
+        Self { plane, target, cells: Vec::new(), squared_distance: u64::MAX }
+    }
+
+    fn consider(&mut self, pos: Pos) {
+        let squared_distance = self.plane.squared_distance(pos, self.target);
+        if squared_distance < self.squared_distance {
+            self.squared_distance = squared_distance;
+            self.cells.clear();
+        }
+        if squared_distance == self.squared_distance {
+            self.cells.push(pos);
+        }
+    }
+
+    fn into_indices(mut self, board: &Board) -> Vec<u32> {
+        self.cells.sort_unstable();
+        self.cells.iter().map(|&pos| board.layout.index(pos) as u32).collect()
+    }
+}

@@ -1,0 +1,28 @@
+//! Where searches keep what they know: labels by cell and by block, queues and scratch memory.
+
+mod bits;
+mod blocks;
+mod bucket_queue;
+mod hash;
+pub(crate) mod huge;
+mod jump_queue;
+mod labels;
+mod paged;
+mod runs;
+mod scratch;
+mod simd;
+mod tree;
+
+pub(crate) use bits::{Bits, ones};
+pub(crate) use blocks::{
+    BLOCK, Block, CostBlock, CostPlane, Exits, FAR, Square, StepBlock, Tiling,
+};
+pub(crate) use bucket_queue::{BucketQueue, ordered_bits};
+pub(crate) use hash::QuickMap;
+pub(crate) use jump_queue::{Jump, JumpQueue};
+pub(crate) use labels::{CellLabels, Label, Labels, Parent};
+pub(crate) use paged::{PAGE, Paged, Sparse};
+pub(crate) use runs::Runs;
+pub(crate) use scratch::{Pooled, Scratch};
+pub(crate) use simd::with_simd;
+pub(crate) use tree::{Store, Tree};

@@ -1,0 +1,82 @@
+//! Working memory that a thread keeps between searches.
+//!
+//! A search takes its buffers out of the thread's pool and owns them until it ends, so a rule that
+//! starts a search of its own simply gets others. They are wiped on the way back, also in a panic.
+
+use std::any::Any;
+use std::cell::RefCell;
+use std::ops::{Deref, DerefMut};
+
+/// The most that one thread keeps, in bytes.
+const KEPT_BYTES: usize = 64 << 20;
+
+pub(crate) trait Scratch: Any + Default {
+    /// Makes it act as new, in time proportional to its last use.
+    fn wipe(&mut self);
+
+    fn heap_bytes(&self) -> usize;
+}
+
+thread_local! {
+    /// Buffers with their sizes, the longest unused first.
+    static POOL: RefCell<Vec<(Box<dyn Any>, usize)>> = const { RefCell::new(Vec::new()) };
+}
+
+/// Scratch memory on loan from the thread's pool.
+pub(crate) struct Pooled<S: Scratch>(Option<Box<S>>);
+
+impl<S: Scratch> Pooled<S> {
+    pub fn take() -> Self {
+        let kept = POOL.try_with(|pool| {
+            let mut pool = pool.borrow_mut();
+            let slot = pool.iter().rposition(|(kept, _)| kept.is::<S>())?;
+            pool.remove(slot).0.downcast().ok()
+        });
+        Self(Some(kept.ok().flatten().unwrap_or_default()))
+    }
+}
+
+impl<S: Scratch> Drop for Pooled<S> {
+    fn drop(&mut self) {
+        let Some(mut scratch) = self.0.take() else { return };
+        let bytes = size_of::<S>() + scratch.heap_bytes();
+        if bytes > KEPT_BYTES {
+            return;
+        }
+        scratch.wipe();
+        // A thread that is shutting down has no pool, and the buffers are simply freed.
+        let _ = POOL.try_with(|pool| {
+            let mut pool = pool.borrow_mut();
+            pool.push((scratch, bytes));
+            while pool.iter().map(|(_, bytes)| bytes).sum::<usize>() > KEPT_BYTES {
+                pool.remove(0);
+            }
+        });
+    }
+}
+
+impl<S: Scratch> Deref for Pooled<S> {
+    type Target = S;
+
+    #[inline]
+    fn deref(&self) -> &S {
+        self.0.as_ref().expect("only drop empties it")
+    }
+}
+
+impl<S: Scratch> DerefMut for Pooled<S> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut S {
+        self.0.as_mut().expect("only drop empties it")
+    }
+}
+
+impl<V: 'static> Scratch for Vec<V> {
+    fn wipe(&mut self) {
+        self.clear();
+    }
+
+    fn heap_bytes(&self) -> usize {
+        size_of::<V>() * self.capacity()
+    }
+}

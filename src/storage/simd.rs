@@ -1,0 +1,34 @@
+//! Picks vector instructions at run time.
+
+/// Runs a job with the best vectors that a `Level` has. On x86-64 it is compiled only for AVX2 and
+/// for the baseline, since each further copy adds much to a build and little to the speed.
+#[cfg(target_arch = "x86_64")]
+macro_rules! with_simd {
+    ($level:expr, $simd:pat => $job:expr) => {{
+        use fearless_simd::Simd;
+
+        if let Some(token @ $simd) = $level.as_avx2() {
+            Simd::vectorize(
+                token,
+                #[inline(always)]
+                || $job,
+            )
+        } else {
+            let token @ $simd = $level.as_sse2().expect("every x86-64 has SSE2");
+            Simd::vectorize(
+                token,
+                #[inline(always)]
+                || $job,
+            )
+        }
+    }};
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+macro_rules! with_simd {
+    ($level:expr, $simd:pat => $job:expr) => {
+        fearless_simd::dispatch!($level, $simd => $job)
+    };
+}
+
+pub(crate) use with_simd;

@@ -1,0 +1,200 @@
+//! The kernels for costs.
+
+use proptest::prelude::*;
+use proptest::sample::select;
+
+use super::kernels::{self, Kernel, all_paths, check_straight_lines, levels, roomy_worlds};
+use super::world::{Shape, World, assert_close, boards, seeded, sides, worlds};
+use crate::engines::questions;
+use crate::geometry::Board;
+use crate::search::{Bounds, CostPlan, Heuristic, OpenGround};
+use crate::space::Forward;
+use crate::{AStar, ByStep, Corners, Error, Grid, Moves, Step};
+
+const RATES: &[&[f64]] = &[
+    &[1.0],
+    &[0.1],
+    &[0.0],
+    &[0.0, 0.0, 1.0, 3.0],
+    &[1.0, 2.0, 3.0, 9.0, f64::INFINITY],
+    &[0.25, 0.3, 0.7, 0.99],
+    &[1.0, 1.0, 1.0, 1.0, 1.01, 400.0, 5000.0],
+    &[0.0, 1e-9, 1e-3, 1.0, 1e6, 1e15],
+    &[1e-9, 1e-9, 2e-9, 1e15],
+    &[5e-324, 1e-300, 1e300],
+    &[1e-300, 1e300],
+];
+
+fn priced(worlds: impl Strategy<Value = World>) -> impl Strategy<Value = World> {
+    (worlds, select(RATES)).prop_map(|(world, rates)| World { rates, ..world })
+}
+
+fn limits() -> impl Strategy<Value = f64> {
+    prop_oneof![3 => Just(f64::INFINITY), 1 => (-1..30).prop_map(f64::from), 1 => Just(1e12)]
+}
+
+/// What share of the least rate the heuristic is told of.
+fn shares() -> impl Strategy<Value = f64> {
+    select(&[1.0, 1.0, 0.3, 0.0][..])
+}
+
+fn least_rate(world: &World) -> f64 {
+    world.rates.iter().copied().fold(f64::INFINITY, f64::min)
+}
+
+fn bounds(world: &World, share: f64, limit: f64) -> Bounds {
+    Bounds { min_rate: share * least_rate(world), limit }.checked().unwrap()
+}
+
+fn forcing(kernel: Kernel) -> CostPlan {
+    let patience = if kernel == Kernel::Blocks { usize::MAX } else { 0 };
+    CostPlan { trial: 0, patience, ..CostPlan::new() }
+}
+
+fn kernels() -> impl Strategy<Value = Kernel> {
+    select(&[Kernel::Cells, Kernel::Blocks][..])
+}
+
+#[test]
+fn a_kernel_may_give_up_at_any_point() {
+    let finishers = std::cell::RefCell::new(Vec::new());
+    proptest!(seeded(100), |(world in roomy_worlds(), trial in 0..50_usize, share in shares())| {
+        let world = World { rates: &[1.0, 2.0, 9.0], ..world };
+        let plan = CostPlan { trial, patience: 1, cached_blocks: 1, ..CostPlan::new() };
+        let [field, _] = kernels::check(&world, &&world, (plan, bounds(&world, share, f64::INFINITY)));
+        // Such a field starts in blocks, so the best-first loop took over from them.
+        if world.sources.iter().any(|&at| world.grid[at]) {
+            finishers.borrow_mut().push(field);
+        }
+    });
+    for kernel in [Kernel::Cells, Kernel::Blocks] {
+        assert!(finishers.borrow().contains(&kernel), "{kernel:?} never finished a search");
+    }
+}
+
+#[test]
+fn a_bad_cost_is_an_error_only_if_its_step_leaves_a_reached_cell() {
+    let grid = Grid::from_elem((40, 40), ()).unwrap();
+    for (bad, moves) in [(-1.0, Moves::FOUR), (f64::NAN, Moves::EIGHT), (0.5, Moves::EIGHT)] {
+        let field = |is_fenced: bool| {
+            let rule = ByStep(|step: Step<()>| match (step.from_pos.col, step.to_pos.col) {
+                (20, 21) if is_fenced => None,
+                (21, _) => Some(bad),
+                _ => Some(1.0),
+            });
+            let plan = (forcing(Kernel::Blocks), Bounds { min_rate: 1.0, ..Bounds::NONE });
+            questions::field(plan, &Forward::new(&grid, &rule, &moves).unwrap(), (0, 0))
+        };
+        assert_eq!(field(true).unwrap().get((0, 20).into()), Some(20.0));
+        let (Some(Error::InvalidCost { from, .. }) | Some(Error::CostBelowMinimum { from, .. })) =
+            field(false).err()
+        else {
+            panic!("{bad} was not refused");
+        };
+        assert_eq!(from.col, 21);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn the_best_first_loop_is_exact(
+        world in priced(worlds(sides(), boards())),
+        (share, limit) in (shares(), limits()),
+    ) {
+        let plan = (forcing(Kernel::Cells), bounds(&world, share, limit));
+        prop_assert_eq!(kernels::check(&world, &&world, plan), [Kernel::Cells; 2]);
+    }
+
+    #[test]
+    fn blocks_are_exact(
+        world in priced(roomy_worlds()),
+        (share, limit, cached_blocks) in (shares(), limits(), select(&[1, 3, 100][..])),
+    ) {
+        let plan = CostPlan { cached_blocks, ..forcing(Kernel::Blocks) };
+        let finishers = kernels::check(&world, &&world, (plan, bounds(&world, share, limit)));
+        prop_assert!(finishers == [Kernel::Blocks; 2] || world.rates.contains(&1e300));
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(120))]
+
+    #[test]
+    fn paths_do_not_depend_on_the_instruction_set(world in priced(roomy_worlds())) {
+        let paths = |level| {
+            let plan = CostPlan { level, ..forcing(Kernel::Blocks) };
+            all_paths(&world, &&world, (plan, bounds(&world, 1.0, f64::INFINITY)))
+        };
+        let all: Vec<_> = levels().into_iter().map(paths).collect();
+        prop_assert!(all.iter().all(|paths| *paths == all[0]));
+    }
+
+    #[test]
+    fn straight_lines_stay_straight(
+        (world, unit_lengths) in (roomy_worlds(), any::<bool>()),
+        shape in select(vec![Shape::Four, Shape::Eight(Corners::Avoid), Shape::Eight(Corners::Squeeze)]),
+        rates in select(vec![&[1.0][..], &[0.1], &[1e15]]),
+        (kernel, share) in (kernels(), shares()),
+    ) {
+        let world = World { shape, rates, unit_lengths, ..world }.cleared();
+        // An aimed search runs along open ground in its trial, so it never gets as far as blocks.
+        let trial = if share == 1.0 { CostPlan::new().trial } else { 0 };
+        let plan = CostPlan { trial, ..forcing(kernel) };
+        check_straight_lines(&world, &&world, (plan, bounds(&world, share, f64::INFINITY)));
+    }
+
+    #[test]
+    fn a_limit_forgives_rounding_and_no_more(
+        world in priced(roomy_worlds()),
+        (kernel, share) in (kernels(), shares()),
+    ) {
+        let best = world.best(f64::INFINITY);
+        let rule = &world;
+        let graph = Forward::new(&world.grid, &rule, &world.moves()).unwrap();
+        let has_path = |limit| {
+            let plan = (forcing(kernel), bounds(&world, share, limit));
+            questions::path(plan, &graph, &world.sources, &world.goals).unwrap().is_some()
+        };
+        // Past that, sums in another order differ by more than a limit forgives.
+        if (1e-290..1e12).contains(&best) {
+            prop_assert!(has_path(best) && has_path(best - (best * 5e-13).min(0.2)));
+            prop_assert!(!has_path(best - (best * 2e-12).min(0.8)));
+        }
+    }
+
+    #[test]
+    fn whole_costs_stay_exact_when_huge(world in roomy_worlds(), kernel in kernels(), share in shares()) {
+        let world = World { rates: &[2e13, 2e13 + 1.0, 2e13 + 3.0], unit_lengths: true, ..world };
+        let (rule, best) = (&world, world.best(f64::INFINITY));
+        let graph = Forward::new(&world.grid, &rule, &world.moves()).unwrap();
+        let cost = |limit| {
+            let plan = (forcing(kernel), bounds(&world, share, limit));
+            let path = questions::path(plan, &graph, &world.sources, &world.goals).unwrap();
+            path.map_or(f64::INFINITY, |path| path.cost())
+        };
+        prop_assert_eq!([f64::INFINITY, best, best - 1.0].map(cost), [best, best, f64::INFINITY]);
+    }
+
+    #[test]
+    fn the_engine_finds_what_its_kernels_do(world in priced(worlds(sides(), boards())), limit in limits()) {
+        let astar = AStar::new(&world, least_rate(&world)).moves(world.moves()).max_cost(limit);
+        let path = astar.path(&world.grid, &world.sources, &world.goals).unwrap();
+        let best = world.best(bounds(&world, 1.0, limit).limit);
+        world.check(path.as_ref(), &world.sources, &world.goals, best);
+    }
+
+    #[test]
+    fn the_heuristic_never_overestimates_and_is_exact_on_open_ground(world in worlds(sides(), boards())) {
+        let board = Board::new(world.grid.layout(), &world.moves(), false).unwrap();
+        let goals: Vec<u32> = world.goals.iter().map(|&goal| board.layout.index(goal) as u32).collect();
+        let heuristic = OpenGround::new(&board, &goals, 1.0);
+        let is_exact = (1..=2).contains(&goals.len()) && !matches!(world.shape, Shape::Leaps(_));
+        let world = world.cleared();
+        for (pos, &length) in &world.search(&world.goals, true, f64::INFINITY) {
+            let bound = heuristic.at(|| pos);
+            assert_close(if is_exact { bound } else { bound.max(length) }, length);
+        }
+    }
+}

@@ -1,0 +1,8 @@
+//! Property tests that force each kernel and hold it against a naive search.
+
+mod costs;
+mod kernels;
+mod questions;
+mod queues;
+mod steps;
+pub(crate) mod world;

@@ -1,0 +1,126 @@
+//! The kernels for steps.
+
+use proptest::prelude::*;
+use proptest::sample::select;
+
+use super::kernels::{self, Kernel, all_paths, check_straight_lines, levels, roomy_worlds};
+use super::world::{Shape, World, boards, seeded, sides, worlds};
+use crate::search::{Bounds, StepPlan};
+use crate::{Bfs, ByTerrain, Corners, Grid, Pos, Uniform, shortest_path};
+
+fn limits() -> impl Strategy<Value = u32> {
+    prop_oneof![2 => Just(u32::MAX), 1 => 0..40_u32]
+}
+
+fn forcing(kernel: Kernel) -> StepPlan {
+    let (patience, flood_share) = match kernel {
+        Kernel::Cells => (0, 0),
+        Kernel::Flood => (0, usize::MAX),
+        Kernel::Blocks => (usize::MAX, 0),
+    };
+    StepPlan { trial: 0, patience, flood_share, ..StepPlan::new() }
+}
+
+fn check(world: &World, plan: StepPlan, limit: u32) -> [Kernel; 2] {
+    kernels::check(world, &Uniform(world), (plan, Bounds::steps(limit)))
+}
+
+/// Whether a search has anything to do, and so needs a kernel.
+fn has_work(world: &World, limit: u32) -> bool {
+    limit > 0 && world.sources.iter().any(|&at| world.grid[at])
+}
+
+#[test]
+fn a_kernel_may_give_up_at_any_point() {
+    let finishers = std::cell::RefCell::new(Vec::new());
+    let plans = (0..50_usize, 1..4_usize, select(&[0, 4][..]));
+    proptest!(seeded(200), |(world in roomy_worlds(), plan in plans, limit in limits())| {
+        let (trial, patience, flood_share) = plan;
+        let plan = StepPlan { trial, patience, flood_share, ..StepPlan::new() };
+        let [field, _] = check(&world.clone().counting_steps(), plan, limit);
+        // Such a field starts in blocks, so any other kernel took over from them.
+        if has_work(&world, limit) && limit == u32::MAX {
+            finishers.borrow_mut().push(field);
+        }
+    });
+    for kernel in [Kernel::Cells, Kernel::Flood, Kernel::Blocks] {
+        assert!(finishers.borrow().contains(&kernel), "{kernel:?} never finished a search");
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn the_fifo_loop_is_exact(world in worlds(sides(), boards()), limit in limits()) {
+        prop_assert_eq!(check(&world.counting_steps(), forcing(Kernel::Cells), limit), [Kernel::Cells; 2]);
+    }
+
+    #[test]
+    fn the_flood_is_exact(world in worlds(sides(), boards()), limit in limits()) {
+        let has_flood = world.moves().are_adjacent() && has_work(&world, 1);
+        let [field, _] = check(&world.counting_steps(), forcing(Kernel::Flood), limit);
+        prop_assert_eq!(field == Kernel::Flood, has_flood);
+    }
+
+    #[test]
+    fn blocks_are_exact(world in roomy_worlds(), limit in limits()) {
+        let [field, _] = check(&world.clone().counting_steps(), forcing(Kernel::Blocks), limit);
+        prop_assert!(field == Kernel::Blocks || !has_work(&world, limit));
+    }
+
+    #[test]
+    fn paths_do_not_depend_on_the_instruction_set(world in roomy_worlds()) {
+        let world = world.counting_steps();
+        let paths = |level| {
+            let plan = StepPlan { level, ..forcing(Kernel::Blocks) };
+            all_paths(&world, &Uniform(&world), (plan, Bounds::steps(u32::MAX)))
+        };
+        let all: Vec<_> = levels().into_iter().map(paths).collect();
+        prop_assert!(all.iter().all(|paths| *paths == all[0]));
+    }
+
+    #[test]
+    fn straight_lines_stay_straight(
+        world in roomy_worlds(),
+        shape in select(vec![Shape::Four, Shape::Eight(Corners::Avoid), Shape::Eight(Corners::Squeeze)]),
+        kernel in select(&[Kernel::Cells, Kernel::Flood, Kernel::Blocks][..]),
+    ) {
+        let world = World { shape, ..world }.cleared().counting_steps();
+        check_straight_lines(&world, &Uniform(&world), (forcing(kernel), Bounds::steps(u32::MAX)));
+    }
+
+    #[test]
+    fn order_and_duplicates_change_nothing(world in worlds(sides(), boards())) {
+        let bfs = Bfs::new(&world).moves(world.moves());
+        let jumbled = |cells: &[Pos]| cells.iter().rev().chain(cells).copied().collect::<Vec<_>>();
+        prop_assert_eq!(
+            bfs.path(&world.grid, &world.sources, &world.goals),
+            bfs.path(&world.grid, jumbled(&world.sources), jumbled(&world.goals))
+        );
+    }
+
+    #[test]
+    fn frontiers_are_the_cells_at_each_distance(
+        world in worlds(sides(), boards()),
+        limit in limits(),
+    ) {
+        let world = world.counting_steps();
+        let table = world.search(&world.sources, false, limit.into());
+        let at = |steps| table.iter().filter(move |(_, found)| **found == f64::from(steps));
+        let rings = (0..).map(|steps| at(steps).map(|(pos, _)| pos).collect::<Vec<_>>());
+        let bfs = Bfs::new(&world).moves(world.moves()).max_steps(limit as usize);
+        let frontiers = bfs.frontiers(&world.grid, &world.sources).unwrap();
+        prop_assert!(frontiers.eq(rings.take_while(|ring| !ring.is_empty())));
+    }
+}
+
+#[test]
+fn distances_pass_sixteen_bits() {
+    let hall = Grid::from_elem((17, 65_560), true).unwrap();
+    for col in [65_533, 65_534, 65_535, 65_536, 65_559] {
+        assert_eq!(shortest_path(&hall, (0, 0), (0, col)).unwrap().unwrap().steps(), col);
+        let range = Bfs::new(ByTerrain).max_steps(col).distances(&hall, (0, 0)).unwrap();
+        assert_eq!((range.get((0, col)), range.get((1, col))), (Some(col as u32), None));
+    }
+}

@@ -1,0 +1,41 @@
+//! What distances are measured in.
+
+use std::fmt::{Debug, Display};
+
+/// The bit that marks a step count as not reached. No grid has so many cells.
+pub(crate) const UNSEEN: u32 = 1 << 31;
+
+/// How a field measures distance: `u32` steps from [`Bfs`](crate::Bfs), or `f64` costs from
+/// [`Dijkstra`](crate::Dijkstra). This trait is sealed.
+pub trait Length: Sealed + Copy + PartialOrd + From<u32> + Into<f64> + Debug + Display {}
+
+/// Public only in name: it cannot be reached from outside the crate.
+pub trait Sealed: Send + Sync + 'static {
+    /// This and everything above it marks a cell that was not reached.
+    #[doc(hidden)]
+    const UNREACHED: Self;
+
+    #[doc(hidden)]
+    fn from_cost(cost: f64) -> Self;
+}
+
+impl Length for u32 {}
+impl Length for f64 {}
+
+impl Sealed for u32 {
+    const UNREACHED: Self = UNSEEN;
+
+    #[inline]
+    fn from_cost(cost: f64) -> Self {
+        cost as Self
+    }
+}
+
+impl Sealed for f64 {
+    const UNREACHED: Self = Self::INFINITY;
+
+    #[inline]
+    fn from_cost(cost: f64) -> Self {
+        cost
+    }
+}
