@@ -3,7 +3,7 @@
 use super::{Frontiers, questions};
 use crate::geometry::Moves;
 use crate::results::{AllShortest, Distances, FlowField, Path, Regions};
-use crate::rules::{ByTerrain, Cells, MoveRule, Terrain, Uniform};
+use crate::rules::{ByTerrain, Cells, Counted, MoveRule, Terrain};
 use crate::search::{Bounds, StepPlan, regions};
 use crate::space::Graph;
 use crate::values::{Error, Grid, Pos};
@@ -50,7 +50,7 @@ pub fn shortest_path<T: Terrain>(
 #[must_use]
 #[doc(alias = "breadth-first search", alias = "wavefront", alias = "Lee")]
 pub struct Bfs<R> {
-    rule: Uniform<R>,
+    rule: Counted<R>,
     moves: Moves,
     limit: u32,
 }
@@ -58,7 +58,7 @@ pub struct Bfs<R> {
 impl<R> Bfs<R> {
     /// An engine that follows `rule`, four ways, with no limit.
     pub const fn new(rule: R) -> Self {
-        Self { rule: Uniform(rule), moves: Moves::FOUR, limit: u32::MAX }
+        Self { rule: Counted(rule), moves: Moves::FOUR, limit: u32::MAX }
     }
 
     /// Sets which steps exist.
@@ -224,7 +224,7 @@ impl<R> Bfs<R> {
     fn graph<'a, T, const BACK: bool>(
         &'a self,
         grid: &'a Grid<T>,
-    ) -> Result<Graph<'a, T, Uniform<R>, BACK>, Error>
+    ) -> Result<Graph<'a, T, Counted<R>, BACK>, Error>
     where
         R: MoveRule<T>,
     {

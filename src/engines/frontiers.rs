@@ -1,7 +1,7 @@
 use std::fmt;
 use std::iter::FusedIterator;
 
-use crate::rules::{MoveRule, Uniform};
+use crate::rules::{Counted, MoveRule};
 use crate::search::Fifo;
 use crate::space::Forward;
 use crate::storage::CellLabels;
@@ -11,14 +11,14 @@ use crate::values::Pos;
 /// when it is asked for. Made by [`Bfs::frontiers`](crate::Bfs::frontiers).
 #[must_use = "nothing is searched until the frontiers are read"]
 pub struct Frontiers<'a, T, R> {
-    graph: Forward<'a, T, Uniform<R>>,
+    graph: Forward<'a, T, Counted<R>>,
     search: Fifo<CellLabels<u32>>,
     limit: u32,
     has_begun: bool,
 }
 
 impl<'a, T, R> Frontiers<'a, T, R> {
-    pub(super) fn new(graph: Forward<'a, T, Uniform<R>>, sources: Vec<u32>, limit: u32) -> Self {
+    pub(super) fn new(graph: Forward<'a, T, Counted<R>>, sources: Vec<u32>, limit: u32) -> Self {
         let search = Fifo::new(CellLabels::new(graph.board.layout), sources);
         Self { search, graph, limit, has_begun: false }
     }

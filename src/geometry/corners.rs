@@ -1,5 +1,9 @@
 //! The corner rule. Every kernel judges its diagonals here.
 
+use std::ops::{BitAnd, BitOr, Not};
+
+use fearless_simd::{prelude::*, u8x16};
+
 use super::{EAST, KING, NORTH, SOUTH, WEST};
 
 /// What a diagonal step needs of the two routes around it, each a pair of straight steps.
@@ -16,27 +20,42 @@ pub enum Corners {
 }
 
 impl Corners {
-    /// Whether a diagonal may be taken, given whether each route around it is legal.
+    /// Whether a diagonal may be taken, given whether each route around it is legal. The answers
+    /// may be `bool`s, or bits for several diagonals.
     #[inline(always)]
-    pub(crate) fn permit(self, one_route: bool, other_route: bool) -> bool {
-        let needed = match self {
-            Self::Avoid => 2,
-            Self::Cut => 1,
-            Self::Squeeze => 0,
-        };
-        u8::from(one_route) + u8::from(other_route) >= needed
+    pub(crate) fn permit<B>(self, one_route: B, other_route: B) -> B
+    where
+        B: Copy + BitAnd<Output = B> + BitOr<Output = B> + Not<Output = B>,
+    {
+        match self {
+            Self::Avoid => one_route & other_route,
+            Self::Cut => one_route | other_route,
+            Self::Squeeze => one_route | !one_route,
+        }
     }
 
-    /// Clears the bit of `diagonal` in `moves` unless it is permitted. Each byte has a bit for each
-    /// of a cell's legal moves. `beside` has the cells where the routes bend: the one in the same
-    /// column, and the one in the same row.
+    /// Clears the diagonals that are not permitted in a run of cells. Each cell is a byte with a bit
+    /// for each legal move. `beside` has, by straight direction, the run where routes that start
+    /// that way bend.
     #[inline(always)]
-    pub(crate) fn restrict(self, moves: u8, diagonal: usize, beside: [u8; 2]) -> u8 {
-        let [vertical, horizontal] = legs(diagonal).map(|direction| 1 << direction);
-        let vertical_first = (moves & vertical != 0) & (beside[0] & horizontal != 0);
-        let horizontal_first = (moves & horizontal != 0) & (beside[1] & vertical != 0);
-        moves & if self.permit(vertical_first, horizontal_first) { !0 } else { !(1 << diagonal) }
+    pub(crate) fn restrict<S: Simd>(self, run: u8x16<S>, beside: [u8x16<S>; 4]) -> u8x16<S> {
+        let mut routes = [run ^ run; 2];
+        for (first, seconds) in
+            [[WEST, EAST], [WEST, EAST], [NORTH, SOUTH], [NORTH, SOUTH]].into_iter().enumerate()
+        {
+            let second = with_leg(beside[first], seconds[0]) | with_leg(beside[first], seconds[1]);
+            routes[first / 2] |= with_leg(run, first) & second;
+        }
+        run & (self.permit(routes[0], routes[1]) | 0x0f)
     }
+}
+
+/// For each cell that has a straight move, the bits of the diagonals of which it is a leg.
+#[inline(always)]
+fn with_leg<S: Simd>(run: u8x16<S>, leg: usize) -> u8x16<S> {
+    const DIAGONALS: [u8; 4] = [0x30, 0xc0, 0x50, 0xa0];
+    let has_leg = (run & (1_u8 << leg)).simd_eq(1_u8 << leg);
+    has_leg.to_vector().bitcast::<u8x16<S>>() & DIAGONALS[leg]
 }
 
 /// The vertical direction and the horizontal one that make up a diagonal.

@@ -40,7 +40,38 @@ pub trait CostRule<T> {
     fn is_open(&self, _cell: &T) -> bool {
         true
     }
+
+    /// What the crate's own rules know of their costs. No other can name the type, so none overrides it.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn pricing(&self) -> Pricing {
+        Pricing::ByStep
+    }
+
+    /// Under [`Pricing::Tolls`], the rate of entering a cell, or infinity for a wall.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn toll(&self, _cell: &T) -> Toll {
+        Toll(f64::INFINITY)
+    }
 }
+
+/// Public only in name: it cannot be reached from outside the crate.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Pricing {
+    /// Nothing is known.
+    ByStep,
+    /// Every legal step has a rate of 1.
+    Uniform,
+    /// Every legal step costs 1, whatever its length.
+    Steps,
+    /// Every step between open cells is legal, and has the toll of the cell that it enters.
+    Tolls,
+}
+
+/// Public only in name, as [`Pricing`] is.
+#[derive(Debug)]
+pub struct Toll(pub f64);
 
 #[diagnostic::do_not_recommend]
 impl<T, C: Into<f64>, F: Fn(&T, &T) -> Option<C>> CostRule<T> for F {
@@ -66,6 +97,16 @@ impl<T, F: Fn(&T) -> bool, R: CostRule<T>> CostRule<T> for And<F, R> {
     #[inline]
     fn is_open(&self, cell: &T) -> bool {
         self.walls.is_open(cell) && self.rule.is_open(cell)
+    }
+
+    #[inline(always)]
+    fn pricing(&self) -> Pricing {
+        self.rule.pricing()
+    }
+
+    #[inline(always)]
+    fn toll(&self, cell: &T) -> Toll {
+        if self.walls.is_open(cell) { self.rule.toll(cell) } else { Toll(f64::INFINITY) }
     }
 }
 
@@ -94,6 +135,16 @@ impl<T, C: Into<f64>, F: Fn(&T) -> Option<C>> CostRule<T> for CellCost<F> {
     fn is_open(&self, cell: &T) -> bool {
         self.0(cell).is_some_and(|cost| cost.into() != f64::INFINITY)
     }
+
+    #[inline(always)]
+    fn pricing(&self) -> Pricing {
+        Pricing::Tolls
+    }
+
+    #[inline(always)]
+    fn toll(&self, cell: &T) -> Toll {
+        Toll(self.0(cell).map_or(f64::INFINITY, Into::into))
+    }
 }
 
 /// A move rule as a cost rule: every legal step costs its length.
@@ -118,5 +169,31 @@ impl<T, R: MoveRule<T>> CostRule<T> for Uniform<R> {
     #[inline]
     fn is_open(&self, cell: &T) -> bool {
         self.0.is_open(cell)
+    }
+
+    #[inline(always)]
+    fn pricing(&self) -> Pricing {
+        Pricing::Uniform
+    }
+}
+
+/// A move rule as [`Bfs`](crate::Bfs) sees it: every legal step costs 1.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Counted<R>(pub R);
+
+impl<T, R: MoveRule<T>> CostRule<T> for Counted<R> {
+    #[inline]
+    fn cost(&self, step: Step<'_, T>) -> Option<f64> {
+        self.0.allows(step).then_some(1.0)
+    }
+
+    #[inline]
+    fn is_open(&self, cell: &T) -> bool {
+        self.0.is_open(cell)
+    }
+
+    #[inline(always)]
+    fn pricing(&self) -> Pricing {
+        Pricing::Steps
     }
 }

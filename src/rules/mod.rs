@@ -8,5 +8,6 @@ mod step;
 pub use cells::Cells;
 pub(crate) use cells::{Goals, Selection};
 pub use cost_rule::{CellCost, CostRule, Uniform};
+pub(crate) use cost_rule::{Counted, Pricing};
 pub use move_rule::{And, ByStep, ByTerrain, MoveRule, Passable, Terrain};
 pub use step::Step;

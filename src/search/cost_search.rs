@@ -8,13 +8,13 @@ use std::task::Poll;
 
 use fearless_simd::Level;
 
-use super::blocks::{self, CostKernel, GaveUp, Source, Sweep};
+use super::blocks::{self, CostKernel, CostReader, GaveUp, Source, Sweep};
 use super::heuristic::BorderHeuristic;
 use super::{BestFirst, Found, Heuristic, OpenGround, Query, Search, Until, tight};
-use crate::geometry::{Board, Pattern};
-use crate::rules::CostRule;
+use crate::geometry::{Board, KING};
+use crate::rules::{CostRule, Pricing};
 use crate::space::Graph;
-use crate::storage::{BLOCK, CellLabels, CostPlane, QuickMap, Store, Tiling, Tree};
+use crate::storage::{BLOCK, CellLabels, CostPlane, QuickMap, Store, Tree};
 use crate::values::Error;
 
 /// How much work each kernel may do before the next takes over. Tests force kernels through it.
@@ -24,10 +24,12 @@ pub(crate) struct CostPlan {
     pub trial: usize,
     /// See [`CostKernel`]. At 0, blocks are not used.
     pub patience: usize,
-    /// How many blocks' weights are kept.
-    pub cached_blocks: usize,
+    /// The bytes that go to keeping blocks' weights, unless one for each cell is more.
+    pub cache_bytes: usize,
     pub level: Level,
 }
+
+const MAX_CACHE_BYTES: usize = 8 << 20;
 
 /// A goal this many steps away on open ground is near enough for the whole trial.
 const NEAR: f64 = 32.0;
@@ -37,7 +39,7 @@ const STRIDE: usize = 32;
 
 impl CostPlan {
     pub fn new() -> Self {
-        Self { trial: 1024, patience: 2048, cached_blocks: 256, level: Level::new() }
+        Self { trial: 1024, patience: 2048, cache_bytes: 400 << 10, level: Level::new() }
     }
 
     fn sweeps(self, board: &Board) -> bool {
@@ -84,8 +86,7 @@ enum Stage {
     /// With the cells that are left of its trial, if it is on one, and how near the goals it was
     /// when that was last extended.
     Cells(BestFirst<CellLabels<f64>>, Option<(usize, f64)>),
-    Straight(Sweep<CostKernel<false>>),
-    Diagonal(Sweep<CostKernel<true>>),
+    Blocks(Box<Sweep<CostKernel>>),
 }
 
 impl<H: Heuristic> CostSearch<H> {
@@ -95,7 +96,10 @@ impl<H: Heuristic> CostSearch<H> {
         query: Query<'_>,
         heuristic: H,
     ) -> Self {
-        let stage = match plan.sweeps(&graph.board).then(|| trial(plan, &graph.board, query)) {
+        let stage = match plan
+            .sweeps(&graph.board)
+            .then(|| trial(plan, &graph.board, graph.pricing(), query))
+        {
             Some(0) => by_blocks(plan, &graph.board, query, &heuristic),
             trial => by_cells(graph, query, &heuristic, trial),
         };
@@ -110,11 +114,6 @@ impl<H: Heuristic> CostSearch<H> {
         budget: usize,
     ) -> Result<Poll<()>, Error> {
         let Self { plan, heuristic, stage } = self;
-        let read = |corner, planes: &mut [CostPlane]| {
-            blocks::read_costs((graph, plan.level), (corner, query.bounds), planes)
-        };
-        let far_edges = |corner, edges: &mut _| blocks::read_far_edges(graph, corner, edges);
-        let source = Source { read: &read, far_edges: &far_edges, heuristic };
         let mut budget = budget.max(1);
         while let Stage::Cells(search, trial) = stage {
             let cells = trial.map_or(budget, |(left, _)| left.min(budget));
@@ -134,7 +133,11 @@ impl<H: Heuristic> CostSearch<H> {
                 return Ok(Poll::Pending);
             }
         }
-        Ok(sweep(stage, query, &source, budget).unwrap_or_else(|_| {
+        let far_edges = &|corner, edges: &mut _| blocks::read_far_edges(graph, corner, edges);
+        let progress = with_reader(*plan, graph, query, |reader| {
+            sweep(stage, query, &Source { reader, far_edges, heuristic }, budget)
+        });
+        Ok(progress.unwrap_or_else(|_| {
             *stage = by_cells(graph, query, heuristic, None);
             Poll::Pending
         }))
@@ -145,13 +148,14 @@ impl<H: Heuristic> CostSearch<H> {
         graph: &Graph<T, R, BACK>,
         query: Query<'_>,
     ) -> Found<f64> {
-        let (goals, mut blocks, limit) = match self.stage {
+        let sweep = match self.stage {
             Stage::Cells(search, _) => {
                 return Found::in_labels(&graph.board, search.labels, search.goals);
             }
-            Stage::Straight(sweep) => sweep.finish(),
-            Stage::Diagonal(sweep) => sweep.finish(),
+            Stage::Blocks(sweep) => *sweep,
         };
+        let (goals, limit) = (sweep.goals(), sweep.limit);
+        let mut blocks = with_reader(self.plan, graph, query, |reader| sweep.into_blocks(reader));
         let far_parents = match query.until {
             Until::Exhausted if BACK => {
                 tight::adopt_orphans((graph, &graph.turned::<false>()), &mut blocks, query)
@@ -166,23 +170,35 @@ impl<H: Heuristic> CostSearch<H> {
         let trail =
             goal.and_then(|goal| tight::trail(&graph.turned::<true>(), &blocks, query, goal));
         let store = Store::Costs { blocks, limit: limit.min(f64::MAX) };
-        Found::in_tree(Tree { board: graph.board.clone(), store, far_parents }, goals, trail)
+        Found::in_tree(
+            Box::new(Tree { board: graph.board.clone(), store, far_parents }),
+            goals,
+            trail,
+        )
     }
 }
 
 /// How many cells a search may expand before it turns to blocks.
-fn trial(plan: CostPlan, board: &Board, query: Query<'_>) -> usize {
+fn trial(plan: CostPlan, board: &Board, pricing: Pricing, query: Query<'_>) -> usize {
     let Query { roots, bounds, .. } = query;
     let is_near = |goals| {
         let steps = OpenGround::new(board, goals, 1.0);
         roots.iter().any(|&root| steps.at(|| board.layout.pos(root as usize)) <= NEAR)
     };
+    // A block of tolls asks the rule only once a cell, and a uniform range has a known size.
+    let suits_blocks = match pricing {
+        Pricing::Tolls => !board.backward,
+        Pricing::Uniform => query.until == Until::Exhausted,
+        Pricing::ByStep | Pricing::Steps => false,
+    };
+    let short = plan.trial.min(STRIDE);
+    let long = if suits_blocks { short } else { plan.trial };
     match query.goals.listed() {
-        _ if roots.len() > plan.trial => 0,
-        None => plan.trial,
-        Some(goals @ [_, ..]) if is_near(goals) => plan.trial,
-        Some([_, ..]) if bounds.min_rate > 0.0 => plan.trial.min(STRIDE),
-        _ if bounds.limit < f64::INFINITY || roots.is_empty() => plan.trial,
+        _ if roots.len() > long => 0,
+        None => long,
+        Some(goals @ [_, ..]) if is_near(goals) => long,
+        Some([_, ..]) if bounds.min_rate > 0.0 => short,
+        _ if bounds.limit < f64::INFINITY || roots.is_empty() => long,
         _ => 0,
     }
 }
@@ -205,22 +221,38 @@ fn by_blocks(
     query: Query<'_>,
     heuristic: &dyn BorderHeuristic,
 ) -> Stage {
-    let capacity = plan.cached_blocks.min(Tiling::of(board.layout).len());
-    let parents = (query.until == Until::Exhausted).then_some(board.backward);
-    if board.moves.pattern == Pattern::Four {
-        let kernel = CostKernel::new(capacity, plan.patience, parents);
-        Stage::Straight(Sweep::new((kernel, plan.level), board.layout, query, heuristic))
-    } else {
-        let kernel = CostKernel::new(capacity, plan.patience, parents);
-        Stage::Diagonal(Sweep::new((kernel, plan.level), board.layout, query, heuristic))
-    }
+    let job = (query.bounds.min_rate, query.until == Until::Exhausted);
+    let cache_bytes = plan.cache_bytes.max(board.layout.len()).min(MAX_CACHE_BYTES);
+    let kernel = CostKernel::new((board, plan.level), job, cache_bytes, plan.patience);
+    Stage::Blocks(Box::new(Sweep::new((kernel, plan.level), board.layout, query, heuristic)))
+}
+
+/// Calls `job` with the quickest reader that serves the graph's rule.
+#[inline(always)]
+fn with_reader<T, R: CostRule<T>, const BACK: bool, O>(
+    plan: CostPlan,
+    graph: &Graph<T, R, BACK>,
+    query: Query<'_>,
+    job: impl FnOnce(CostReader<'_>) -> O,
+) -> O {
+    let (reading, min_rate) = ((graph, plan.level), query.bounds.min_rate);
+    let has_unit_sides = KING[..4].iter().all(|&offset| graph.board.moves.length(offset) == 1.0);
+    let exits = |corner, exits: &mut _| blocks::read_exits(reading, corner, exits);
+    let tolls = |corner, tolls: &mut _| blocks::read_tolls(reading, corner, tolls);
+    let planes =
+        |corner, planes: &mut [CostPlane]| blocks::read_costs(reading, (corner, min_rate), planes);
+    job(match graph.pricing() {
+        Pricing::Uniform if min_rate <= 1.0 => CostReader::Exits(&exits),
+        Pricing::Tolls if !BACK && has_unit_sides => CostReader::Tolls(&tolls),
+        _ => CostReader::Planes(&planes),
+    })
 }
 
 /// Not generic, so that the kernels are compiled once and not for each rule.
 fn sweep(
     stage: &mut Stage,
     query: Query<'_>,
-    source: &Source<'_, [CostPlane]>,
+    source: &Source<'_, CostKernel>,
     cells: usize,
 ) -> Result<Poll<()>, GaveUp> {
     let visits = cells.div_ceil(BLOCK * BLOCK);
@@ -228,8 +260,7 @@ fn sweep(
         return Err(GaveUp::OutOfRange);
     }
     match stage {
-        Stage::Straight(sweep) => sweep.advance(query, source, visits),
-        Stage::Diagonal(sweep) => sweep.advance(query, source, visits),
+        Stage::Blocks(sweep) => sweep.advance(query, source, visits),
         Stage::Cells(..) => Ok(Poll::Pending),
     }
 }

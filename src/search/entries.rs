@@ -4,16 +4,23 @@
 //! Asking about one move for a whole row at a time lets the compiler vectorise ordinary closures,
 //! and leaves the flood with no generic code and no branches on the rule.
 
+use fearless_simd::{Level, prelude::*, u8x16};
+
 use crate::geometry::{Board, Corners, KING};
 use crate::rules::CostRule;
 use crate::space::Graph;
+use crate::storage::with_simd;
 use crate::values::Pos;
+
+/// The cells in a vector.
+const RUN: usize = 16;
 
 /// For boards of adjacent moves. A move across a wrapping edge is recorded both in the cell that
 /// it enters and in the fringe cell that it would enter if the board went on.
 pub(super) fn entries<T, R: CostRule<T>, const BACK: bool>(graph: &Graph<T, R, BACK>) -> Vec<u8> {
     let Board { layout, ref moves, .. } = graph.board;
-    let mut entries = vec![0; layout.len()];
+    // The last vector of a row may overhang the fringe.
+    let mut entries = vec![0; layout.len() + RUN];
     for row in 0..layout.rows {
         let bytes = &mut entries[layout.row(row)];
         macro_rules! ask {
@@ -30,6 +37,7 @@ pub(super) fn entries<T, R: CostRule<T>, const BACK: bool>(graph: &Graph<T, R, B
     if moves.wrap.is_some() {
         add_seams(graph, &mut entries);
     }
+    entries.truncate(layout.len());
     entries
 }
 
@@ -75,19 +83,19 @@ fn ask_row<T, R: CostRule<T>, const BACK: bool, const DIRECTION: usize>(
 /// Clears each diagonal whose corner rule fails, judging by the straight moves around it.
 fn apply_corners(board: &Board, entries: &mut [u8]) {
     let (layout, corners) = (board.layout, board.moves.corners());
-    let mut kept = vec![0; layout.cols];
-    for row in (0..layout.rows).map(|row| layout.row(row)) {
-        kept.copy_from_slice(&entries[row.clone()]);
-        for diagonal in 4..8 {
-            let (down, right) = board.heading(diagonal);
-            let behind = |by| &entries[row.start.wrapping_add_signed(-layout.delta(by))..];
-            let beside = behind((down, 0)).iter().zip(behind((0, right)));
-            for (byte, (&same_column, &same_row)) in kept.iter_mut().zip(beside) {
-                *byte = corners.restrict(*byte, diagonal, [same_column, same_row]);
+    let mut kept = vec![[0; RUN]; layout.cols.div_ceil(RUN)];
+    with_simd!(Level::new(), simd => for row in (0..layout.rows).map(|row| layout.row(row)) {
+        for (start, kept) in row.clone().step_by(RUN).zip(&mut kept) {
+            let mut beside = [u8x16::from_slice(simd, &entries[start..][..RUN]); 4];
+            let run = beside[0];
+            for (leg, beside) in beside.iter_mut().enumerate() {
+                let behind = start.wrapping_add_signed(-layout.delta(board.heading(leg)));
+                *beside = u8x16::from_slice(simd, &entries[behind..][..RUN]);
             }
+            corners.restrict(run, beside).store_array(kept);
         }
-        entries[row].copy_from_slice(&kept);
-    }
+        entries[row].copy_from_slice(&kept.as_flattened()[..layout.cols]);
+    });
 }
 
 fn add_seams<T, R: CostRule<T>, const BACK: bool>(graph: &Graph<T, R, BACK>, entries: &mut [u8]) {

@@ -127,11 +127,10 @@ pub(crate) struct Found<D: Length> {
     distances: Distances<D>,
 }
 
-#[expect(clippy::large_enum_variant, reason = "a box would cost short searches an allocation")]
 enum Distances<D: Length> {
     /// Still in scratch memory, which is all that a path needs.
     Labels(CellLabels<D>),
-    Tree(Tree<D>),
+    Tree(Box<Tree<D>>),
 }
 
 impl<D: Length> Found<D> {
@@ -144,7 +143,7 @@ impl<D: Length> Found<D> {
         Self { goals, trail, distances: Distances::Labels(labels) }
     }
 
-    pub fn in_tree(tree: Tree<D>, goals: Vec<u32>, trail: Option<Trail>) -> Self {
+    pub fn in_tree(tree: Box<Tree<D>>, goals: Vec<u32>, trail: Option<Trail>) -> Self {
         Self { goals, trail, distances: Distances::Tree(tree) }
     }
 
@@ -169,7 +168,7 @@ impl<D: Length> Found<D> {
                 let store = labels.detach();
                 Tree { board: board.clone(), store, far_parents: labels.far_parents }
             }
-            Distances::Tree(tree) => tree,
+            Distances::Tree(tree) => *tree,
         }
     }
 }

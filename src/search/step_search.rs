@@ -13,7 +13,7 @@ use super::{entries::entries, flood::flood, tight::parent_edge};
 use crate::geometry::{Board, Pattern};
 use crate::rules::CostRule;
 use crate::space::{Edge, Graph};
-use crate::storage::{CellLabels, Exits, FAR, QuickMap, Store, Tree};
+use crate::storage::{CellLabels, Exits, FAR, Store, Tree};
 use crate::values::{Error, Pos};
 
 /// How much work each kernel may do before the next takes over. Tests force kernels through it.
@@ -28,13 +28,16 @@ pub(crate) struct StepPlan {
     pub level: Level,
 }
 
+/// A tree, the nearest goals, and the cells that far edges lead to.
+type Swept = (Box<Tree<u32>>, Vec<u32>, Vec<u32>);
+
 /// A search that stays within this many steps is quicker cell by cell than one block is.
 const TINY: usize = 3;
 
 impl StepPlan {
-    /// Twenty scans take about as long as flooding a block.
+    /// Ten scans take about as long as flooding a block.
     pub fn new() -> Self {
-        Self { trial: 64, patience: 20, flood_share: 64, level: Level::new() }
+        Self { trial: 64, patience: 10, flood_share: 64, level: Level::new() }
     }
 
     /// A search by blocks alone, whose exits `read` gives, on a board with no far edges.
@@ -48,23 +51,26 @@ impl StepPlan {
         Some(found_in(tree, goals))
     }
 
-    /// The tree, the nearest goals, and the cells that far edges lead to. Not generic, so that the
-    /// kernels are compiled once and not for each rule.
+    /// Not generic, so that the kernels are compiled once and not for each rule.
     fn sweep(
         self,
         board: &Board,
         query: Query<'_>,
         read: &dyn Fn(Pos, &mut Exits),
         far_edges: &dyn Fn(Pos, &mut Vec<Edge>),
-    ) -> Result<(Tree<u32>, Vec<u32>, Vec<u32>), GaveUp> {
-        let read = |corner, exits: &mut Exits| {
-            read(corner, exits);
-            Ok(())
-        };
-        let source = Source { read: &read, far_edges, heuristic: &OpenGround::NONE };
+    ) -> Result<Swept, GaveUp> {
+        let heuristic = &OpenGround::NONE;
         match board.moves.pattern {
-            Pattern::Four => self.sweep_with::<false>(board, query, &source),
-            _ => self.sweep_with::<true>(board, query, &source),
+            Pattern::Four => self.sweep_with::<false>(
+                board,
+                query,
+                &Source { reader: read, far_edges, heuristic },
+            ),
+            _ => self.sweep_with::<true>(
+                board,
+                query,
+                &Source { reader: read, far_edges, heuristic },
+            ),
         }
     }
 
@@ -72,24 +78,22 @@ impl StepPlan {
         self,
         board: &Board,
         query: Query<'_>,
-        source: &Source<'_, Exits>,
-    ) -> Result<(Tree<u32>, Vec<u32>, Vec<u32>), GaveUp> {
+        source: &Source<'_, StepKernel<DIAGONAL>>,
+    ) -> Result<Swept, GaveUp> {
         let aim = match (query.until, query.goals.listed()) {
             (Until::OneGoal, Some(&[goal])) => Some(board.layout.pos(goal as usize)),
             _ => None,
         };
         let aim = aim.map(|goal| StepAim::new(board, goal));
-        let kernel = StepKernel::<DIAGONAL>::new(aim, self.patience);
+        // An aimed search saves whole blocks, which the flood would not.
+        let patience = if aim.is_some() { self.patience.saturating_mul(2) } else { self.patience };
+        let kernel = StepKernel::<DIAGONAL>::new(aim, patience);
         let mut sweep = Sweep::new((kernel, self.level), board.layout, query, source.heuristic);
         while sweep.advance(query, source, usize::MAX)?.is_pending() {}
         let (goals, far_ends) = (sweep.goals(), sweep.far_ends().collect());
         let limit = (sweep.limit as u16).min(FAR - 1);
         let store = Store::Steps { blocks: sweep.blocks.store, limit };
-        Ok((
-            Tree { board: board.clone(), store, far_parents: QuickMap::default() },
-            goals,
-            far_ends,
-        ))
+        Ok((Tree::new(board, store), goals, far_ends))
     }
 
     fn by_blocks<T, R: CostRule<T>, const BACK: bool>(
@@ -97,7 +101,7 @@ impl StepPlan {
         graph: &Graph<T, R, BACK>,
         query: Query<'_>,
     ) -> Result<Found<u32>, GaveUp> {
-        let read = |corner, exits: &mut _| blocks::read_exits(graph, corner, exits);
+        let read = |corner, exits: &mut _| blocks::read_exits((graph, self.level), corner, exits);
         let far_edges = |corner, edges: &mut _| blocks::read_far_edges(graph, corner, edges);
         let (mut tree, goals, far_ends) = self.sweep(&graph.board, query, &read, &far_edges)?;
         match BACK {
@@ -135,7 +139,7 @@ impl Search for StepPlan {
         let cells = if board.moves.are_adjacent() { cells } else { usize::MAX };
         Ok(self.run_within(graph, query, cells)?.unwrap_or_else(|| {
             let (store, goals) = flood(board, entries(graph), query);
-            found_in(Tree { board: board.clone(), store, far_parents: QuickMap::default() }, goals)
+            found_in(Tree::new(board, store), goals)
         }))
     }
 
@@ -172,7 +176,7 @@ fn may_be_tiny(board: &Board, query: Query<'_>) -> bool {
     }
 }
 
-fn found_in(tree: Tree<u32>, goals: Vec<u32>) -> Found<u32> {
+fn found_in(tree: Box<Tree<u32>>, goals: Vec<u32>) -> Found<u32> {
     let trail = goals.first().and_then(|&goal| tree.trail(tree.board.layout.pos(goal as usize)));
     Found::in_tree(tree, goals, trail)
 }

@@ -29,7 +29,9 @@ pub(super) fn parent_edge<T, R: CostRule<T>, const BACK: bool>(
             if found.is_none() {
                 let there = distance(edge.far);
                 let is_tight = (there < here) & (there + edge.cost <= here);
-                found = Some(edge).filter(|&edge| is_tight && reverse.rounds_corner(edge));
+                if is_tight && reverse.rounds_corner(edge) {
+                    found = Some(edge);
+                }
             }
         },
     );
@@ -119,7 +121,7 @@ impl Parents<'_> {
     fn record(&mut self, index: u32, parent: Parent, from: u32) {
         let (pos, mut blocks) = (self.layout.pos(index as usize), self.blocks.borrow_mut());
         let slot = blocks.slot(Tiling::of(self.layout).index(pos));
-        blocks.items[slot].parents[pos.row % BLOCK][pos.col % BLOCK] = parent;
+        blocks.items[slot].bytes[pos.row % BLOCK][pos.col % BLOCK] = parent.0;
         if parent == Parent::ELSEWHERE {
             self.far_parents.insert(index, from);
         }
@@ -129,10 +131,10 @@ impl Parents<'_> {
     fn list_orphans(&self, block: usize, limit: f64, orphans: &mut Vec<u32>) {
         let (corner, blocks) = (Tiling::of(self.layout).corner(block), self.blocks.borrow());
         orphans.clear();
-        let index = |cell: usize| {
-            self.layout.index(corner) + cell / BLOCK * self.layout.stride() + cell % BLOCK
-        };
-        orphans.extend(blocks.get(block).orphans(limit).map(|cell| index(cell) as u32));
+        let (first, stride) = (self.layout.index(corner), self.layout.stride());
+        blocks
+            .get(block)
+            .for_each_orphan(limit, |row, col| orphans.push((first + row * stride + col) as u32));
     }
 }
 
@@ -140,7 +142,7 @@ impl Labels<u32> for Parents<'_> {
     fn get(&self, node: u32) -> Label<u32> {
         let (pos, blocks) = (self.layout.pos(node as usize), self.blocks.borrow());
         let block = blocks.get(Tiling::of(self.layout).index(pos));
-        match block.parents[pos.row % BLOCK][pos.col % BLOCK] {
+        match Parent(block.bytes[pos.row % BLOCK][pos.col % BLOCK]) {
             Parent::UNKNOWN => Label::default(),
             parent => Label::new(0, parent),
         }

@@ -3,7 +3,7 @@
 
 use super::{Edge, Space};
 use crate::geometry::{Board, Corners, KING, Moves, Offset, Pattern, legs, opposite};
-use crate::rules::{Cells, CostRule, Selection, Step};
+use crate::rules::{Cells, CostRule, Pricing, Selection, Step};
 use crate::storage::Parent;
 use crate::values::{Error, Grid, Pos};
 
@@ -13,29 +13,47 @@ pub(crate) struct Graph<'a, T, R, const BACK: bool> {
     pub cells: &'a [T],
     rule: &'a R,
     pub board: Board,
+    counts_steps: bool,
 }
 
 pub(crate) type Forward<'a, T, R> = Graph<'a, T, R, false>;
 
 /// A cell and its position.
-pub(crate) type Site<'a, T> = (&'a T, Pos);
+type Site<'a, T> = (&'a T, Pos);
 
 impl<'a, T, R: CostRule<T>, const BACK: bool> Graph<'a, T, R, BACK> {
     #[inline]
     pub fn new(grid: &'a Grid<T>, rule: &'a R, moves: &Moves) -> Result<Self, Error> {
         let board = Board::new(grid.layout(), moves, BACK)?;
-        Ok(Self { grid, cells: grid.padded(), rule, board })
+        Ok(Self {
+            grid,
+            cells: grid.padded(),
+            rule,
+            board,
+            counts_steps: rule.pricing() == Pricing::Steps,
+        })
     }
 
     /// The same graph, followed forwards or backwards.
     pub fn turned<const TO_BACK: bool>(&self) -> Graph<'a, T, R, TO_BACK> {
-        let Self { grid, cells, rule, .. } = *self;
-        Graph { grid, cells, rule, board: Board { backward: TO_BACK, ..self.board } }
+        let Self { grid, cells, rule, counts_steps, .. } = *self;
+        Graph { grid, cells, rule, board: Board { backward: TO_BACK, ..self.board }, counts_steps }
     }
 
     #[inline]
     pub fn is_open(&self, cell: &T) -> bool {
         self.rule.is_open(cell)
+    }
+
+    #[inline(always)]
+    pub fn pricing(&self) -> Pricing {
+        self.rule.pricing()
+    }
+
+    /// Under [`Pricing::Tolls`], the rate of entering a cell, or infinity for a wall.
+    #[inline(always)]
+    pub fn toll(&self, cell: &T) -> f64 {
+        self.rule.toll(cell).0
     }
 
     /// The cells that the search starts from, in ascending order.
@@ -64,6 +82,13 @@ impl<'a, T, R: CostRule<T>, const BACK: bool> Graph<'a, T, R, BACK> {
         }
         let step = Step { from, to, from_pos, to_pos, offset, length };
         self.rule.cost(step).filter(|&rate| rate != f64::INFINITY)
+    }
+
+    /// The bit of a heading if the search may go from `near` to `far` on it, corners aside.
+    #[inline(always)]
+    pub fn exit(&self, near: Site<T>, far: Site<T>, heading: usize) -> u8 {
+        let offset = KING[Self::orient(heading)];
+        u8::from(self.rate(near, far, offset, self.board.moves.length(offset)).is_some()) << heading
     }
 
     /// Calls `visit` with each legal edge out of the cell at `index`, in the order of their directions.
@@ -104,7 +129,7 @@ impl<'a, T, R: CostRule<T>, const BACK: bool> Graph<'a, T, R, BACK> {
                     self.rate(near, (&self.cells[far], pos.shifted(heading)), offset, length);
                 if let Some(rate) = rate {
                     let beside = far.wrapping_add_signed(-heading.1) as u32;
-                    visit(edge_of([index, far as u32, beside], $direction, rate, length));
+                    visit(self.edge([index, far as u32, beside], $direction, rate, length));
                 }
                 rate.is_some()
             }};
@@ -140,7 +165,7 @@ impl<'a, T, R: CostRule<T>, const BACK: bool> Graph<'a, T, R, BACK> {
         let cells @ [near, far, _] = cells.map(|pos| layout.index(pos) as u32);
         let length = moves.length(offset);
         let rate = self.rate(self.site(near), self.site(far), offset, length)?;
-        Some(edge_of(cells, direction, rate, length))
+        Some(self.edge(cells, direction, rate, length))
     }
 
     /// Whether an edge meets the corner rule, if it has one.
@@ -157,11 +182,17 @@ impl<'a, T, R: CostRule<T>, const BACK: bool> Graph<'a, T, R, BACK> {
             is_legal(edge.near, bend, first) & is_legal(bend, edge.far, second)
         };
         let (down, right) = KING[direction];
-        let other_bend = edge.near + edge.far - edge.beside;
+        let other_bend = edge.near + edge.far - edge.via;
         moves.corners().permit(
-            route((down, 0), edge.beside, (0, right)),
+            route((down, 0), edge.via, (0, right)),
             route((0, right), other_bend, (down, 0)),
         )
+    }
+
+    #[inline(always)]
+    fn edge(&self, [near, far, via]: [u32; 3], direction: usize, rate: f64, length: f64) -> Edge {
+        let cost = if self.counts_steps { 1.0 } else { rate * length };
+        Edge { near, far, parent: Parent(direction as u8), rate, length, cost, via }
     }
 
     /// The position costs nothing unless the rule reads it.
@@ -169,11 +200,6 @@ impl<'a, T, R: CostRule<T>, const BACK: bool> Graph<'a, T, R, BACK> {
     fn site(&self, index: u32) -> Site<'a, T> {
         (&self.cells[index as usize], self.board.layout.pos(index as usize))
     }
-}
-
-#[inline(always)]
-fn edge_of([near, far, beside]: [u32; 3], direction: usize, rate: f64, length: f64) -> Edge {
-    Edge { near, far, parent: Parent(direction as u8), rate, length, cost: rate * length, beside }
 }
 
 impl<T, R: CostRule<T>, const BACK: bool> Space for &Graph<'_, T, R, BACK> {

@@ -3,7 +3,7 @@
 mod graph;
 mod jump_tables;
 
-pub(crate) use graph::{Forward, Graph, Site};
+pub(crate) use graph::{Forward, Graph};
 pub(crate) use jump_tables::JumpTables;
 
 use crate::storage::Parent;
@@ -37,6 +37,6 @@ pub(crate) struct Edge {
     pub rate: f64,
     pub length: f64,
     pub cost: f64,
-    /// The index of the cell in `far`'s row and `near`'s column, which a diagonal passes.
-    beside: u32,
+    /// For a diagonal, the index of the cell that it passes in `far`'s row and `near`'s column.
+    via: u32,
 }

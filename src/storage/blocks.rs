@@ -1,6 +1,8 @@
 //! What a sweep records about a square of cells.
 
-use super::{Parent, ones};
+use fearless_simd::{Level, prelude::*, u8x64};
+
+use super::{Parent, ones, with_simd};
 use crate::values::{Layout, Pos};
 
 /// A block's width and height in cells: a row of steps fills one 256-bit vector.
@@ -47,12 +49,13 @@ impl Block for StepBlock {
 #[repr(C, align(32))]
 pub(crate) struct CostBlock {
     pub costs: Square<f64>,
-    pub parents: Square<Parent>,
+    /// While a search runs, the cells' exits if it needs them. In a field, their [`Parent`]s.
+    pub bytes: Square<u8>,
 }
 
 impl Block for CostBlock {
     const BLANK: Self =
-        Self { costs: [[f64::INFINITY; BLOCK]; BLOCK], parents: [[Parent::UNKNOWN; BLOCK]; BLOCK] };
+        Self { costs: [[f64::INFINITY; BLOCK]; BLOCK], bytes: [[Parent::UNKNOWN.0; BLOCK]; BLOCK] };
 
     #[inline]
     fn distance(&self, pos: Pos) -> f64 {
@@ -61,14 +64,22 @@ impl Block for CostBlock {
 }
 
 impl CostBlock {
-    /// The cells, counted in reading order, that are within `limit` and have no parent.
-    pub fn orphans(&self, limit: f64) -> impl Iterator<Item = usize> {
-        let groups = self.parents.as_flattened().as_chunks::<8>().0.iter().enumerate();
-        let unknown = groups.flat_map(|(group, parents)| {
-            let flags = parents.map(|parent| u8::from(parent == Parent::UNKNOWN));
-            ones(group, u64::from_le_bytes(flags)).map(|bit| bit / 8)
+    /// Calls `visit` with the row and column of each cell that is within `limit` and has no parent.
+    #[inline]
+    pub fn for_each_orphan(&self, limit: f64, mut visit: impl FnMut(usize, usize)) {
+        let mut unknown = [0; 4];
+        with_simd!(Level::baseline(), simd => {
+            for (bits, bytes) in unknown.iter_mut().zip(self.bytes.as_flattened().as_chunks().0) {
+                *bits = u8x64::load_array_ref(simd, bytes).simd_eq(Parent::UNKNOWN.0).to_bitmask();
+            }
         });
-        unknown.filter(move |&cell| self.costs.as_flattened()[cell] <= limit.min(f64::MAX))
+        for (word, bits) in unknown.into_iter().enumerate() {
+            for cell in ones(word, bits) {
+                if self.costs.as_flattened()[cell] <= limit.min(f64::MAX) {
+                    visit(cell / BLOCK, cell % BLOCK);
+                }
+            }
+        }
     }
 }
 

@@ -1,9 +1,17 @@
 //! Picks vector instructions at run time.
 
 /// Runs a job with the best vectors that a `Level` has. On x86-64 it is compiled only for AVX2 and
-/// for the baseline, since each further copy adds much to a build and little to the speed.
+/// for the baseline, and for AVX-512 if it asks, since each copy adds much to a build.
 #[cfg(target_arch = "x86_64")]
 macro_rules! with_simd {
+    ($level:expr, avx512 if $wanted:expr, $simd:pat => $job:expr) => {
+        match $level.as_avx512() {
+            Some(token @ $simd) if const { $wanted } => {
+                fearless_simd::Simd::vectorize(token, #[inline(always)] || $job)
+            }
+            _ => with_simd!($level, $simd => $job),
+        }
+    };
     ($level:expr, $simd:pat => $job:expr) => {{
         use fearless_simd::Simd;
 
@@ -26,7 +34,7 @@ macro_rules! with_simd {
 
 #[cfg(not(target_arch = "x86_64"))]
 macro_rules! with_simd {
-    ($level:expr, $simd:pat => $job:expr) => {
+    ($level:expr, $(avx512 if $wanted:expr,)? $simd:pat => $job:expr) => {
         fearless_simd::dispatch!($level, $simd => $job)
     };
 }

@@ -38,6 +38,12 @@ pub(crate) enum Store<D: Length> {
 }
 
 impl<D: Length> Tree<D> {
+    /// Boxed, since a board is large enough for its copies to show in a short search.
+    #[inline]
+    pub fn new(board: &Board, store: Store<D>) -> Box<Self> {
+        Box::new(Self { board: board.clone(), store, far_parents: QuickMap::default() })
+    }
+
     #[inline]
     pub fn get(&self, pos: Pos) -> Option<D> {
         let layout = self.board.layout;
@@ -78,7 +84,7 @@ impl<D: Length> Tree<D> {
             },
             Store::Costs { blocks, .. } => {
                 let block = blocks.get(Tiling::of(layout).index(pos));
-                block.parents[pos.row % BLOCK][pos.col % BLOCK]
+                Parent(block.bytes[pos.row % BLOCK][pos.col % BLOCK])
             }
         };
         parent.of(pos, &self.board, &self.far_parents)
@@ -90,19 +96,21 @@ impl<D: Length> Tree<D> {
         let (layout, tiling) = (self.board.layout, Tiling::of(self.board.layout));
         let home = blocks.get(tiling.index(pos));
         let steps = home.steps[pos.row % BLOCK][pos.col % BLOCK];
-        let leading_here = |heading: usize| {
+        for heading in 0..KING.len() {
             let from = pos.shifted(KING[opposite(heading)]);
             let is_at_home = (from.row ^ pos.row) | (from.col ^ pos.col) < BLOCK;
             let block = match is_at_home {
                 true => home,
                 false if layout.contains(from) => blocks.get(tiling.index(from)),
-                false => return None,
+                false => continue,
             };
             let (row, col) = (from.row % BLOCK, from.col % BLOCK);
             let has_exit = block.exits[row][col] & 1 << heading != 0;
-            ((block.steps[row][col] < steps) & has_exit).then_some(from)
-        };
-        (0..4).find_map(leading_here).or_else(|| (4..8).find_map(leading_here))
+            if (block.steps[row][col] < steps) & has_exit {
+                return Some(from);
+            }
+        }
+        None
     }
 
     /// Ranges of indices that hold every reached cell, in reading order.
@@ -178,7 +186,7 @@ impl<D: Length> Tree<D> {
     }
 
     /// Keeps the blocks' memory for the thread's next search.
-    pub fn recycle(self) {
+    pub fn recycle(self: Box<Self>) {
         match self.store {
             Store::Steps { blocks, .. } => *Pooled::take() = blocks,
             Store::Costs { blocks, .. } => *Pooled::take() = blocks,

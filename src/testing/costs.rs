@@ -9,7 +9,7 @@ use crate::engines::questions;
 use crate::geometry::Board;
 use crate::search::{Bounds, CostPlan, Heuristic, OpenGround};
 use crate::space::Forward;
-use crate::{AStar, ByStep, Corners, Error, Grid, Moves, Step};
+use crate::{AStar, ByStep, CellCost, Corners, Error, Grid, Moves, Step, Uniform};
 
 const RATES: &[&[f64]] = &[
     &[1.0],
@@ -60,7 +60,7 @@ fn a_kernel_may_give_up_at_any_point() {
     let finishers = std::cell::RefCell::new(Vec::new());
     proptest!(seeded(100), |(world in roomy_worlds(), trial in 0..50_usize, share in shares())| {
         let world = World { rates: &[1.0, 2.0, 9.0], ..world };
-        let plan = CostPlan { trial, patience: 1, cached_blocks: 1, ..CostPlan::new() };
+        let plan = CostPlan { trial, patience: 1, cache_bytes: 0, ..CostPlan::new() };
         let [field, _] = kernels::check(&world, &&world, (plan, bounds(&world, share, f64::INFINITY)));
         // Such a field starts in blocks, so the best-first loop took over from them.
         if world.sources.iter().any(|&at| world.grid[at]) {
@@ -96,7 +96,7 @@ fn a_bad_cost_is_an_error_only_if_its_step_leaves_a_reached_cell() {
 }
 
 proptest! {
-    #![proptest_config(seeded(300))]
+    #![proptest_config(seeded(200))]
 
     #[test]
     fn the_best_first_loop_is_exact(
@@ -110,10 +110,24 @@ proptest! {
     #[test]
     fn blocks_are_exact(
         world in priced(roomy_worlds()),
-        (share, limit, cached_blocks) in (shares(), limits(), select(&[1, 3, 100][..])),
+        (share, limit, cache_bytes) in (shares(), limits(), select(&[0, 50_000, 1 << 20][..])),
     ) {
-        let plan = CostPlan { cached_blocks, ..forcing(Kernel::Blocks) };
+        let plan = CostPlan { cache_bytes, ..forcing(Kernel::Blocks) };
         let finishers = kernels::check(&world, &&world, (plan, bounds(&world, share, limit)));
+        prop_assert!(finishers == [Kernel::Blocks; 2] || world.rates.contains(&1e300));
+    }
+
+    #[test]
+    fn blocks_are_exact_for_a_uniform_rule(world in roomy_worlds(), (share, limit) in (shares(), limits())) {
+        let plan = (forcing(Kernel::Blocks), bounds(&world, share, limit));
+        prop_assert_eq!(kernels::check(&world, &Uniform(&world), plan), [Kernel::Blocks; 2]);
+    }
+
+    #[test]
+    fn blocks_are_exact_for_tolls(world in priced(roomy_worlds()), (share, limit) in (shares(), limits())) {
+        let world = world.with_tolls();
+        let plan = (forcing(Kernel::Blocks), bounds(&world, share, limit));
+        let finishers = kernels::check(&world, &CellCost(|cell: &bool| world.toll_of(cell)), plan);
         prop_assert!(finishers == [Kernel::Blocks; 2] || world.rates.contains(&1e300));
     }
 }

@@ -5,8 +5,9 @@ use proptest::sample::select;
 
 use super::kernels::{self, Kernel, all_paths, check_straight_lines, levels, roomy_worlds};
 use super::world::{Shape, World, boards, seeded, sides, worlds};
+use crate::rules::Counted;
 use crate::search::{Bounds, StepPlan};
-use crate::{Bfs, ByTerrain, Corners, Grid, Pos, Uniform, shortest_path};
+use crate::{Bfs, ByTerrain, Corners, Grid, Pos, shortest_path};
 
 fn limits() -> impl Strategy<Value = u32> {
     prop_oneof![2 => Just(u32::MAX), 1 => 0..40_u32]
@@ -22,7 +23,7 @@ fn forcing(kernel: Kernel) -> StepPlan {
 }
 
 fn check(world: &World, plan: StepPlan, limit: u32) -> [Kernel; 2] {
-    kernels::check(world, &Uniform(world), (plan, Bounds::steps(limit)))
+    kernels::check(world, &Counted(world), (plan, Bounds::steps(limit)))
 }
 
 /// Whether a search has anything to do, and so needs a kernel.
@@ -74,7 +75,7 @@ proptest! {
         let world = world.counting_steps();
         let paths = |level| {
             let plan = StepPlan { level, ..forcing(Kernel::Blocks) };
-            all_paths(&world, &Uniform(&world), (plan, Bounds::steps(u32::MAX)))
+            all_paths(&world, &Counted(&world), (plan, Bounds::steps(u32::MAX)))
         };
         let all: Vec<_> = levels().into_iter().map(paths).collect();
         prop_assert!(all.iter().all(|paths| *paths == all[0]));
@@ -87,7 +88,7 @@ proptest! {
         kernel in select(&[Kernel::Cells, Kernel::Flood, Kernel::Blocks][..]),
     ) {
         let world = World { shape, ..world }.cleared().counting_steps();
-        check_straight_lines(&world, &Uniform(&world), (forcing(kernel), Bounds::steps(u32::MAX)));
+        check_straight_lines(&world, &Counted(&world), (forcing(kernel), Bounds::steps(u32::MAX)));
     }
 
     #[test]

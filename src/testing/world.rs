@@ -39,9 +39,13 @@ pub struct World {
     pub shape: Shape,
     pub wrap: Option<Wrap>,
     pub unit_lengths: bool,
+    /// Whether every step costs 1, whatever its length.
+    pub counts_steps: bool,
     /// The share of steps that are banned, each in one direction.
     pub banned: f64,
     pub rates: &'static [f64],
+    /// Whether a step's rate depends only on the cell that it enters.
+    pub has_tolls: bool,
     pub seed: u64,
     pub sources: Vec<Pos>,
     pub goals: Vec<Pos>,
@@ -89,7 +93,19 @@ pub fn worlds(
             let goals = (0..goals).map(&mut pick).collect();
             let grid = Grid::from_fn((rows, cols), |_| rng.f64() >= walls).unwrap();
             let unit_lengths = rng.u8(..4) == 0;
-            World { grid, shape, wrap, unit_lengths, banned, rates: &[1.0], seed, sources, goals }
+            World {
+                grid,
+                shape,
+                wrap,
+                unit_lengths,
+                counts_steps: false,
+                banned,
+                rates: &[1.0],
+                has_tolls: false,
+                seed,
+                sources,
+                goals,
+            }
         })
 }
 
@@ -107,7 +123,7 @@ impl World {
 
     /// The same world with every step at a cost of 1, as `Bfs` sees it.
     pub fn counting_steps(self) -> Self {
-        Self { unit_lengths: true, rates: &[1.0], ..self }
+        Self { counts_steps: true, rates: &[1.0], ..self }
     }
 
     /// The same board with no walls and no bans.
@@ -122,6 +138,19 @@ impl World {
         let line =
             |by| std::iter::successors(Some(start), |&at| self.land(at, by)).take(most).collect();
         self.offsets(start).into_iter().map(line).collect()
+    }
+
+    /// The same world with no bans, and a toll for each cell. A cell that costs infinity is a wall.
+    pub fn with_tolls(self) -> Self {
+        let world = Self { has_tolls: true, banned: 0.0, ..self };
+        let is_open = |pos| world.grid[pos] && world.rate(pos, (0, 0)) < Some(f64::INFINITY);
+        Self { grid: Grid::from_fn(world.grid.dim(), is_open).unwrap(), ..world }
+    }
+
+    /// The toll of one of the grid's own cells, whose address says where it is.
+    pub fn toll_of(&self, cell: &bool) -> Option<f64> {
+        let index = std::ptr::from_ref(cell).addr() - self.grid.padded().as_ptr().addr();
+        self.rate(self.grid.layout().pos(index), (0, 0)).filter(|_| *cell)
     }
 
     pub fn wraps(&self) -> (bool, bool) {
@@ -160,7 +189,11 @@ impl World {
     }
 
     fn rate(&self, from: Pos, (down, right): Offset) -> Option<f64> {
-        let parts = [from.row as u64, from.col as u64, down as u64, right as u64];
+        let (at, down, right) = match self.has_tolls {
+            true => (self.land(from, (down, right))?, 0, 0),
+            false => (from, down, right),
+        };
+        let parts = [at.row as u64, at.col as u64, down as u64, right as u64];
         let mix = |hash: u64, part: u64| {
             (hash ^ part).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29)
         };
@@ -171,7 +204,8 @@ impl World {
     /// Where one move leads and what it costs, corners aside.
     fn step(&self, from: Pos, by: Offset) -> Option<(Pos, f64)> {
         let to = self.land(from, by).filter(|&to| self.grid[from] && self.grid[to])?;
-        Some((to, self.rate(from, by).filter(|rate| rate.is_finite())? * self.length(by)))
+        let rate = self.rate(from, by).filter(|rate| rate.is_finite())?;
+        Some((to, if self.counts_steps { 1.0 } else { rate * self.length(by) }))
     }
 
     /// The legal steps out of a cell, with their costs.

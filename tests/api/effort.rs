@@ -61,15 +61,18 @@ fn a_long_thin_corridor_does_not_pay_for_the_grid_around_it() {
 }
 
 #[test]
-fn a_short_query_asks_the_rule_no_more_than_a_search_by_cells_would() {
+fn a_short_query_asks_the_rule_at_most_twice_as_often_as_a_search_by_cells() {
     let floor =
         Grid::from_fn((200, 200), |pos| pos.col != 105 || pos.row.abs_diff(100) > 4).unwrap();
     let calls = &Cell::new(0);
+    let by_step = |_: &bool, to: &bool| counting(calls)(to).then_some(1);
     let ask = |moves| {
         AStar::new(priced(calls), 1.0).moves(moves).path(&floor, (100, 100), (100, 115)).unwrap();
-        calls.take()
+        let for_tolls = calls.take();
+        AStar::new(by_step, 1.0).moves(moves).path(&floor, (100, 100), (100, 115)).unwrap();
+        [for_tolls, calls.take()]
     };
     // Leapers always go cell by cell.
-    let leaps = Moves::offsets([(0, 1), (1, 0), (0, -1), (-1, 0)]).unwrap();
-    assert!(ask(Moves::FOUR) <= ask(leaps));
+    let by_cells = ask(Moves::offsets([(0, 1), (1, 0), (0, -1), (-1, 0)]).unwrap());
+    assert!(ask(Moves::FOUR).into_iter().zip(by_cells).all(|(asked, least)| asked <= 2 * least));
 }

@@ -1,35 +1,40 @@
 //! The block kernel for costs. [`cost_lines`](super::cost_lines) has its arithmetic.
-//!
-//! A block's weights take many times the room of its costs, and it is visited only a few times, soon
-//! after each other. So only the weights of the blocks that were read last are kept.
 
-use fearless_simd::{Simd, prelude::*};
+use fearless_simd::{Level, Simd, prelude::*};
 
-use super::cost_lines::{Changes, Line, Weights, bits, border, load, name_parents, relax};
-use super::cost_lines::{store, take_gains};
+use super::cost_lines::{Changes, Weights, border, flow, is_settled, line_of, parents, relax};
+use super::gates::{GateTable, Gates, Lengths, Tolled, Tolls};
+use super::lanes::{Line, below, bits, finite, least, load, store};
+use super::planes::{PLANES, PlaneCache};
 use super::scheduler::{BlockKernel, Blocks};
-use super::step_lines::inner_steps;
 use super::steps::corner_cell;
 use super::{GaveUp, Source, Sweep};
-use crate::geometry::{EAST, KING, NORTH, SOUTH, WEST, opposite};
+use crate::geometry::{Board, EAST, KING, Moves, NORTH, SOUTH, WEST, opposite};
 use crate::search::greatest_key;
 use crate::search::heuristic::BorderHeuristic;
 use crate::storage::{
-    BLOCK, CostBlock, CostPlane, Pooled, Scratch, Sparse, Square, ones, with_simd,
+    BLOCK, CostBlock, CostPlane, Exits, Pooled, Scratch, Sparse, Square, with_simd,
 };
 use crate::values::Pos;
 
 /// Work is counted in the cells that the best-first loop would expand in the same time.
-const READ_WORK: usize = 16;
+const PLANE_WORK: usize = 2;
 const VISIT_WORK: usize = 4;
-const TRANSPOSE_WORK: usize = 3;
+const TRANSPOSE_WORK: usize = 1;
 
-/// With `DIAGONAL` it serves eight ways and hexes, which differ only in their weights.
-pub(crate) struct CostKernel<const DIAGONAL: bool> {
-    cache: Pooled<WeightCache>,
-    /// How many blocks' weights are kept.
-    capacity: usize,
-    reads: usize,
+/// How to read the block with a given top left cell, in the form that suits the rule.
+#[derive(Clone, Copy)]
+pub(crate) enum CostReader<'a> {
+    Planes(&'a dyn Fn(Pos, &mut [CostPlane]) -> Result<(), GaveUp>),
+    Exits(&'a dyn Fn(Pos, &mut Exits)),
+    Tolls(&'a dyn Fn(Pos, &mut Tolls)),
+}
+
+pub(crate) struct CostKernel {
+    moves: Moves,
+    min_rate: f64,
+    level: Level,
+    room: Pooled<Room>,
     /// For a field: the direction of the move on each heading, with which to name parents.
     directions: Option<[u8; 8]>,
     work: usize,
@@ -39,31 +44,21 @@ pub(crate) struct CostKernel<const DIAGONAL: bool> {
     allowance: usize,
 }
 
-/// A ring of entries, each the planes of one block.
-#[derive(Default)]
-struct WeightCache {
-    planes: Vec<CostPlane>,
-    /// The slot of the block in each entry.
-    owners: Vec<usize>,
-}
-
-impl Scratch for WeightCache {
-    fn wipe(&mut self) {
-        // Planes are overwritten whole, so keeping them saves filling them first.
-        self.owners.clear();
-    }
-
-    fn heap_bytes(&self) -> usize {
-        self.planes.heap_bytes() + self.owners.heap_bytes()
-    }
+/// Room for the weights of the block in hand, and for its costs' transpose.
+struct Room {
+    planes: PlaneCache,
+    gates: Gates,
+    lengths: [GateTable; 3],
+    tolls: Tolls,
+    cols: CostPlane,
 }
 
 #[derive(Default)]
 pub(crate) struct Pending {
     /// Since the block was last settled.
     gained: Changes,
-    /// Where its weights are, if it still owns that entry.
-    entry: usize,
+    /// Where its planes are, if it still owns that entry.
+    entry: u32,
 }
 
 /// Sums of the same steps in another order differ by less than this. Ignoring such gains keeps
@@ -73,156 +68,205 @@ fn slack(cost: f64) -> f64 {
     (cost.abs() * 1e-13).min(0.25)
 }
 
-impl<const DIAGONAL: bool> CostKernel<DIAGONAL> {
-    const PLANES: usize = Weights::<DIAGONAL>::PLANES;
+/// The form of the weights that are in the [`Room`], and whether they have diagonals.
+#[derive(Clone, Copy)]
+enum Form {
+    Planes { entry: usize },
+    Lengths,
+    Tolls,
+}
 
-    /// For a field, `parents` says whether the search is backward.
-    pub fn new(capacity: usize, patience: usize, parents: Option<bool>) -> Self {
-        let direction =
-            |backward, heading| (if backward { opposite(heading) } else { heading }) as u8;
-        let directions = parents.map(|backward| std::array::from_fn(|at| direction(backward, at)));
-        let (cache, allowance) = (Pooled::take(), patience);
-        Self { cache, capacity, reads: 0, directions, work: 0, patience, allowance }
+/// Runs a job, compiled once for each form of weights.
+macro_rules! with_weights {
+    ($kernel:ident, $form:expr, |$weights:ident, $cols:ident, $diagonal:ident| $job:expr) => {{
+        let diagonal = $kernel.moves.length((1, 1));
+        let Room { planes, gates, lengths, tolls, cols: CostPlane($cols) } = &mut *$kernel.room;
+        macro_rules! run {
+            ($has_diagonals:literal, $value:expr) => {{
+                const $diagonal: bool = $has_diagonals;
+                let $weights = $value;
+                $job
+            }};
+        }
+        match $form {
+            (Form::Planes { entry }, false) => run!(false, planes.get::<{ PLANES[0] }>(entry)),
+            (Form::Planes { entry }, true) => run!(true, planes.get::<{ PLANES[1] }>(entry)),
+            (Form::Lengths, false) => run!(false, Lengths(gates, lengths)),
+            (Form::Lengths, true) => run!(true, Lengths(gates, lengths)),
+            (Form::Tolls, false) => run!(false, Tolled { gates, tolls, diagonal }),
+            (Form::Tolls, true) => run!(true, Tolled { gates, tolls, diagonal }),
+        }
+    }};
+}
+
+impl CostKernel {
+    /// Up to `cache_bytes` go to keeping blocks' planes. A field has its parents named.
+    pub fn new(
+        (board, level): (&Board, Level),
+        (min_rate, is_field): (f64, bool),
+        cache_bytes: usize,
+        patience: usize,
+    ) -> Self {
+        let (moves, mut room) = (board.moves, Pooled::<Room>::take());
+        let planes = PLANES[usize::from(moves.count() > 4)];
+        room.planes.set_size((cache_bytes / size_of::<CostPlane>() / planes).max(1), planes);
+        for (table, offset) in room.lengths.iter_mut().zip([(1, 0), (0, 1), (1, 1)]) {
+            table.set_weight(moves.length(offset));
+        }
+        let direction = |heading| (if board.backward { opposite(heading) } else { heading }) as u8;
+        let directions = is_field.then(|| std::array::from_fn(direction));
+        Self { moves, min_rate, level, room, directions, work: 0, patience, allowance: patience }
     }
 
-    #[inline(always)]
-    fn weights(&self, entry: usize) -> Weights<'_, DIAGONAL> {
-        Weights(&self.cache.planes[entry * Self::PLANES..][..Self::PLANES])
+    /// Puts a block's weights in the room, and returns their form and whether they have diagonals.
+    fn weigh(
+        &mut self,
+        blocks: &mut Blocks<Self>,
+        slot: usize,
+        reader: CostReader<'_>,
+    ) -> Result<(Form, bool), GaveUp> {
+        let (state, has_diagonals) = (&mut blocks.work.states[slot], self.moves.count() > 4);
+        let exits = &mut blocks.store.items[slot].bytes;
+        let form = match reader {
+            CostReader::Planes(read) => {
+                if self.room.planes.owners.get(state.pending.entry as usize) != Some(&slot) {
+                    let entry = self.room.planes.next();
+                    if let Some(&owner) = self.room.planes.owners.get(entry) {
+                        self.name_parents(
+                            &mut blocks.store.items[owner],
+                            (Form::Planes { entry }, has_diagonals),
+                        );
+                    }
+                    read(state.corner, self.room.planes.claim(slot))?;
+                    state.pending.entry = entry as u32;
+                    self.work += PLANE_WORK * self.moves.count();
+                }
+                return Ok((Form::Planes { entry: state.pending.entry as usize }, has_diagonals));
+            }
+            CostReader::Exits(read) => {
+                if !state.is_visited {
+                    *exits = Exits::default();
+                    read(state.corner, exits);
+                }
+                Form::Lengths
+            }
+            CostReader::Tolls(read) => {
+                read(state.corner, &mut self.room.tolls);
+                if !state.is_visited {
+                    *exits = self.room.tolls.exits(
+                        self.level,
+                        (&self.moves, self.min_rate),
+                        state.corner,
+                    )?;
+                }
+                Form::Tolls
+            }
+        };
+        let room = &mut *self.room;
+        Ok(with_simd!(self.level, simd => {
+            if matches!(form, Form::Tolls) {
+                room.tolls.fill_cols(simd);
+            }
+            (form, (has_diagonals || matches!(form, Form::Lengths)) && room.gates.set(simd, exits))
+        }))
     }
 
     /// Parents are named as late as can be, since a block may be settled again.
-    #[inline(always)]
-    fn retire<S: Simd>(&self, simd: S, entry: usize, blocks: &mut [CostBlock]) {
+    #[inline(never)]
+    fn name_parents(&mut self, block: &mut CostBlock, form: (Form, bool)) {
         if let Some(directions) = self.directions {
-            name_parents(
-                simd,
-                &mut blocks[self.cache.owners[entry]],
-                self.weights(entry),
-                directions,
-            );
+            with_simd!(self.level, simd => with_weights!(self, form, |weights, cols, DIAGONAL| {
+                block.bytes = parents::<_, DIAGONAL>(simd, (&block.costs, cols), weights, directions);
+            }));
         }
-    }
-
-    /// The entry that holds a block's weights, which are read if need be.
-    #[inline(always)]
-    fn entry<S: Simd>(
-        &mut self,
-        simd: S,
-        blocks: &mut Blocks<Self>,
-        slot: usize,
-        source: &Source<'_, [CostPlane]>,
-    ) -> Result<usize, GaveUp> {
-        let state = &mut blocks.work.states[slot];
-        if self.cache.owners.get(state.pending.entry) == Some(&slot) {
-            return Ok(state.pending.entry);
-        }
-        let entry = self.reads % self.capacity;
-        if entry < self.cache.owners.len() {
-            self.retire(simd, entry, &mut blocks.store.items);
-            self.cache.owners[entry] = slot;
-        } else {
-            self.cache.add(slot, Self::PLANES, self.capacity);
-        }
-        (state.pending.entry, self.reads, self.work) =
-            (entry, self.reads + 1, self.work + READ_WORK);
-        let planes = &mut self.cache.planes[entry * Self::PLANES..][..Self::PLANES];
-        (source.read)(state.corner, planes)?;
-        Weights::<DIAGONAL>::prepare(simd, planes);
-        Ok(entry)
-    }
-
-    /// Offers `costs` to the cells beyond one side of a block.
-    #[inline(always)]
-    fn offer<S: Simd>(
-        simd: S,
-        blocks: &mut Blocks<Self>,
-        (slot, side): (usize, usize),
-        (costs, slack): (Line<S>, f64),
-        heuristic: &dyn BorderHeuristic,
-    ) {
-        if costs[0].min(costs[1]).min(costs[2].min(costs[3])).simd_lt(blocks.cutoff).all_false() {
-            return;
-        }
-        let (neighbor, first) = blocks.beyond(slot, side);
-        let ((block, pending), line) = (blocks.get_mut(neighbor), border(opposite(side)));
-        let is_row = side < WEST;
-        let mut values = match is_row {
-            true => block.costs[line],
-            false => std::array::from_fn(|row| block.costs[row][line]),
-        };
-        let mut known = load(simd, &values);
-        let lanes = bits(take_gains(&mut known, costs, slack));
-        if lanes == 0 {
-            return;
-        }
-        store(known, &mut values);
-        let Changes { rows, cols } = &mut pending.gained;
-        if is_row {
-            block.costs[line] = values;
-            (*rows, *cols) = (*rows | 1 << line, *cols | lanes);
-        } else {
-            (0..BLOCK).for_each(|row| block.costs[row][line] = values[row]);
-            (*rows, *cols) = (*rows | lanes, *cols | 1 << line);
-        }
-        let along = KING[if is_row { EAST } else { SOUTH }];
-        blocks.wake(neighbor, heuristic.least_key(first, along, &values, lanes));
     }
 
     /// Gives up when the work so far would have settled all the reached cells one by one. So a map
     /// that defeats blocks takes at most about twice what it would have.
-    #[inline(never)]
-    fn review(&mut self, blocks: &[CostBlock]) -> Result<(), GaveUp> {
-        let costs = blocks.iter().map(|block| block.costs.as_flattened().iter());
-        let reached: usize =
-            costs.map(|costs| costs.filter(|&&cost| cost < f64::INFINITY).count()).sum();
-        self.allowance = self.patience.saturating_add(reached);
+    #[inline(always)]
+    fn review<S: Simd>(&mut self, simd: S, blocks: &[CostBlock]) -> Result<(), GaveUp> {
+        self.allowance = self.patience;
+        for row in blocks.iter().flat_map(|block| &block.costs) {
+            self.allowance += finite(simd, row).count_ones() as usize;
+        }
         // The margin keeps reviews few.
         if self.work + self.work / 8 > self.allowance { Err(GaveUp::Losing) } else { Ok(()) }
     }
 }
 
-impl Sweep<CostKernel<false>> {
-    /// See [`finish`]. Each kernel has a copy, so that neither is compiled for each rule.
-    pub fn finish(self) -> Swept {
-        finish(self)
-    }
+/// What a settled block offers beyond each side whose cells have changed, and beyond each corner.
+struct Outflow<S: Simd> {
+    sides: [Option<Line<S>>; 4],
+    corners: [f64; 4],
 }
 
-impl Sweep<CostKernel<true>> {
-    pub fn finish(self) -> Swept {
-        finish(self)
-    }
-}
-
-/// The nearest goals, the blocks, and the greatest cost in them that counts as reached.
-type Swept = (Vec<u32>, Sparse<CostBlock>, f64);
-
-/// Names the parents in the blocks whose weights are still kept.
-fn finish<const DIAGONAL: bool>(sweep: Sweep<CostKernel<DIAGONAL>>) -> Swept {
-    let (goals, mut blocks) = (sweep.goals(), sweep.blocks.store);
-    with_simd!(sweep.level, simd => for entry in 0..sweep.kernel.cache.owners.len() {
-        sweep.kernel.retire(simd, entry, &mut blocks.items);
-    });
-    (goals, blocks, sweep.limit)
-}
-
-impl WeightCache {
-    fn add(&mut self, owner: usize, planes: usize, capacity: usize) {
-        self.owners.push(owner);
-        let needed = self.owners.len() * planes;
-        if self.planes.capacity() < needed {
-            // One step to the full size, so that two large buffers are never held at once.
-            let entries = if self.owners.len() <= 8 { 8 } else { capacity };
-            self.planes.reserve_exact(entries * planes - self.planes.len());
+impl<S: Simd> Outflow<S> {
+    #[inline(always)]
+    fn of<const DIAGONAL: bool>(
+        simd: S,
+        costs: &Square<f64>,
+        weights: impl Weights,
+        changed: Changes,
+    ) -> Self {
+        let mut outflow = Self { sides: [None; 4], corners: [f64::INFINITY; 4] };
+        macro_rules! cross {
+            ($($side:ident: $lines:expr),+) => {$(
+                if $lines & 1 << border($side) != 0 {
+                    let line = load(simd, &line_of(costs, $side, border($side)));
+                    outflow.sides[$side] = Some(flow::<S, DIAGONAL>(simd, weights, line, [$side, border($side)]));
+                }
+            )+};
         }
-        self.planes.resize(needed.max(self.planes.len()), CostPlane::FORBIDDEN);
+        cross!(NORTH: changed.rows, SOUTH: changed.rows, WEST: changed.cols, EAST: changed.cols);
+        for heading in 4..if DIAGONAL { 8 } else { 4 } {
+            let [row, col] = corner_cell(heading);
+            if changed.rows >> row & changed.cols >> col & 1 == 1 {
+                outflow.corners[heading - 4] = costs[row][col] + weights.out_of_corner(heading);
+            }
+        }
+        outflow
     }
 }
 
-impl<const DIAGONAL: bool> BlockKernel for CostKernel<DIAGONAL> {
+/// Offers `costs` to the cells beyond one side of a block.
+#[inline(always)]
+fn offer<S: Simd>(
+    simd: S,
+    blocks: &mut Blocks<CostKernel>,
+    (slot, side): (usize, usize),
+    (costs, slack): (Line<S>, f64),
+    heuristic: &dyn BorderHeuristic,
+) {
+    if costs[0].min(costs[1]).min(costs[2].min(costs[3])).simd_lt(blocks.cutoff).all_false() {
+        return;
+    }
+    let (neighbor, first) = blocks.beyond(slot, side);
+    let ((block, pending), line) = (blocks.get_mut(neighbor), border(opposite(side)));
+    let mut values = line_of(&block.costs, side, line);
+    let known = load(simd, &values);
+    let lanes = bits(below(costs, known, slack));
+    if lanes == 0 {
+        return;
+    }
+    store(least(costs, known), &mut values);
+    let Changes { rows, cols } = &mut pending.gained;
+    let along = if side < WEST {
+        block.costs[line] = values;
+        (*rows, *cols) = (*rows | 1 << line, *cols | lanes);
+        EAST
+    } else {
+        (0..BLOCK).for_each(|row| block.costs[row][line] = values[row]);
+        (*rows, *cols) = (*rows | lanes, *cols | 1 << line);
+        SOUTH
+    };
+    blocks.wake(neighbor, heuristic.least_key(first, KING[along], &values, lanes));
+}
+
+impl BlockKernel for CostKernel {
     type Block = CostBlock;
     type Pending = Pending;
-    type Weights = [CostPlane];
+    type Reader<'a> = CostReader<'a>;
+    const GAINS_FROM_AVX512: bool = false;
 
     #[inline]
     fn lower(
@@ -252,37 +296,30 @@ impl<const DIAGONAL: bool> BlockKernel for CostKernel<DIAGONAL> {
         simd: S,
         blocks: &mut Blocks<Self>,
         (slot, key): (usize, f64),
-        source: &Source<'_, [CostPlane]>,
+        source: &Source<'_, Self>,
     ) -> Result<(), GaveUp> {
-        let entry = self.entry(simd, blocks, slot, source)?;
-        let (weights, slack) = (self.weights(entry), slack(key));
+        let (form, slack) = (self.weigh(blocks, slot, source.reader)?, slack(key));
         let (block, pending) = blocks.get_mut(slot);
-        let (gained, mut cols) = (std::mem::take(&mut pending.gained), CostPlane::FORBIDDEN);
-        let (changed, transposes) =
-            relax(simd, (&mut block.costs, &mut cols.0), weights, (gained, slack));
-        debug_assert!(is_settled(&block.costs, weights));
-
-        for side in [NORTH, SOUTH, WEST, EAST] {
-            let (lines, changed) = match side < WEST {
-                true => (&blocks.store.items[slot].costs, changed.rows),
-                false => (&cols.0, changed.cols),
-            };
-            if changed & 1 << border(side) != 0 {
-                let costs = weights.outflow(simd, lines, side);
-                Self::offer(simd, blocks, (slot, side), (costs, slack), source.heuristic);
+        let (costs, gained) = (&mut block.costs, std::mem::take(&mut pending.gained));
+        let (outflow, transposes) = with_weights!(self, form, |weights, cols, DIAGONAL| {
+            let (changed, transposes) =
+                relax::<S, DIAGONAL>(simd, (costs, cols), weights, (gained, slack));
+            debug_assert!(is_settled::<S, DIAGONAL>(simd, costs, weights));
+            (Outflow::of::<DIAGONAL>(simd, costs, weights, changed), transposes)
+        });
+        for (side, costs) in outflow.sides.into_iter().enumerate() {
+            if let Some(costs) = costs {
+                offer(simd, blocks, (slot, side), (costs, slack), source.heuristic);
             }
         }
-        for heading in ones(0, if DIAGONAL { 0xf0 } else { 0 }) {
-            let ([row, col], corner) = (corner_cell(heading), blocks.work.states[slot].corner);
-            if changed.rows >> row & changed.cols >> col & 1 == 1 {
-                let cost =
-                    blocks.store.items[slot].costs[row][col] + weights.0[heading].0[row][col];
-                let far = Pos::new(corner.row + row, corner.col + col).shifted(KING[heading]);
-                blocks.offer(self, far, cost, source.heuristic);
-            }
+        let corner = blocks.work.states[slot].corner;
+        for (heading, cost) in (4..).zip(outflow.corners) {
+            let [row, col] = corner_cell(heading);
+            let far = Pos::new(corner.row + row, corner.col + col).shifted(KING[heading]);
+            blocks.offer(self, far, cost, source.heuristic);
         }
         self.work += VISIT_WORK + TRANSPOSE_WORK * transposes;
-        if self.work > self.allowance { self.review(&blocks.store.items) } else { Ok(()) }
+        if self.work > self.allowance { self.review(simd, &blocks.store.items) } else { Ok(()) }
     }
 
     #[inline]
@@ -291,11 +328,44 @@ impl<const DIAGONAL: bool> BlockKernel for CostKernel<DIAGONAL> {
     }
 }
 
-fn is_settled<const DIAGONAL: bool>(costs: &Square<f64>, weights: Weights<'_, DIAGONAL>) -> bool {
-    let steps = inner_steps().filter(|&(_, heading, _)| DIAGONAL || heading < 4);
-    steps.into_iter().all(|([row, col], heading, [to_row, to_col])| {
-        let plane = &weights.0[heading].0;
-        let weight = if matches!(heading, WEST | EAST) { plane[col][row] } else { plane[row][col] };
-        costs[to_row][to_col] - 0.25 <= costs[row][col] + weight
-    })
+impl Sweep<CostKernel> {
+    /// The blocks. Those of a field have their parents named, where those are in the same block.
+    pub fn into_blocks(self, reader: CostReader<'_>) -> Sparse<CostBlock> {
+        let Self { mut kernel, mut blocks, .. } = self;
+        let slots = match reader {
+            _ if kernel.directions.is_none() => Vec::new(),
+            CostReader::Planes(_) => kernel.room.planes.owners.clone(),
+            _ => (0..blocks.store.items.len()).collect(),
+        };
+        for slot in slots {
+            if blocks.work.states[slot].is_visited
+                && let Ok(form) = kernel.weigh(&mut blocks, slot, reader)
+            {
+                kernel.name_parents(&mut blocks.store.items[slot], form);
+            }
+        }
+        blocks.store
+    }
+}
+
+impl Default for Room {
+    fn default() -> Self {
+        Self {
+            planes: PlaneCache::default(),
+            gates: Gates::SHUT,
+            lengths: [GateTable::new(1.0); 3],
+            tolls: Tolls::WALLS,
+            cols: CostPlane::FORBIDDEN,
+        }
+    }
+}
+
+impl Scratch for Room {
+    fn wipe(&mut self) {
+        self.planes.wipe();
+    }
+
+    fn heap_bytes(&self) -> usize {
+        self.planes.heap_bytes()
+    }
 }

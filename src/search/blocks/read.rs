@@ -7,11 +7,13 @@
 use fearless_simd::Level;
 
 use super::GaveUp;
-use crate::geometry::{Board, Corners, EAST, KING, NORTH, Offset, Pattern, SOUTH, WEST};
+use super::gates::Tolls;
+use super::planes::price;
+use super::window::Window;
+use crate::geometry::{Board, Corners, EAST, KING, NORTH, Offset, Pattern, SOUTH, WEST, opposite};
 use crate::rules::CostRule;
-use crate::search::Bounds;
-use crate::space::{Edge, Graph, Site};
-use crate::storage::{BLOCK, CostPlane, Exits, Square, Tiling, ones, with_simd};
+use crate::space::{Edge, Graph};
+use crate::storage::{BLOCK, CostPlane, Exits, Square, Tiling, with_simd};
 use crate::values::{Layout, Pos};
 
 /// No sum of such costs overflows, on the largest grid.
@@ -20,13 +22,6 @@ pub(crate) const MAX_COST: f64 = 1e290;
 /// Whether a board can be read in blocks: it needs adjacent moves, and room for a block and a step.
 pub(crate) fn fit(board: &Board) -> bool {
     board.moves.are_adjacent() && board.layout.rows > BLOCK && board.layout.cols > BLOCK
-}
-
-/// Whether a block may hold a step. Any other is for the best-first loop, which knows whether the
-/// search really meets it.
-#[inline(always)]
-pub(super) fn is_in_range(rate: f64, cost: f64, bounds: Bounds) -> bool {
-    (rate >= bounds.min_rate) & (cost < MAX_COST)
 }
 
 macro_rules! for_each_heading {
@@ -44,48 +39,76 @@ macro_rules! for_each_heading {
 
 /// Sets the exits of the block whose top left cell is `corner`.
 pub(crate) fn read_exits<T, R: CostRule<T>, const BACK: bool>(
-    graph: &Graph<T, R, BACK>,
+    (graph, level): (&Graph<T, R, BACK>, Level),
     corner: Pos,
     exits: &mut Exits,
 ) {
+    let is_inner = is_inner(graph.board.layout, corner);
+    if is_inner {
+        ask_straight_exits(graph, corner, exits);
+    }
     for_each_heading!(graph, HEADING => {
         let origin = nearest_readable(graph.board.layout, corner, HEADING);
-        if origin == corner {
-            ask_exits::<T, R, BACK, HEADING>(graph, origin, exits);
-        } else {
+        if origin != corner {
             let mut read = Exits::default();
             ask_exits::<T, R, BACK, HEADING>(graph, origin, &mut read);
             slide_exits(&read, corner.offset_to(origin), exits);
+        } else if HEADING >= 4 || !is_inner {
+            ask_exits::<T, R, BACK, HEADING>(graph, origin, exits);
         }
     });
-    if graph.board.moves.corners() != Corners::Squeeze {
-        *exits = permitted(graph, corner, exits);
-    }
+    round_corners((graph, level), corner, exits);
 }
 
 /// Fills a plane for each heading with the cost of leaving each cell on it, or infinity.
 pub(crate) fn read_costs<T, R: CostRule<T>, const BACK: bool>(
     (graph, level): (&Graph<T, R, BACK>, Level),
-    (corner, bounds): (Pos, Bounds),
+    (corner, min_rate): (Pos, f64),
     planes: &mut [CostPlane],
 ) -> Result<(), GaveUp> {
-    let (mut exits, mut is_sound) = (Exits::default(), true);
     for_each_heading!(graph, HEADING => {
         let origin = nearest_readable(graph.board.layout, corner, HEADING);
-        let plane = &mut planes[HEADING].0;
-        if origin == corner {
-            is_sound &= ask_costs::<T, R, BACK, HEADING>((graph, level), origin, bounds, plane, &mut exits);
-        } else {
-            let mut read = Exits::default();
-            is_sound &= ask_costs::<T, R, BACK, HEADING>((graph, level), origin, bounds, plane, &mut read);
-            slide_exits(&read, corner.offset_to(origin), &mut exits);
-            slide_costs(plane, corner.offset_to(origin));
+        ask_rates::<T, R, BACK, HEADING>((graph, level), origin, &mut planes[HEADING].0);
+        if origin != corner {
+            slide_costs(&mut planes[HEADING].0, corner.offset_to(origin));
         }
     });
-    if graph.board.moves.corners() != Corners::Squeeze {
-        forbid_others(&exits, &permitted(graph, corner, &exits), planes);
+    let round_corners = |exits: &mut Exits| round_corners((graph, level), corner, exits);
+    price(level, (&graph.board.moves, min_rate), planes, &round_corners)
+}
+
+/// Reads the tolls in and around a block.
+pub(crate) fn read_tolls<T, R: CostRule<T>, const BACK: bool>(
+    (graph, level): (&Graph<T, R, BACK>, Level),
+    corner: Pos,
+    tolls: &mut Tolls,
+) {
+    let (layout, cells) = (graph.board.layout, graph.cells);
+    let toll_at = |down: isize, right: isize| match corner.shifted((down, right)) {
+        pos if layout.contains(pos) => graph.toll(&cells[layout.index(pos)]),
+        _ => f64::INFINITY,
+    };
+    let width = BLOCK.min(layout.cols - corner.col);
+    with_simd!(level, _ => for (down, row) in (-1..).zip(&mut tolls.rows) {
+        let (first, mut read) = (corner.shifted((down, 0)), [f64::INFINITY; BLOCK]);
+        if !layout.contains(first) {
+            *row = read;
+        } else if width == BLOCK {
+            let cells = &cells[layout.index(first)..][..BLOCK];
+            for col in 0..BLOCK {
+                read[col] = graph.toll(&cells[col]);
+            }
+            *row = read;
+        } else {
+            *row = read;
+            row.iter_mut().zip(&cells[layout.index(first)..][..width]).for_each(|(toll, cell)| *toll = graph.toll(cell));
+        }
+    });
+    const PAST: isize = BLOCK as isize;
+    for (col, right) in [(0, -1), (BLOCK + 1, PAST)] {
+        (0..).zip(&mut tolls.cols[col]).for_each(|(down, toll)| *toll = toll_at(down, right));
     }
-    if is_sound { Ok(()) } else { Err(GaveUp::OutOfRange) }
+    tolls.corners = [toll_at(-1, -1), toll_at(-1, PAST), toll_at(PAST, -1), toll_at(PAST, PAST)];
 }
 
 /// Lists the edges out of a block that cross a seam.
@@ -95,8 +118,7 @@ pub(crate) fn read_far_edges<T, R: CostRule<T>, const BACK: bool>(
     edges: &mut Vec<Edge>,
 ) {
     let board @ &Board { layout, ref moves, .. } = &graph.board;
-    let last = corner.shifted((BLOCK as isize - 1, BLOCK as isize - 1));
-    if moves.wrap.is_none() || layout.surrounds(corner) && layout.surrounds(last) {
+    if moves.wrap.is_none() || is_inner(layout, corner) {
         return;
     }
     for pos in Tiling::border_cells(layout, corner) {
@@ -109,6 +131,12 @@ pub(crate) fn read_far_edges<T, R: CostRule<T>, const BACK: bool>(
     }
 }
 
+/// Whether every step out of a block stays in the grid.
+#[inline(always)]
+fn is_inner(layout: Layout, corner: Pos) -> bool {
+    layout.surrounds(corner) && layout.contains(corner.shifted((BLOCK as isize, BLOCK as isize)))
+}
+
 /// The top left cell of the square nearest a block's whose steps on a heading stay in the grid.
 #[inline(always)]
 fn nearest_readable(layout: Layout, corner: Pos, heading: usize) -> Pos {
@@ -119,15 +147,12 @@ fn nearest_readable(layout: Layout, corner: Pos, heading: usize) -> Pos {
     Pos::new(inside(corner.row, down, layout.rows), inside(corner.col, right, layout.cols))
 }
 
-/// Calls `record` with each cell of a square, and the rule's answer for leaving it on a heading.
-/// `end_row` follows each row.
+/// Calls `record` with each cell of a square that has a move on a heading, and the rule's answer.
 #[inline(always)]
-fn ask<T, R: CostRule<T>, const BACK: bool, const HEADING: usize, Row>(
+fn ask<T, R: CostRule<T>, const BACK: bool, const HEADING: usize>(
     graph: &Graph<T, R, BACK>,
     origin: Pos,
-    new_row: impl Fn() -> Row,
-    record: impl Fn(&mut Row, usize, Option<f64>),
-    mut end_row: impl FnMut(usize, Row),
+    mut record: impl FnMut(usize, usize, Option<f64>, bool),
 ) {
     let Board { layout, ref moves, .. } = graph.board;
     let (heading, offset) = (KING[HEADING], KING[Graph::<T, R, BACK>::orient(HEADING)]);
@@ -137,80 +162,104 @@ fn ask<T, R: CostRule<T>, const BACK: bool, const HEADING: usize, Row>(
         move |row: usize| &cells[row * layout.stride()..][..BLOCK]
     };
     let (near, far) = (rows(origin), rows(origin.shifted(heading)));
-    // On hexes, a diagonal exists for all of a row, for none of it, or for every other cell.
-    let exists = |row: isize, col: isize| {
-        let pos = origin.shifted((row, col));
-        HEADING < 4 || moves.exists(if BACK { pos.shifted(heading) } else { pos }, offset)
+    let rate = |[near, far]: [&[T]; 2], row: usize, col: usize| {
+        let pos = Pos::new(origin.row + row, origin.col + col);
+        graph.rate((&near[col], pos), (&far[col], pos.shifted(heading)), offset, length)
     };
-    let exists = [[exists(0, 0), exists(0, 1)], [exists(1, 0), exists(1, 1)]];
-    for row in 0..BLOCK {
-        let (near, far, mut answers) = (near(row), far(row), new_row());
-        let rate = |col: usize| {
-            let pos = Pos::new(origin.row + row, origin.col + col);
-            graph.rate((&near[col], pos), (&far[col], pos.shifted(heading)), offset, length)
-        };
-        match exists[row % 2] {
-            [true, true] => {
-                for col in 0..BLOCK {
-                    record(&mut answers, col, rate(col));
-                }
-            }
-            [false, false] => {}
-            [_, starts_odd] => {
-                for col in (0..BLOCK / 2).map(|pair| 2 * pair + usize::from(starts_odd)) {
-                    record(&mut answers, col, rate(col));
+    // On hexes, a diagonal exists in every other row or every other column.
+    let from = if BACK { origin.shifted(heading) } else { origin };
+    let first = usize::from(HEADING >= 4 && !moves.exists(from, offset));
+    match moves.hex_layout().filter(|_| HEADING >= 4) {
+        Some(hex) if !hex.staggers_rows() => {
+            for row in 0..BLOCK {
+                let cells = [near(row), far(row)];
+                for col in (0..BLOCK / 2).map(|pair| 2 * pair + first) {
+                    record(row, col, rate(cells, row, col), col >= BLOCK - 2);
                 }
             }
         }
-        end_row(row, answers);
+        hex => {
+            let mut row = first;
+            while row < BLOCK {
+                let cells = [near(row), far(row)];
+                for col in 0..BLOCK {
+                    record(row, col, rate(cells, row, col), col == BLOCK - 1);
+                }
+                row += 1 + usize::from(hex.is_some());
+            }
+        }
     }
 }
 
-/// Sets bit `HEADING` for each cell of a square that may be left on it.
+/// Sets bit `HEADING` for each cell of a square that may be left on it. Inlined, it would lose the
+/// knowledge that `exits` is not the grid, and with it the vector code.
 #[inline(never)]
 fn ask_exits<T, R: CostRule<T>, const BACK: bool, const HEADING: usize>(
     graph: &Graph<T, R, BACK>,
     origin: Pos,
     exits: &mut Exits,
 ) {
-    ask::<T, R, BACK, HEADING, _>(
-        graph,
-        origin,
-        || [0; BLOCK],
-        |bits, col, rate| bits[col] = u8::from(rate.is_some()) << HEADING,
-        |row, bits| (0..BLOCK).for_each(|col| exits[row][col] |= bits[col]),
-    );
+    ask::<T, R, BACK, HEADING>(graph, origin, |row, col, rate, _| {
+        exits[row][col] |= u8::from(rate.is_some()) << HEADING;
+    });
 }
 
-/// Does that too, and fills a plane of costs. Returns whether all are in range.
+/// The same for all four straight headings of an inner block, which reads each cell only once.
 #[inline(never)]
-fn ask_costs<T, R: CostRule<T>, const BACK: bool, const HEADING: usize>(
+fn ask_straight_exits<T, R: CostRule<T>, const BACK: bool>(
+    graph: &Graph<T, R, BACK>,
+    corner: Pos,
+    exits: &mut Exits,
+) {
+    let (layout, first) = (graph.board.layout, corner.shifted((-1, -1)));
+    let cells = &graph.cells[layout.index(first)..][..(BLOCK + 1) * layout.stride() + BLOCK + 2];
+    let run = |row: usize| &cells[row * layout.stride()..][..BLOCK + 2];
+    for (row, exits) in exits.iter_mut().enumerate() {
+        let (above, level, below) = (run(row), run(row + 1), run(row + 2));
+        for col in 0..BLOCK {
+            let pos = Pos::new(corner.row + row, corner.col + col);
+            let exit = |heading: usize, far| {
+                graph.exit((&level[col + 1], pos), (far, pos.shifted(KING[heading])), heading)
+            };
+            exits[col] = exit(NORTH, &above[col + 1])
+                | exit(SOUTH, &below[col + 1])
+                | exit(WEST, &level[col])
+                | exit(EAST, &level[col + 2]);
+        }
+    }
+}
+
+/// Fills a plane with the rate of leaving each cell of a square on a heading, or infinity.
+#[inline(never)]
+fn ask_rates<T, R: CostRule<T>, const BACK: bool, const HEADING: usize>(
     (graph, level): (&Graph<T, R, BACK>, Level),
     origin: Pos,
-    bounds: Bounds,
     plane: &mut Square<f64>,
-    exits: &mut Exits,
-) -> bool {
-    let length = graph.board.moves.length(KING[HEADING]);
-    with_simd!(level, _ => {
-            let mut is_sound = true;
-            ask::<T, R, BACK, HEADING, _>(
-                graph,
-                origin,
-                || [f64::INFINITY; BLOCK],
-                |rates, col, rate| rates[col] = rate.unwrap_or(f64::INFINITY),
-                #[inline(always)]
-                |row, rates| {
-                    for col in 0..BLOCK {
-                        let (rate, cost) = (rates[col], rates[col] * length);
-                        is_sound &= is_in_range(rate, cost, bounds) | (rate == f64::INFINITY);
-                        plane[row][col] = cost;
-                        exits[row][col] |= u8::from(rate != f64::INFINITY) << HEADING;
-                    }
-                },
-            );
-            is_sound
-    })
+) {
+    if HEADING >= 4 && graph.board.moves.hex_layout().is_some() {
+        *plane = CostPlane::FORBIDDEN.0;
+    }
+    with_simd!(level, _ => fill::<T, R, BACK, HEADING>(graph, origin, plane));
+}
+
+#[inline(always)]
+fn fill<T, R: CostRule<T>, const BACK: bool, const HEADING: usize>(
+    graph: &Graph<T, R, BACK>,
+    origin: Pos,
+    plane: &mut Square<f64>,
+) {
+    let mut rates = [f64::INFINITY; BLOCK];
+    ask::<T, R, BACK, HEADING>(
+        graph,
+        origin,
+        #[inline(always)]
+        |row, col, rate, ends_row| {
+            rates[col] = rate.unwrap_or(f64::INFINITY);
+            if ends_row {
+                plane[row] = rates;
+            }
+        },
+    );
 }
 
 /// Adds `read`, moved down and right, to `exits`.
@@ -236,63 +285,50 @@ fn slide_costs(plane: &mut Square<f64>, (down, right): Offset) {
     }
 }
 
-/// A block's exits and those of the cells around it.
-type Window = [[u8; 2 * BLOCK]; BLOCK + 2];
-
-/// `exits` without the diagonals that break the corner rule.
-fn permitted<T, R: CostRule<T>, const BACK: bool>(
-    graph: &Graph<T, R, BACK>,
+/// Clears the diagonals among a block's `exits` that break the corner rule.
+fn round_corners<T, R: CostRule<T>, const BACK: bool>(
+    (graph, level): (&Graph<T, R, BACK>, Level),
     corner: Pos,
-    exits: &Exits,
-) -> Exits {
-    let Board { layout, ref moves, .. } = graph.board;
-    let site = |pos: Pos| -> Site<T> { (&graph.cells[layout.index(pos)], pos) };
-    let exit = |pos: Pos, heading: usize| {
-        let (far, offset) =
-            (pos.shifted(KING[heading]), KING[Graph::<T, R, BACK>::orient(heading)]);
-        let is_legal = layout.contains(pos)
-            && layout.contains(far)
-            && graph.rate(site(pos), site(far), offset, moves.length(offset)).is_some();
-        u8::from(is_legal) << heading
-    };
+    exits: &mut Exits,
+) {
+    let moves = &graph.board.moves;
+    if moves.corners() == Corners::Squeeze {
+        return;
+    }
     // A route around a diagonal at the block's border bends outside it, and goes on along the side.
-    let mut window: Window = [[0; 2 * BLOCK]; BLOCK + 2];
-    for outside in [0, BLOCK + 1] {
-        for along in 1..=BLOCK {
-            let pos = corner.shifted((outside as isize - 1, along as isize - 1));
-            window[outside][along] = exit(pos, WEST) | exit(pos, EAST);
-            let pos = corner.shifted((along as isize - 1, outside as isize - 1));
-            window[along][outside] = exit(pos, NORTH) | exit(pos, SOUTH);
-        }
+    let mut window = Window::default();
+    for (nth, beyond) in [-1, BLOCK as isize].into_iter().enumerate() {
+        let (row, col) = (&mut window.rows[nth * (BLOCK + 1)], &mut window.sides[nth][1..=BLOCK]);
+        ask_line::<T, R, BACK, EAST>(graph, corner.shifted((beyond, 0)), row);
+        ask_line::<T, R, BACK, SOUTH>(graph, corner.shifted((0, beyond)), col);
     }
-    restrict(moves.corners(), exits, &mut window)
+    window.round_corners(level, moves.corners(), exits);
 }
 
-fn restrict(corners: Corners, exits: &Exits, window: &mut Window) -> Exits {
-    for (row, exits) in window[1..].iter_mut().zip(exits) {
-        row[1..=BLOCK].copy_from_slice(exits);
-    }
-    let mut kept = *exits;
-    for (row, kept) in kept.iter_mut().enumerate() {
-        for (diagonal, &(down, right)) in KING.iter().enumerate().skip(4) {
-            let same_column = &window[(row + 1).wrapping_add_signed(down)][1..][..BLOCK];
-            let same_row = &window[row + 1][1_usize.wrapping_add_signed(right)..][..BLOCK];
-            for col in 0..BLOCK {
-                kept[col] =
-                    corners.restrict(kept[col], diagonal, [same_column[col], same_row[col]]);
-            }
+/// Sets the exits of 16 cells in a line, on the heading `ALONG` it and its opposite.
+#[inline(never)]
+fn ask_line<T, R: CostRule<T>, const BACK: bool, const ALONG: usize>(
+    graph: &Graph<T, R, BACK>,
+    first: Pos,
+    exits: &mut [u8],
+) {
+    let (layout, exits) = (graph.board.layout, &mut exits[..BLOCK]);
+    let pos = |nth: isize| first.shifted((KING[ALONG].0 * nth, KING[ALONG].1 * nth));
+    let exit = |near, far, heading| graph.exit(near, far, heading);
+    if layout.contains(pos(-1)) && layout.contains(pos(BLOCK as isize)) {
+        let stride = if ALONG == EAST { 1 } else { layout.stride() };
+        let cells = &graph.cells[layout.index(pos(-1))..][..=(BLOCK + 1) * stride];
+        let site = |nth: usize| (&cells[nth * stride], pos(nth as isize - 1));
+        for nth in 0..BLOCK {
+            let here = site(nth + 1);
+            exits[nth] = exit(here, site(nth + 2), ALONG) | exit(here, site(nth), opposite(ALONG));
         }
-    }
-    kept
-}
-
-/// Forbids each of `exits` that is not `kept`.
-fn forbid_others(exits: &Exits, kept: &Exits, planes: &mut [CostPlane]) {
-    let words = |exits| Exits::as_slice(exits).as_flattened().as_chunks::<8>().0.iter();
-    for (word, (&exits, &kept)) in words(exits).zip(words(kept)).enumerate() {
-        for bit in ones(word, u64::from_le_bytes(exits) ^ u64::from_le_bytes(kept)) {
-            let (cell, heading) = (bit / 8, bit % 8);
-            planes[heading].0.as_flattened_mut()[cell] = f64::INFINITY;
+    } else if layout.contains(first) {
+        let site = |pos: Pos| layout.contains(pos).then(|| (&graph.cells[layout.index(pos)], pos));
+        for (nth, exits) in (0..).zip(exits) {
+            let towards = |far, heading| Some(exit(site(pos(nth))?, site(pos(far))?, heading));
+            *exits = towards(nth + 1, ALONG).unwrap_or(0)
+                | towards(nth - 1, opposite(ALONG)).unwrap_or(0);
         }
     }
 }

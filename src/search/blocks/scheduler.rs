@@ -16,6 +16,7 @@ use std::task::Poll;
 
 use fearless_simd::{Level, Simd};
 
+use super::MAX_COST;
 use crate::geometry::{KING, opposite};
 use crate::search::heuristic::BorderHeuristic;
 use crate::search::{Query, Until, forgiving};
@@ -33,9 +34,9 @@ pub(crate) enum GaveUp {
 }
 
 /// What the scheduler and a kernel ask about the block with a given top left cell.
-pub(crate) struct Source<'a, W: ?Sized> {
+pub(crate) struct Source<'a, K: BlockKernel> {
     /// Reads the steps inside the grid that leave the block's cells.
-    pub read: &'a dyn Fn(Pos, &mut W) -> Result<(), GaveUp>,
+    pub reader: K::Reader<'a>,
     /// Lists the other edges that leave them.
     pub far_edges: &'a dyn Fn(Pos, &mut Vec<Edge>),
     pub heuristic: &'a dyn BorderHeuristic,
@@ -45,8 +46,9 @@ pub(crate) trait BlockKernel: Sized {
     type Block: Block;
     /// What the kernel keeps for each block while the search runs.
     type Pending: Default + Send + Sync + 'static;
-    /// The form in which it reads a block's steps.
-    type Weights: ?Sized;
+    type Reader<'a>;
+    /// Whether it is worth compiling once more, for twice as many registers.
+    const GAINS_FROM_AVX512: bool;
 
     /// Offers distances to some cells in one row of a block, which starts at `first`. Returns a key
     /// for the block, or infinity if nothing gained.
@@ -64,7 +66,7 @@ pub(crate) trait BlockKernel: Sized {
         simd: S,
         blocks: &mut Blocks<Self>,
         visit: (usize, f64),
-        source: &Source<'_, Self::Weights>,
+        source: &Source<'_, Self>,
     ) -> Result<(), GaveUp>;
 
     /// The least key that cannot lead to a distance below this one, or with `or_equal`, at it.
@@ -116,7 +118,7 @@ fn entry(key: f64, slot: usize) -> i64 {
 
 impl<K: BlockKernel> Blocks<K> {
     /// The slot of the block that holds `pos`, which is added if need be.
-    #[inline]
+    #[inline(always)]
     pub fn slot(&mut self, pos: Pos) -> usize {
         let slot = self.store.slot(Tiling::of(self.layout).index(pos));
         if slot == self.work.states.len() {
@@ -127,7 +129,7 @@ impl<K: BlockKernel> Blocks<K> {
     }
 
     /// The slot of the block beyond one side of another, and its first cell along that side.
-    #[inline]
+    #[inline(always)]
     pub fn beyond(&mut self, slot: usize, side: usize) -> (usize, Pos) {
         let reach = |by: isize| if by > 0 { BLOCK as isize } else { by };
         let state = &self.work.states[slot];
@@ -190,7 +192,7 @@ pub(crate) struct Sweep<K: BlockKernel> {
     pub blocks: Blocks<K>,
     /// The greatest distance that counts as reached. It falls when a goal is found.
     pub limit: f64,
-    pub level: Level,
+    level: Level,
 }
 
 impl<K: BlockKernel> Sweep<K> {
@@ -235,10 +237,10 @@ impl<K: BlockKernel> Sweep<K> {
     pub fn advance(
         &mut self,
         query: Query<'_>,
-        source: &Source<'_, K::Weights>,
+        source: &Source<'_, K>,
         budget: usize,
     ) -> Result<Poll<()>, GaveUp> {
-        with_simd!(self.level, simd => {
+        with_simd!(self.level, avx512 if K::GAINS_FROM_AVX512, simd => {
             for _ in 0..budget {
                 let Some(visit @ (slot, _)) = self.blocks.pop() else { return Ok(Poll::Ready(())) };
                 self.kernel.settle(simd, &mut self.blocks, visit, source)?;
@@ -263,11 +265,12 @@ impl<K: BlockKernel> Sweep<K> {
     }
 
     /// Lists a block's goals and far edges.
+    #[inline(always)]
     fn survey(
         &mut self,
         slot: usize,
         query: Query<'_>,
-        source: &Source<'_, K::Weights>,
+        source: &Source<'_, K>,
     ) -> Result<(), GaveUp> {
         let layout = self.blocks.layout;
         let Work { states, listed_goals, goals, far_edges, .. } = &mut *self.blocks.work;
@@ -285,7 +288,7 @@ impl<K: BlockKernel> Sweep<K> {
         state.goals = before.0 as u32..goals.len() as u32;
         state.far_edges = before.1 as u32..far_edges.len() as u32;
         state.is_visited = true;
-        let is_sound = |edge: &Edge| super::read::is_in_range(edge.rate, edge.cost, query.bounds);
+        let is_sound = |edge: &Edge| edge.rate >= query.bounds.min_rate && edge.cost < MAX_COST;
         if far_edges[before.1..].iter().all(is_sound) { Ok(()) } else { Err(GaveUp::OutOfRange) }
     }
 
@@ -304,7 +307,7 @@ impl<K: BlockKernel> Sweep<K> {
     }
 
     #[inline]
-    fn follow_far_edges(&mut self, slot: usize, source: &Source<'_, K::Weights>) {
+    fn follow_far_edges(&mut self, slot: usize, source: &Source<'_, K>) {
         let (blocks, pos) = (&mut self.blocks, |layout: Layout, node| layout.pos(node as usize));
         for nth in blocks.work.states[slot].far_edges.clone() {
             let Edge { near, far, cost, .. } = blocks.work.far_edges[nth as usize];

@@ -3,8 +3,8 @@
 //!
 //! `row = min(row, row above + weight)` carries sixteen columns at once, and a diagonal is the same
 //! sum moved one lane. A forbidden step weighs so much that the sum saturates. Scans down and up the
-//! block alternate with scans down and up its transpose. The arithmetic is the same at any vector
-//! width, and so are the results.
+//! block alternate with scans down and up its transpose, which leave the diagonals out. The arithmetic
+//! is the same at any vector width, and so are the results.
 //!
 //! Invariant, on return: no step inside the block improves on a distance.
 
@@ -47,27 +47,21 @@ pub(super) fn relax<S: Simd, const DIAGONAL: bool>(
     transpose(upright, transposed);
     let north = &weights::<S, DIAGONAL>(upright, NORTH);
     let south = &weights::<S, DIAGONAL>(upright, SOUTH);
-    let west = &weights::<S, DIAGONAL>(transposed, WEST);
-    let east = &weights::<S, DIAGONAL>(transposed, EAST);
+    let west = &weights::<S, false>(transposed, WEST);
+    let east = &weights::<S, false>(transposed, EAST);
 
-    // Both scans carry the diagonals, so when one changes nothing, only straight steps along the
-    // other can be left to try: those that go on from a cell that a diagonal reached last.
-    scan::<S, DIAGONAL>(simd, &mut rows, [top, bottom], [north, south]);
+    let mut changes = scan::<S, DIAGONAL>(simd, &mut rows, [top, bottom], [north, south]);
     loop {
         *scans += 2;
         transpose(&rows, &mut cols);
-        if !scan::<S, DIAGONAL>(simd, &mut cols, [left, right], [west, east]) {
-            if DIAGONAL && scan::<S, false>(simd, &mut rows, [top, bottom], [north, south]) {
-                continue;
-            }
+        if scan::<S, false>(simd, &mut cols, [left, right], [west, east]).any {
+            transpose(&cols, &mut rows);
+        } else if !(DIAGONAL && changes.on_return) {
+            // Only a cell that a diagonal reached on the way up can have more to give downwards.
             break;
         }
-        transpose(&cols, &mut rows);
-        if !scan::<S, DIAGONAL>(simd, &mut rows, [top, bottom], [north, south]) {
-            if DIAGONAL && scan::<S, false>(simd, &mut cols, [left, right], [west, east]) {
-                transpose(&cols, &mut rows);
-                continue;
-            }
+        changes = scan::<S, DIAGONAL>(simd, &mut rows, [top, bottom], [north, south]);
+        if !changes.any {
             break;
         }
     }
@@ -85,8 +79,8 @@ pub(super) fn relax<S: Simd, const DIAGONAL: bool>(
     Ok([
         flow::<S, DIAGONAL>(rows[0], north, 0),
         flow::<S, DIAGONAL>(rows[LAST], south, LAST),
-        flow::<S, DIAGONAL>(cols[0], west, 0),
-        flow::<S, DIAGONAL>(cols[LAST], east, LAST),
+        flow::<S, DIAGONAL>(cols[0], &weights::<S, DIAGONAL>(transposed, WEST), 0),
+        flow::<S, DIAGONAL>(cols[LAST], &weights::<S, DIAGONAL>(transposed, EAST), LAST),
     ])
 }
 
@@ -120,31 +114,38 @@ fn flow<S: Simd, const DIAGONAL: bool>(
     offers.min(from_higher).min(from_lower)
 }
 
-/// Carries distances from the first line to the last and back. Returns whether any changed.
+/// Whether a scan changed any distance, and whether it did on its way back.
+struct Changes {
+    any: bool,
+    on_return: bool,
+}
+
+/// Carries distances from the first line to the last and back.
 #[inline(always)]
 fn scan<S: Simd, const DIAGONAL: bool>(
     simd: S,
     lines: &mut Lines<S>,
     [first, last]: [&mut Side; 2],
     [back, forth]: [&Weights<S>; 2],
-) -> bool {
+) -> Changes {
     let mut halfway = *lines;
     let mut offers = u16x16::load_array_ref(simd, first);
     for line in 0..BLOCK {
         halfway[line] = offers.min(lines[line]);
         offers = flow::<S, DIAGONAL>(halfway[line], forth, line);
     }
-    let mut changes = u16x16::splat(simd, 0);
+    let [mut any, mut on_return] = [u16x16::splat(simd, 0); 2];
     offers = u16x16::load_array_ref(simd, last);
     for line in (0..BLOCK).rev() {
         let best = offers.min(halfway[line]);
-        changes |= best ^ lines[line];
+        any |= best ^ lines[line];
+        on_return |= best ^ halfway[line];
         lines[line] = best;
         offers = flow::<S, DIAGONAL>(best, back, line);
     }
     lines[0].store_array(first);
     lines[LAST].store_array(last);
-    changes.simd_eq(0).any_false()
+    Changes { any: any.simd_eq(0).any_false(), on_return: on_return.simd_eq(0).any_false() }
 }
 
 /// Swaps the two off-diagonal quarters, then transposes each quarter by three perfect shuffles.
@@ -180,7 +181,7 @@ fn is_settled(block: &StepBlock) -> bool {
 }
 
 /// Each step that stays in a block: the cell that it leaves, its heading, and the cell that it enters.
-pub(super) fn inner_steps() -> impl Iterator<Item = ([usize; 2], usize, [usize; 2])> {
+fn inner_steps() -> impl Iterator<Item = ([usize; 2], usize, [usize; 2])> {
     (0..BLOCK * BLOCK * KING.len()).filter_map(|nth| {
         let (from, heading) = ([nth / 8 / BLOCK, nth / 8 % BLOCK], nth % 8);
         let (down, right) = KING[heading];

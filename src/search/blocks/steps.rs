@@ -66,7 +66,8 @@ impl<const DIAGONAL: bool> StepKernel<DIAGONAL> {
 impl<const DIAGONAL: bool> BlockKernel for StepKernel<DIAGONAL> {
     type Block = StepBlock;
     type Pending = Sides;
-    type Weights = Exits;
+    type Reader<'a> = &'a dyn Fn(Pos, &mut Exits);
+    const GAINS_FROM_AVX512: bool = true;
 
     #[inline]
     fn lower(
@@ -96,7 +97,7 @@ impl<const DIAGONAL: bool> BlockKernel for StepKernel<DIAGONAL> {
         simd: S,
         blocks: &mut Blocks<Self>,
         (slot, key): (usize, f64),
-        source: &Source<'_, Exits>,
+        source: &Source<'_, Self>,
     ) -> Result<(), GaveUp> {
         if key >= FAR.into() {
             return Err(GaveUp::OutOfRange);
@@ -104,7 +105,7 @@ impl<const DIAGONAL: bool> BlockKernel for StepKernel<DIAGONAL> {
         let (state, block) = (&mut blocks.work.states[slot], &mut blocks.store.items[slot]);
         let corner = state.corner;
         if !state.is_visited {
-            (source.read)(corner, &mut block.exits)?;
+            (source.reader)(corner, &mut block.exits);
         }
         let offers = relax::<S, DIAGONAL>(simd, block, &mut state.pending.0, &mut self.scans)?;
         for (side, steps) in offers.into_iter().enumerate() {
@@ -117,9 +118,9 @@ impl<const DIAGONAL: bool> BlockKernel for StepKernel<DIAGONAL> {
                 blocks.offer(self, far, f64::from(block.steps[row][col] + 1), source.heuristic);
             }
         }
-        // The flood that takes over reads the whole grid, so enough must have been spent to pay for it.
+        // The flood that takes over reads the whole grid, so a fair share of that must have been spent.
         let is_slow = self.scans > self.patience.saturating_mul(blocks.store.items.len());
-        let has_paid = self.scans > blocks.layout.len() / (BLOCK * BLOCK);
+        let has_paid = self.scans > blocks.layout.len() / (4 * BLOCK * BLOCK);
         if is_slow && has_paid { Err(GaveUp::Losing) } else { Ok(()) }
     }
 
