@@ -74,15 +74,15 @@ mod storage;
 mod testing;
 mod values;
 
-pub use engines::{AStar, Bfs, Dijkstra, Frontiers, Router, shortest_path};
+pub use engines::{AStar, Bfs, Dijkstra, Frontiers, Router, WithState, shortest_path};
 pub use geometry::{Corners, Hex, Moves, Wrap};
 #[cfg(feature = "image")]
 pub use image;
 pub use ndarray;
 #[cfg(feature = "image")]
 pub use picture::Picture;
-pub use results::{AllShortest, Distances, FlowField, Path, Reached, Regions};
-pub use rules::{And, ByStep, ByTerrain, Cells, MoveRule, Passable, Step, Terrain};
+pub use results::{AllShortest, Distances, FlowField, Path, Reached, Regions, Route};
+pub use rules::{And, ByStep, ByTerrain, Cells, Link, MoveRule, Passable, Step, Terrain};
 pub use rules::{CellCost, CostRule, Uniform};
 pub use values::{Error, Grid, GridIter, Length, Pos};
 

@@ -101,6 +101,15 @@ fn a_path_across_open_ground_takes_at_most_12_bytes_a_cell() {
 }
 
 #[test]
+fn a_state_that_never_repeats_ends_within_its_bound() {
+    const MOST: usize = 300_000;
+    let cell = Grid::from_vec((1, 4), vec![true, true, false, true]).unwrap();
+    let clock = Bfs::new(ByTerrain).with_state(0_u64, |_, tick| Some(tick + 1)).max_states(MOST);
+    let bytes = peak_bytes(|| clock.distances(&cell, (0, 0)).unwrap_err());
+    assert!(bytes <= MOST * (100 + 3 * size_of::<u64>()), "{bytes} bytes");
+}
+
+#[test]
 fn a_router_takes_at_most_24_bytes_a_cell() {
     let mut rng = fastrand::Rng::with_seed(1);
     let scatter = Grid::from_fn((SIDE, SIDE), |_| rng.f64() > 0.3).unwrap();

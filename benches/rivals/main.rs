@@ -6,11 +6,16 @@ mod common;
 #[path = "../ratios/jobs/mod.rs"]
 mod jobs;
 mod paths;
+mod puzzles;
 
 fn main() {
     let (mut arena, maps) = (common::contest::Arena::new(), common::maps::load());
     jobs::run(&mut arena, &maps);
     paths::run(&mut arena, &maps);
+    puzzles::each(|name, ours, rival| {
+        let one = |cost| vec![cost];
+        arena.contest("crates: puzzles", name, 1).enter("with_state", ours, one).enter("pathfinding", rival, one);
+    });
     arena.print_tables();
     if let Some(file) = std::env::var_os("BRUSHFIRE_CHART") {
         let svg = chart::svg(&arena).expect("the chart needs all of its benchmarks to run");

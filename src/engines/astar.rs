@@ -1,7 +1,12 @@
-use super::Dijkstra;
+use std::fmt;
+use std::hash::Hash;
+
+use super::{Dijkstra, WithState};
 use crate::geometry::Moves;
 use crate::results::Path;
-use crate::rules::{Cells, CostRule};
+use crate::rules::{Cells, CostRule, Link, Step};
+use crate::search::Bounds;
+use crate::space::Forward;
 use crate::values::{Error, Grid, Pos};
 
 /// Finds a cheapest path under a [`CostRule`], searching towards the goals.
@@ -24,10 +29,10 @@ use crate::values::{Error, Grid, Pos};
 /// - [`Error::InvalidMinCost`] for a bound that is negative, infinite or NaN;
 /// - [`Error::CostBelowMinimum`] when a search meets a step that is cheaper than the bound. A cheaper
 ///   step that it never meets may leave the path short of optimal.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 #[must_use]
 #[doc(alias = "A*", alias = "a_star")]
-pub struct AStar<R>(Dijkstra<R>);
+pub struct AStar<R, L = [Link; 0]>(Dijkstra<R, L>);
 
 impl<R> AStar<R> {
     /// An engine that follows `rule`, four ways, with no limit. The rule must never answer less than
@@ -37,7 +42,9 @@ impl<R> AStar<R> {
         engine.0.bounds.min_rate = min_cost;
         engine
     }
+}
 
+impl<R, L: AsRef<[Link]>> AStar<R, L> {
     /// Sets which steps exist.
     pub fn moves(self, moves: Moves) -> Self {
         Self(self.0.moves(moves))
@@ -46,6 +53,42 @@ impl<R> AStar<R> {
     /// Finds only paths that cost at most `cost`, and searches no farther.
     pub fn max_cost(self, cost: f64) -> Self {
         Self(self.0.max_cost(cost))
+    }
+
+    /// Adds steps between cells that are not next to each other, in place of any added before. They
+    /// may be an array, a `Vec` or a slice; with an array or a slice, the engine stays `Copy`. A link
+    /// may cost less than `min_cost`.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let engine = AStar::new(Uniform(ByTerrain), 1.0).links([Link::new((0, 1), (0, 8))]);
+    /// assert_eq!(engine.path(&Grid::from_elem((1, 9), true)?, (0, 0), (0, 7))?.unwrap().steps(), 3);
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn links<M: AsRef<[Link]>>(self, links: M) -> AStar<R, M> {
+        AStar(self.0.links(links))
+    }
+
+    /// Makes each node a cell and a state. `next` is given a step and the state before it. It returns
+    /// the state after it and a cost to add to the step's own, or `None` to forbid it.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let driver = AStar::new(Uniform(ByTerrain), 1.0).with_state(None, |step, heading| {
+    ///     let turns = heading.is_some_and(|heading| heading != step.offset);
+    ///     Some((Some(step.offset), if turns { 5 } else { 0 }))
+    /// });
+    /// assert_eq!(driver.path(&Grid::from_elem((3, 3), true)?, (0, 0), (2, 2))?.unwrap().cost(), 9.0);
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn with_state<T, S, C, F>(self, start: S, next: F) -> WithState<Self, S, F>
+    where
+        R: CostRule<T>,
+        S: Copy + Eq + Hash,
+        C: Into<f64>,
+        F: Fn(Step<'_, T>, S) -> Option<(S, C)>,
+    {
+        WithState::new(self, start, next)
     }
 
     /// A cheapest path from any of `sources` to any of `goals`, or `None` if there is none.
@@ -82,5 +125,22 @@ impl<R> AStar<R> {
         R: CostRule<T>,
     {
         self.0.path_toward(grid, sources, target)
+    }
+
+    pub(super) fn graph<'a, T>(&'a self, grid: &'a Grid<T>) -> Result<Forward<'a, T, R>, Error>
+    where
+        R: CostRule<T>,
+    {
+        self.0.graph(grid)
+    }
+
+    pub(super) fn bounds(&self) -> Result<Bounds, Error> {
+        self.0.bounds()
+    }
+}
+
+impl<R, L: AsRef<[Link]>> fmt::Debug for AStar<R, L> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("AStar").field(&self.0).finish()
     }
 }

@@ -1,9 +1,12 @@
 //! Breadth-first search: the fewest steps.
 
-use super::{Frontiers, questions};
+use std::fmt;
+use std::hash::Hash;
+
+use super::{Frontiers, WithState, questions};
 use crate::geometry::Moves;
 use crate::results::{AllShortest, Distances, FlowField, Path, Regions};
-use crate::rules::{ByTerrain, Cells, Counted, MoveRule, Terrain};
+use crate::rules::{ByTerrain, Cells, Counted, Link, MoveRule, Step, Terrain};
 use crate::search::{Bounds, StepPlan, regions};
 use crate::space::Graph;
 use crate::values::{Error, Grid, Pos};
@@ -44,23 +47,27 @@ pub fn shortest_path<T: Terrain>(
 /// ```
 ///
 /// # Errors
-/// Every search returns [`Error::OutOfBounds`] for a position outside the grid, and
-/// [`Error::OddHexWrap`] for a hex board that cannot wrap.
-#[derive(Clone, Copy, Debug)]
+/// Every search returns [`Error::OutOfBounds`] for a position or a link outside the grid,
+/// [`Error::InvalidCost`] for a link whose cost is negative or NaN, and [`Error::OddHexWrap`] for a
+/// hex board that cannot wrap.
+#[derive(Clone, Copy)]
 #[must_use]
 #[doc(alias = "breadth-first search", alias = "wavefront", alias = "Lee")]
-pub struct Bfs<R> {
+pub struct Bfs<R, L = [Link; 0]> {
     rule: Counted<R>,
     moves: Moves,
     limit: u32,
+    links: L,
 }
 
 impl<R> Bfs<R> {
     /// An engine that follows `rule`, four ways, with no limit.
     pub const fn new(rule: R) -> Self {
-        Self { rule: Counted(rule), moves: Moves::FOUR, limit: u32::MAX }
+        Self { rule: Counted(rule), moves: Moves::FOUR, limit: u32::MAX, links: [] }
     }
+}
 
+impl<R, L: AsRef<[Link]>> Bfs<R, L> {
     /// Sets which steps exist.
     pub const fn moves(mut self, moves: Moves) -> Self {
         self.moves = moves;
@@ -82,6 +89,39 @@ impl<R> Bfs<R> {
     pub fn max_steps(mut self, steps: usize) -> Self {
         self.limit = steps.try_into().unwrap_or(u32::MAX);
         self
+    }
+
+    /// Adds steps between cells that are not next to each other, in place of any added before. They
+    /// may be an array, a `Vec` or a slice; with an array or a slice, the engine stays `Copy`.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let engine = Bfs::new(ByTerrain).links([Link::new((0, 1), (0, 8))]);
+    /// assert_eq!(engine.path(&Grid::from_elem((1, 9), true)?, (0, 0), (0, 7))?.unwrap().steps(), 3);
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn links<M: AsRef<[Link]>>(self, links: M) -> Bfs<R, M> {
+        Bfs { rule: self.rule, moves: self.moves, limit: self.limit, links }
+    }
+
+    /// Makes each node a cell and a state. `next` is given a step and the state before it. It returns
+    /// the state after it, or `None` to forbid it.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let swamp: Grid<char> = ".~~.\n....".parse()?;
+    /// let wader = Bfs::new(Passable(|_: &char| true))
+    ///     .with_state(1_u8, |step, boots| boots.checked_sub((*step.to == '~').into()));
+    /// assert_eq!(wader.path(&swamp, (0, 0), (0, 3))?.unwrap().steps(), 5);
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn with_state<T, S, F>(self, start: S, next: F) -> WithState<Self, S, F>
+    where
+        R: MoveRule<T>,
+        S: Copy + Eq + Hash,
+        F: Fn(Step<'_, T>, S) -> Option<S>,
+    {
+        WithState::new(self, start, next)
     }
 
     /// A shortest path from any of `sources` to any of `goals`, or `None` if there is none. The
@@ -179,7 +219,7 @@ impl<R> Bfs<R> {
     where
         R: MoveRule<T>,
     {
-        questions::field(self.plan(), &self.graph::<T, false>(grid)?, sources).map(Distances)
+        questions::field(self.plan(), &self.graph::<T, false>(grid)?, sources).map(Distances::of)
     }
 
     /// The steps from every cell to the nearest of `goals`, and the way there. The rule is still
@@ -221,17 +261,32 @@ impl<R> Bfs<R> {
         Ok(Frontiers::new(graph, sources, self.limit))
     }
 
-    fn graph<'a, T, const BACK: bool>(
+    pub(super) fn graph<'a, T, const BACK: bool>(
         &'a self,
         grid: &'a Grid<T>,
     ) -> Result<Graph<'a, T, Counted<R>, BACK>, Error>
     where
         R: MoveRule<T>,
     {
-        Graph::new(grid, &self.rule, &self.moves)
+        Graph::new(grid, &self.rule, &self.moves)?.linked(self.links.as_ref())
+    }
+
+    pub(super) fn bounds(&self) -> Result<Bounds, Error> {
+        Ok(self.plan().1)
     }
 
     fn plan(&self) -> (StepPlan, Bounds) {
         (StepPlan::new(), Bounds::steps(self.limit))
+    }
+}
+
+/// The rule is left out, since a closure has no `Debug`.
+impl<R, L: AsRef<[Link]>> fmt::Debug for Bfs<R, L> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Bfs")
+            .field("moves", &self.moves)
+            .field("max_steps", &self.limit)
+            .field("links", &self.links.as_ref())
+            .finish_non_exhaustive()
     }
 }

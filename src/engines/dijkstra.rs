@@ -1,7 +1,10 @@
-use super::questions;
+use std::fmt;
+use std::hash::Hash;
+
+use super::{WithState, questions};
 use crate::geometry::Moves;
-use crate::results::{Distances, FlowField, Path};
-use crate::rules::{Cells, CostRule};
+use crate::results::{AllShortest, Distances, FlowField, Path};
+use crate::rules::{Cells, CostRule, Link, Step};
 use crate::search::{Bounds, CostPlan};
 use crate::space::Graph;
 use crate::values::{Error, Grid, Pos};
@@ -23,26 +26,29 @@ use crate::values::{Error, Grid, Pos};
 ///
 /// # Errors
 /// Every search may return:
-/// - [`Error::OutOfBounds`] for a position outside the grid;
-/// - [`Error::InvalidCost`] when it meets a negative or NaN cost;
+/// - [`Error::OutOfBounds`] for a position or a link outside the grid;
+/// - [`Error::InvalidCost`] when it meets a negative or NaN cost, or if a link has one;
 /// - [`Error::CostOverflow`] when a total that it needs is too large for an `f64`;
 /// - [`Error::InvalidMaxCost`] for a limit of NaN;
 /// - [`Error::OddHexWrap`] for a hex board that cannot wrap.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 #[must_use]
 #[doc(alias = "uniform-cost search", alias = "weighted")]
-pub struct Dijkstra<R> {
+pub struct Dijkstra<R, L = [Link; 0]> {
     rule: R,
     moves: Moves,
     pub(super) bounds: Bounds,
+    links: L,
 }
 
 impl<R> Dijkstra<R> {
     /// An engine that follows `rule`, four ways, with no limit.
     pub const fn new(rule: R) -> Self {
-        Self { rule, moves: Moves::FOUR, bounds: Bounds::NONE }
+        Self { rule, moves: Moves::FOUR, bounds: Bounds::NONE, links: [] }
     }
+}
 
+impl<R, L: AsRef<[Link]>> Dijkstra<R, L> {
     /// Sets which steps exist.
     pub const fn moves(mut self, moves: Moves) -> Self {
         self.moves = moves;
@@ -64,6 +70,41 @@ impl<R> Dijkstra<R> {
     pub const fn max_cost(mut self, cost: f64) -> Self {
         self.bounds.limit = cost;
         self
+    }
+
+    /// Adds steps between cells that are not next to each other, in place of any added before. They
+    /// may be an array, a `Vec` or a slice; with an array or a slice, the engine stays `Copy`.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let engine = Dijkstra::new(Uniform(ByTerrain)).links([Link::new((0, 1), (0, 8))]);
+    /// assert_eq!(engine.path(&Grid::from_elem((1, 9), true)?, (0, 0), (0, 7))?.unwrap().steps(), 3);
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn links<M: AsRef<[Link]>>(self, links: M) -> Dijkstra<R, M> {
+        Dijkstra { rule: self.rule, moves: self.moves, bounds: self.bounds, links }
+    }
+
+    /// Makes each node a cell and a state. `next` is given a step and the state before it. It returns
+    /// the state after it and a cost to add to the step's own, or `None` to forbid it.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let driver = Dijkstra::new(Uniform(ByTerrain)).with_state(None, |step, heading| {
+    ///     let turns = heading.is_some_and(|heading| heading != step.offset);
+    ///     Some((Some(step.offset), if turns { 5 } else { 0 }))
+    /// });
+    /// assert_eq!(driver.path(&Grid::from_elem((3, 3), true)?, (0, 0), (2, 2))?.unwrap().cost(), 9.0);
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn with_state<T, S, C, F>(self, start: S, next: F) -> WithState<Self, S, F>
+    where
+        R: CostRule<T>,
+        S: Copy + Eq + Hash,
+        C: Into<f64>,
+        F: Fn(Step<'_, T>, S) -> Option<(S, C)>,
+    {
+        WithState::new(self, start, next)
     }
 
     /// A cheapest path from any of `sources` to any of `goals`, or `None` if there is none. The
@@ -102,6 +143,30 @@ impl<R> Dijkstra<R> {
         questions::path_toward(self.plan()?, &self.graph(grid)?, sources, target.into())
     }
 
+    /// Every cheapest path from any of `sources` to the nearest of `goals`, or `None` if there is none.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let swamp: Grid<char> = "111\n191\n111".parse()?;
+    /// let dijkstra = Dijkstra::new(CellCost(|cell: &char| cell.to_digit(10)));
+    /// assert_eq!(dijkstra.all_shortest(&swamp, (0, 0), (2, 2))?.unwrap().count(), Some(2));
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// See [`Dijkstra`](Dijkstra#errors).
+    pub fn all_shortest<T>(
+        &self,
+        grid: &Grid<T>,
+        sources: impl Cells<T>,
+        goals: impl Cells<T>,
+    ) -> Result<Option<AllShortest>, Error>
+    where
+        R: CostRule<T>,
+    {
+        questions::all_shortest(self.plan()?, &self.graph(grid)?, sources, goals)
+    }
+
     /// The cost from the nearest of `sources` to every cell. [`Dijkstra`] has an example.
     ///
     /// # Errors
@@ -115,7 +180,7 @@ impl<R> Dijkstra<R> {
     where
         R: CostRule<T>,
     {
-        questions::field(self.plan()?, &self.graph::<T, false>(grid)?, sources).map(Distances)
+        questions::field(self.plan()?, &self.graph::<T, false>(grid)?, sources).map(Distances::of)
     }
 
     /// The cost from every cell to the nearest of `goals`, and the way there. The rule is still the
@@ -144,17 +209,32 @@ impl<R> Dijkstra<R> {
         questions::field(self.plan()?, &self.graph::<T, true>(grid)?, goals).map(FlowField)
     }
 
-    fn graph<'a, T, const BACK: bool>(
+    pub(super) fn graph<'a, T, const BACK: bool>(
         &'a self,
         grid: &'a Grid<T>,
     ) -> Result<Graph<'a, T, R, BACK>, Error>
     where
         R: CostRule<T>,
     {
-        Graph::new(grid, &self.rule, &self.moves)
+        Graph::new(grid, &self.rule, &self.moves)?.linked(self.links.as_ref())
+    }
+
+    pub(super) fn bounds(&self) -> Result<Bounds, Error> {
+        self.bounds.checked()
     }
 
     fn plan(&self) -> Result<(CostPlan, Bounds), Error> {
-        Ok((CostPlan::new(), self.bounds.checked()?))
+        Ok((CostPlan::new(), self.bounds()?))
+    }
+}
+
+/// The rule is left out, since a closure has no `Debug`.
+impl<R, L: AsRef<[Link]>> fmt::Debug for Dijkstra<R, L> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Dijkstra")
+            .field("moves", &self.moves)
+            .field("bounds", &self.bounds)
+            .field("links", &self.links.as_ref())
+            .finish_non_exhaustive()
     }
 }

@@ -5,11 +5,12 @@ use crate::geometry::{Board, Plane};
 use crate::search::ShortestDag;
 use crate::values::{Layout, Pos};
 
-/// Every shortest path between some sources and their nearest goals. Made by
-/// [`Bfs::all_shortest`](crate::Bfs::all_shortest).
+/// Every shortest path between some sources and their nearest goals. Made by `all_shortest` on
+/// [`Bfs`](crate::Bfs::all_shortest), [`Dijkstra`](crate::Dijkstra::all_shortest) and
+/// [`WithState`](crate::WithState).
 ///
 /// Its size follows the cells on those paths, however many paths there are. Two paths differ if
-/// their cells do.
+/// their cells or states do. Totals tie if they are within 1 part in 10¹², and less than 0.5 apart.
 ///
 /// ```
 /// use brushfire::{Bfs, ByTerrain, Grid};
@@ -43,17 +44,18 @@ impl AllShortest {
         Self { layout, plane, steps, cost, count: dag.count(), dag, in_reading_order }
     }
 
-    /// The steps in each path.
+    /// The steps in the first of the [`paths`](Self::paths). No other has fewer.
     pub fn steps(&self) -> usize {
         self.steps
     }
 
-    /// The steps in each path, as [`Path::cost`] gives them.
+    /// What each path costs, as [`Path::cost`] gives it.
     pub fn cost(&self) -> f64 {
         self.cost
     }
 
-    /// How many paths there are, or `None` if that is too many for a `u128`.
+    /// How many paths there are, or `None` if that is too many for a `u128`, or if steps that cost 0
+    /// make it endless.
     pub fn count(&self) -> Option<u128> {
         self.count
     }

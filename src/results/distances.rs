@@ -5,7 +5,8 @@ use std::fmt;
 use ndarray::Array2;
 
 use super::{Path, Reached};
-use crate::storage::Tree;
+use crate::search::{Trail, trace};
+use crate::storage::{Routes, Tree};
 use crate::values::{Grid, Length, Pos, write_table};
 
 /// How far every cell is from its nearest source: in `u32` steps from [`Bfs`](crate::Bfs), or as
@@ -25,7 +26,11 @@ use crate::values::{Grid, Length, Pos, write_table};
 /// ```
 #[derive(Clone)]
 #[doc(alias = "distance map", alias = "distance transform")]
-pub struct Distances<D: Length = u32>(pub(crate) Tree<D>);
+pub struct Distances<D: Length = u32>(
+    pub(crate) Tree<D>,
+    /// After a search with state, these take the place of the tree's parents.
+    pub(crate) Option<Box<Routes>>,
+);
 
 /// How far every cell is from its nearest goal, and which way to go. Any number of units can
 /// follow one field. It prints as [`Distances`] does.
@@ -102,9 +107,20 @@ macro_rules! field_methods {
 field_methods!(Distances, FlowField);
 
 impl<D: Length> Distances<D> {
+    pub(crate) fn of(tree: Tree<D>) -> Self {
+        Self(tree, None)
+    }
+
     /// A shortest path from the nearest source to `pos`, if it was reached.
     pub fn path_to(&self, pos: impl Into<Pos>) -> Option<Path> {
-        Some(Path::along(&self.0.board, self.0.trail(pos.into())?))
+        let (Self(tree, routes), pos) = (self, pos.into());
+        let Some(routes) = routes else { return Some(Path::along(&tree.board, tree.trail(pos)?)) };
+        let (cost, layout) = (tree.get(pos)?.into(), tree.board.layout);
+        let stop = |place: u32| routes.stops[place as usize];
+        let before = |place| Some(stop(place).before).filter(|&before| before != place);
+        let places = trace(routes.ends[&(layout.index(pos) as u32)], 0, before);
+        let cells = places.into_iter().map(|place| layout.pos(stop(place).cell as usize)).collect();
+        Some(Path::along(&tree.board, Trail { cells, cost }))
     }
 
     /// For each cell, the source that [`path_to`](Self::path_to) starts from, if it was reached.
@@ -119,7 +135,11 @@ impl<D: Length> Distances<D> {
     /// ```
     #[doc(alias = "Voronoi", alias = "territory")]
     pub fn nearest_sources(&self) -> Grid<Option<Pos>> {
-        roots(&self.0)
+        let (Some(routes), layout) = (&self.1, self.0.board.layout) else { return roots(&self.0) };
+        Grid::over(layout, |pos| {
+            let end = routes.ends.get(&(layout.index(pos) as u32))?;
+            Some(layout.pos(routes.stops[*end as usize].source as usize))
+        })
     }
 }
 

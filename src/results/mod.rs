@@ -5,6 +5,7 @@ mod distances;
 mod path;
 mod reached;
 mod regions;
+mod route;
 #[cfg(feature = "serde")]
 mod stored;
 
@@ -13,3 +14,4 @@ pub use distances::{Distances, FlowField};
 pub use path::Path;
 pub use reached::Reached;
 pub use regions::Regions;
+pub use route::Route;

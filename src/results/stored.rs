@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use serde::de::{Deserialize, Deserializer, Error as _};
 use serde::ser::{Serialize, Serializer};
 
-use super::Path;
+use super::{Path, Route};
 use crate::geometry::{Hex, Plane};
 use crate::values::{Layout, Pos, Version};
 
@@ -31,14 +31,26 @@ enum Steps {
     HexEvenRows,
     HexOddCols,
     HexEvenCols,
+    /// On these boards a path may go anywhere, and come back to a cell.
+    Free,
+    FreeHexOddRows,
+    FreeHexEvenRows,
+    FreeHexOddCols,
+    FreeHexEvenCols,
 }
 
-const HEXES: [(Steps, Hex); 4] = [
-    (Steps::HexOddRows, Hex::OddRows),
-    (Steps::HexEvenRows, Hex::EvenRows),
-    (Steps::HexOddCols, Hex::OddCols),
-    (Steps::HexEvenCols, Hex::EvenCols),
+/// Each board, with the name of a path that neither jumps nor comes back to a cell, and of any other.
+const BOARDS: [(Option<Hex>, Steps, Steps); 5] = [
+    (None, Steps::Adjacent, Steps::Free),
+    (Some(Hex::OddRows), Steps::HexOddRows, Steps::FreeHexOddRows),
+    (Some(Hex::EvenRows), Steps::HexEvenRows, Steps::FreeHexEvenRows),
+    (Some(Hex::OddCols), Steps::HexOddCols, Steps::FreeHexOddCols),
+    (Some(Hex::EvenCols), Steps::HexEvenCols, Steps::FreeHexEvenCols),
 ];
+
+fn repeats_a_cell(cells: &[Pos]) -> bool {
+    cells.iter().collect::<HashSet<_>>().len() < cells.len()
+}
 
 /// Whether each step is to a cell that touches the last. In a plane's units, touching squares are
 /// at most √2 apart and touching hexes 2.
@@ -50,7 +62,8 @@ fn is_unbroken(cells: &[Pos], plane: Plane) -> bool {
 impl Stored<Vec<Pos>> {
     fn into_path(self) -> Result<Path, &'static str> {
         let Self { steps, wrap_rows, wrap_cols, cost, cells, .. } = self;
-        let hex = HEXES.iter().find(|(name, _)| *name == steps).map(|&(_, hex)| hex);
+        let board = BOARDS.into_iter().find(|&(_, plain, free)| steps == plain || steps == free);
+        let (hex, _, free) = board.unwrap_or(BOARDS[0]);
         let plane =
             Plane { hex, wrap: [wrap_rows, wrap_cols].map(|size| (size > 0).then_some(size)) };
         let size = |axis: usize, along: fn(&Pos) -> usize| {
@@ -69,9 +82,9 @@ impl Stored<Vec<Pos>> {
             Err("its hexes wrap around an odd number of lines")
         } else if !(0.0..f64::INFINITY).contains(&cost) || cells.len() == 1 && cost != 0.0 {
             Err("its cost is impossible")
-        } else if cells.iter().collect::<HashSet<_>>().len() < cells.len() {
+        } else if steps != free && repeats_a_cell(&cells) {
             Err("it visits a cell twice")
-        } else if steps != Steps::Leaps && !is_unbroken(&cells, plane) {
+        } else if steps != free && steps != Steps::Leaps && !is_unbroken(&cells, plane) {
             Err("it has a gap")
         } else {
             Ok(Path::new(cells, cost, plane))
@@ -84,10 +97,12 @@ impl Stored<Vec<Pos>> {
 impl Serialize for Path {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let (cells, cost, plane) = (self.cells(), self.cost(), self.plane);
-        let steps = match HEXES.iter().find(|(_, hex)| plane.hex == Some(*hex)) {
-            Some(&(steps, _)) => steps,
-            None if is_unbroken(cells, plane) => Steps::Adjacent,
-            None => Steps::Leaps,
+        let board = BOARDS.into_iter().find(|board| board.0 == plane.hex);
+        let (hex, plain, free) = board.unwrap_or(BOARDS[0]);
+        let steps = match (repeats_a_cell(cells), is_unbroken(cells, plane)) {
+            (false, true) => plain,
+            (false, false) if hex.is_none() => Steps::Leaps,
+            _ => free,
         };
         let [wrap_rows, wrap_cols] = plane.wrap.map(|size| size.unwrap_or(0));
         Stored { version: Version, steps, wrap_rows, wrap_cols, cost, cells }.serialize(serializer)
@@ -99,5 +114,33 @@ impl<'de> Deserialize<'de> for Path {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let damaged = |cause| D::Error::custom(format_args!("a damaged path: {cause}"));
         Stored::deserialize(deserializer)?.into_path().map_err(damaged)
+    }
+}
+
+#[derive(serde::Serialize, serde::Deserialize)]
+#[serde(rename = "Route", deny_unknown_fields)]
+struct StoredRoute<P, S> {
+    version: Version,
+    path: P,
+    states: S,
+}
+
+/// Needs the `serde` feature. The form is `{"version": 1, "path": .., "states": [..]}`.
+impl<S: Serialize> Serialize for Route<S> {
+    fn serialize<W: Serializer>(&self, serializer: W) -> Result<W::Ok, W::Error> {
+        StoredRoute { version: Version, path: &self.path, states: &self.states }
+            .serialize(serializer)
+    }
+}
+
+/// Needs the `serde` feature. It refuses a route that lacks one state for each cell.
+impl<'de, S: Deserialize<'de>> Deserialize<'de> for Route<S> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let StoredRoute::<Path, Vec<S>> { path, states, .. } =
+            StoredRoute::deserialize(deserializer)?;
+        match states.len() == path.cells().len() {
+            true => Ok(Self { path, states }),
+            false => Err(D::Error::custom("a damaged route: it needs one state for each cell")),
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 mod cells;
 mod cost_rule;
+mod link;
 mod move_rule;
 mod step;
 
@@ -9,5 +10,6 @@ pub use cells::Cells;
 pub(crate) use cells::{Goals, Selection};
 pub use cost_rule::{CellCost, CostRule, Uniform};
 pub(crate) use cost_rule::{Counted, Pricing};
+pub use link::Link;
 pub use move_rule::{And, ByStep, ByTerrain, MoveRule, Passable, Terrain};
 pub use step::Step;

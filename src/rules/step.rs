@@ -26,6 +26,9 @@ pub struct Step<'a, T> {
     pub offset: (isize, isize),
     /// Euclidean, but 1 on hexes and under [`unit_lengths`](crate::Moves::unit_lengths).
     pub length: f64,
+    /// The place of the [`Link`](crate::Link) in the engine's list, if the step takes one. Its
+    /// offset is then the difference of its ends, and its length is 1. A rule never sees one.
+    pub link: Option<usize>,
 }
 
 impl<'a, T> Step<'a, T> {
@@ -33,7 +36,7 @@ impl<'a, T> Step<'a, T> {
     pub fn new(from: &'a T, to: &'a T, from_pos: impl Into<Pos>, to_pos: impl Into<Pos>) -> Self {
         let (from_pos, to_pos) = (from_pos.into(), to_pos.into());
         let offset = from_pos.offset_to(to_pos);
-        Self { from, to, from_pos, to_pos, offset, length: euclidean(offset) }
+        Self { from, to, from_pos, to_pos, offset, length: euclidean(offset), link: None }
     }
 
     /// The same step over one part of each cell, to hand to another rule.
@@ -49,8 +52,8 @@ impl<'a, T> Step<'a, T> {
     /// ```
     #[inline]
     pub fn map<U>(self, part: impl Fn(&'a T) -> &'a U) -> Step<'a, U> {
-        let Self { from, to, from_pos, to_pos, offset, length } = self;
-        Step { from: part(from), to: part(to), from_pos, to_pos, offset, length }
+        let Self { from, to, from_pos, to_pos, offset, length, link } = self;
+        Step { from: part(from), to: part(to), from_pos, to_pos, offset, length, link }
     }
 }
 

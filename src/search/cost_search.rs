@@ -39,7 +39,7 @@ const STRIDE: usize = 32;
 
 impl CostPlan {
     pub fn new() -> Self {
-        Self { trial: 1024, patience: 2048, cache_bytes: 400 << 10, level: Level::new() }
+        Self { trial: 1024, patience: 2048, cache_bytes: 288 << 10, level: Level::new() }
     }
 
     fn sweeps(self, board: &Board) -> bool {
@@ -55,9 +55,7 @@ impl Search for CostPlan {
         graph: &Graph<T, R, BACK>,
         query: Query<'_>,
     ) -> Result<Found<f64>, Error> {
-        let goals = query.goals.listed().unwrap_or_default();
-        let heuristic = OpenGround::new(&graph.board, goals, query.bounds.min_rate);
-        let mut search = CostSearch::new(self, graph, query, heuristic);
+        let mut search = CostSearch::new(self, graph, query, OpenGround::towards(graph, query));
         while search.advance(graph, query, usize::MAX)?.is_pending() {}
         Ok(search.finish(graph, query))
     }

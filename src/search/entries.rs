@@ -102,9 +102,11 @@ fn add_seams<T, R: CostRule<T>, const BACK: bool>(graph: &Graph<T, R, BACK>, ent
     let layout = graph.board.layout;
     for index in layout.border().filter(|&index| graph.is_open(&graph.cells[index])) {
         graph.edges(index as u32, |edge| {
-            let delta = layout.delta(graph.board.heading(edge.parent.0.into()));
-            entries[edge.far as usize] |= 1 << edge.parent.0;
-            entries[index.wrapping_add_signed(delta)] |= 1 << edge.parent.0;
+            if let Some(direction) = edge.parent.direction() {
+                let delta = layout.delta(graph.board.heading(direction));
+                entries[edge.far as usize] |= 1 << direction;
+                entries[index.wrapping_add_signed(delta)] |= 1 << direction;
+            }
         });
     }
 }

@@ -12,17 +12,22 @@ use std::hint::select_unpredictable;
 
 use super::Query;
 use crate::geometry::Board;
+use crate::space::Links;
 use crate::storage::{Store, huge};
 use crate::values::{Pos, UNSEEN};
 
 /// The steps to each cell that is no farther than the nearest goals, and those goals.
-pub(super) fn flood(board: &Board, entries: Vec<u8>, query: Query<'_>) -> (Store<u32>, Vec<u32>) {
+pub(super) fn flood(
+    (board, links): (&Board, &Links),
+    entries: Vec<u8>,
+    query: Query<'_>,
+) -> (Store<u32>, Vec<u32>) {
     let mut steps = huge::with_capacity(entries.len());
     steps.extend(entries.iter().map(|&entries| UNSEEN | u32::from(entries)));
     query.roots.iter().for_each(|&root| steps[root as usize] = 0);
     let mut goals = match board.moves.count() {
-        4 => spread::<4>(board, &mut steps, query),
-        _ => spread::<8>(board, &mut steps, query),
+        4 => spread::<4>((board, links), &mut steps, query),
+        _ => spread::<8>((board, links), &mut steps, query),
     };
     goals.retain(|&cell| query.goals.contains(cell));
     goals.sort_unstable();
@@ -30,7 +35,11 @@ pub(super) fn flood(board: &Board, entries: Vec<u8>, query: Query<'_>) -> (Store
 }
 
 /// Returns the last front.
-fn spread<const MOVES: usize>(board: &Board, cells: &mut [u32], query: Query<'_>) -> Vec<u32> {
+fn spread<const MOVES: usize>(
+    (board, links): (&Board, &Links),
+    cells: &mut [u32],
+    query: Query<'_>,
+) -> Vec<u32> {
     let (roots, listed_goals) = (query.roots, query.goals.listed());
     let deltas: [isize; MOVES] = std::array::from_fn(|at| board.layout.delta(board.heading(at)));
     // Both lists have slack, so that a cell can be written before it is known to belong.
@@ -49,9 +58,19 @@ fn spread<const MOVES: usize>(board: &Board, cells: &mut [u32], query: Query<'_>
         if next.len() <= MOVES * count {
             next.resize(MOVES * count + 1, 0);
         }
-        count = advance(cells, deltas, steps, &front[..count], &mut next);
+        let leaving = &front[..count];
+        count = advance(cells, deltas, steps, leaving, &mut next);
         if board.moves.wrap.is_some() {
             count = cross_seams(board, cells, steps, &mut next[..count]);
+        }
+        if !links.all().is_empty() {
+            for link in leaving.iter().flat_map(|&cell| links.out_of(cell)) {
+                if cells[link.far as usize] >= UNSEEN {
+                    cells[link.far as usize] = steps;
+                    next.resize(next.len().max(count + 1), 0);
+                    (next[count], count) = (link.far, count + 1);
+                }
+            }
         }
         std::mem::swap(&mut front, &mut next);
     }

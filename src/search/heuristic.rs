@@ -2,7 +2,10 @@
 
 use std::f64::consts::SQRT_2;
 
+use super::Query;
 use crate::geometry::{Board, Offset, Pattern, Plane, Point};
+use crate::rules::CostRule;
+use crate::space::{Graph, Links};
 use crate::storage::{BLOCK, ones};
 use crate::values::Pos;
 
@@ -51,11 +54,13 @@ enum Aim {
     Boxes(Vec<Cluster>),
 }
 
-/// A box around some goals.
+/// A box around some goals, or around the entrances of some links.
 #[derive(Clone)]
 struct Cluster {
     centre: [f64; 2],
     half_size: [f64; 2],
+    /// The least that is left to pay from inside it.
+    beyond: f64,
 }
 
 /// The goals are halved this many times, into at most 8 boxes.
@@ -90,16 +95,46 @@ impl OpenGround {
         Self { plane, weights: weights(board, plane), min_rate, periods: [0, 1].map(period), aim }
     }
 
-    fn length_to_nearest(&self, boxes: &[Cluster], pos: Pos) -> f64 {
+    /// The bound for a query on a graph.
+    pub fn towards<T, R: CostRule<T>, const BACK: bool>(
+        graph: &Graph<T, R, BACK>,
+        query: Query<'_>,
+    ) -> Self {
+        let goals = query.goals.listed().unwrap_or_default();
+        Self::new(&graph.board, goals, query.bounds.min_rate).with_links(&graph.board, &graph.links)
+    }
+
+    /// A path that takes links must first reach an entrance, and then pay at least the least that any
+    /// link and the open ground after it cost.
+    fn with_links(self, board: &Board, links: &Links) -> Self {
+        let pos = |index: u32| board.layout.pos(index as usize);
+        let mut boxes = Vec::new();
+        match &self.aim {
+            Aim::Cell(goal) if !links.all().is_empty() => {
+                cover(&mut [self.plane.point(*goal)], 0, &mut boxes)
+            }
+            Aim::Boxes(around_goals) if !links.all().is_empty() => boxes.clone_from(around_goals),
+            _ => return self,
+        }
+        let (goal_boxes, all) = (boxes.len(), links.all().iter());
+        let beyond =
+            all.clone().map(|link| link.cost + self.at(|| pos(link.far))).fold(f64::MAX, lesser);
+        let mut entrances: Vec<Point> = all.map(|link| self.plane.point(pos(link.near))).collect();
+        cover(&mut entrances, SPLITS, &mut boxes);
+        boxes[goal_boxes..].iter_mut().for_each(|cluster| cluster.beyond = beyond);
+        Self { aim: Aim::Boxes(boxes), ..self }
+    }
+
+    fn via_nearest(&self, boxes: &[Cluster], pos: Pos) -> f64 {
         let point = self.plane.point(pos).map(|at| at as f64);
-        let length = |Cluster { centre, half_size }: &Cluster| {
+        let cost = |Cluster { centre, half_size, beyond }: &Cluster| {
             let gap = |axis: usize| {
                 let direct = (point[axis] - centre[axis]).abs();
                 greater(lesser(direct, self.periods[axis] - direct) - half_size[axis], 0.0)
             };
-            self.length([gap(0), gap(1)])
+            self.min_rate * self.length([gap(0), gap(1)]) + beyond
         };
-        boxes.iter().map(length).fold(f64::INFINITY, lesser)
+        boxes.iter().map(cost).fold(f64::INFINITY, lesser)
     }
 
     #[inline(always)]
@@ -111,15 +146,14 @@ impl OpenGround {
 impl Heuristic for OpenGround {
     #[inline(always)]
     fn at(&self, pos: impl FnOnce() -> Pos) -> f64 {
-        let length = match &self.aim {
-            Aim::Nowhere => return 0.0,
+        match &self.aim {
+            Aim::Nowhere => 0.0,
             Aim::Cell(goal) => {
                 let (down, right) = pos().offset_to(*goal);
-                self.length([(down as f64).abs(), (right as f64).abs()])
+                self.min_rate * self.length([(down as f64).abs(), (right as f64).abs()])
             }
-            Aim::Boxes(boxes) => self.length_to_nearest(boxes, pos()),
-        };
-        self.min_rate * length
+            Aim::Boxes(boxes) => self.via_nearest(boxes, pos()),
+        }
     }
 }
 
@@ -158,7 +192,7 @@ fn cover(points: &mut [Point], splits: u32, boxes: &mut Vec<Cluster>) {
     if splits == 0 || low == high {
         let centre = [0, 1].map(|axis| (high[axis] + low[axis]) as f64 / 2.0);
         let half_size = [0, 1].map(|axis| (high[axis] - low[axis]) as f64 / 2.0);
-        return boxes.push(Cluster { centre, half_size });
+        return boxes.push(Cluster { centre, half_size, beyond: 0.0 });
     }
     let axis = usize::from(high[1] - low[1] > high[0] - low[0]);
     let is_low = |point: &Point| point[axis] <= (low[axis] + high[axis]) / 2;

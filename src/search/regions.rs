@@ -32,9 +32,9 @@ pub(crate) fn regions<T, R: CostRule<T>>(forward: &Forward<T, R>) -> (Runs, Vec<
         (runs, partition)
     };
 
-    // Leaps and steps across a seam are not in the planes, and are taken one at a time.
+    // Leaps, links and steps across a seam are not in the planes, and are taken one at a time.
     let (backward, mut predecessors) = (forward.turned::<true>(), Vec::new());
-    let join = |index: usize| {
+    let mut join = |index: usize| {
         predecessors.clear();
         backward.edges(index as u32, |edge| predecessors.push(edge.far));
         forward.edges(index as u32, |edge| {
@@ -46,6 +46,8 @@ pub(crate) fn regions<T, R: CostRule<T>>(forward: &Forward<T, R>) -> (Runs, Vec<
             }
         });
     };
+    let linked = forward.links.all().chunk_by(|a, b| a.near == b.near);
+    linked.for_each(|links| join(links[0].near as usize));
     if !moves.are_adjacent() {
         runs.open.ones().for_each(join);
     } else if moves.wrap.is_some() {

@@ -47,14 +47,14 @@ impl StepPlan {
         query: Query<'_>,
         read: &dyn Fn(Pos, &mut Exits),
     ) -> Option<Found<u32>> {
-        let (tree, goals, _) = self.sweep(board, query, read, &|_, _| {}).ok()?;
+        let (tree, goals, _) = self.sweep((board, true), query, read, &|_, _| {}).ok()?;
         Some(found_in(tree, goals))
     }
 
     /// Not generic, so that the kernels are compiled once and not for each rule.
     fn sweep(
         self,
-        board: &Board,
+        (board, may_aim): (&Board, bool),
         query: Query<'_>,
         read: &dyn Fn(Pos, &mut Exits),
         far_edges: &dyn Fn(Pos, &mut Vec<Edge>),
@@ -62,12 +62,12 @@ impl StepPlan {
         let heuristic = &OpenGround::NONE;
         match board.moves.pattern {
             Pattern::Four => self.sweep_with::<false>(
-                board,
+                (board, may_aim),
                 query,
                 &Source { reader: read, far_edges, heuristic },
             ),
             _ => self.sweep_with::<true>(
-                board,
+                (board, may_aim),
                 query,
                 &Source { reader: read, far_edges, heuristic },
             ),
@@ -76,12 +76,12 @@ impl StepPlan {
 
     fn sweep_with<const DIAGONAL: bool>(
         self,
-        board: &Board,
+        (board, may_aim): (&Board, bool),
         query: Query<'_>,
         source: &Source<'_, StepKernel<DIAGONAL>>,
     ) -> Result<Swept, GaveUp> {
         let aim = match (query.until, query.goals.listed()) {
-            (Until::OneGoal, Some(&[goal])) => Some(board.layout.pos(goal as usize)),
+            (Until::OneGoal, Some(&[goal])) if may_aim => Some(board.layout.pos(goal as usize)),
             _ => None,
         };
         let aim = aim.map(|goal| StepAim::new(board, goal));
@@ -103,12 +103,11 @@ impl StepPlan {
     ) -> Result<Found<u32>, GaveUp> {
         let read = |corner, exits: &mut _| blocks::read_exits((graph, self.level), corner, exits);
         let far_edges = |corner, edges: &mut _| blocks::read_far_edges(graph, corner, edges);
-        let (mut tree, goals, far_ends) = self.sweep(&graph.board, query, &read, &far_edges)?;
-        match BACK {
-            _ if far_ends.is_empty() => {}
-            true => adopt(&graph.turned::<false>(), &mut tree, far_ends),
-            false => adopt(&graph.turned::<true>(), &mut tree, far_ends),
-        }
+        // A link could beat any bound that is taken on open ground.
+        let may_aim = graph.links.all().is_empty();
+        let (mut tree, goals, far_ends) =
+            self.sweep((&graph.board, may_aim), query, &read, &far_edges)?;
+        adopt(graph, &mut tree, far_ends);
         Ok(found_in(tree, goals))
     }
 }
@@ -138,8 +137,10 @@ impl Search for StepPlan {
         }
         let cells = if board.moves.are_adjacent() { cells } else { usize::MAX };
         Ok(self.run_within(graph, query, cells)?.unwrap_or_else(|| {
-            let (store, goals) = flood(board, entries(graph), query);
-            found_in(Tree::new(board, store), goals)
+            let (store, goals) = flood((board, &graph.links), entries(graph), query);
+            let mut tree = Tree::new(board, store);
+            adopt(graph, &mut tree, graph.links.all().iter().map(|link| link.far).collect());
+            found_in(tree, goals)
         }))
     }
 
@@ -183,6 +184,18 @@ fn found_in(tree: Box<Tree<u32>>, goals: Vec<u32>) -> Found<u32> {
 
 /// Records the parent of each of `cells` that only a far edge leads to.
 fn adopt<T, R: CostRule<T>, const BACK: bool>(
+    graph: &Graph<T, R, BACK>,
+    tree: &mut Tree<u32>,
+    cells: Vec<u32>,
+) {
+    match BACK {
+        _ if cells.is_empty() => {}
+        true => adopt_by(&graph.turned::<false>(), tree, cells),
+        false => adopt_by(&graph.turned::<true>(), tree, cells),
+    }
+}
+
+fn adopt_by<T, R: CostRule<T>, const BACK: bool>(
     reverse: &Graph<T, R, BACK>,
     tree: &mut Tree<u32>,
     cells: Vec<u32>,

@@ -1,9 +1,9 @@
-//! A grid, a rule and a board, seen as a graph of cells. This is the only code that asks a rule
+//! A grid, a rule, a board and links, seen as a graph of cells. This is the only code that asks a rule
 //! about a step, so walls, edges and backward searches mean the same to every kernel.
 
-use super::{Edge, Space};
+use super::{Edge, Links, Space};
 use crate::geometry::{Board, Corners, KING, Moves, Offset, Pattern, legs, opposite};
-use crate::rules::{Cells, CostRule, Pricing, Selection, Step};
+use crate::rules::{Cells, CostRule, Link, Pricing, Selection, Step};
 use crate::storage::Parent;
 use crate::values::{Error, Grid, Pos};
 
@@ -13,6 +13,7 @@ pub(crate) struct Graph<'a, T, R, const BACK: bool> {
     pub cells: &'a [T],
     rule: &'a R,
     pub board: Board,
+    pub links: Links,
     counts_steps: bool,
 }
 
@@ -24,20 +25,26 @@ type Site<'a, T> = (&'a T, Pos);
 impl<'a, T, R: CostRule<T>, const BACK: bool> Graph<'a, T, R, BACK> {
     #[inline]
     pub fn new(grid: &'a Grid<T>, rule: &'a R, moves: &Moves) -> Result<Self, Error> {
-        let board = Board::new(grid.layout(), moves, BACK)?;
-        Ok(Self {
-            grid,
-            cells: grid.padded(),
-            rule,
-            board,
-            counts_steps: rule.pricing() == Pricing::Steps,
-        })
+        let (board, links) = (Board::new(grid.layout(), moves, BACK)?, Links::default());
+        let counts_steps = rule.pricing() == Pricing::Steps;
+        Ok(Self { grid, cells: grid.padded(), rule, board, links, counts_steps })
+    }
+
+    #[inline]
+    pub fn linked(mut self, links: &[Link]) -> Result<Self, Error> {
+        if !links.is_empty() {
+            let is_open = |index: usize| self.is_open(&self.cells[index]);
+            self.links =
+                Links::new(links, self.board.layout, self.counts_steps, &is_open)?.turned(BACK);
+        }
+        Ok(self)
     }
 
     /// The same graph, followed forwards or backwards.
     pub fn turned<const TO_BACK: bool>(&self) -> Graph<'a, T, R, TO_BACK> {
         let Self { grid, cells, rule, counts_steps, .. } = *self;
-        Graph { grid, cells, rule, board: Board { backward: TO_BACK, ..self.board }, counts_steps }
+        let board = Board { backward: TO_BACK, ..self.board };
+        Graph { grid, cells, rule, board, links: self.links.turned(BACK != TO_BACK), counts_steps }
     }
 
     #[inline]
@@ -80,7 +87,7 @@ impl<'a, T, R: CostRule<T>, const BACK: bool> Graph<'a, T, R, BACK> {
         if !(self.is_open(from) & self.is_open(to)) {
             return None;
         }
-        let step = Step { from, to, from_pos, to_pos, offset, length };
+        let step = Step { from, to, from_pos, to_pos, offset, length, link: None };
         self.rule.cost(step).filter(|&rate| rate != f64::INFINITY)
     }
 
@@ -91,7 +98,8 @@ impl<'a, T, R: CostRule<T>, const BACK: bool> Graph<'a, T, R, BACK> {
         u8::from(self.rate(near, far, offset, self.board.moves.length(offset)).is_some()) << heading
     }
 
-    /// Calls `visit` with each legal edge out of the cell at `index`, in the order of their directions.
+    /// Calls `visit` with each legal edge out of the cell at `index`. Moves come in the order of
+    /// their directions.
     #[inline(always)]
     pub fn edges(&self, index: u32, mut visit: impl FnMut(Edge)) {
         self.candidates(
@@ -110,12 +118,17 @@ impl<'a, T, R: CostRule<T>, const BACK: bool> Graph<'a, T, R, BACK> {
     pub fn candidates(&self, index: u32, mut visit: impl FnMut(Edge)) {
         let Board { layout, ref moves, .. } = self.board;
         let pos = layout.pos(index as usize);
-        if !(moves.are_adjacent() && layout.surrounds(pos)) {
-            for direction in 0..moves.count() {
-                if let Some(edge) = self.candidate(pos, direction) {
-                    visit(edge);
-                }
+        let is_inner = moves.are_adjacent() && layout.surrounds(pos);
+        // One loop for all the rare edges, so that `visit` is compiled once for them.
+        let (checked, links) = (if is_inner { 0 } else { moves.count() }, self.links.out_of(index));
+        for nth in 0..checked + links.len() {
+            let edge =
+                if nth < checked { self.candidate(pos, nth) } else { Some(links[nth - checked]) };
+            if let Some(edge) = edge {
+                visit(edge);
             }
+        }
+        if !is_inner {
             return;
         }
         let near = (&self.cells[index as usize], pos);
@@ -166,6 +179,27 @@ impl<'a, T, R: CostRule<T>, const BACK: bool> Graph<'a, T, R, BACK> {
         let length = moves.length(offset);
         let rate = self.rate(self.site(near), self.site(far), offset, length)?;
         Some(self.edge(cells, direction, rate, length))
+    }
+
+    /// The step that goes nowhere, if the rule allows it.
+    #[inline(always)]
+    pub fn stay(&self, index: u32) -> Option<Edge> {
+        let rate = self.rate(self.site(index), self.site(index), (0, 0), 1.0)?;
+        Some(Edge { rate, ..Edge::elsewhere(index, index, rate) })
+    }
+
+    /// An edge of a forward search, as a user sees it.
+    #[inline(always)]
+    pub fn step(&self, edge: Edge) -> Step<'a, T> {
+        let ((from, from_pos), (to, to_pos)) = (self.site(edge.near), self.site(edge.far));
+        let (offset, link) = match edge.parent.direction() {
+            Some(direction) => (self.board.moves.offset(direction), None),
+            None => (
+                from_pos.offset_to(to_pos),
+                (edge.via != Edge::NO_LINK).then_some(edge.via as usize),
+            ),
+        };
+        Step { from, to, from_pos, to_pos, offset, length: edge.length, link }
     }
 
     /// Whether an edge meets the corner rule, if it has one.

@@ -2,9 +2,13 @@
 
 mod graph;
 mod jump_tables;
+mod links;
+mod states;
 
 pub(crate) use graph::{Forward, Graph};
 pub(crate) use jump_tables::JumpTables;
+pub(crate) use links::Links;
+pub(crate) use states::{States, Transition};
 
 use crate::storage::Parent;
 use crate::values::Pos;
@@ -33,10 +37,27 @@ pub(crate) struct Edge {
     pub far: u32,
     /// What `far` records if it takes this edge.
     pub parent: Parent,
-    /// The rule's answer, which is never infinity but may be negative or NaN.
+    /// The rule's answer, which may be negative or NaN. It is infinity only if the rule is not asked.
     pub rate: f64,
     pub length: f64,
     pub cost: f64,
     /// For a diagonal, the index of the cell that it passes in `far`'s row and `near`'s column.
+    /// For a link, its place in the user's list.
     via: u32,
+}
+
+impl Edge {
+    /// The `via` of a step that is neither a move nor a link.
+    const NO_LINK: u32 = u32::MAX;
+
+    /// A step that is not one of the board's moves, and that the rule is not asked about.
+    #[inline]
+    pub fn elsewhere(near: u32, far: u32, cost: f64) -> Self {
+        let (parent, rate) = (Parent::ELSEWHERE, f64::INFINITY);
+        Self { near, far, parent, rate, length: 1.0, cost, via: Self::NO_LINK }
+    }
+
+    fn reversed(self) -> Self {
+        Self { near: self.far, far: self.near, ..self }
+    }
 }

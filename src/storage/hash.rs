@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hasher};
 
-pub(crate) type QuickMap<K, V> = HashMap<K, V, BuildHasherDefault<QuickHasher>>;
+pub(crate) type QuickHashing = BuildHasherDefault<QuickHasher>;
+pub(crate) type QuickMap<K, V> = HashMap<K, V, QuickHashing>;
 
 /// One multiplication a word. Folding the product's halves lets every bit of a key reach every
 /// bit of its hash.

@@ -76,7 +76,10 @@ impl<D: Length> Tree<D> {
             Store::Flooded { steps, entries } => {
                 let legal = (0..8).filter(|direction| entries[index] & 1 << direction != 0);
                 let mut behind = legal.filter_map(|direction| self.board.behind(pos, direction));
-                return behind.find(|&behind| steps[layout.index(behind)] < steps[index]);
+                match behind.find(|&behind| steps[layout.index(behind)] < steps[index]) {
+                    None => Parent::ELSEWHERE,
+                    neighbor => return neighbor,
+                }
             }
             Store::Steps { blocks, .. } => match self.nearer_neighbor(blocks, pos) {
                 None => Parent::ELSEWHERE,

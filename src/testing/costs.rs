@@ -166,7 +166,7 @@ proptest! {
     ) {
         let best = world.best(f64::INFINITY);
         let rule = &world;
-        let graph = Forward::new(&world.grid, &rule, &world.moves()).unwrap();
+        let graph = world.graph(&rule);
         let has_path = |limit| {
             let plan = (forcing(kernel), bounds(&world, share, limit));
             questions::path(plan, &graph, &world.sources, &world.goals).unwrap().is_some()
@@ -182,7 +182,7 @@ proptest! {
     fn whole_costs_stay_exact_when_huge(world in roomy_worlds(), kernel in kernels(), share in shares()) {
         let world = World { rates: &[2e13, 2e13 + 1.0, 2e13 + 3.0], unit_lengths: true, ..world };
         let (rule, best) = (&world, world.best(f64::INFINITY));
-        let graph = Forward::new(&world.grid, &rule, &world.moves()).unwrap();
+        let graph = world.graph(&rule);
         let cost = |limit| {
             let plan = (forcing(kernel), bounds(&world, share, limit));
             let path = questions::path(plan, &graph, &world.sources, &world.goals).unwrap();
@@ -193,7 +193,7 @@ proptest! {
 
     #[test]
     fn the_engine_finds_what_its_kernels_do(world in priced(worlds(sides(), boards())), limit in limits()) {
-        let astar = AStar::new(&world, least_rate(&world)).moves(world.moves()).max_cost(limit);
+        let astar = AStar::new(&world, least_rate(&world)).moves(world.moves()).links(&world.links[..]).max_cost(limit);
         let path = astar.path(&world.grid, &world.sources, &world.goals).unwrap();
         let best = world.best(bounds(&world, 1.0, limit).limit);
         world.check(path.as_ref(), &world.sources, &world.goals, best);

@@ -7,7 +7,7 @@ use super::world::{World, adjacent_boards, assert_close, worlds};
 use crate::engines::questions;
 use crate::rules::CostRule;
 use crate::search::{Bounds, Query, Search};
-use crate::space::{Forward, Graph};
+use crate::space::Graph;
 use crate::storage::{Store, Tree};
 use crate::values::Length;
 use crate::{Path, Pos};
@@ -70,7 +70,7 @@ pub fn check(
     (plan, bounds): (impl Search, Bounds),
 ) -> [Kernel; 2] {
     let World { grid, sources, goals, .. } = world;
-    let graph = Forward::new(grid, rule, &world.moves()).unwrap();
+    let graph = world.graph(rule);
     let backward: Graph<_, _, true> = graph.turned();
     check_field(world, &questions::field((plan, bounds), &backward, goals).unwrap(), bounds.limit);
     let field = questions::field((plan, bounds), &graph, sources).unwrap();
@@ -94,7 +94,7 @@ pub fn all_paths(
     rule: &impl CostRule<bool>,
     plan: (impl Search, Bounds),
 ) -> Vec<Option<Path>> {
-    let graph = Forward::new(&world.grid, rule, &world.moves()).unwrap();
+    let graph = world.graph(rule);
     let field = questions::field(plan, &graph, &world.sources).unwrap();
     let aimed = questions::path(plan, &graph, &world.sources, &world.goals).unwrap();
     world.grid.iter().step_by(7).map(|(pos, _)| path_in(&field, pos)).chain([aimed]).collect()
@@ -107,7 +107,7 @@ pub fn check_straight_lines(
     plan: (impl Search, Bounds),
 ) {
     let Some(&start) = world.sources.first() else { return };
-    let graph = Forward::new(&world.grid, rule, &world.moves()).unwrap();
+    let graph = world.graph(rule);
     let field = questions::field(plan, &graph, start).unwrap();
     let flow = questions::field(plan, &graph.turned::<true>(), start).unwrap();
     for line in world.lines_from(start) {

@@ -4,5 +4,6 @@ mod costs;
 mod kernels;
 mod questions;
 mod queues;
+mod states;
 mod steps;
 pub(crate) mod world;

@@ -72,13 +72,13 @@ proptest! {
         let is_floor = |pos: Pos| world.grid[pos] && crow_distance(&world, pos, target) >= crater as f64;
         let world = World { rates, grid: Grid::from_fn(world.grid.dim(), is_floor).unwrap(), ..world };
         let (grid, sources, moves) = (&world.grid, &world.sources, world.moves());
-        let dijkstra = Dijkstra::new(&world).moves(moves).max_cost(limit);
+        let dijkstra = Dijkstra::new(&world).moves(moves).links(&world.links[..]).max_cost(limit);
         check_toward(&world, target, limit, dijkstra.path_toward(grid, sources, target).unwrap());
-        let astar = AStar::new(&world, rates[0]).moves(moves).max_cost(limit);
+        let astar = AStar::new(&world, rates[0]).moves(moves).links(&world.links[..]).max_cost(limit);
         check_toward(&world, target, limit, astar.path_toward(grid, sources, target).unwrap());
 
         let world = world.clone().counting_steps();
-        let bfs = Bfs::new(&world).moves(world.moves()).max_steps(limit as usize);
+        let bfs = Bfs::new(&world).moves(world.moves()).links(&world.links[..]).max_steps(limit as usize);
         check_toward(&world, target, limit, bfs.path_toward(&world.grid, sources, target).unwrap());
     }
 
@@ -88,7 +88,7 @@ proptest! {
         limit in prop_oneof![3 => Just(ANY), 1 => (0..20).prop_map(f64::from)],
     ) {
         let world = world.counting_steps();
-        let bfs = Bfs::new(&world).moves(world.moves()).max_steps(limit as usize);
+        let bfs = Bfs::new(&world).moves(world.moves()).links(&world.links[..]).max_steps(limit as usize);
         let (all, best) = (bfs.all_shortest(&world.grid, &world.sources, &world.goals).unwrap(), world.best(limit));
         prop_assert_eq!(all.as_ref().map_or(ANY, |all| all.cost()), best);
         let Some(all) = all else { return Ok(()) };
@@ -115,7 +115,7 @@ proptest! {
         // The naive answer takes two searches for each region.
         let most = if world.grid.iter().len() > 300 { 0.2 } else { 1.0 };
         let world = World { banned: f64::min(banned, most), ..world };
-        let regions = Bfs::new(&world).moves(world.moves()).regions(&world.grid).unwrap();
+        let regions = Bfs::new(&world).moves(world.moves()).links(&world.links[..]).regions(&world.grid).unwrap();
         let (mut expected, mut sizes) = (world.grid.map(|_| None), Vec::new());
         for (first, &open) in &world.grid {
             if open && expected[first].is_none() && sizes.len() < 40 {
@@ -132,11 +132,11 @@ proptest! {
     #[test]
     fn each_cell_belongs_to_the_root_that_its_path_has(world in worlds(1..34_usize, boards())) {
         let (grid, moves) = (&world.grid, world.moves());
-        let flow = Bfs::new(&world).moves(moves).flow_field(grid, &world.goals).unwrap();
+        let flow = Bfs::new(&world).moves(moves).links(&world.links[..]).flow_field(grid, &world.goals).unwrap();
         for (pos, goal) in &flow.nearest_goals() {
             prop_assert_eq!(*goal, flow.path_from(pos).map(|path| path.end()));
         }
-        let table = Dijkstra::new(&world).moves(moves).distances(grid, &world.sources).unwrap();
+        let table = Dijkstra::new(&world).moves(moves).links(&world.links[..]).distances(grid, &world.sources).unwrap();
         let owners = table.nearest_sources();
         prop_assert!(owners.iter().all(|(pos, owner)| owner.is_some() == table.get(pos).is_some()));
         for &source in world.sources.iter().take(3) {

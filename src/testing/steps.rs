@@ -93,7 +93,7 @@ proptest! {
 
     #[test]
     fn order_and_duplicates_change_nothing(world in worlds(sides(), boards())) {
-        let bfs = Bfs::new(&world).moves(world.moves());
+        let bfs = Bfs::new(&world).moves(world.moves()).links(&world.links[..]);
         let jumbled = |cells: &[Pos]| cells.iter().rev().chain(cells).copied().collect::<Vec<_>>();
         prop_assert_eq!(
             bfs.path(&world.grid, &world.sources, &world.goals),
@@ -110,7 +110,7 @@ proptest! {
         let table = world.search(&world.sources, false, limit.into());
         let at = |steps| table.iter().filter(move |(_, found)| **found == f64::from(steps));
         let rings = (0..).map(|steps| at(steps).map(|(pos, _)| pos).collect::<Vec<_>>());
-        let bfs = Bfs::new(&world).moves(world.moves()).max_steps(limit as usize);
+        let bfs = Bfs::new(&world).moves(world.moves()).links(&world.links[..]).max_steps(limit as usize);
         let frontiers = bfs.frontiers(&world.grid, &world.sources).unwrap();
         prop_assert!(frontiers.eq(rings.take_while(|ring| !ring.is_empty())));
     }

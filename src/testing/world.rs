@@ -10,7 +10,8 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
-use crate::{Corners, CostRule, Grid, Hex, MoveRule, Moves, Path, Pos, Step, Wrap};
+use crate::space::Forward;
+use crate::{Corners, CostRule, Grid, Hex, Link, MoveRule, Moves, Path, Pos, Step, Wrap};
 
 type Offset = (isize, isize);
 
@@ -49,6 +50,7 @@ pub struct World {
     pub seed: u64,
     pub sources: Vec<Pos>,
     pub goals: Vec<Pos>,
+    pub links: Vec<Link>,
 }
 
 /// Sides from one cell to both sides of each size that a kernel works in.
@@ -91,6 +93,12 @@ pub fn worlds(
             let mut pick = |_| Pos::new(rng.usize(..rows), rng.usize(..cols));
             let sources = (0..sources).map(&mut pick).collect();
             let goals = (0..goals).map(&mut pick).collect();
+            let link = |nth: usize| {
+                let link =
+                    Link::new(pick(0), pick(0)).cost([0.5, 7.0, 0.0, 1.0, f64::INFINITY][nth % 5]);
+                if nth.is_multiple_of(3) { link.both_ways() } else { link }
+            };
+            let links = (0..[0, 0, 0, 1, 2, 20][seed as usize % 6]).map(link).collect();
             let grid = Grid::from_fn((rows, cols), |_| rng.f64() >= walls).unwrap();
             let unit_lengths = rng.u8(..4) == 0;
             World {
@@ -105,6 +113,7 @@ pub fn worlds(
                 seed,
                 sources,
                 goals,
+                links,
             }
         })
 }
@@ -126,9 +135,9 @@ impl World {
         Self { counts_steps: true, rates: &[1.0], ..self }
     }
 
-    /// The same board with no walls and no bans.
+    /// The same board with no walls, bans or links.
     pub fn cleared(self) -> Self {
-        Self { grid: self.grid.map(|_| true), banned: 0.0, ..self }
+        Self { grid: self.grid.map(|_| true), banned: 0.0, links: Vec::new(), ..self }
     }
 
     /// On squares, the straight line from `start` along each move, for as long as it is the only one.
@@ -184,8 +193,22 @@ impl World {
     }
 
     fn length(&self, (down, right): Offset) -> f64 {
-        let is_unit = self.unit_lengths || matches!(self.shape, Shape::Hex(_));
+        let is_unit =
+            (down, right) == (0, 0) || self.unit_lengths || matches!(self.shape, Shape::Hex(_));
         if is_unit { 1.0 } else { ((down * down + right * right) as f64).sqrt() }
+    }
+
+    /// Random numbers that depend only on the world and `parts`.
+    pub fn rng_for(&self, parts: &[u64]) -> Rng {
+        let mix = |hash: u64, part: &u64| {
+            (hash ^ part).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29)
+        };
+        Rng::with_seed(parts.iter().fold(self.seed, mix))
+    }
+
+    /// The graph that the kernels search.
+    pub(crate) fn graph<'a, R: CostRule<bool>>(&'a self, rule: &'a R) -> Forward<'a, bool, R> {
+        Forward::new(&self.grid, rule, &self.moves()).unwrap().linked(&self.links).unwrap()
     }
 
     fn rate(&self, from: Pos, (down, right): Offset) -> Option<f64> {
@@ -193,16 +216,12 @@ impl World {
             true => (self.land(from, (down, right))?, 0, 0),
             false => (from, down, right),
         };
-        let parts = [at.row as u64, at.col as u64, down as u64, right as u64];
-        let mix = |hash: u64, part: u64| {
-            (hash ^ part).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29)
-        };
-        let mut rng = Rng::with_seed(parts.into_iter().fold(self.seed, mix));
+        let mut rng = self.rng_for(&[at.row as u64, at.col as u64, down as u64, right as u64]);
         (rng.f64() >= self.banned).then(|| self.rates[rng.usize(..self.rates.len())])
     }
 
     /// Where one move leads and what it costs, corners aside.
-    fn step(&self, from: Pos, by: Offset) -> Option<(Pos, f64)> {
+    pub fn step(&self, from: Pos, by: Offset) -> Option<(Pos, f64)> {
         let to = self.land(from, by).filter(|&to| self.grid[from] && self.grid[to])?;
         let rate = self.rate(from, by).filter(|rate| rate.is_finite())?;
         Some((to, if self.counts_steps { 1.0 } else { rate * self.length(by) }))
@@ -210,6 +229,11 @@ impl World {
 
     /// The legal steps out of a cell, with their costs.
     pub fn steps(&self, from: Pos) -> Vec<(Pos, f64)> {
+        self.edges(from).into_iter().map(|(to, cost, ..)| (to, cost)).collect()
+    }
+
+    /// The same, each with its offset and the place of its link.
+    pub fn edges(&self, from: Pos) -> Vec<(Pos, f64, Offset, Option<usize>)> {
         let route = |a, b| self.step(from, a).is_some_and(|(side, _)| self.step(side, b).is_some());
         let rounds_corner = |&(down, right): &Offset| {
             let routes = || [route((down, 0), (0, right)), route((0, right), (down, 0))];
@@ -221,7 +245,23 @@ impl World {
             }
         };
         let offsets = self.offsets(from).into_iter().filter(rounds_corner);
-        offsets.filter_map(|by| self.step(from, by)).collect()
+        let mut edges: Vec<_> = offsets
+            .filter_map(|by| self.step(from, by).map(|(to, cost)| (to, cost, by, None)))
+            .collect();
+        for (place, link) in self.links.iter().enumerate() {
+            let cost = if self.counts_steps { 1.0 } else { link.cost };
+            for (start, to) in [(link.from, link.to), (link.to, link.from)]
+                .into_iter()
+                .take(1 + usize::from(link.is_two_way))
+            {
+                if start == from && self.grid[from] && self.grid[to] && cost.is_finite() {
+                    let by =
+                        (to.row as isize - from.row as isize, to.col as isize - from.col as isize);
+                    edges.push((to, cost, by, Some(place)));
+                }
+            }
+        }
+        edges
     }
 
     /// The cost from the nearest of `roots` to each cell or, `backward`, from each cell to one.

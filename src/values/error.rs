@@ -108,7 +108,7 @@ pub enum Error {
         marker: char,
     },
 
-    /// A rule gave a negative or NaN cost.
+    /// A rule, a link or a state's closure gave a negative or NaN cost.
     #[error("the step from {from} to {to} costs {cost}, but a cost must be 0 or more")]
     #[non_exhaustive]
     InvalidCost {
@@ -156,6 +156,18 @@ pub enum Error {
     /// A `max_cost` is NaN.
     #[error("max_cost is NaN")]
     InvalidMaxCost,
+
+    /// A search with state reached more pairs of a cell and a state than
+    /// [`max_states`](crate::WithState::max_states) allows.
+    #[error(
+        "the search reached more than {max_states} states: make the state repeat, set a limit, or \
+         raise max_states"
+    )]
+    #[non_exhaustive]
+    TooManyStates {
+        /// The bound that was passed.
+        max_states: usize,
+    },
 
     /// The offsets given to [`Moves::offsets`](crate::Moves::offsets) do not make a set of moves.
     #[error("invalid offsets: {reason}")]

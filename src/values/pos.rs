@@ -30,6 +30,19 @@ impl Pos {
         Self::new(y, x)
     }
 
+    /// The position `down` rows and `right` columns from here, unless that is above or left of
+    /// every grid.
+    ///
+    /// ```
+    /// use brushfire::Pos;
+    ///
+    /// assert_eq!(Pos::new(0, 5).offset((1, -1)), Some(Pos::new(1, 4)));
+    /// assert_eq!(Pos::new(0, 5).offset((-1, 0)), None);
+    /// ```
+    pub fn offset(self, (down, right): (isize, isize)) -> Option<Self> {
+        Some(Self::new(self.row.checked_add_signed(down)?, self.col.checked_add_signed(right)?))
+    }
+
     /// Rows down and columns right from here to `other`.
     #[inline]
     pub(crate) fn offset_to(self, other: Self) -> (isize, isize) {

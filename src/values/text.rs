@@ -23,8 +23,7 @@ impl<T: Clone> Grid<T> {
     /// [`Error::UnexpectedChar`], [`Error::RaggedRow`], [`Error::BlankLine`], [`Error::Empty`] or
     /// [`Error::TooLarge`].
     pub fn parse_with(text: &str, mut cell: impl FnMut(char) -> Option<T>) -> Result<Self, Error> {
-        let text = text.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']);
-        let rows = (1..).zip(text.lines()).skip_while(|(_, row)| row.is_empty());
+        let rows = rows(text);
         let width = rows.clone().next().map_or(0, |(_, row)| row.chars().count());
         let dim = (rows.clone().count(), width);
         // Text too short to fill that size has a ragged row, which is the better thing to report.
@@ -51,6 +50,43 @@ impl<T: Clone> Grid<T> {
         }
         Self::from_vec(dim, cells)
     }
+}
+
+impl Grid<char> {
+    /// Reads each character as a cell, and fills out short and empty lines with `fill`. It suits mazes
+    /// whose trailing blanks an editor has cut.
+    ///
+    /// ```
+    /// use brushfire::Grid;
+    ///
+    /// assert_eq!(Grid::parse_padded("  #\n#\n....", '-')?.to_string(), "  #-\n#---\n....");
+    /// # Ok::<(), brushfire::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::UnexpectedChar`] for a lone carriage return, [`Error::Empty`] or [`Error::TooLarge`].
+    pub fn parse_padded(text: &str, fill: char) -> Result<Self, Error> {
+        let mut rows = rows(text);
+        for (line, row) in rows.clone() {
+            if let Some(before) = row.chars().position(|found| found == '\r') {
+                return Err(Error::UnexpectedChar { line, column: before + 1, found: '\r' });
+            }
+        }
+        let width = rows.clone().map(|(_, row)| row.chars().count()).max().unwrap_or(0);
+        let mut rest = "".chars();
+        Self::from_fn((rows.clone().count(), width), |pos| {
+            if pos.col == 0 {
+                rest = rows.next().map_or("", |(_, row)| row).chars();
+            }
+            rest.next().unwrap_or(fill)
+        })
+    }
+}
+
+/// The lines from the first that is not empty to the last, with their numbers.
+fn rows(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
+    let text = text.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']);
+    (1..).zip(text.lines()).skip_while(|(_, row)| row.is_empty())
 }
 
 /// Reads each character as a cell, as [`Grid::parse_with`] does.

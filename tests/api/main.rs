@@ -10,14 +10,19 @@ mod picture;
 mod published;
 mod readers;
 mod router;
+mod state;
 #[cfg(feature = "serde")]
 mod stored;
 mod weighted;
 
 use std::path::{Path, PathBuf};
 
-use brushfire::Grid;
+use brushfire::{CellCost, Grid, Passable};
 use proptest::test_runner::{Config, RngSeed};
+
+// One type for each, since every new rule is compiled with searches of its own.
+const DIGITS: CellCost<fn(&char) -> Option<u32>> = CellCost(|cell| cell.to_digit(10));
+const FLOOR: Passable<fn(&char) -> bool> = Passable(|cell| *cell != '#');
 
 /// Rows parted by `/`.
 fn grid(rows: &str) -> Grid<char> {

@@ -82,3 +82,22 @@ fn damage_is_an_error() {
     );
     refuses::<Path>("path-hex-wrap", &[(r#""wrap_rows":6"#, r#""wrap_rows":5"#, "odd number")]);
 }
+
+#[test]
+fn paths_that_jump_or_come_back_are_stored_whole() {
+    let floor = Grid::from_elem((4, 4), true).unwrap();
+    for moves in [Moves::FOUR, Moves::hex(Hex::EvenCols)] {
+        let bfs = brushfire::Bfs::new(ByTerrain)
+            .moves(moves)
+            .links([brushfire::Link::new((0, 0), (3, 3))]);
+        let waiter =
+            bfs.with_state(0_u8, |_, tick| Some(tick + 1)).staying().ending(|tick| tick == 2);
+        let jump = bfs.path(&floor, (0, 0), (3, 3)).unwrap().unwrap();
+        assert_eq!(postcard::from_bytes(&postcard::to_allocvec(&jump).unwrap()), Ok(jump));
+        let route = waiter.path(&floor, (1, 1), (1, 1)).unwrap().unwrap();
+        let text = serde_json::to_string(&route).unwrap();
+        assert_eq!(serde_json::from_str::<brushfire::Route<u8>>(&text).unwrap(), route);
+        let damaged = serde_json::from_str::<brushfire::Route<u8>>(&text.replace("[0,1,2]", "[0]"));
+        assert!(damaged.unwrap_err().to_string().contains("one state for each cell"));
+    }
+}

@@ -5,7 +5,7 @@ use std::f64::consts::SQRT_2;
 
 use brushfire::{AStar, ByStep, CellCost, CostRule, Dijkstra, Error, Grid, Moves, Pos, Step};
 
-use crate::grid;
+use crate::{DIGITS, grid};
 
 /// The cost from the top left to the top right, on which all the searches must agree.
 fn across<T>(
@@ -28,8 +28,6 @@ fn across_row(costs: &[f64], least: f64) -> Result<Option<f64>, Error> {
     let row = Grid::from_vec((1, costs.len()), costs.to_vec()).unwrap();
     across(&row, CellCost(|cost: &f64| Some(*cost)), least)
 }
-
-const DIGITS: CellCost<fn(&char) -> Option<u32>> = CellCost(|cell| cell.to_digit(10));
 
 #[test]
 fn the_cheapest_path_wins_and_zero_is_no_wall() {

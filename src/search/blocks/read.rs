@@ -111,13 +111,20 @@ pub(crate) fn read_tolls<T, R: CostRule<T>, const BACK: bool>(
     tolls.corners = [toll_at(-1, -1), toll_at(-1, PAST), toll_at(PAST, -1), toll_at(PAST, PAST)];
 }
 
-/// Lists the edges out of a block that cross a seam.
+/// Lists the edges out of a block that are links or cross a seam.
 pub(crate) fn read_far_edges<T, R: CostRule<T>, const BACK: bool>(
     graph: &Graph<T, R, BACK>,
     corner: Pos,
     edges: &mut Vec<Edge>,
 ) {
     let board @ &Board { layout, ref moves, .. } = &graph.board;
+    if !graph.links.all().is_empty() {
+        let band = [corner.row, corner.row + BLOCK]
+            .map(|row| layout.row(row.min(layout.rows)).start as u32);
+        let is_here =
+            |edge: &&Edge| layout.pos(edge.near as usize).col / BLOCK == corner.col / BLOCK;
+        edges.extend(graph.links.within(band[0]..band[1]).iter().filter(is_here));
+    }
     if moves.wrap.is_none() || is_inner(layout, corner) {
         return;
     }

@@ -3,8 +3,8 @@
 //!
 //! A kernel reads a block from the rule and settles it. What flows over its sides wakes its
 //! neighbours, which wait under the least key that they gained: a distance plus the heuristic. A
-//! block is settled again if a shorter way in turns up. Steps that blocks cannot hold, such as those
-//! across a seam, are *far edges*, which the scheduler follows itself.
+//! block is settled again if a shorter way in turns up. Steps that blocks cannot hold, such as links
+//! and those across a seam, are *far edges*, which the scheduler follows itself.
 //!
 //! Invariant: every distance is that of a real path, and a step can improve on one only if it leaves
 //! a block that is waiting, under a key no greater than that of the cell that it leaves.

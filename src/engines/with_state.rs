@@ -1,0 +1,235 @@
+//! Searches that remember more than a cell.
+
+use std::fmt;
+use std::hash::Hash;
+
+use super::{AStar, Bfs, Dijkstra, state_questions};
+use crate::results::{AllShortest, Distances, Route};
+use crate::rules::{Cells, CostRule, Link, MoveRule, Step};
+use crate::search::{Automaton, BestFirst, Fifo};
+use crate::storage::{NodeLabels, ParentLabels};
+use crate::values::{Error, Grid};
+
+/// An engine whose nodes are a cell and a state: keys held, a heading, the time. Made by `with_state`
+/// on [`Bfs`](Bfs::with_state), [`Dijkstra`](Dijkstra::with_state) or [`AStar`](AStar::with_state),
+/// whose rule, moves, links and limit it keeps.
+///
+/// Its closure is asked only about steps that the rule allows, and must be pure.
+///
+/// ```
+/// use brushfire::{Bfs, Grid, Passable};
+///
+/// let vault: Grid<char> = "a.@A$".parse()?;
+/// let floor = Passable(|cell: &char| *cell != '#');
+/// let looter = Bfs::new(floor).with_state(false, |step, has_key| match *step.to {
+///     'a' => Some(true),
+///     'A' if !has_key => None,
+///     _ => Some(has_key),
+/// });
+/// assert_eq!(looter.path(&vault, (0, 2), (0, 4))?.unwrap().steps(), 6);
+/// # Ok::<(), brushfire::Error>(())
+/// ```
+///
+/// # Errors
+/// Those of its engine, and also:
+/// - [`Error::TooManyStates`] past [`max_states`](Self::max_states);
+/// - [`Error::InvalidCost`] when a search meets a negative or NaN cost from the closure.
+#[derive(Clone, Copy)]
+#[must_use]
+pub struct WithState<E, S, F, G = fn(S) -> bool> {
+    engine: E,
+    start: S,
+    next: F,
+    is_ending: G,
+    may_stay: bool,
+    max_states: usize,
+}
+
+impl<E, S, F> WithState<E, S, F> {
+    pub(super) fn new(engine: E, start: S, next: F) -> Self {
+        Self { engine, start, next, is_ending: |_| true, may_stay: false, max_states: 1 << 26 }
+    }
+}
+
+impl<E, S, F, G> WithState<E, S, F, G> {
+    /// Counts a goal only in the states that `accepts` picks.
+    ///
+    /// ```
+    /// use brushfire::{Bfs, Grid, Passable};
+    ///
+    /// let hall: Grid<char> = "..$".parse()?;
+    /// let bfs = Bfs::new(Passable(|_: &char| true));
+    /// let fetcher = bfs.with_state(false, |step, is_rich| Some(is_rich || *step.to == '$'));
+    /// let there_and_back = fetcher.ending(|is_rich| is_rich).path(&hall, (0, 0), (0, 0))?;
+    /// assert_eq!(there_and_back.unwrap().steps(), 4);
+    /// # Ok::<(), brushfire::Error>(())
+    /// ```
+    pub fn ending<H: Fn(S) -> bool>(self, accepts: H) -> WithState<E, S, F, H> {
+        let Self { engine, start, next, may_stay, max_states, .. } = self;
+        WithState { engine, start, next, is_ending: accepts, may_stay, max_states }
+    }
+
+    /// Adds the step that goes nowhere. Its offset is `(0, 0)` and its length is 1, and the rule is
+    /// asked about it as about any other.
+    ///
+    /// ```
+    /// use brushfire::{Bfs, ByTerrain, Grid, Step};
+    ///
+    /// // The gate in the middle opens at tick 3.
+    /// let tick = |step: Step<bool>, now: u32| (step.to_pos.col != 1 || now >= 2).then_some(now + 1);
+    /// let porter = Bfs::new(ByTerrain).with_state(0, tick).staying();
+    /// assert_eq!(porter.path(&Grid::from_elem((1, 3), true)?, (0, 0), (0, 2))?.unwrap().steps(), 4);
+    /// # Ok::<(), brushfire::Error>(())
+    /// ```
+    #[doc(alias = "wait")]
+    pub const fn staying(mut self) -> Self {
+        self.may_stay = true;
+        self
+    }
+
+    /// Sets how many pairs of a cell and a state a search may reach: by default 2²⁶, and at most 2³⁰.
+    /// For each that it may, it takes at most 100 bytes and three times a state's size, beyond its
+    /// open list.
+    ///
+    /// ```
+    /// use brushfire::{Bfs, ByTerrain, Error, Grid};
+    ///
+    /// let walled = Grid::from_vec((1, 4), vec![true, true, false, true])?;
+    /// let clock = Bfs::new(ByTerrain).with_state(0_u64, |_, tick| Some(tick + 1));
+    /// let outcome = clock.max_states(1000).path(&walled, (0, 0), (0, 3));
+    /// assert!(matches!(outcome, Err(Error::TooManyStates { .. })));
+    /// # Ok::<(), brushfire::Error>(())
+    /// ```
+    pub fn max_states(mut self, count: usize) -> Self {
+        self.max_states = count.min(1 << 30);
+        self
+    }
+
+    fn automaton<N>(&self, transition: N) -> Automaton<'_, S, N>
+    where
+        S: Copy,
+        G: Fn(S) -> bool,
+    {
+        let Self { start, ref is_ending, may_stay, max_states, .. } = *self;
+        Automaton { start, transition, is_ending, may_stay, max_nodes: max_states }
+    }
+}
+
+/// The searches of one engine, by its rule, what its closure returns, and the loops that serve it.
+macro_rules! searches {
+    (
+        $engine:ident, $rule:ident, <$($cost:ident)?> $answer:ty, $priced:expr,
+        $distance:ty, $path_loop:ty, $field_loop:ty, $example:literal
+    ) => {
+        impl<R, L: AsRef<[Link]>, S: Copy + Eq + Hash, F, G: Fn(S) -> bool> WithState<$engine<R, L>, S, F, G> {
+            /// A best route from any of `sources`, in the starting state, to any of `goals`.
+            ///
+            /// ```
+            /// # use brushfire::*;
+            #[doc = $example]
+            /// let route = walker.path(&Grid::from_elem((2, 2), true)?, (0, 0), (1, 1))?.unwrap();
+            /// assert_eq!(route.states(), [false, true, false]);
+            /// # Ok::<(), Error>(())
+            /// ```
+            ///
+            /// # Errors
+            /// See [`WithState`](WithState#errors).
+            pub fn path<T $(, $cost: Into<f64>)?>(
+                &self,
+                grid: &Grid<T>,
+                sources: impl Cells<T>,
+                goals: impl Cells<T>,
+            ) -> Result<Option<Route<S>>, Error>
+            where
+                R: $rule<T>,
+                F: Fn(Step<'_, T>, S) -> Option<$answer>,
+            {
+                let automaton = self.automaton(|step: Step<'_, T>, state| (self.next)(step, state).map($priced));
+                let job = (&self.engine.graph(grid)?, self.engine.bounds()?);
+                state_questions::path::<$path_loop, _, _, _>(&automaton, job, sources, goals)
+            }
+
+            /// Every best route, as paths.
+            ///
+            /// ```
+            /// # use brushfire::*;
+            #[doc = $example]
+            /// let all = walker.all_shortest(&Grid::from_elem((2, 2), true)?, (0, 0), (1, 1))?;
+            /// assert_eq!(all.unwrap().count(), Some(2));
+            /// # Ok::<(), Error>(())
+            /// ```
+            ///
+            /// # Errors
+            /// See [`WithState`](WithState#errors).
+            pub fn all_shortest<T $(, $cost: Into<f64>)?>(
+                &self,
+                grid: &Grid<T>,
+                sources: impl Cells<T>,
+                goals: impl Cells<T>,
+            ) -> Result<Option<AllShortest>, Error>
+            where
+                R: $rule<T>,
+                F: Fn(Step<'_, T>, S) -> Option<$answer>,
+            {
+                let automaton = self.automaton(|step: Step<'_, T>, state| (self.next)(step, state).map($priced));
+                let job = (&self.engine.graph(grid)?, self.engine.bounds()?);
+                state_questions::all_shortest::<$field_loop, _, _, _, _>(&automaton, job, sources, goals)
+            }
+
+            /// Each cell's least distance in a state that [`ending`](Self::ending) accepts.
+            ///
+            /// ```
+            /// # use brushfire::*;
+            #[doc = $example]
+            /// let table = walker.ending(|is_odd| is_odd).distances(&Grid::from_elem((1, 4), true)?, (0, 0))?;
+            /// assert_eq!(table.to_string(), ". 1 . 3");
+            /// # Ok::<(), Error>(())
+            /// ```
+            ///
+            /// # Errors
+            /// See [`WithState`](WithState#errors).
+            pub fn distances<T $(, $cost: Into<f64>)?>(
+                &self,
+                grid: &Grid<T>,
+                sources: impl Cells<T>,
+            ) -> Result<Distances<$distance>, Error>
+            where
+                R: $rule<T>,
+                F: Fn(Step<'_, T>, S) -> Option<$answer>,
+            {
+                let automaton = self.automaton(|step: Step<'_, T>, state| (self.next)(step, state).map($priced));
+                let job = (&self.engine.graph(grid)?, self.engine.bounds()?);
+                state_questions::distances::<$field_loop, _, _, _, _>(&automaton, job, sources)
+            }
+        }
+    };
+}
+
+type ByCost = BestFirst<NodeLabels<f64>>;
+
+searches!(
+    Bfs, MoveRule, <> S, |state| (state, 0.0),
+    u32, Fifo<ParentLabels>, Fifo<NodeLabels<u32>>,
+    "let walker = Bfs::new(ByTerrain).with_state(false, |_, is_odd| Some(!is_odd));"
+);
+searches!(
+    Dijkstra, CostRule, <C> (S, C), |(state, cost)| (state, cost.into()),
+    f64, ByCost, ByCost,
+    "let walker = Dijkstra::new(Uniform(ByTerrain)).with_state(false, |_, is_odd| Some((!is_odd, 0)));"
+);
+searches!(
+    AStar, CostRule, <C> (S, C), |(state, cost)| (state, cost.into()),
+    f64, ByCost, ByCost,
+    "let walker = AStar::new(Uniform(ByTerrain), 1.0).with_state(false, |_, is_odd| Some((!is_odd, 0)));"
+);
+
+impl<E: fmt::Debug, S: fmt::Debug, F, G> fmt::Debug for WithState<E, S, F, G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("WithState")
+            .field("engine", &self.engine)
+            .field("start", &self.start)
+            .field("staying", &self.may_stay)
+            .field("max_states", &self.max_states)
+            .finish_non_exhaustive()
+    }
+}

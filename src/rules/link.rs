@@ -1,0 +1,69 @@
+//! Steps between cells that are not next to each other.
+
+use crate::values::Pos;
+
+/// A step from one cell to any other: a portal, a stair, a ferry.
+///
+/// It goes one way unless it is made [`both_ways`](Self::both_ways). The rule is not asked about it,
+/// but a wall at either end stops it. [`Bfs`](crate::Bfs) counts it as one step.
+///
+/// ```
+/// use brushfire::{Bfs, ByTerrain, Grid, Link};
+///
+/// let hall = Grid::from_elem((1, 7), true)?;
+/// let bfs = Bfs::new(ByTerrain).links([Link::new((0, 0), (0, 6))]);
+/// assert_eq!(bfs.distances(&hall, (0, 1))?.to_string(), "1 0 1 2 3 3 2");
+/// # Ok::<(), brushfire::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[doc(alias = "portal", alias = "teleporter", alias = "stairs", alias = "off-mesh link")]
+pub struct Link {
+    pub(crate) from: Pos,
+    pub(crate) to: Pos,
+    pub(crate) is_two_way: bool,
+    pub(crate) cost: f64,
+}
+
+impl Link {
+    /// A link that costs 1.
+    ///
+    /// ```
+    /// let trapdoor = brushfire::Link::new((0, 0), (5, 5));
+    /// assert_eq!(trapdoor, trapdoor.cost(1.0));
+    /// ```
+    pub fn new(from: impl Into<Pos>, to: impl Into<Pos>) -> Self {
+        Self { from: from.into(), to: to.into(), is_two_way: false, cost: 1.0 }
+    }
+
+    /// The same link, which also leads back at the same cost.
+    ///
+    /// ```
+    /// use brushfire::{Bfs, ByTerrain, Grid, Link};
+    ///
+    /// let bfs = Bfs::new(ByTerrain).links([Link::new((0, 0), (0, 3)).both_ways()]);
+    /// assert_eq!(bfs.distances(&Grid::from_elem((1, 4), true)?, (0, 3))?.to_string(), "1 2 1 0");
+    /// # Ok::<(), brushfire::Error>(())
+    /// ```
+    #[must_use]
+    pub const fn both_ways(mut self) -> Self {
+        self.is_two_way = true;
+        self
+    }
+
+    /// Sets what the whole link costs. Infinity shuts it, and a negative or NaN cost makes every
+    /// search return [`Error::InvalidCost`](crate::Error::InvalidCost).
+    ///
+    /// ```
+    /// use brushfire::{ByTerrain, Dijkstra, Grid, Link, Uniform};
+    ///
+    /// let dijkstra = Dijkstra::new(Uniform(ByTerrain)).links([Link::new((0, 0), (0, 3)).cost(0.5)]);
+    /// let path = dijkstra.path(&Grid::from_elem((1, 4), true)?, (0, 0), (0, 3))?;
+    /// assert_eq!(path.unwrap().cost(), 0.5);
+    /// # Ok::<(), brushfire::Error>(())
+    /// ```
+    #[must_use]
+    pub const fn cost(mut self, cost: f64) -> Self {
+        self.cost = cost;
+        self
+    }
+}
