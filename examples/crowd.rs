@@ -1,6 +1,7 @@
 //! A game loop: hundreds of units in a building whose doors open and shut.
 //!
-//! Chasers all want the same cell, so they share one flow field. Couriers each have their own goal,
+//! Chasers all want the same cell, so they share one flow field, and step around each other. Their
+//! quarry follows a flee map. Couriers each have their own goal,
 //! so each asks a router, and asks again only when a door has shut on its path.
 //!
 //!     cargo run --release --example crowd -- [--ticks N]
@@ -13,7 +14,7 @@ use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use brushfire::{Bfs, ByTerrain, Error, Grid, Moves, Path, Pos, Router};
+use brushfire::{ByTerrain, Dijkstra, Error, FlowField, Grid, Moves, Path, Pos, Router, Uniform};
 use clap::Parser;
 use fastrand::Rng;
 
@@ -22,6 +23,8 @@ const ROOM: usize = 16;
 const ROOMS: usize = 16;
 const UNITS_OF_EACH_KIND: usize = 300;
 const DOORS_TOGGLED_EACH_TICK: usize = 4;
+
+const WALKER: Dijkstra<Uniform<ByTerrain>> = Dijkstra::new(Uniform(ByTerrain)).moves(Moves::EIGHT);
 
 /// Moves a crowd through a building whose doors open and shut, and times each tick.
 #[derive(Parser)]
@@ -40,6 +43,8 @@ struct Courier {
 struct World {
     rng: Rng,
     floor: Grid<bool>,
+    /// Where the chasers and their quarry stand.
+    is_taken: Grid<bool>,
     router: Router,
     doors: Vec<Pos>,
     quarry: Pos,
@@ -68,11 +73,12 @@ impl World {
 
         let mut rng = Rng::with_seed(1);
         let mut place = || place_in_a_room(&mut rng);
-        Ok(Self {
+        let mut world = Self {
+            is_taken: floor.map(|_| false),
             router: Router::new(&floor, |open| *open, Moves::EIGHT)?,
             doors: floor.iter().map(|(pos, _)| pos).filter(|&pos| is_door(pos)).collect(),
-            quarry: place(),
-            chasers: (0..UNITS_OF_EACH_KIND).map(|_| place()).collect(),
+            quarry: Pos::default(),
+            chasers: Vec::new(),
             couriers: (0..UNITS_OF_EACH_KIND)
                 .map(|_| Courier { at: place(), goal: place(), route: None })
                 .collect(),
@@ -81,16 +87,19 @@ impl World {
             catches: 0,
             deliveries: 0,
             queries: 0,
-        })
+        };
+        world.quarry = world.free_place();
+        world.chasers = (0..UNITS_OF_EACH_KIND).map(|_| world.free_place()).collect();
+        Ok(world)
     }
 
     fn toggle_doors(&mut self) -> Result<(), Error> {
         for _ in 0..DOORS_TOGGLED_EACH_TICK {
             let door = self.doors[self.rng.usize(..self.doors.len())];
-            let mut units =
-                self.chasers.iter().chain(self.couriers.iter().map(|courier| &courier.at));
+            let is_in_use =
+                self.is_taken[door] || self.couriers.iter().any(|courier| courier.at == door);
             // A shut door always opens, but an open one shuts only now and then.
-            let open = !self.floor[door] || self.rng.bool() || units.any(|&unit| unit == door);
+            let open = !self.floor[door] || self.rng.bool() || is_in_use;
             self.floor[door] = open;
             self.router.set_open(door, open)?;
         }
@@ -98,15 +107,46 @@ impl World {
     }
 
     fn move_chasers(&mut self) -> Result<(), Error> {
-        let flow = Bfs::new(ByTerrain).moves(Moves::EIGHT).flow_field(&self.floor, self.quarry)?;
-        for chaser in &mut self.chasers {
-            *chaser = flow.next(*chaser).unwrap_or(*chaser);
+        let chase = WALKER.flow_field(&self.floor, self.quarry)?;
+        for nth in 0..self.chasers.len() {
+            self.chasers[nth] = self.step(self.chasers[nth], &chase)?;
         }
-        if self.chasers.contains(&self.quarry) {
+        if self.chasers.iter().any(|&chaser| chase.get(chaser).is_some_and(|cost| cost < 1.5)) {
             self.catches += 1;
-            self.quarry = place_in_a_room(&mut self.rng);
+            self.is_taken[self.quarry] = false;
+            self.quarry = self.free_place();
         }
         Ok(())
+    }
+
+    /// Seeds that fall a little faster than the distance grows lead past a chaser to open space,
+    /// where simply stepping away would end in a corner.
+    fn move_quarry(&mut self) -> Result<(), Error> {
+        let threat = WALKER.flow_field(&self.floor, &self.chasers)?;
+        let seeds = threat.iter().map(|(pos, cost)| (pos, -1.2 * cost));
+        self.quarry = self.step(self.quarry, &WALKER.seeded_flow_field(&self.floor, seeds)?)?;
+        Ok(())
+    }
+
+    /// Moves a unit to the best free cell that is lower on a field, so that units step around each other.
+    fn step(&mut self, from: Pos, field: &FlowField<f64>) -> Result<Pos, Error> {
+        let level = |pos| field.get(pos).unwrap_or(f64::INFINITY);
+        let steps = WALKER.neighbors(&self.floor, from)?;
+        let free = steps.filter(|&(to, _)| !self.is_taken[to] && level(to) < level(from));
+        let best = free.min_by(|a, b| (level(a.0) + a.1).total_cmp(&(level(b.0) + b.1)));
+        let to = best.map_or(from, |(to, _)| to);
+        (self.is_taken[from], self.is_taken[to]) = (false, true);
+        Ok(to)
+    }
+
+    /// Takes a cell that no chaser is on.
+    fn free_place(&mut self) -> Pos {
+        loop {
+            let pos = place_in_a_room(&mut self.rng);
+            if !std::mem::replace(&mut self.is_taken[pos], true) {
+                return pos;
+            }
+        }
     }
 
     fn move_couriers(&mut self) -> Result<(), Error> {
@@ -133,8 +173,9 @@ fn main() -> ExitCode {
 }
 
 fn run(&Options { ticks }: &Options) -> Result<()> {
-    let (mut world, mut times) = (World::new()?, [Duration::ZERO; 3]);
-    let stages = [World::toggle_doors, World::move_chasers, World::move_couriers];
+    let (mut world, mut times) = (World::new()?, [Duration::ZERO; 4]);
+    let stages =
+        [World::toggle_doors, World::move_quarry, World::move_chasers, World::move_couriers];
     for _ in 0..ticks {
         for (stage, time) in stages.iter().zip(&mut times) {
             let start = Instant::now();
@@ -142,7 +183,7 @@ fn run(&Options { ticks }: &Options) -> Result<()> {
             *time += start.elapsed();
         }
     }
-    let (mut out, [doors, chasers, couriers]) =
+    let (mut out, [doors, quarry, chasers, couriers]) =
         (io::stdout().lock(), times.map(|time| time / ticks));
     let World { catches, deliveries, queries, .. } = world;
     writeln!(
@@ -150,10 +191,11 @@ fn run(&Options { ticks }: &Options) -> Result<()> {
         "{ticks} ticks of {UNITS_OF_EACH_KIND} chasers and {UNITS_OF_EACH_KIND} couriers"
     )?;
     writeln!(out, "{catches} catches, {deliveries} deliveries, {queries} router queries")?;
-    let tick = doors + chasers + couriers;
+    let tick = doors + quarry + chasers + couriers;
     writeln!(
         out,
-        "{tick:.1?} per tick: doors {doors:.1?}, chasers {chasers:.1?}, couriers {couriers:.1?}"
+        "{tick:.1?} per tick: doors {doors:.1?}, quarry {quarry:.1?}, chasers {chasers:.1?}, \
+         couriers {couriers:.1?}"
     )?;
     Ok(())
 }

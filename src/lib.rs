@@ -74,16 +74,16 @@ mod storage;
 mod testing;
 mod values;
 
-pub use engines::{AStar, Bfs, Dijkstra, Frontiers, Router, WithState, shortest_path};
+pub use engines::{AStar, Bfs, Dijkstra, Frontiers, PendingPath, Router, WithState, shortest_path};
 pub use geometry::{Corners, Hex, Moves, Wrap};
 #[cfg(feature = "image")]
 pub use image;
 pub use ndarray;
 #[cfg(feature = "image")]
 pub use picture::Picture;
-pub use results::{AllShortest, Distances, FlowField, Path, Reached, Regions, Route};
-pub use rules::{And, ByStep, ByTerrain, Cells, Link, MoveRule, Passable, Step, Terrain};
-pub use rules::{CellCost, CostRule, Uniform};
+pub use results::{AllShortest, Distances, FlowField, Path, Polyline, Reached, Regions, Route};
+pub use rules::{And, ByRef, ByStep, ByTerrain, Cells, Link, MoveRule, Passable, Step, Terrain};
+pub use rules::{CellCost, CostRule, MeanCost, Uniform};
 pub use values::{Error, Grid, GridIter, Length, Pos};
 
 /// Runs the snippets in the README and the guide as tests.

@@ -16,7 +16,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
-use brushfire::{AStar, ByStep, Moves, Passable, Path, Pos, Step};
+use brushfire::{AStar, ByStep, Dijkstra, Passable, Path, Pos, Step, Uniform};
 use clap::Parser;
 use raster::Raster;
 
@@ -89,7 +89,8 @@ fn run(options: &Options) -> Result<()> {
     let ((rows, cols), (tall, wide)) = (raster.heights.dim(), raster.cell_size);
     writeln!(out, "{rows} × {cols} cells of {tall:.1} × {wide:.1} m ({})", raster.size_origin)?;
     for (walk, (from, to)) in walks.iter().zip([(from, to), (to, from)]) {
-        let summary = walk.as_ref().map_or("no route".to_owned(), |walk| describe(&raster, walk));
+        let summary =
+            walk.as_ref().map_or(Ok("no route".to_owned()), |walk| describe(&raster, walk))?;
         writeln!(out, "From {from} to {to}: {summary}")?;
     }
     Ok(())
@@ -97,26 +98,25 @@ fn run(options: &Options) -> Result<()> {
 
 /// The quickest walk. Its cost is in seconds.
 fn walk(raster: &Raster, from: Pos, to: Pos) -> Result<Option<Path>> {
-    let seconds_for_each_length = ByStep(|step: Step<f64>| {
-        let run = raster.distance(step.from_pos, step.to_pos);
-        let slope = (step.to - step.from) / run;
-        Some(run / step.length / (TOP_SPEED * (-3.5 * (slope + 0.05).abs()).exp()))
+    let seconds_a_metre = ByStep(|step: Step<f64>| {
+        let slope = (step.to - step.from) / step.length;
+        Some((3.5 * (slope + 0.05).abs()).exp() / TOP_SPEED)
     });
-    let rule = Passable(|height: &f64| !height.is_nan()).and(seconds_for_each_length);
-    // A shade under the true least, so that rounding cannot take a step below it.
-    let least = 0.999 * raster.cell_size.0.min(raster.cell_size.1) / TOP_SPEED;
-    Ok(AStar::new(rule, least).moves(Moves::EIGHT).path(&raster.heights, from, to)?)
+    let rule = Passable(|height: &f64| !height.is_nan()).and(seconds_a_metre);
+    Ok(AStar::new(rule, 1.0 / TOP_SPEED).moves(raster.moves()?).path(&raster.heights, from, to)?)
 }
 
-fn describe(raster: &Raster, walk: &Path) -> String {
-    let steps = || walk.cells().windows(2).map(|pair| (pair[0], pair[1]));
-    let total =
-        |part: &dyn Fn(Pos, Pos) -> f64| steps().fold(0.0, |sum, (from, to)| sum + part(from, to));
-    let km = total(&|from, to| raster.distance(from, to)) / 1000.0;
-    let ascent = total(&|from, to| (raster.heights[to] - raster.heights[from]).max(0.0));
+fn describe(raster: &Raster, walk: &Path) -> Result<String> {
+    let on_the_level = Dijkstra::new(Uniform(|_: &f64, _: &f64| true)).moves(raster.moves()?);
+    let (mut km, mut ascent) = (0.0, 0.0);
+    for (&from, &to) in walk.iter().zip(&walk.cells()[1..]) {
+        let mut steps = on_the_level.neighbors(&raster.heights, from)?;
+        km += steps.find(|&(end, _)| end == to).map_or(0.0, |(_, metres)| metres / 1000.0);
+        ascent += (raster.heights[to] - raster.heights[from]).max(0.0);
+    }
     let seconds = walk.cost().round() as u64;
     let (hours, minutes, seconds) = (seconds / 3600, seconds / 60 % 60, seconds % 60);
-    format!("{hours} h {minutes:02} min {seconds:02} s, {km:.2} km, {ascent:.0} m of ascent")
+    Ok(format!("{hours} h {minutes:02} min {seconds:02} s, {km:.2} km, {ascent:.0} m of ascent"))
 }
 
 #[test]

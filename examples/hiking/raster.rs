@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
-use brushfire::{Grid, Pos};
+use brushfire::{Grid, Moves};
 use image::DynamicImage;
 
 use crate::{ascii_grid, input};
@@ -52,9 +52,8 @@ impl Raster {
         Self { heights, cell_size: (30.0, 30.0), size_origin: "assumed; set it with --cell-size" }
     }
 
-    /// On the level, in metres.
-    pub fn distance(&self, from: Pos, to: Pos) -> f64 {
-        let (down, across) = (from.row.abs_diff(to.row) as f64, from.col.abs_diff(to.col) as f64);
-        (down * self.cell_size.0).hypot(across * self.cell_size.1)
+    /// Eight ways, with lengths in metres on the level.
+    pub fn moves(&self) -> Result<Moves> {
+        Ok(Moves::EIGHT.cell_size(self.cell_size.0, self.cell_size.1)?)
     }
 }

@@ -1,7 +1,7 @@
 use std::fmt;
 use std::hash::Hash;
 
-use super::{Dijkstra, WithState};
+use super::{Dijkstra, PendingPath, WithState};
 use crate::geometry::Moves;
 use crate::results::Path;
 use crate::rules::{Cells, CostRule, Link, Step};
@@ -125,6 +125,58 @@ impl<R, L: AsRef<[Link]>> AStar<R, L> {
         R: CostRule<T>,
     {
         self.0.path_toward(grid, sources, target)
+    }
+
+    /// The same search as [`path`](Self::path), to be run a little at a time. Closures pick their cells
+    /// now.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let floor = Grid::from_elem((1, 90), true)?;
+    /// let mut search = AStar::new(Uniform(ByTerrain), 1.0).start(&floor, (0, 0), (0, 89))?;
+    /// assert!(search.advance(&floor, 50)?.is_pending());
+    /// assert!(search.advance(&floor, 50)?.is_ready());
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// See [`AStar`](AStar#errors).
+    #[doc(alias = "time slicing", alias = "incremental")]
+    pub fn start<T>(
+        &self,
+        grid: &Grid<T>,
+        sources: impl Cells<T>,
+        goals: impl Cells<T>,
+    ) -> Result<PendingPath<R, L>, Error>
+    where
+        R: CostRule<T> + Clone,
+        L: Clone,
+    {
+        PendingPath::new(self.clone(), grid, sources, goals)
+    }
+
+    /// The cells that one legal step from `pos` leads to, with its cost, in reading order. Corners
+    /// and links count as they do in a search, and the limit plays no part.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let floor = Grid::from_vec((1, 3), vec![false, true, true])?;
+    /// assert!(AStar::new(Uniform(ByTerrain), 1.0).neighbors(&floor, (0, 1))?.eq([(Pos::new(0, 2), 1.0)]));
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// See [`AStar`](AStar#errors).
+    #[doc(alias = "neighbours", alias = "successors")]
+    pub fn neighbors<T, P: Into<Pos>>(
+        &self,
+        grid: &Grid<T>,
+        pos: P,
+    ) -> Result<impl Iterator<Item = (Pos, f64)> + use<T, P, R, L>, Error>
+    where
+        R: CostRule<T>,
+    {
+        self.0.neighbors(grid, pos)
     }
 
     pub(super) fn graph<'a, T>(&'a self, grid: &'a Grid<T>) -> Result<Forward<'a, T, R>, Error>

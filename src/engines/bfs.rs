@@ -261,6 +261,30 @@ impl<R, L: AsRef<[Link]>> Bfs<R, L> {
         Ok(Frontiers::new(graph, sources, self.limit))
     }
 
+    /// The cells that one legal step from `pos` leads to, in reading order. Corners
+    /// and links count as they do in a search, and the limit plays no part.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let floor = Grid::from_vec((1, 3), vec![false, true, true])?;
+    /// assert!(Bfs::new(ByTerrain).neighbors(&floor, (0, 1))?.eq([Pos::new(0, 2)]));
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// See [`Bfs`](Bfs#errors).
+    #[doc(alias = "neighbours", alias = "successors")]
+    pub fn neighbors<T, P: Into<Pos>>(
+        &self,
+        grid: &Grid<T>,
+        pos: P,
+    ) -> Result<impl Iterator<Item = Pos> + use<T, P, R, L>, Error>
+    where
+        R: MoveRule<T>,
+    {
+        Ok(questions::neighbors(&self.graph(grid)?, 0.0, pos.into())?.map(|(pos, _)| pos))
+    }
+
     pub(super) fn graph<'a, T, const BACK: bool>(
         &'a self,
         grid: &'a Grid<T>,

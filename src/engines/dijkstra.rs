@@ -209,6 +209,80 @@ impl<R, L: AsRef<[Link]>> Dijkstra<R, L> {
         questions::field(self.plan()?, &self.graph::<T, true>(grid)?, goals).map(FlowField)
     }
 
+    /// [`distances`](Self::distances) from sources that each start at a value of their own, which may be
+    /// below 0. A path from another seed may undercut it. A path's own cost leaves the value out.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let (hall, dijkstra) = (Grid::from_elem((1, 5), true)?, Dijkstra::new(Uniform(ByTerrain)));
+    /// let table = dijkstra.seeded_distances(&hall, [((0, 0), 0.0), ((0, 4), -2.0)])?;
+    /// assert_eq!(table.to_string(), " 0  1  0 -1 -2");
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::InvalidSeed`] for a value that is not finite, and those of [`Dijkstra`](Dijkstra#errors).
+    pub fn seeded_distances<T>(
+        &self,
+        grid: &Grid<T>,
+        seeds: impl IntoIterator<Item = (impl Into<Pos>, f64)>,
+    ) -> Result<Distances<f64>, Error>
+    where
+        R: CostRule<T>,
+    {
+        questions::seeded_field(self.plan()?, &self.graph::<T, false>(grid)?, seeds)
+            .map(Distances::of)
+    }
+
+    /// [`flow_field`](Self::flow_field) to goals that each have a value of their own, and the lower the
+    /// better. A field of distances from a threat, times a little less than -1, makes a flee map.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let (hall, dijkstra) = (Grid::from_elem((1, 5), true)?, Dijkstra::new(Uniform(ByTerrain)));
+    /// let chase = dijkstra.flow_field(&hall, (0, 1))?;
+    /// let flee = dijkstra.seeded_flow_field(&hall, chase.iter().map(|(pos, cost)| (pos, -1.2 * cost)))?;
+    /// assert_eq!(flee.next((0, 1)), Some(Pos::new(0, 2)));
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::InvalidSeed`] for a value that is not finite, and those of [`Dijkstra`](Dijkstra#errors).
+    pub fn seeded_flow_field<T>(
+        &self,
+        grid: &Grid<T>,
+        seeds: impl IntoIterator<Item = (impl Into<Pos>, f64)>,
+    ) -> Result<FlowField<f64>, Error>
+    where
+        R: CostRule<T>,
+    {
+        questions::seeded_field(self.plan()?, &self.graph::<T, true>(grid)?, seeds).map(FlowField)
+    }
+
+    /// The cells that one legal step from `pos` leads to, with its cost, in reading order. Corners
+    /// and links count as they do in a search, and the limit plays no part.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let floor = Grid::from_vec((1, 3), vec![false, true, true])?;
+    /// assert!(Dijkstra::new(Uniform(ByTerrain)).neighbors(&floor, (0, 1))?.eq([(Pos::new(0, 2), 1.0)]));
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// See [`Dijkstra`](Dijkstra#errors).
+    #[doc(alias = "neighbours", alias = "successors")]
+    pub fn neighbors<T, P: Into<Pos>>(
+        &self,
+        grid: &Grid<T>,
+        pos: P,
+    ) -> Result<impl Iterator<Item = (Pos, f64)> + use<T, P, R, L>, Error>
+    where
+        R: CostRule<T>,
+    {
+        questions::neighbors(&self.graph(grid)?, self.bounds()?.min_rate, pos.into())
+    }
+
     pub(super) fn graph<'a, T, const BACK: bool>(
         &'a self,
         grid: &'a Grid<T>,

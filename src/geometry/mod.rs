@@ -5,6 +5,8 @@ mod corners;
 mod metric;
 mod moves;
 mod plane;
+mod room;
+mod sight;
 
 pub(crate) use board::Board;
 pub use corners::Corners;

@@ -43,6 +43,8 @@ pub struct Moves {
     pub(crate) pattern: Pattern,
     pub(crate) wrap: Option<Wrap>,
     unit_lengths: bool,
+    /// The lengths of a vertical step, a horizontal one and a diagonal, as bits so that they are `Eq`.
+    lengths: [u64; 3],
     /// The offsets of `Pattern::Leaps`, held inline so that `Moves` is `Copy`.
     leaps: [(i32, i32); MAX_OFFSETS],
 }
@@ -157,8 +159,38 @@ impl Moves {
     #[must_use]
     #[doc(alias = "Chebyshev")]
     pub const fn unit_lengths(mut self) -> Self {
-        self.unit_lengths = true;
+        let plain = Self::of(self.pattern);
+        self.unit_lengths = !matches!(self.pattern, Pattern::Four);
+        self.lengths = if self.unit_lengths { [1.0_f64.to_bits(); 3] } else { plain.lengths };
         self
+    }
+
+    /// The same moves over cells that are `height` from row to row and `width` from column to column.
+    /// A step's length is then its length on the ground.
+    ///
+    /// ```
+    /// use brushfire::{ByTerrain, Dijkstra, Grid, Moves, Uniform};
+    ///
+    /// let dijkstra = Dijkstra::new(Uniform(ByTerrain)).moves(Moves::EIGHT.cell_size(40.0, 30.0)?);
+    /// let metres = dijkstra.distances(&Grid::from_elem((2, 2), true)?, (0, 0))?;
+    /// assert_eq!(metres.to_string(), " 0 30\n40 50");
+    /// # Ok::<(), brushfire::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::InvalidCellSize`] on hexes, for diagonals or leaps with
+    /// [`unit_lengths`](Self::unit_lengths), and for a size that is not from 10⁻¹⁰⁰ to 10¹⁰⁰.
+    #[doc(alias = "sampling", alias = "resolution")]
+    pub fn cell_size(mut self, height: f64, width: f64) -> Result<Self, Error> {
+        let reason = if ![height, width].iter().all(|size| (1e-100..=1e100).contains(size)) {
+            "each must be above 0, from 1e-100 to 1e100"
+        } else if self.unit_lengths {
+            "on hexes and under unit_lengths, every step has length 1"
+        } else {
+            self.lengths = [height, width, hypotenuse(height, width)].map(f64::to_bits);
+            return Ok(self);
+        };
+        Err(Error::InvalidCellSize { height, width, reason })
     }
 
     /// The layout, if these are the moves of a hex board.
@@ -172,8 +204,10 @@ impl Moves {
     }
 
     const fn of(pattern: Pattern) -> Self {
-        let unit_lengths = matches!(pattern, Pattern::Four | Pattern::Hex(_));
-        Self { pattern, wrap: None, unit_lengths, leaps: [(0, 0); MAX_OFFSETS] }
+        let unit_lengths = matches!(pattern, Pattern::Hex(_));
+        let (side, diagonal) = (1.0_f64, if unit_lengths { 1.0 } else { std::f64::consts::SQRT_2 });
+        let lengths = [side.to_bits(), side.to_bits(), diagonal.to_bits()];
+        Self { pattern, wrap: None, unit_lengths, lengths, leaps: [(0, 0); MAX_OFFSETS] }
     }
 
     /// Directions are numbered from 0 up to this.
@@ -201,9 +235,16 @@ impl Moves {
         (down as isize, right as isize)
     }
 
-    #[inline]
-    pub(crate) fn length(&self, offset: Offset) -> f64 {
-        if self.unit_lengths { 1.0 } else { euclidean(offset) }
+    #[inline(always)]
+    pub(crate) fn length(&self, (down, right): Offset) -> f64 {
+        let length = |nth: usize| f64::from_bits(self.lengths[nth]);
+        match (down.unsigned_abs(), right.unsigned_abs()) {
+            (1, 0) => length(0),
+            (0, 1) => length(1),
+            (1, 1) => length(2),
+            _ if self.unit_lengths => 1.0,
+            _ => hypotenuse(down as f64 * length(0), right as f64 * length(1)),
+        }
     }
 
     /// Whether the cell at `from` has the move by `offset`. Only on hexes do cells differ.
@@ -257,13 +298,17 @@ impl fmt::Debug for Moves {
             Pattern::Leaps(_) => moves.field("offsets", &&self.leaps[..self.count()]),
             pattern => moves.field("pattern", &pattern),
         };
-        moves.field("wrap", &self.wrap).field("unit_lengths", &self.unit_lengths).finish()
+        moves.field("wrap", &self.wrap).field("lengths", &self.lengths.map(f64::from_bits)).finish()
     }
+}
+
+#[inline]
+pub(crate) fn euclidean((down, right): Offset) -> f64 {
+    hypotenuse(down as f64, right as f64)
 }
 
 /// Unlike `hypot`, `sqrt` rounds the same way on every platform.
 #[inline]
-pub(crate) fn euclidean((down, right): Offset) -> f64 {
-    let (down, right) = (down as f64, right as f64);
+fn hypotenuse(down: f64, right: f64) -> f64 {
     (down * down + right * right).sqrt()
 }

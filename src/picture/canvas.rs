@@ -98,13 +98,20 @@ pub(super) fn stroke(image: &mut RgbImage, [from, to]: [Point; 2], radius: f64, 
         let (low, high) = (from[axis].min(to[axis]), from[axis].max(to[axis]));
         (low - radius - 1.0) as u32..size.min((high + radius + 1.0) as u32)
     };
-    let way = [to[0] - from[0], to[1] - from[1]];
-    let squared_length = (way[0] * way[0] + way[1] * way[1]).max(f64::MIN_POSITIVE);
+    let run = [to[0] - from[0], to[1] - from[1]];
+    let squared_length = (run[0] * run[0] + run[1] * run[1]).max(f64::MIN_POSITIVE);
     for y in span(0, image.height()) {
-        for x in span(1, image.width()) {
+        // Only the pixels near where the line crosses this row, or a long leg would cover its whole box.
+        let mut xs = span(1, image.width());
+        if run[0].abs() > 1.0 {
+            let middle = from[1] + (f64::from(y) + 0.5 - from[0]) * run[1] / run[0];
+            let reach = (radius + 1.0) * squared_length.sqrt() / run[0].abs() + 1.0;
+            xs = xs.start.max((middle - reach) as u32)..xs.end.min((middle + reach) as u32);
+        }
+        for x in xs {
             let gap = [f64::from(y) + 0.5 - from[0], f64::from(x) + 0.5 - from[1]];
-            let along = ((gap[0] * way[0] + gap[1] * way[1]) / squared_length).clamp(0.0, 1.0);
-            let away = (gap[0] - along * way[0]).hypot(gap[1] - along * way[1]);
+            let along = ((gap[0] * run[0] + gap[1] * run[1]) / squared_length).clamp(0.0, 1.0);
+            let away = (gap[0] - along * run[0]).hypot(gap[1] - along * run[1]);
             image[(x, y)] = mix(image[(x, y)], colour, (radius + 0.5 - away).clamp(0.0, 1.0));
         }
     }

@@ -8,6 +8,7 @@ use super::{BLACK, WHITE};
 use crate::Pos;
 
 const ROUTE: Rgb<u8> = Rgb([225, 30, 45]);
+const LINE: Rgb<u8> = Rgb([20, 90, 220]);
 
 /// Arrows are at least this many pixels apart. Among smaller cells, only some get one.
 const ARROW_SPACING: f64 = 16.0;
@@ -17,13 +18,15 @@ pub(super) struct Marks {
     /// Each cell with the next.
     pub arrows: Vec<(Pos, Pos)>,
     pub paths: Vec<Vec<Pos>>,
+    pub lines: Vec<Vec<Pos>>,
     pub sources: Vec<Pos>,
     pub goals: Vec<Pos>,
 }
 
 impl Marks {
     pub fn positions(&self) -> impl Iterator<Item = Pos> {
-        let listed = self.paths.iter().flatten().chain(&self.sources).chain(&self.goals);
+        let listed =
+            self.paths.iter().chain(&self.lines).flatten().chain(&self.sources).chain(&self.goals);
         listed.copied().chain(self.arrows.iter().flat_map(|&(from, to)| [from, to]))
     }
 
@@ -46,6 +49,11 @@ impl Marks {
                 path.windows(2).flat_map(|pair| [half(pair[0], pair[1]), half(pair[1], pair[0])]);
             let first = path.first().map(|&pos| [tiling.centre(pos); 2]);
             outlined(image, steps.chain(first), (0.11 * tiling.size).max(2.0), [WHITE, ROUTE]);
+        }
+        for points in &self.lines {
+            let ends = points[..1].iter().chain(points).zip(points);
+            let legs = ends.map(|(&from, &to)| [tiling.centre(from), tiling.centre(to)]);
+            outlined(image, legs, (0.11 * tiling.size).max(2.0), [WHITE, LINE]);
         }
         for (cells, colours) in [(&self.sources, [BLACK, WHITE]), (&self.goals, [WHITE, BLACK])] {
             let discs = cells.iter().map(|&pos| [tiling.centre(pos); 2]);

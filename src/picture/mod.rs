@@ -7,7 +7,7 @@ use canvas::{Tiling, mix};
 use image::{Rgb, RgbImage};
 use marks::Marks;
 
-use crate::{Distances, Error, FlowField, Grid, Length, Moves, Path, Pos, Reached};
+use crate::{Distances, Error, FlowField, Grid, Length, Moves, Path, Polyline, Pos, Reached};
 
 const BLACK: Rgb<u8> = Rgb([0; 3]);
 const WHITE: Rgb<u8> = Rgb([255; 3]);
@@ -19,7 +19,7 @@ const MAX_PIXELS: f64 = (1 << 26) as f64;
 
 /// Draws a grid and the results of searches on it. Needs the `image` feature.
 ///
-/// Colours cover those given before. Over them go arrows, then paths, then sources and goals.
+/// Colours cover those given before. Over them go arrows, then paths, then lines, then sources and goals.
 ///
 /// ```
 /// use brushfire::{Bfs, ByTerrain, Grid, Picture};
@@ -116,6 +116,21 @@ impl Picture {
         self
     }
 
+    /// Adds a smoothed line, in blue.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let floor = Grid::from_elem((3, 9), true)?;
+    /// let line = shortest_path(&floor, (0, 0), (2, 8))?.unwrap().smooth(&floor, |open| *open)?;
+    /// let image = Picture::walls(&floor, |open| *open).line(&line).render()?;
+    /// assert_eq!(image[(288, 96)].0, [20, 90, 220]);
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn line(mut self, line: &Polyline) -> Self {
+        self.marks.lines.push(line.points().to_vec());
+        self
+    }
+
     /// Marks sources with white discs.
     pub fn sources(mut self, cells: impl IntoIterator<Item: Into<Pos>>) -> Self {
         self.marks.sources.extend(cells.into_iter().map(Into::into));
@@ -156,10 +171,13 @@ impl Picture {
         if self.colours.is_err() {
             return self;
         }
-        let farthest =
-            field.clone().map(|(_, length)| length.into()).fold(f64::MIN_POSITIVE, f64::max);
+        // Seeds may be below 0.
+        let distances = field.clone().map(|(_, distance)| distance.into());
+        let (least, most) =
+            (distances.clone().fold(0.0, f64::min), distances.fold(f64::MIN, f64::max));
+        let share = |distance: f64| (distance - least) / (most - least).max(f64::MIN_POSITIVE);
         self.paint(
-            field.map(|(pos, length)| (pos, graded(colorous::VIRIDIS, length.into() / farthest))),
+            field.map(|(pos, distance)| (pos, graded(colorous::VIRIDIS, share(distance.into())))),
         )
     }
 

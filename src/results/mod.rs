@@ -3,6 +3,7 @@
 mod all_shortest;
 mod distances;
 mod path;
+mod polyline;
 mod reached;
 mod regions;
 mod route;
@@ -12,6 +13,7 @@ mod stored;
 pub use all_shortest::AllShortest;
 pub use distances::{Distances, FlowField};
 pub use path::Path;
+pub use polyline::Polyline;
 pub use reached::Reached;
 pub use regions::Regions;
 pub use route::Route;

@@ -8,6 +8,7 @@ use super::{And, ByStep, MoveRule, Step};
 /// |---|---|
 /// | `\|from: &T, to: &T\| -> Option<impl Into<f64>>` | comparing two cells |
 /// | [`CellCost`] | the cost of entering a cell |
+/// | [`MeanCost`] | the mean of two cells' costs |
 /// | [`ByStep`] | positions, directions and lengths |
 /// | [`Passable::and`](crate::Passable::and) | walls and another rule |
 /// | [`Uniform`] | a move rule, at a cost of 1 |
@@ -144,6 +145,36 @@ impl<T, C: Into<f64>, F: Fn(&T) -> Option<C>> CostRule<T> for CellCost<F> {
     #[inline(always)]
     fn toll(&self, cell: &T) -> Toll {
         Toll(self.0(cell).map_or(f64::INFINITY, Into::into))
+    }
+}
+
+/// The mean of the costs of the cell left and the cell entered, as on a raster of friction. A cell
+/// that costs `None` or infinity is a wall.
+///
+/// ```
+/// use brushfire::{Dijkstra, Grid, MeanCost};
+///
+/// let friction: Grid<char> = "139".parse()?;
+/// let dijkstra = Dijkstra::new(MeanCost(|cell: &char| cell.to_digit(10)));
+/// assert_eq!(dijkstra.distances(&friction, (0, 0))?.to_string(), "0 2 8");
+/// # Ok::<(), brushfire::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+#[doc(alias = "MCP_Geometric", alias = "friction")]
+pub struct MeanCost<F>(pub F);
+
+#[diagnostic::do_not_recommend]
+impl<T, C: Into<f64>, F: Fn(&T) -> Option<C>> CostRule<T> for MeanCost<F> {
+    #[inline]
+    fn cost(&self, step: Step<'_, T>) -> Option<f64> {
+        let (from, to): (f64, f64) = (self.0(step.from)?.into(), self.0(step.to)?.into());
+        // A mean would hide a negative cost beside a dear one.
+        Some(if from < 0.0 || to < 0.0 { from.min(to) } else { from / 2.0 + to / 2.0 })
+    }
+
+    #[inline]
+    fn is_open(&self, cell: &T) -> bool {
+        CellCost(&self.0).is_open(cell)
     }
 }
 

@@ -1,14 +1,16 @@
 //! How users describe a search: which steps are legal, what they cost, and where to start and stop.
 
+mod by_ref;
 mod cells;
 mod cost_rule;
 mod link;
 mod move_rule;
 mod step;
 
+pub use by_ref::ByRef;
 pub use cells::Cells;
 pub(crate) use cells::{Goals, Selection};
-pub use cost_rule::{CellCost, CostRule, Uniform};
+pub use cost_rule::{CellCost, CostRule, MeanCost, Uniform};
 pub(crate) use cost_rule::{Counted, Pricing};
 pub use link::Link;
 pub use move_rule::{And, ByStep, ByTerrain, MoveRule, Passable, Terrain};

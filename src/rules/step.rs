@@ -24,7 +24,8 @@ pub struct Step<'a, T> {
     /// Rows down and columns right. Across a wrapping edge it is still the move that was made,
     /// not the difference of the positions.
     pub offset: (isize, isize),
-    /// Euclidean, but 1 on hexes and under [`unit_lengths`](crate::Moves::unit_lengths).
+    /// Euclidean, by the [`cell_size`](crate::Moves::cell_size), but 1 on hexes
+    /// and under [`unit_lengths`](crate::Moves::unit_lengths).
     pub length: f64,
     /// The place of the [`Link`](crate::Link) in the engine's list, if the step takes one. Its
     /// offset is then the difference of its ends, and its length is 1. A rule never sees one.

@@ -177,7 +177,7 @@ fn note_fault<S: Space>(
 }
 
 #[cold]
-fn cost_error<S: Space>(space: &S, edge: Edge, min_cost: f64) -> Error {
+pub(crate) fn cost_error<S: Space>(space: &S, edge: Edge, min_cost: f64) -> Error {
     let (near, far) = (space.pos(edge.near), space.pos(edge.far));
     let (from, to) = if S::BACKWARD { (far, near) } else { (near, far) };
     match edge.rate {

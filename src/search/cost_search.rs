@@ -26,6 +26,8 @@ pub(crate) struct CostPlan {
     pub patience: usize,
     /// The bytes that go to keeping blocks' weights, unless one for each cell is more.
     pub cache_bytes: usize,
+    /// False if the grid may be edited while the search is paused.
+    pub is_grid_fixed: bool,
     pub level: Level,
 }
 
@@ -39,7 +41,13 @@ const STRIDE: usize = 32;
 
 impl CostPlan {
     pub fn new() -> Self {
-        Self { trial: 1024, patience: 2048, cache_bytes: 288 << 10, level: Level::new() }
+        Self {
+            trial: 1024,
+            patience: 2048,
+            cache_bytes: 288 << 10,
+            is_grid_fixed: true,
+            level: Level::new(),
+        }
     }
 
     fn sweeps(self, board: &Board) -> bool {
@@ -121,7 +129,8 @@ impl<H: Heuristic> CostSearch<H> {
                 return Ok(progress);
             };
             (*left, budget) = (*left - cells, budget - cells);
-            let half_a_stride = query.bounds.min_rate * (STRIDE / 2) as f64;
+            let half_a_stride =
+                query.bounds.min_rate * shortest_step(&graph.board) * (STRIDE / 2) as f64;
             if *left == 0 && search.least_left < *before - half_a_stride {
                 (*left, *before) = (STRIDE, search.least_left);
             } else if *left == 0 {
@@ -176,11 +185,15 @@ impl<H: Heuristic> CostSearch<H> {
     }
 }
 
+fn shortest_step(board: &Board) -> f64 {
+    board.moves.length((1, 0)).min(board.moves.length((0, 1)))
+}
+
 /// How many cells a search may expand before it turns to blocks.
 fn trial(plan: CostPlan, board: &Board, pricing: Pricing, query: Query<'_>) -> usize {
     let Query { roots, bounds, .. } = query;
     let is_near = |goals| {
-        let steps = OpenGround::new(board, goals, 1.0);
+        let steps = OpenGround::new(board, goals, 1.0 / shortest_step(board));
         roots.iter().any(|&root| steps.at(|| board.layout.pos(root as usize)) <= NEAR)
     };
     // A block of tolls asks the rule only once a cell, and a uniform range has a known size.
@@ -219,9 +232,8 @@ fn by_blocks(
     query: Query<'_>,
     heuristic: &dyn BorderHeuristic,
 ) -> Stage {
-    let job = (query.bounds.min_rate, query.until == Until::Exhausted);
     let cache_bytes = plan.cache_bytes.max(board.layout.len()).min(MAX_CACHE_BYTES);
-    let kernel = CostKernel::new((board, plan.level), job, cache_bytes, plan.patience);
+    let kernel = CostKernel::new(board, CostPlan { cache_bytes, ..plan }, query);
     Stage::Blocks(Box::new(Sweep::new((kernel, plan.level), board.layout, query, heuristic)))
 }
 

@@ -1,7 +1,5 @@
 //! Lower bounds on the cost that is left to the goals.
 
-use std::f64::consts::SQRT_2;
-
 use super::Query;
 use crate::geometry::{Board, Offset, Pattern, Plane, Point};
 use crate::rules::CostRule;
@@ -70,7 +68,7 @@ impl OpenGround {
     /// 0 everywhere.
     pub const NONE: Self = Self {
         plane: Plane { hex: None, wrap: [None; 2] },
-        weights: OCTILE,
+        weights: [[0.0; 2]; 2],
         min_rate: 0.0,
         periods: [f64::INFINITY; 2],
         aim: Aim::Nowhere,
@@ -160,13 +158,14 @@ impl Heuristic for OpenGround {
 /// The weights of the two sums.
 fn weights(board: &Board, plane: Plane) -> [[f64; 2]; 2] {
     let (moves, origin) = (&board.moves, Pos::new(0, 0));
+    let [height, width, diagonal] = [(1, 0), (0, 1), (1, 1)].map(|offset| moves.length(offset));
+    let octile = [[height, diagonal - height], [diagonal - width, width]];
     let shapes = match moves.pattern {
-        Pattern::Four => return [[1.0, 1.0]; 2],
-        Pattern::Eight(_) if moves.length((1, 1)) == 1.0 => return [[1.0, 0.0], [0.0, 1.0]],
-        Pattern::Eight(_) => return OCTILE,
+        Pattern::Four => return [[height, width]; 2],
+        Pattern::Eight(_) => return octile,
         Pattern::Hex(hex) if hex.staggers_rows() => [[1.0, 1.0], [1.0, 0.0]],
         Pattern::Hex(_) => [[1.0, 1.0], [0.0, 1.0]],
-        Pattern::Leaps(_) => OCTILE,
+        Pattern::Leaps(_) => octile,
     };
     shapes.map(|shape| {
         let gain = |offset: Offset| {
@@ -176,11 +175,10 @@ fn weights(board: &Board, plane: Plane) -> [[f64; 2]; 2] {
         };
         let offsets = (0..moves.count()).map(|direction| moves.offset(direction));
         let most = offsets.filter(|&by| moves.exists(origin, by)).map(gain).fold(0.0, f64::max);
-        shape.map(|weight| weight / most)
+        // No move gains any of this sum, so it bounds nothing that can be reached.
+        shape.map(|weight| if most > 0.0 { weight / most } else { 0.0 })
     })
 }
-
-const OCTILE: [[f64; 2]; 2] = [[1.0, SQRT_2 - 1.0], [SQRT_2 - 1.0, 1.0]];
 
 /// Adds boxes that hold all of `points`, halving them `splits` times across their longer side.
 fn cover(points: &mut [Point], splits: u32, boxes: &mut Vec<Cluster>) {

@@ -18,8 +18,8 @@ mod tight;
 mod toward;
 mod trace;
 
-pub(crate) use best_first::BestFirst;
-pub(crate) use cost_search::CostPlan;
+pub(crate) use best_first::{BestFirst, cost_error};
+pub(crate) use cost_search::{CostPlan, CostSearch};
 pub(crate) use fifo::Fifo;
 pub(crate) use heuristic::{Heuristic, OpenGround};
 pub(crate) use jump::jump_points;

@@ -181,6 +181,17 @@ impl<'a, T, R: CostRule<T>, const BACK: bool> Graph<'a, T, R, BACK> {
         Some(self.edge(cells, direction, rate, length))
     }
 
+    /// The least that a legal step from one cell to another costs, if there is one.
+    pub fn step_cost(&self, from: u32, to: u32) -> Option<f64> {
+        let mut least = f64::INFINITY;
+        self.candidates(from, |edge| {
+            if edge.far == to && (0.0..least).contains(&edge.cost) && self.rounds_corner(edge) {
+                least = edge.cost;
+            }
+        });
+        Some(least).filter(|least| least.is_finite())
+    }
+
     /// The step that goes nowhere, if the rule allows it.
     #[inline(always)]
     pub fn stay(&self, index: u32) -> Option<Edge> {

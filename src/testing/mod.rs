@@ -6,4 +6,5 @@ mod questions;
 mod queues;
 mod states;
 mod steps;
+mod tools;
 pub(crate) mod world;

@@ -114,7 +114,7 @@ proptest! {
     ) {
         // The naive answer takes two searches for each region.
         let most = if world.grid.iter().len() > 300 { 0.2 } else { 1.0 };
-        let world = World { banned: f64::min(banned, most), ..world };
+        let world = World { banned: f64::min(banned, most), ..world }.counting_steps();
         let regions = Bfs::new(&world).moves(world.moves()).links(&world.links[..]).regions(&world.grid).unwrap();
         let (mut expected, mut sizes) = (world.grid.map(|_| None), Vec::new());
         for (first, &open) in &world.grid {

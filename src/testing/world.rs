@@ -40,6 +40,8 @@ pub struct World {
     pub shape: Shape,
     pub wrap: Option<Wrap>,
     pub unit_lengths: bool,
+    /// From row to row, and from column to column.
+    pub cell_size: Option<(f64, f64)>,
     /// Whether every step costs 1, whatever its length.
     pub counts_steps: bool,
     /// The share of steps that are banned, each in one direction.
@@ -106,6 +108,7 @@ pub fn worlds(
                 shape,
                 wrap,
                 unit_lengths,
+                cell_size: [None, None, Some((0.3, 2.0)), Some((40.0, 30.0))][rng.usize(..4)],
                 counts_steps: false,
                 banned,
                 rates: &[1.0],
@@ -127,7 +130,13 @@ impl World {
             Shape::Leaps(leaps) => Moves::offsets(leaps.clone()).unwrap(),
         };
         let moves = self.wrap.map_or(moves, |wrap| moves.wrapping(wrap));
-        if self.unit_lengths { moves.unit_lengths() } else { moves }
+        match self.cell_size {
+            _ if self.unit_lengths => moves.unit_lengths(),
+            Some((height, width)) if moves.hex_layout().is_none() => {
+                moves.cell_size(height, width).unwrap()
+            }
+            _ => moves,
+        }
     }
 
     /// The same world with every step at a cost of 1, as `Bfs` sees it.
@@ -195,7 +204,9 @@ impl World {
     fn length(&self, (down, right): Offset) -> f64 {
         let is_unit =
             (down, right) == (0, 0) || self.unit_lengths || matches!(self.shape, Shape::Hex(_));
-        if is_unit { 1.0 } else { ((down * down + right * right) as f64).sqrt() }
+        let (height, width) = self.cell_size.unwrap_or((1.0, 1.0));
+        let (down, right) = (down as f64 * height, right as f64 * width);
+        if is_unit { 1.0 } else { (down * down + right * right).sqrt() }
     }
 
     /// Random numbers that depend only on the world and `parts`.
@@ -211,7 +222,7 @@ impl World {
         Forward::new(&self.grid, rule, &self.moves()).unwrap().linked(&self.links).unwrap()
     }
 
-    fn rate(&self, from: Pos, (down, right): Offset) -> Option<f64> {
+    pub fn rate(&self, from: Pos, (down, right): Offset) -> Option<f64> {
         let (at, down, right) = match self.has_tolls {
             true => (self.land(from, (down, right))?, 0, 0),
             false => (from, down, right),

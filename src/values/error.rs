@@ -169,6 +169,53 @@ pub enum Error {
         max_states: usize,
     },
 
+    /// A seed's value is NaN or infinite.
+    #[error("the seed at {pos} is {value}, but a seed must be finite")]
+    #[non_exhaustive]
+    InvalidSeed {
+        /// Where the seed is.
+        pos: Pos,
+        /// Its value.
+        value: f64,
+    },
+
+    /// [`Moves::cell_size`](crate::Moves::cell_size) was given a size that it cannot honour.
+    #[error("cells cannot be {height} high and {width} wide: {reason}")]
+    #[non_exhaustive]
+    InvalidCellSize {
+        /// The height given.
+        height: f64,
+        /// The width given.
+        width: f64,
+        /// What is wrong with them.
+        reason: &'static str,
+    },
+
+    /// [`Path::smooth`](crate::Path::smooth) met a step that is no clear, straight line.
+    #[error("the path cannot be smoothed: its step from {from} to {to} {reason}")]
+    #[non_exhaustive]
+    CannotSmooth {
+        /// Where the step starts.
+        from: Pos,
+        /// Where it ends.
+        to: Pos,
+        /// What is wrong with it.
+        reason: &'static str,
+    },
+
+    /// A [`PendingPath`](crate::PendingPath) was given a grid of another size than it began on.
+    #[error(
+        "the search began on a grid of {} rows and {} columns, but this one has {} and {}",
+        expected.0, expected.1, found.0, found.1
+    )]
+    #[non_exhaustive]
+    WrongGrid {
+        /// The rows and columns of the first grid.
+        expected: (usize, usize),
+        /// Those of this one.
+        found: (usize, usize),
+    },
+
     /// The offsets given to [`Moves::offsets`](crate::Moves::offsets) do not make a set of moves.
     #[error("invalid offsets: {reason}")]
     #[non_exhaustive]

@@ -160,6 +160,11 @@ impl<T> Grid<T> {
         self.padded.as_slice().expect("the array is built in standard order")
     }
 
+    pub(crate) fn row_mut(&mut self, row: usize) -> &mut [T] {
+        let cells = self.padded.as_slice_mut().expect("the array is built in standard order");
+        &mut cells[self.layout.row(row)]
+    }
+
     #[track_caller]
     fn padded_pos(&self, pos: Pos) -> (usize, usize) {
         assert!(self.layout.contains(pos), "{}", Error::OutOfBounds { pos, dim: self.dim() });

@@ -30,6 +30,27 @@ impl Pos {
         Self::new(y, x)
     }
 
+    /// The same from any integers, such as a game engine's signed ones. `None` if either is negative.
+    ///
+    /// ```
+    /// use brushfire::Pos;
+    ///
+    /// assert_eq!(Pos::try_from_xy(5_i32, 2), Some(Pos::new(2, 5)));
+    /// assert_eq!(Pos::try_from_xy(-1_i32, 2), None);
+    /// ```
+    pub fn try_from_xy<I: TryInto<usize>>(x: I, y: I) -> Option<Self> {
+        Some(Self::from_xy(x.try_into().ok()?, y.try_into().ok()?))
+    }
+
+    /// The cells from the left, and from the top.
+    ///
+    /// ```
+    /// assert_eq!(brushfire::Pos::new(2, 5).xy(), (5, 2));
+    /// ```
+    pub const fn xy(self) -> (usize, usize) {
+        (self.col, self.row)
+    }
+
     /// The position `down` rows and `right` columns from here, unless that is above or left of
     /// every grid.
     ///

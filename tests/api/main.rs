@@ -13,6 +13,7 @@ mod router;
 mod state;
 #[cfg(feature = "serde")]
 mod stored;
+mod tools;
 mod weighted;
 
 use std::path::{Path, PathBuf};

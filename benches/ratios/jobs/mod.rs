@@ -4,13 +4,14 @@ pub mod bfs;
 mod boards;
 pub mod router;
 mod scaling;
+mod tools;
 pub mod weighted;
 
 use crate::common::contest::Arena;
 use crate::common::maps::Map;
 
 pub fn run(arena: &mut Arena, maps: &[Map]) {
-    for run in [bfs::run, weighted::run, router::run, boards::run] {
+    for run in [bfs::run, weighted::run, router::run, boards::run, tools::run] {
         run(arena, maps);
     }
     scaling::run(arena);

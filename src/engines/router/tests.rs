@@ -13,7 +13,14 @@ fn floors(sides: impl Strategy<Value = (usize, usize)>) -> impl Strategy<Value =
     (worlds(Just(1), shapes), sides, walls).prop_map(|(world, dim, walls)| {
         let mut rng = Rng::with_seed(world.seed);
         let grid = Grid::from_fn(dim, |_| rng.f64() >= walls).unwrap();
-        World { grid, unit_lengths: false, banned: 0.0, links: Vec::new(), ..world }
+        World {
+            grid,
+            unit_lengths: false,
+            cell_size: None,
+            banned: 0.0,
+            links: Vec::new(),
+            ..world
+        }
     })
 }
 

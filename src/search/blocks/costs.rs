@@ -10,8 +10,8 @@ use super::scheduler::{BlockKernel, Blocks};
 use super::steps::corner_cell;
 use super::{GaveUp, Source, Sweep};
 use crate::geometry::{Board, EAST, KING, Moves, NORTH, SOUTH, WEST, opposite};
-use crate::search::greatest_key;
 use crate::search::heuristic::BorderHeuristic;
+use crate::search::{CostPlan, Query, Until, greatest_key};
 use crate::storage::{
     BLOCK, CostBlock, CostPlane, Exits, Pooled, Scratch, Sparse, Square, with_simd,
 };
@@ -33,6 +33,7 @@ pub(crate) enum CostReader<'a> {
 pub(crate) struct CostKernel {
     moves: Moves,
     min_rate: f64,
+    is_grid_fixed: bool,
     level: Level,
     room: Pooled<Room>,
     /// For a field: the direction of the move on each heading, with which to name parents.
@@ -100,13 +101,9 @@ macro_rules! with_weights {
 }
 
 impl CostKernel {
-    /// Up to `cache_bytes` go to keeping blocks' planes. A field has its parents named.
-    pub fn new(
-        (board, level): (&Board, Level),
-        (min_rate, is_field): (f64, bool),
-        cache_bytes: usize,
-        patience: usize,
-    ) -> Self {
+    pub fn new(board: &Board, plan: CostPlan, query: Query<'_>) -> Self {
+        let CostPlan { cache_bytes, patience, is_grid_fixed, level, .. } = plan;
+        let (min_rate, is_field) = (query.bounds.min_rate, query.until == Until::Exhausted);
         let (moves, mut room) = (board.moves, Pooled::<Room>::take());
         let planes = PLANES[usize::from(moves.count() > 4)];
         room.planes.set_size((cache_bytes / size_of::<CostPlane>() / planes).max(1), planes);
@@ -115,7 +112,17 @@ impl CostKernel {
         }
         let direction = |heading| (if board.backward { opposite(heading) } else { heading }) as u8;
         let directions = is_field.then(|| std::array::from_fn(direction));
-        Self { moves, min_rate, level, room, directions, work: 0, patience, allowance: patience }
+        Self {
+            moves,
+            min_rate,
+            is_grid_fixed,
+            level,
+            room,
+            directions,
+            work: 0,
+            patience,
+            allowance: patience,
+        }
     }
 
     /// Puts a block's weights in the room, and returns their form and whether they have diagonals.
@@ -152,7 +159,7 @@ impl CostKernel {
             }
             CostReader::Tolls(read) => {
                 read(state.corner, &mut self.room.tolls);
-                if !state.is_visited {
+                if !(state.is_visited && self.is_grid_fixed) {
                     *exits = self.room.tolls.exits(
                         self.level,
                         (&self.moves, self.min_rate),
@@ -304,7 +311,7 @@ impl BlockKernel for CostKernel {
         let (outflow, transposes) = with_weights!(self, form, |weights, cols, DIAGONAL| {
             let (changed, transposes) =
                 relax::<S, DIAGONAL>(simd, (costs, cols), weights, (gained, slack));
-            debug_assert!(is_settled::<S, DIAGONAL>(simd, costs, weights));
+            debug_assert!(!self.is_grid_fixed || is_settled::<S, DIAGONAL>(simd, costs, weights));
             (Outflow::of::<DIAGONAL>(simd, costs, weights, changed), transposes)
         });
         for (side, costs) in outflow.sides.into_iter().enumerate() {

@@ -1,0 +1,140 @@
+//! Paths pulled straight.
+
+use super::Path;
+use crate::geometry::euclidean;
+use crate::values::{Error, Grid, Pos};
+
+/// Straight legs between cells' centres, none of which touches a wall. Made by [`Path::smooth`].
+///
+/// ```
+/// use brushfire::{Grid, Pos, shortest_path};
+///
+/// let floor = Grid::from_elem((4, 5), true)?;
+/// let line = shortest_path(&floor, (0, 0), (3, 4))?.unwrap().smooth(&floor, |open| *open)?;
+/// assert_eq!((line.points(), line.length()), (&[Pos::new(0, 0), Pos::new(3, 4)][..], 5.0));
+/// # Ok::<(), brushfire::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Polyline {
+    points: Vec<Pos>,
+}
+
+impl Polyline {
+    /// The two ends and the bends, in the order of travel. There is at least one.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let floor = Grid::from_elem((1, 9), true)?;
+    /// let line = shortest_path(&floor, (0, 0), (0, 8))?.unwrap().smooth(&floor, |open| *open)?;
+    /// assert_eq!(line.points(), [Pos::new(0, 0), Pos::new(0, 8)]);
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn points(&self) -> &[Pos] {
+        &self.points
+    }
+
+    /// The legs' lengths added up, in cells.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let floor = Grid::from_elem((2, 2), true)?;
+    /// let line = shortest_path(&floor, (0, 0), (1, 1))?.unwrap().smooth(&floor, |open| *open)?;
+    /// assert_eq!(line.length(), 2.0_f64.sqrt());
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn length(&self) -> f64 {
+        self.points.windows(2).fold(0.0, |sum, leg| sum + length(leg[0], leg[1]))
+    }
+}
+
+impl Path {
+    /// The path as straight legs, for a unit that is not bound to the grid. Each leg has a
+    /// [line of sight](Grid::line_of_sight), and no point can be dropped. It is never longer than the
+    /// path, but need not be the shortest such line, and takes no account of costs.
+    ///
+    /// ```
+    /// use brushfire::{Bfs, Grid, Passable, Pos};
+    ///
+    /// let (yard, is_floor) = ("....\n###.".parse()?, |cell: &char| *cell != '#');
+    /// let path = Bfs::new(Passable(is_floor)).path(&yard, (0, 0), (1, 3))?.unwrap();
+    /// assert_eq!(path.smooth(&yard, is_floor)?.points(), [(0, 0), (0, 3), (1, 3)].map(Pos::from));
+    /// # Ok::<(), brushfire::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// - [`Error::CannotSmooth`] on hexes, and for a step that leaps, wraps, takes a link or touches a
+    ///   wall, as one that cuts a corner does;
+    /// - [`Error::OutOfBounds`] if the path leaves the grid.
+    #[doc(alias = "string pulling", alias = "any-angle")]
+    pub fn smooth<T>(
+        &self,
+        grid: &Grid<T>,
+        mut is_open: impl FnMut(&T) -> bool,
+    ) -> Result<Polyline, Error> {
+        let cells = self.cells();
+        for (&from, &to) in cells[..1].iter().chain(cells).zip(cells) {
+            let reason = match from.row.abs_diff(to.row).max(from.col.abs_diff(to.col)) {
+                _ if self.plane.hex.is_some() => "is on hexes",
+                2.. => "leaps, wraps or takes a link",
+                _ if !grid.line_of_sight(from, to, &mut is_open)? => "touches a wall",
+                _ => continue,
+            };
+            return Err(Error::CannotSmooth { from, to, reason });
+        }
+        let mut sees = |from: usize, to: usize| {
+            grid.line_of_sight(cells[from], cells[to], &mut is_open) == Ok(true)
+        };
+
+        let mut bends = vec![0];
+        while let Some(&from) = bends.last().filter(|&&last| last < self.steps()) {
+            bends.push(far_in_sight(from, self.steps(), &mut sees));
+        }
+        // Going as far as can be seen overshoots each corner, so the bends are then drawn back.
+        for at in 1..bends.len().saturating_sub(1) {
+            bends[at] = best_bend(cells, [bends[at - 1], bends[at], bends[at + 1]], &mut sees);
+        }
+        let mut kept: Vec<usize> = Vec::new();
+        for bend in bends {
+            while kept.len() > 1 && sees(kept[kept.len() - 2], bend) {
+                kept.pop();
+            }
+            kept.push(bend);
+        }
+        let mut points: Vec<Pos> = kept.into_iter().map(|at| cells[at]).collect();
+        points.dedup();
+        Ok(Polyline { points })
+    }
+}
+
+fn length(from: Pos, to: Pos) -> f64 {
+    euclidean(from.offset_to(to))
+}
+
+/// A place along the path, up to `last`, that is in sight of `from` while the next is not. Doubling
+/// and then halving the stride keeps the time close to the length of the leg.
+fn far_in_sight(from: usize, last: usize, sees: &mut impl FnMut(usize, usize) -> bool) -> usize {
+    let (mut seen, mut hidden) = (from + 1, last + 1);
+    while hidden - seen > 1 {
+        let tried = if hidden > last { (2 * seen - from).min(last) } else { seen.midpoint(hidden) };
+        if sees(from, tried) { seen = tried } else { hidden = tried }
+    }
+    seen
+}
+
+/// A place near `bend` that is in sight of both its neighbours, by which the two legs are shorter.
+fn best_bend(
+    cells: &[Pos],
+    [before, mut bend, after]: [usize; 3],
+    sees: &mut impl FnMut(usize, usize) -> bool,
+) -> usize {
+    let legs = |at: usize| length(cells[before], cells[at]) + length(cells[at], cells[after]);
+    let mut stride = (bend - before) / 2;
+    while stride > 0 {
+        let tried = bend - stride;
+        if legs(tried) < legs(bend) && sees(tried, after) && sees(before, tried) {
+            bend = tried;
+        }
+        stride /= 2;
+    }
+    bend
+}

@@ -1,0 +1,59 @@
+use super::cost_rule::Toll;
+use super::{CostRule, MoveRule, Pricing, Step};
+
+/// A borrowed move rule or cost rule, such as one that is chosen at run time.
+///
+/// ```
+/// use brushfire::{Bfs, ByRef, Grid, MoveRule, Passable};
+///
+/// let boat: Box<dyn MoveRule<char>> = Box::new(Passable(|cell: &char| *cell == '~'));
+/// let lake: Grid<char> = "~~.~".parse()?;
+/// assert_eq!(Bfs::new(ByRef(&*boat)).distances(&lake, (0, 0))?.to_string(), "0 1 . .");
+/// # Ok::<(), brushfire::Error>(())
+/// ```
+#[derive(Debug)]
+#[doc(alias = "dyn")]
+pub struct ByRef<'a, R: ?Sized>(pub &'a R);
+
+// Derived, these would demand `R: Clone`.
+impl<R: ?Sized> Clone for ByRef<'_, R> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<R: ?Sized> Copy for ByRef<'_, R> {}
+
+impl<T, R: MoveRule<T> + ?Sized> MoveRule<T> for ByRef<'_, R> {
+    #[inline]
+    fn allows(&self, step: Step<'_, T>) -> bool {
+        self.0.allows(step)
+    }
+
+    #[inline]
+    fn is_open(&self, cell: &T) -> bool {
+        self.0.is_open(cell)
+    }
+}
+
+impl<T, R: CostRule<T> + ?Sized> CostRule<T> for ByRef<'_, R> {
+    #[inline]
+    fn cost(&self, step: Step<'_, T>) -> Option<f64> {
+        self.0.cost(step)
+    }
+
+    #[inline]
+    fn is_open(&self, cell: &T) -> bool {
+        self.0.is_open(cell)
+    }
+
+    #[inline(always)]
+    fn pricing(&self) -> Pricing {
+        self.0.pricing()
+    }
+
+    #[inline(always)]
+    fn toll(&self, cell: &T) -> Toll {
+        self.0.toll(cell)
+    }
+}
