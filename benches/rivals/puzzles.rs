@@ -73,7 +73,7 @@ fn steps<N>(path: Option<Vec<N>>) -> f64 {
 
 fn vault(map: &Bytes) -> f64 {
     let bit = |letter: u8| 1_u32 << (letter % 32);
-    let all = (b'a'..=b'z').map(bit).sum();
+    let all: u32 = (b'a'..=b'z').map(bit).sum();
     let successors = |&(at, held): &(Cell, u32)| {
         AROUND.into_iter().filter_map(move |by| match map.step(at, by)? {
             (to, key @ b'a'..=b'z') => Some((to, held | bit(key))),
@@ -196,7 +196,7 @@ fn portal_map() -> (Grid<char>, Vec<[Pos; 2]>, [Pos; 2]) {
         for cut in shuffled(&map, '.', 2, &mut rng).into_iter().take(40) {
             map[cut] = '#';
         }
-        let mut pairs = shuffled(&map, '.', 1, &mut rng).as_chunks().0[..28].to_vec();
+        let mut pairs = shuffled(&map, '.', 1, &mut rng).as_chunks::<2>().0[..28].to_vec();
         let ends = pairs.pop()?;
         let route = solvers::levels(&map, &solvers::stairs(&pairs), ends).unwrap()?;
         (route.steps() > 3000).then_some((map, pairs, ends))

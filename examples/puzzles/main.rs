@@ -151,7 +151,7 @@ fn small_puzzles_have_the_answers_that_can_be_counted() {
     assert_eq!(cost(Puzzle::Vault, "a.A.@"), None);
     assert_eq!(cost(Puzzle::Cart, "11111/99999"), Some(21.0));
     assert_eq!(cost(Puzzle::Turns, "#E/S."), Some(1002.0));
-    assert_eq!(cost(Puzzle::Valley, "#.##/#>.#/##.#"), Some(11.0));
-    // Down by BC, up by DE. The way on by FG would end a level too deep.
-    assert_eq!(cost(Puzzle::Portals, Puzzle::Portals.bundled()), Some(0.0));
+    assert_eq!(cost(Puzzle::Valley, "#.##/#>.#/##.#"), Some(9.0));
+    // Down by BC and FG, then up by DE and HI.
+    assert_eq!(cost(Puzzle::Portals, Puzzle::Portals.bundled()), Some(38.0));
 }

@@ -123,6 +123,8 @@ impl<K: BlockKernel> Blocks<K> {
         let slot = self.store.slot(Tiling::of(self.layout).index(pos));
         if slot == self.work.states.len() {
             let corner = Pos::new(pos.row / BLOCK * BLOCK, pos.col / BLOCK * BLOCK);
+            // The states grow as the store does, which never leaves a large buffer half empty.
+            self.work.states.reserve_exact(self.store.items.capacity() - slot);
             self.work.states.push(State { corner, key: f64::INFINITY, ..State::default() });
         }
         slot
