@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use brushfire::movingai::{self, Tile};
-use brushfire::{AStar, ByTerrain, Moves, Router, Uniform};
+use brushfire::{AStar, ByTerrain, CostRouter, Error, Grid, Moves, Path, Pos, Router, Uniform};
 use clap::{Parser, ValueEnum};
 use indicatif::ProgressIterator;
 
@@ -35,6 +35,31 @@ enum Engine {
     Astar,
     /// Prepared once for the map
     Router,
+    /// The same with landmarks
+    Landmarks,
+    /// Prepared as for a map of costs
+    CostRouter,
+}
+
+type Finder<'a> = Box<dyn Fn(Pos, Pos) -> Result<Option<Path>, Error> + 'a>;
+
+impl Engine {
+    /// Prepares to find paths over the tiles that `is_open` picks.
+    fn finder(self, map: &Grid<Tile>, is_open: fn(&Tile) -> bool) -> Result<Finder<'_>, Error> {
+        let by_router = |router: Router| Box::new(move |from, to| router.path(from, to));
+        Ok(match self {
+            Self::Astar => {
+                let astar = AStar::new(Uniform(ByTerrain), 1.0).moves(Moves::EIGHT);
+                Box::new(move |from, to| astar.path(map, from, to))
+            }
+            Self::Router => by_router(Router::new(map, is_open, Moves::EIGHT)?),
+            Self::Landmarks => by_router(Router::new(map, is_open, Moves::EIGHT)?.with_landmarks()),
+            Self::CostRouter => {
+                let router = CostRouter::new(map, |tile| is_open(tile).then_some(1), Moves::EIGHT)?;
+                Box::new(move |from, to| router.path(from, to))
+            }
+        })
+    }
 }
 
 fn main() -> ExitCode {
@@ -55,27 +80,16 @@ fn run(options: &Options) -> Result<()> {
     }
 
     let mut out = io::stdout().lock();
-    let astar = AStar::new(Uniform(ByTerrain), 1.0).moves(Moves::EIGHT);
     let start = Instant::now();
-    // A router knows only floors and walls, and land and water are each a wall to the other.
-    let routers = match options.engine {
-        Engine::Astar => None,
-        Engine::Router => {
-            let on_land = Router::new(&map, Tile::is_land, Moves::EIGHT)?;
-            let on_water = Router::new(&map, |tile| *tile == Tile::Water, Moves::EIGHT)?;
-            writeln!(out, "Prepared in {:.1?}", start.elapsed())?;
-            Some((on_land, on_water))
-        }
-    };
+    // A router knows only its own floors, and land and water are each a wall to the other.
+    let on_land = options.engine.finder(&map, Tile::is_land)?;
+    let on_water = options.engine.finder(&map, |tile| *tile == Tile::Water)?;
+    writeln!(out, "Prepared in {:.1?}", start.elapsed())?;
 
     let (mut matched, mut time) = (0, Duration::ZERO);
     for scenario in scenarios.iter().progress() {
         let (from, to, start) = (scenario.start, scenario.goal, Instant::now());
-        let path = match &routers {
-            None => astar.path(&map, from, to)?,
-            Some((on_land, _)) if map[from].is_land() => on_land.path(from, to)?,
-            Some((_, on_water)) => on_water.path(from, to)?,
-        };
+        let path = if map[from].is_land() { on_land(from, to)? } else { on_water(from, to)? };
         time += start.elapsed();
         let length = path.map_or(f64::INFINITY, |path| path.cost());
         if (length - scenario.length).abs() <= movingai::TOLERANCE {

@@ -74,7 +74,9 @@ mod storage;
 mod testing;
 mod values;
 
-pub use engines::{AStar, Bfs, Dijkstra, Frontiers, PendingPath, Router, WithState, shortest_path};
+pub use engines::{
+    AStar, Bfs, CostRouter, Dijkstra, Frontiers, PendingPath, Router, WithState, shortest_path,
+};
 pub use geometry::{Corners, Hex, Moves, Wrap};
 #[cfg(feature = "image")]
 pub use image;

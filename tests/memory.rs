@@ -121,6 +121,16 @@ fn a_router_takes_at_most_24_bytes_a_cell() {
 }
 
 #[test]
+fn a_cost_router_takes_at_most_80_bytes_a_cell() {
+    let tolls =
+        Grid::from_fn((SIDE, SIDE), |pos| 1 + (pos.row / 20 + pos.col / 30) as u8 % 4).unwrap();
+    let bytes = peak_bytes(|| {
+        brushfire::CostRouter::new(&tolls, |toll| Some(*toll), Moves::EIGHT).unwrap()
+    });
+    assert!(bytes <= 80 * SIDE * SIDE, "{bytes} bytes");
+}
+
+#[test]
 fn a_header_that_claims_a_huge_map_allocates_nothing() {
     let text = "type octile\nheight 40000\nwidth 40000\nmap\n...\n";
     assert!(peak_bytes(|| movingai::parse_map(text).unwrap_err()) < 1024);

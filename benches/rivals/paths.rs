@@ -1,10 +1,11 @@
 //! Paths and fields against `pathfinding` and `grid_pathfinding`. They get flat arrays, small nodes,
 //! and successors that allocate nothing.
 
+use std::cell::{LazyCell, RefCell};
 use std::collections::HashMap;
 use std::f64::consts::SQRT_2;
 
-use brushfire::{Moves, Pos, shortest_path};
+use brushfire::{AStar, CellCost, Grid, Moves, Pos, shortest_path};
 use grid_pathfinding::PathingGrid;
 use grid_util::grid::ValueGrid;
 use grid_util::point::Point;
@@ -13,8 +14,9 @@ use pathfinding::prelude::{astar, bfs, dijkstra_all};
 use crate::common::by_hand::{EIGHT, FOUR, Flat, Node, length, node};
 use crate::common::contest::Arena;
 use crate::common::maps::{Map, middle};
-use crate::common::terrain::{banded, effort, terrain};
+use crate::common::terrain::{banded, effort, terrain, toll};
 use crate::jobs::bfs::{cost, steps};
+use crate::jobs::prepared::{cost_router, routed_costs};
 use crate::jobs::router::{costs, prepare};
 use crate::jobs::weighted::{cost_field, octile_costs, tolled_costs};
 
@@ -36,6 +38,7 @@ pub fn run(arena: &mut Arena, maps: &[Map]) {
             .enter("AStar", || tolled_costs(map, &tolls), Vec::from)
             .enter("pathfinding::astar", || octile_astar(&priced, map), Vec::from);
         router(arena, map);
+        priced_router(arena, map, &tolls);
     }
     field(arena, "four ways", Moves::FOUR, FOUR);
     field(arena, "eight ways", Moves::EIGHT, EIGHT);
@@ -100,6 +103,35 @@ fn router(arena: &mut Arena, map: &Map) {
         .enter("Router", || costs(&router, map), Vec::from)
         .enter("pathfinding::astar", || octile_astar(&flat, map), Vec::from)
         .time("grid_pathfinding", cutting, arrive);
+}
+
+/// With edits, one floor is given a random cost before each query. The rival searches the map as it began.
+fn priced_router(arena: &mut Arena, map: &Map, tolls: &Grid<u8>) {
+    let (router, flat) = (LazyCell::new(|| cost_router(tolls)), Flat::new(tolls));
+    arena
+        .contest("crates: CostRouter", &map.name, map.queries.len())
+        .enter("CostRouter", || routed_costs(&router, map), Vec::from)
+        .enter("pathfinding::astar", || octile_astar(&flat, map), Vec::from);
+
+    let floors: Vec<Pos> = map.grid.iter().filter(|(_, open)| **open).map(|(pos, _)| pos).collect();
+    let (edited, mut rng) = (LazyCell::new(|| RefCell::new((cost_router(tolls), tolls.clone()))), fastrand::Rng::with_seed(9));
+    let edit_and_ask = || {
+        let (router, tolls) = &mut *edited.borrow_mut();
+        map.each(|from, to| {
+            let (pos, toll) = (floors[rng.usize(..floors.len())], [1, 2, 4, 8][rng.usize(..4)]);
+            tolls[pos] = toll;
+            router.set_cost(pos, Some(toll.into())).unwrap();
+            cost(router.path(from, to))
+        })
+    };
+    let last_agrees = |costs: Vec<f64>| {
+        let (astar, (from, to)) = (AStar::new(CellCost(toll), 1.0).moves(Moves::EIGHT), map.queries[costs.len() - 1]);
+        assert!((costs[costs.len() - 1] - cost(astar.path(&edited.borrow().1, from, to))).abs() < 1e-6);
+    };
+    arena
+        .contest("crates: CostRouter, edits", &map.name, map.queries.len())
+        .time("edit and query", edit_and_ask, last_agrees)
+        .enter("pathfinding::astar", || octile_astar(&flat, map), Vec::from);
 }
 
 fn field<const N: usize>(arena: &mut Arena, ways: &str, moves: Moves, offsets: [Node; N]) {

@@ -2,6 +2,7 @@
 
 mod astar;
 mod bfs;
+mod cost_router;
 mod dijkstra;
 mod frontiers;
 mod pending_path;
@@ -12,6 +13,7 @@ mod with_state;
 
 pub use astar::AStar;
 pub use bfs::{Bfs, shortest_path};
+pub use cost_router::CostRouter;
 pub use dijkstra::Dijkstra;
 pub use frontiers::Frontiers;
 pub use pending_path::PendingPath;

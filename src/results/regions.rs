@@ -79,7 +79,7 @@ impl Regions {
         Grid::over(self.layout, |pos| self.get(pos))
     }
 
-    pub(crate) fn indices(&self) -> impl Iterator<Item = (usize, u32)> + '_ {
+    fn indices(&self) -> impl Iterator<Item = (usize, u32)> + '_ {
         let mut runs = 0;
         self.runs.open.ones().map(move |index| {
             runs += usize::from(self.runs.starts.get(index));

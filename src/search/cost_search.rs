@@ -63,9 +63,7 @@ impl Search for CostPlan {
         graph: &Graph<T, R, BACK>,
         query: Query<'_>,
     ) -> Result<Found<f64>, Error> {
-        let mut search = CostSearch::new(self, graph, query, OpenGround::towards(graph, query));
-        while search.advance(graph, query, usize::MAX)?.is_pending() {}
-        Ok(search.finish(graph, query))
+        CostSearch::new(self, graph, query, OpenGround::towards(graph, query)).run(graph, query)
     }
 
     fn run_within<T, R: CostRule<T>, const BACK: bool>(
@@ -110,6 +108,15 @@ impl<H: Heuristic> CostSearch<H> {
             trial => by_cells(graph, query, &heuristic, trial),
         };
         Self { plan, heuristic, stage }
+    }
+
+    pub fn run<T, R: CostRule<T>, const BACK: bool>(
+        mut self,
+        graph: &Graph<T, R, BACK>,
+        query: Query<'_>,
+    ) -> Result<Found<f64>, Error> {
+        while self.advance(graph, query, usize::MAX)?.is_pending() {}
+        Ok(self.finish(graph, query))
     }
 
     /// Does about `budget` cells of work, and at least some.

@@ -1,16 +1,43 @@
 //! Lower bounds on the cost that is left to the goals.
 
-use super::Query;
+use super::{LandmarkBound, Query};
 use crate::geometry::{Board, Offset, Pattern, Plane, Point};
 use crate::rules::CostRule;
 use crate::space::{Graph, Links};
 use crate::storage::{BLOCK, ones};
-use crate::values::Pos;
+use crate::values::{Layout, Pos};
 
 /// It must be consistent: 0 at a goal, and falling by no more than a step costs.
 pub(crate) trait Heuristic {
     /// The bound from a cell. A heuristic that is 0 everywhere need not ask where that is.
     fn at(&self, pos: impl FnOnce() -> Pos) -> f64;
+
+    /// The bound for blocks, which are settled again if need be. So it need only be admissible.
+    #[inline(always)]
+    fn at_border(&self, pos: Pos) -> f64 {
+        self.at(|| pos)
+    }
+}
+
+/// The better of two bounds, where the landmarks' may be used.
+pub(crate) struct WithLandmarks<'a> {
+    pub open_ground: OpenGround,
+    pub landmarks: Option<LandmarkBound<'a>>,
+    pub layout: Layout,
+}
+
+impl Heuristic for WithLandmarks<'_> {
+    #[inline(always)]
+    fn at(&self, pos: impl FnOnce() -> Pos) -> f64 {
+        self.open_ground.at(pos)
+    }
+
+    #[inline(always)]
+    fn at_border(&self, pos: Pos) -> f64 {
+        let by_landmarks =
+            self.landmarks.as_ref().map_or(0.0, |bound| bound.at(self.layout.index(pos)));
+        greater(self.at(|| pos), by_landmarks)
+    }
 }
 
 /// A heuristic as the block scheduler uses it.
@@ -23,7 +50,7 @@ pub(crate) trait BorderHeuristic {
 impl<H: Heuristic> BorderHeuristic for H {
     fn least_key(&self, first: Pos, along: Offset, distances: &[f64; BLOCK], lanes: u16) -> f64 {
         let pos = |lane: isize| first.shifted((along.0 * lane, along.1 * lane));
-        let key = |lane: usize| distances[lane % BLOCK] + self.at(|| pos(lane as isize));
+        let key = |lane: usize| distances[lane % BLOCK] + self.at_border(pos(lane as isize));
         ones(0, lanes.into()).map(key).fold(f64::MAX, lesser)
     }
 }

@@ -9,7 +9,7 @@
 //!
 //! Invariant: no key in the open list is above the length of a path that it could lead to.
 
-use super::trace;
+use super::{LandmarkBound, trace};
 use crate::geometry::{KING, Metric, legs};
 use crate::space::JumpTables;
 use crate::storage::{Jump, JumpQueue, Paged, Pooled, Scratch, ones};
@@ -52,16 +52,29 @@ impl Scratch for Memory {
 }
 
 /// The jump points of a shortest path between two connected cells, from the goal back to the start.
-pub(crate) fn jump_points(tables: &JumpTables, metric: Metric, from: Pos, goal: Pos) -> Vec<Pos> {
+pub(crate) fn jump_points(
+    tables: &JumpTables,
+    (metric, landmarks): (Metric, Option<LandmarkBound<'_>>),
+    from: Pos,
+    goal: Pos,
+) -> Vec<Pos> {
     let (layout, memory) = (tables.layout, &mut *Pooled::<Memory>::take());
     memory.visits.cover(tables.ids as usize);
     let deltas = KING.map(|offset| layout.delta(offset));
     let (best, clear) = ((u64::MAX, 0), [0; 4]);
-    let mut search = Search { tables, layout, metric, deltas, goal, memory, best, clear };
-    search.run(layout.index(from) as u32);
+    let start = layout.index(from) as u32;
+    let best = match landmarks {
+        None => Search { tables, layout, metric, deltas, goal, memory, best, clear, bound: |_| 0 }
+            .run(start),
+        Some(landmarks) => {
+            let bound = |pos| (landmarks.at(layout.index(pos)) * metric.straight as f64) as i64;
+            let bound = |pos| bound(pos).max(0) as u64;
+            Search { tables, layout, metric, deltas, goal, memory, best, clear, bound }.run(start)
+        }
+    };
 
     // A list that grows makes threads queue at the allocator, and few paths have more points.
-    let mut next = search.best.1 as usize;
+    let mut next = best as usize;
     trace(goal, 63, |_| {
         let index = Some(next).filter(|&index| index != 0)?;
         next = memory.visits.get(tables.cells[index].id as usize).parent as usize;
@@ -69,7 +82,9 @@ pub(crate) fn jump_points(tables: &JumpTables, metric: Metric, from: Pos, goal: 
     })
 }
 
-struct Search<'a> {
+struct Search<'a, B> {
+    /// A lower bound on the length from a cell to the goal, beside that over open ground.
+    bound: B,
     tables: &'a JumpTables,
     layout: Layout,
     metric: Metric,
@@ -82,8 +97,9 @@ struct Search<'a> {
     clear: [usize; 4],
 }
 
-impl Search<'_> {
-    fn run(&mut self, start: u32) {
+impl<B: Fn(Pos) -> u64> Search<'_, B> {
+    /// Returns the last jump point before the goal.
+    fn run(mut self, start: u32) -> u32 {
         let (cell, pos) = (self.tables.cells[start as usize], self.layout.pos(start as usize));
         *self.memory.visits.get_mut(cell.id as usize) =
             Visit { length: 0, parent: 0, directions: !0 };
@@ -97,8 +113,11 @@ impl Search<'_> {
         });
 
         while let Some(Jump { key, index, directions, done }) = self.memory.open_list.pop() {
-            if key >= self.best.0 {
-                return;
+            // A bound from landmarks may fall by a rounding error, and leave a lower key among the ties.
+            if key >= self.best.0 && self.memory.open_list.has_ties() {
+                continue;
+            } else if key >= self.best.0 {
+                break;
             }
             let length =
                 self.memory.visits.get(self.tables.cells[index as usize].id as usize).length;
@@ -114,11 +133,12 @@ impl Search<'_> {
                 self.jump_diagonally(index, diagonal % 4, length, done);
             }
         }
+        self.best.1
     }
 
     #[inline(always)]
     fn heuristic(&self, pos: Pos) -> u64 {
-        self.metric.between(pos, self.goal)
+        self.metric.between(pos, self.goal).max((self.bound)(pos))
     }
 
     /// Follows a diagonal from a jump point, and jumps from each cell along it that leads on.

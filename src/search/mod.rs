@@ -2,12 +2,14 @@
 
 mod best_first;
 pub(crate) mod blocks;
+mod components;
 mod cost_search;
 mod entries;
 mod fifo;
 mod flood;
 mod heuristic;
 mod jump;
+mod landmarks;
 mod partition;
 mod query;
 mod regions;
@@ -19,10 +21,12 @@ mod toward;
 mod trace;
 
 pub(crate) use best_first::{BestFirst, cost_error};
+pub(crate) use components::Components;
 pub(crate) use cost_search::{CostPlan, CostSearch};
 pub(crate) use fifo::Fifo;
-pub(crate) use heuristic::{Heuristic, OpenGround};
+pub(crate) use heuristic::{Heuristic, OpenGround, WithLandmarks};
 pub(crate) use jump::jump_points;
+pub(crate) use landmarks::{LandmarkBound, Landmarks};
 pub(crate) use query::{Bounds, Found, Query, Search, Until, forgiving, greatest_key};
 pub(crate) use regions::regions;
 pub(crate) use shortest_dag::ShortestDag;

@@ -3,11 +3,13 @@
 mod graph;
 mod jump_tables;
 mod links;
+mod patches;
 mod states;
 
 pub(crate) use graph::{Forward, Graph};
 pub(crate) use jump_tables::JumpTables;
 pub(crate) use links::Links;
+pub(crate) use patches::Patches;
 pub(crate) use states::{States, Transition};
 
 use crate::storage::Parent;

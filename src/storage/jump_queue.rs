@@ -38,7 +38,7 @@ impl Jump {
 pub(crate) struct JumpQueue {
     /// The key last read.
     key: u64,
-    /// Jumps with that key. The newest is nearest the goal, and is read first.
+    /// Jumps with that key, or a little less. The newest is nearest the goal, and is read first.
     ties: Vec<u128>,
     /// The least of the other new jumps. It is often the next, and then never enters the heap.
     held: Option<u128>,
@@ -64,6 +64,10 @@ impl JumpQueue {
         let jump = Jump::unpack(self.ties.pop().or_else(|| self.pop_least())?);
         self.key = jump.key;
         Some(jump)
+    }
+
+    pub fn has_ties(&self) -> bool {
+        !self.ties.is_empty()
     }
 
     #[inline(always)]

@@ -139,6 +139,25 @@ impl<D: Length> Tree<D> {
         spans
     }
 
+    /// Calls `visit` with each reached cell's index and distance, in reading order.
+    #[inline]
+    pub fn for_each_distance(&self, mut visit: impl FnMut(usize, D)) {
+        let layout = self.board.layout;
+        for span in self.spans() {
+            let Store::Costs { blocks, limit } = &self.store else {
+                let reached = span.filter_map(|index| Some((index, self.get(layout.pos(index))?)));
+                reached.for_each(|(index, distance)| visit(index, distance));
+                continue;
+            };
+            // A span is one row of one block.
+            let first = layout.pos(span.start);
+            let costs = &blocks.get(Tiling::of(layout).index(first)).costs[first.row % BLOCK];
+            for (index, &cost) in span.zip(costs).filter(|(_, cost)| *cost <= limit) {
+                visit(index, D::from_cost(cost));
+            }
+        }
+    }
+
     /// Every cell's distance, in reading order.
     pub fn to_vec(&self, unreached: D) -> Vec<D> {
         let layout = self.board.layout;

@@ -1,5 +1,6 @@
 //! Property tests that force each kernel and hold it against a naive search.
 
+mod cost_router;
 mod costs;
 mod kernels;
 mod questions;

@@ -47,8 +47,8 @@ pub struct World {
     /// The share of steps that are banned, each in one direction.
     pub banned: f64,
     pub rates: &'static [f64],
-    /// Whether a step's rate depends only on the cell that it enters.
-    pub has_tolls: bool,
+    /// If a step's rate depends only on the cell that it enters, each cell's.
+    pub tolls: Option<Grid<Option<f64>>>,
     pub seed: u64,
     pub sources: Vec<Pos>,
     pub goals: Vec<Pos>,
@@ -112,7 +112,7 @@ pub fn worlds(
                 counts_steps: false,
                 banned,
                 rates: &[1.0],
-                has_tolls: false,
+                tolls: None,
                 seed,
                 sources,
                 goals,
@@ -160,9 +160,20 @@ impl World {
 
     /// The same world with no bans, and a toll for each cell. A cell that costs infinity is a wall.
     pub fn with_tolls(self) -> Self {
-        let world = Self { has_tolls: true, banned: 0.0, ..self };
-        let is_open = |pos| world.grid[pos] && world.rate(pos, (0, 0)) < Some(f64::INFINITY);
-        Self { grid: Grid::from_fn(world.grid.dim(), is_open).unwrap(), ..world }
+        let (world, dim) = (Self { banned: 0.0, ..self.clone() }, self.grid.dim());
+        let toll = |pos| world.rate(pos, (0, 0)).filter(|toll| self.grid[pos] && toll.is_finite());
+        let tolls = Grid::from_fn(dim, toll).unwrap();
+        Self { links: self.links, ..world.with_tolls_of(&tolls) }
+    }
+
+    /// The same board with other tolls, where `None` is a wall, and no links.
+    pub fn with_tolls_of(self, tolls: &Grid<Option<f64>>) -> Self {
+        Self {
+            grid: tolls.map(Option::is_some),
+            tolls: Some(tolls.clone()),
+            links: Vec::new(),
+            ..self
+        }
     }
 
     /// The toll of one of the grid's own cells, whose address says where it is.
@@ -223,11 +234,10 @@ impl World {
     }
 
     pub fn rate(&self, from: Pos, (down, right): Offset) -> Option<f64> {
-        let (at, down, right) = match self.has_tolls {
-            true => (self.land(from, (down, right))?, 0, 0),
-            false => (from, down, right),
-        };
-        let mut rng = self.rng_for(&[at.row as u64, at.col as u64, down as u64, right as u64]);
+        if let Some(tolls) = &self.tolls {
+            return tolls[self.land(from, (down, right))?];
+        }
+        let mut rng = self.rng_for(&[from.row as u64, from.col as u64, down as u64, right as u64]);
         (rng.f64() >= self.banned).then(|| self.rates[rng.usize(..self.rates.len())])
     }
 

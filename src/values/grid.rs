@@ -160,6 +160,16 @@ impl<T> Grid<T> {
         self.padded.as_slice().expect("the array is built in standard order")
     }
 
+    /// Each cell converted, as the layout indexes them, with defaults in the fringe.
+    pub(crate) fn fringed<U: Clone + Default>(&self, mut convert: impl FnMut(&T) -> U) -> Vec<U> {
+        let mut all = vec![U::default(); self.layout.len()];
+        for row in (0..self.nrows()).map(|row| self.layout.row(row)) {
+            let cells = &self.padded()[row.clone()];
+            all[row].iter_mut().zip(cells).for_each(|(value, cell)| *value = convert(cell));
+        }
+        all
+    }
+
     pub(crate) fn row_mut(&mut self, row: usize) -> &mut [T] {
         let cells = self.padded.as_slice_mut().expect("the array is built in standard order");
         &mut cells[self.layout.row(row)]

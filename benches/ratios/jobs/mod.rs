@@ -2,6 +2,7 @@
 
 pub mod bfs;
 mod boards;
+pub mod prepared;
 pub mod router;
 mod scaling;
 mod tools;
@@ -11,7 +12,7 @@ use crate::common::contest::Arena;
 use crate::common::maps::Map;
 
 pub fn run(arena: &mut Arena, maps: &[Map]) {
-    for run in [bfs::run, weighted::run, router::run, boards::run, tools::run] {
+    for run in [bfs::run, weighted::run, router::run, prepared::run, boards::run, tools::run] {
         run(arena, maps);
     }
     scaling::run(arena);

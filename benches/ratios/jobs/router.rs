@@ -15,7 +15,8 @@ pub fn run(arena: &mut Arena, maps: &[Map]) {
     for map in maps {
         queries(arena, map);
         edits(arena, map);
-        threads(arena, map);
+        let router = prepare(&map.grid, Moves::EIGHT);
+        threads(arena, ("Router, threads", map), || costs(&router, map));
         build(arena, "Router::new, four ways", map, Moves::FOUR);
         build(arena, "Router::new, eight ways", map, Moves::EIGHT);
     }
@@ -75,16 +76,18 @@ fn edits(arena: &mut Arena, map: &Map) {
         .time("edit, query and undo", edited, agree);
 }
 
-fn threads(arena: &mut Arena, map: &Map) {
-    let router = prepare(&map.grid, Moves::EIGHT);
+pub fn threads(
+    arena: &mut Arena,
+    (job, map): (&'static str, &Map),
+    costs: impl Fn() -> Vec<f64> + Sync,
+) {
     // About 50 ms of work, so that starting a thread does not count.
     let start = Instant::now();
-    let rounds =
-        (1..).find(|_| (costs(&router, map), start.elapsed()).1.as_millis() >= 50).unwrap();
-    let work = || (0..rounds).map(|_| costs(&router, map)).reduce(|_, last| last).unwrap();
+    let rounds = (1..).find(|_| (costs(), start.elapsed()).1.as_millis() >= 50).unwrap();
+    let work = || (0..rounds).map(|_| costs()).reduce(|_, last| last).unwrap();
     let shared = || thread::scope(|scope| (scope.spawn(work), work()).1);
     arena
-        .contest("Router, threads", &map.name, 2 * rounds * map.queries.len())
+        .contest(job, &map.name, 2 * rounds * map.queries.len())
         .enter("two threads", shared, Vec::from)
         .enter("one thread", || (work(), work()).1, Vec::from);
 }

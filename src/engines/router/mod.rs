@@ -1,25 +1,23 @@
 //! Many queries on one changing map of floors and walls.
 
-mod components;
 mod exits;
 #[cfg(test)]
 mod tests;
 
 use std::fmt;
 
-use components::Components;
 use exits::KeptExits;
 
 use crate::geometry::{Board, Corners, Metric, Moves, Plane};
-use crate::results::{Path, Regions};
+use crate::results::Path;
 use crate::rules::{ByTerrain, Uniform};
-use crate::search::{Bounds, Query, StepPlan, jump_points, regions};
+use crate::search::{Bounds, Components, Landmarks, Query, StepPlan, jump_points};
 use crate::space::{Forward, JumpTables};
 use crate::values::{Error, Grid, Layout, Pos};
 
 /// Shortest paths in microseconds on one map of floors and walls, which may change between queries.
 ///
-/// A router owns its data, 13 or 14 bytes a cell. Threads can share one, and do not wait for each
+/// A router owns its data, 10 to 13 bytes a cell. Threads can share one, and do not wait for each
 /// other. Its paths are as short as those of [`AStar`](crate::AStar) with the same moves.
 ///
 /// ```
@@ -44,6 +42,8 @@ pub struct Router {
     components: Components,
     /// Four ways only.
     exits: Option<KeptExits>,
+    /// With the floors as a grid, on which to measure them.
+    landmarks: Option<Box<(Landmarks, Grid<bool>)>>,
 }
 
 impl Router {
@@ -62,13 +62,34 @@ impl Router {
             Moves::EIGHT => Metric::EIGHT,
             _ => return Err(Error::UnsupportedMoves),
         };
-        let (layout, floors) = (grid.layout(), grid.map(is_open));
-        let graph = Forward::new(&floors, &Uniform(ByTerrain), &Moves::FOUR)?;
-        let components = Components::new(layout, &Regions::new(layout, regions(&graph)));
-        drop(floors);
-        let tables = JumpTables::new(layout, components.floors());
+        let (layout, open) = (grid.layout(), grid.fringed(is_open));
+        let floors = open.iter().map(|&open| u8::from(open)).collect();
+        let components = Components::new(Board::new(layout, &moves, false)?, floors);
+        let tables = JumpTables::new(layout, open);
         let exits = (metric == Metric::FOUR).then(|| KeptExits::new(layout, &tables.open));
-        Ok(Self { layout, metric, tables, components, exits })
+        Ok(Self { layout, metric, tables, components, exits, landmarks: None })
+    }
+
+    /// Makes queries faster, for 57 more bytes a cell and the time of about 20 searches of the whole map.
+    /// Edits then weaken and renew the landmarks as [`CostRouter`](crate::CostRouter::set_cost)'s do.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let router = Router::new(&Grid::from_elem((9, 9), true)?, |open| *open, Moves::FOUR)?.with_landmarks();
+    /// assert_eq!(router.path((0, 0), (8, 8))?.unwrap().steps(), 16);
+    /// # Ok::<(), Error>(())
+    /// ```
+    #[must_use]
+    #[doc(alias = "ALT")]
+    pub fn with_landmarks(mut self) -> Self {
+        if self.landmarks.is_none()
+            && let Some(start) = self.components.in_largest()
+        {
+            let floors = Grid::over(self.layout, |pos| self.is_open(pos));
+            let landmarks = Landmarks::new(&graph(&floors, self.metric), start);
+            self.landmarks = Some(Box::new((landmarks, floors)));
+        }
+        self
     }
 
     /// The rows and columns of the map.
@@ -83,8 +104,8 @@ impl Router {
 
     /// Makes a cell a floor or a wall. Every later answer allows for it.
     ///
-    /// The time follows the lengths of the open lines through the cell. An edit that joins or splits
-    /// parts of the map also visits the smaller part.
+    /// The time follows the lengths of the open lines through the cell. An edit that may join or split
+    /// parts of the map also searches them, by blocks of 16×16 cells, until they meet or one ends.
     ///
     /// # Errors
     /// [`Error::OutOfBounds`] for a position outside the map.
@@ -96,7 +117,12 @@ impl Router {
             if let Some(exits) = &mut self.exits {
                 exits.repair(self.layout, &self.tables.open, pos);
             }
-            if open { self.components.open(index) } else { self.components.close(index) }
+            if let Some((landmarks, floors)) = self.landmarks.as_deref_mut() {
+                let before = landmarks.excess_around(&graph(floors, self.metric), pos);
+                floors[pos] = open;
+                landmarks.repair(&graph(floors, self.metric), (pos, open), before);
+            }
+            if open { self.components.open(pos) } else { self.components.close(pos) }
         }
         Ok(())
     }
@@ -108,7 +134,8 @@ impl Router {
     /// [`Error::OutOfBounds`] for a position outside the map.
     #[doc(alias = "reachable")]
     pub fn connected(&self, a: impl Into<Pos>, b: impl Into<Pos>) -> Result<bool, Error> {
-        let (a, b) = (self.layout.checked_index(a.into())?, self.layout.checked_index(b.into())?);
+        let (a, b) = (a.into(), b.into());
+        self.layout.checked_index(a).and(self.layout.checked_index(b))?;
         Ok(self.components.connects(a, b))
     }
 
@@ -188,9 +215,16 @@ impl Router {
     }
 
     fn jump(&self, from: Pos, to: Pos) -> Path {
-        let (cells, length) = self.metric.join(&jump_points(&self.tables, self.metric, from, to));
+        let landmarks = self.landmarks.as_deref().map(|(landmarks, _)| landmarks.towards(to));
+        let (cells, length) =
+            self.metric.join(&jump_points(&self.tables, (self.metric, landmarks), from, to));
         Path::new(cells, length, Plane::default())
     }
+}
+
+fn graph(floors: &Grid<bool>, metric: Metric) -> Forward<'_, bool, Uniform<ByTerrain>> {
+    let moves = if metric == Metric::FOUR { Moves::FOUR } else { Moves::EIGHT };
+    Forward::new(floors, &Uniform(ByTerrain), &moves).expect("only hexes can fail to fit a grid")
 }
 
 impl fmt::Debug for Router {

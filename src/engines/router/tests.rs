@@ -25,10 +25,14 @@ fn floors(sides: impl Strategy<Value = (usize, usize)>) -> impl Strategy<Value =
 }
 
 fn check(mut world: World, rounds: usize) {
+    let has_landmarks = world.seed.is_multiple_of(2);
     let mut router = Router::new(&world.grid, |open| *open, world.moves()).unwrap();
+    if has_landmarks {
+        router = router.with_landmarks();
+    }
     let (mut rng, (rows, cols)) = (Rng::with_seed(!world.seed), world.grid.dim());
     let pick = |rng: &mut Rng| Pos::new(rng.usize(..rows), rng.usize(..cols));
-    let mut earlier = Vec::new();
+    let (mut earlier, mut sweeps, mut paths) = (Vec::new(), 0, 0);
     for _ in 0..rounds {
         let from = pick(&mut rng);
         let best = world.search(&[from], false, f64::INFINITY);
@@ -41,10 +45,12 @@ fn check(mut world: World, rounds: usize) {
             if path.is_some() {
                 // Each kernel, whichever the map would get.
                 let swept = router.exits.as_ref().and_then(|exits| router.sweep(exits, from, to));
+                sweeps += usize::from(swept.is_some());
                 for path in swept.into_iter().chain([router.jump(from, to)]) {
                     world.check(Some(&path), &[from], &[to], best[to]);
                 }
             }
+            paths += usize::from(path.is_some());
             earlier.extend(path);
         }
 
@@ -68,9 +74,12 @@ fn check(mut world: World, rounds: usize) {
         }
     }
 
-    // The same map gives the same paths, however it came about.
+    // The sweep gives up only on cramped maps, and never between a cell and itself.
+    assert!(sweeps > 0 || paths == 0 || router.exits.is_none(), "the sweep never ran");
+
+    // The same map gives the same paths, however it came about. Landmarks remember its past.
     let fresh = Router::new(&world.grid, |open| *open, world.moves()).unwrap();
-    for (from, to) in (0..20).map(|_| (pick(&mut rng), pick(&mut rng))) {
+    for (from, to) in (0..20).filter(|_| !has_landmarks).map(|_| (pick(&mut rng), pick(&mut rng))) {
         assert_eq!(router.path(from, to), fresh.path(from, to));
     }
 }

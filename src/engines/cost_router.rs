@@ -1,0 +1,272 @@
+//! Many queries on one changing map of costs.
+
+use std::fmt;
+
+use crate::geometry::Moves;
+use crate::results::Path;
+use crate::rules::{CellCost, CostRule};
+use crate::search::{
+    Bounds, Components, CostPlan, CostSearch, Landmarks, OpenGround, Query, WithLandmarks, blocks,
+};
+use crate::space::Forward;
+use crate::values::{Error, Grid, Pos};
+
+/// Cheapest paths on one map of costs, which may change between queries.
+///
+/// It gives the costs that [`Dijkstra`](crate::Dijkstra) gives with [`CellCost`], but searches far less:
+/// it keeps each cell's cost from and to seven landmarks. A router owns its data, about 66 bytes a cell.
+/// Threads can share one, and do not wait for each other.
+///
+/// With [leaps](Moves::offsets) it prepares nothing, and is as fast as [`AStar`](crate::AStar).
+///
+/// ```
+/// use brushfire::{CostRouter, Grid, Moves};
+///
+/// let land: Grid<char> = "191\n111".parse()?;
+/// let mut router = CostRouter::new(&land, |cell| cell.to_digit(10), Moves::FOUR)?;
+/// assert_eq!(router.path((0, 0), (0, 2))?.unwrap().cost(), 4.0);
+///
+/// router.set_cost((0, 1), Some(0.5))?; // a road is laid
+/// assert_eq!(router.path((0, 0), (0, 2))?.unwrap().cost(), 1.5);
+/// # Ok::<(), brushfire::Error>(())
+/// ```
+#[derive(Clone)]
+#[doc(alias = "ALT", alias = "landmarks")]
+pub struct CostRouter {
+    /// Infinity for a wall.
+    tolls: Grid<f64>,
+    moves: Moves,
+    /// No toll has ever been lower.
+    least_toll: f64,
+    components: Option<Components>,
+    landmarks: Option<Landmarks>,
+}
+
+impl CostRouter {
+    /// Prepares a router. `cost` gives what a cell costs to enter, or `None` or infinity for a wall.
+    /// It takes as long as 20 to 40 searches of the whole map.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let land: Grid<char> = "1#\n21".parse()?;
+    /// let router = CostRouter::new(&land, |cell| cell.to_digit(10), Moves::EIGHT)?;
+    /// assert_eq!(router.path((0, 0), (1, 1))?.unwrap().cost(), 3.0);
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::InvalidCost`] for a negative or NaN cost, with its cell as both ends of the step, and
+    /// [`Error::OddHexWrap`] for a hex board that cannot wrap.
+    pub fn new<T, C: Into<f64>>(
+        grid: &Grid<T>,
+        mut cost: impl FnMut(&T) -> Option<C>,
+        moves: Moves,
+    ) -> Result<Self, Error> {
+        Self::of_tolls(grid.map(|cell| cost(cell).map_or(f64::INFINITY, Into::into)), moves)
+    }
+
+    fn of_tolls(tolls: Grid<f64>, moves: Moves) -> Result<Self, Error> {
+        let least = |least: f64, (pos, &toll): (Pos, &f64)| Ok(least.min(checked(pos, toll)?));
+        let least_toll = tolls.iter().try_fold(f64::MAX, least)?;
+        let graph = graph(&tolls, &moves)?;
+        let floors = || tolls.fringed(|toll| u8::from(toll.is_finite()));
+        let components =
+            moves.are_adjacent().then(|| Components::new(graph.board.clone(), floors()));
+        let start = components
+            .as_ref()
+            .filter(|_| blocks::fit(&graph.board))
+            .and_then(Components::in_largest);
+        let landmarks = start.map(|start| Landmarks::new(&graph, start));
+        drop(graph);
+        Ok(Self { tolls, moves, least_toll, components, landmarks })
+    }
+
+    /// The rows and columns of the map.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let router = CostRouter::new(&Grid::from_elem((2, 3), 1)?, |cost| Some(*cost), Moves::FOUR)?;
+    /// assert_eq!(router.dim(), (2, 3));
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn dim(&self) -> (usize, usize) {
+        self.tolls.dim()
+    }
+
+    /// What a cell costs to enter. `None` for a wall, and outside the map.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let router = CostRouter::new(&"7#".parse()?, |cell: &char| cell.to_digit(10), Moves::FOUR)?;
+    /// assert_eq!((router.cost((0, 0)), router.cost((0, 1))), (Some(7.0), None));
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn cost(&self, pos: impl Into<Pos>) -> Option<f64> {
+        self.tolls.get(pos).copied().filter(|toll| toll.is_finite())
+    }
+
+    /// Sets what a cell costs to enter, or with `None` makes it a wall. Every later answer allows for it.
+    ///
+    /// Most edits take microseconds. Lowering costs weakens the landmarks, and queries slow towards
+    /// [`AStar`](crate::AStar)'s speed; while they are weak, one edit in 24 takes a search of the whole
+    /// map to renew one.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let mut router = CostRouter::new(&Grid::from_elem((1, 3), 1)?, |cost| Some(*cost), Moves::FOUR)?;
+    /// router.set_cost((0, 1), None)?;
+    /// assert_eq!(router.path((0, 0), (0, 2))?, None);
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::OutOfBounds`] for a position outside the map, and [`Error::InvalidCost`] as for
+    /// [`new`](Self::new). Nothing has then changed.
+    pub fn set_cost(&mut self, pos: impl Into<Pos>, cost: Option<f64>) -> Result<(), Error> {
+        let pos = pos.into();
+        self.tolls.layout().checked_index(pos)?;
+        let (old, toll) = (self.tolls[pos], checked(pos, cost.unwrap_or(f64::INFINITY))?);
+        let before = graph(&self.tolls, &self.moves)
+            .map(|graph| self.landmarks.as_ref().map(|all| all.excess_around(&graph, pos)))?;
+        (self.tolls[pos], self.least_toll) = (toll, self.least_toll.min(toll));
+        if let Some((landmarks, before)) = self.landmarks.as_mut().zip(before) {
+            landmarks.repair(&graph(&self.tolls, &self.moves)?, (pos, old.is_infinite()), before);
+        }
+        match (&mut self.components, old.is_finite(), toll.is_finite()) {
+            (Some(components), false, true) => components.open(pos),
+            (Some(components), true, false) => components.close(pos),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Whether there is a path from one cell to another: a look-up, except with leaps. A wall is
+    /// connected to nothing, not even to itself.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let router = CostRouter::new(&"11#1".parse()?, |cell: &char| cell.to_digit(10), Moves::FOUR)?;
+    /// assert!(router.connected((0, 0), (0, 1))? && !router.connected((0, 0), (0, 3))?);
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Those of [`path`](Self::path).
+    #[doc(alias = "reachable")]
+    pub fn connected(&self, from: impl Into<Pos>, to: impl Into<Pos>) -> Result<bool, Error> {
+        let (from, to) = (from.into(), to.into());
+        self.indices(from, to)?;
+        match &self.components {
+            Some(components) => Ok(components.connects(from, to)),
+            None => Ok(self.path(from, to)?.is_some()),
+        }
+    }
+
+    /// A cheapest path, with every cell, or `None` if the two are not [connected](Self::connected).
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let land: Grid<char> = "191\n111".parse()?;
+    /// let router = CostRouter::new(&land, |cell| cell.to_digit(10), Moves::FOUR)?;
+    /// assert_eq!(router.path((0, 0), (0, 2))?.unwrap().draw(&land)?, "↓91\n→→↑");
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::OutOfBounds`] for a position outside the map, and [`Error::CostOverflow`] for a total
+    /// that is too large for an `f64`.
+    pub fn path(&self, from: impl Into<Pos>, to: impl Into<Pos>) -> Result<Option<Path>, Error> {
+        self.cheapest(from.into(), to.into())
+    }
+
+    fn cheapest(&self, from: Pos, to: Pos) -> Result<Option<Path>, Error> {
+        let [source, goal] = self.indices(from, to)?;
+        let is_cut_off =
+            self.components.as_ref().is_some_and(|components| !components.connects(from, to));
+        if is_cut_off || self.cost(from).and(self.cost(to)).is_none() {
+            return Ok(None);
+        }
+        let (graph, goals) = (&graph(&self.tolls, &self.moves)?, &goal[..]);
+        let query =
+            Query::path(&source, &goals, Bounds { min_rate: self.least_toll, ..Bounds::NONE });
+        let heuristic = WithLandmarks {
+            open_ground: OpenGround::towards(graph, query),
+            landmarks: self.landmarks.as_ref().map(|landmarks| landmarks.towards(to)),
+            layout: self.tolls.layout(),
+        };
+        let found = CostSearch::new(CostPlan::new(), graph, query, heuristic).run(graph, query)?;
+        Ok(found.into_trail().map(|trail| Path::along(&graph.board, trail)))
+    }
+
+    /// The [`path`](Self::path) for each pair of a start and a goal, in order, found on rayon's threads.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let router = CostRouter::new(&"11#1".parse()?, |cell: &char| cell.to_digit(10), Moves::FOUR)?;
+    /// let paths = router.par_paths(&[((0, 0), (0, 1)), ((0, 0), (0, 3))])?;
+    /// assert!(matches!(paths[..], [Some(_), None]));
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Those of [`path`](Self::path). The first position outside the map is found before any search.
+    #[cfg(feature = "rayon")]
+    #[doc(alias = "batch", alias = "paths")]
+    pub fn par_paths<P: Into<Pos> + Copy + Sync>(
+        &self,
+        queries: &[(P, P)],
+    ) -> Result<Vec<Option<Path>>, Error> {
+        use rayon::prelude::*;
+
+        queries
+            .iter()
+            .try_for_each(|&(from, to)| self.indices(from.into(), to.into()).map(drop))?;
+        queries.par_iter().map(|&(from, to)| self.path(from, to)).collect()
+    }
+
+    /// Whether `path` can be walked on the map as it is now, with this router's moves. A clear path need
+    /// not be the cheapest.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let mut router = CostRouter::new(&Grid::from_elem((1, 3), 1)?, |cost| Some(*cost), Moves::FOUR)?;
+    /// let path = router.path((0, 0), (0, 2))?.unwrap();
+    /// router.set_cost((0, 1), None)?;
+    /// assert!(!router.is_clear(&path));
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn is_clear(&self, path: &Path) -> bool {
+        let index = |pos| self.tolls.layout().index(pos) as u32;
+        path.iter().all(|pos| self.cost(pos).is_some())
+            && graph(&self.tolls, &self.moves).is_ok_and(|graph| {
+                path.cells()
+                    .windows(2)
+                    .all(|step| graph.step_cost(index(step[0]), index(step[1])).is_some())
+            })
+    }
+
+    fn indices(&self, from: Pos, to: Pos) -> Result<[[u32; 1]; 2], Error> {
+        let layout = self.tolls.layout();
+        Ok([[layout.checked_index(from)? as u32], [layout.checked_index(to)? as u32]])
+    }
+}
+
+fn graph<'a>(
+    tolls: &'a Grid<f64>,
+    moves: &Moves,
+) -> Result<Forward<'a, f64, impl CostRule<f64> + use<>>, Error> {
+    Forward::new(tolls, &CellCost(|toll: &f64| Some(*toll)), moves)
+}
+
+fn checked(pos: Pos, cost: f64) -> Result<f64, Error> {
+    if cost >= 0.0 { Ok(cost) } else { Err(Error::InvalidCost { from: pos, to: pos, cost }) }
+}
+
+impl fmt::Debug for CostRouter {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("CostRouter")
+            .field("dim", &self.dim())
+            .field("moves", &self.moves)
+            .finish_non_exhaustive()
+    }
+}

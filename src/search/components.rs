@@ -1,0 +1,157 @@
+//! Which floors are connected, kept true through edits.
+//!
+//! An edit that may join or split regions races two searches over the graph of [`Patches`], one from
+//! each side (Even and Shiloach, JACM 28(1), 1981). So it looks at whole blocks and not at cells, and
+//! relabels only the smaller side.
+
+use super::Fifo;
+use crate::geometry::Board;
+use crate::space::Patches;
+use crate::storage::{Label, Labels, Paged, Parent, Pooled, QuickMap};
+use crate::values::Pos;
+
+#[derive(Clone)]
+pub(crate) struct Components {
+    patches: Patches,
+    /// The highest number that a region has had.
+    last_region: u32,
+    unused: Vec<u32>,
+}
+
+/// The patches that a search has reached.
+struct Seen {
+    is_seen: Pooled<Paged<bool>>,
+    list: Vec<u32>,
+}
+
+impl Labels<u32> for Seen {
+    #[inline]
+    fn get(&self, node: u32) -> Label<u32> {
+        if self.is_seen.get(node as usize) {
+            Label::new(0, Parent::ELSEWHERE)
+        } else {
+            Label::default()
+        }
+    }
+
+    #[inline]
+    fn set(&mut self, node: u32, _: Label<u32>, _: u32) {
+        *self.is_seen.get_mut(node as usize) = true;
+        self.list.push(node);
+    }
+
+    fn close(&mut self, _: u32) {}
+}
+
+impl Components {
+    /// For a board of adjacent moves. `floors` is 1 at each floor's index and otherwise 0.
+    pub fn new(board: Board, floors: Vec<u8>) -> Self {
+        let mut components =
+            Self { patches: Patches::new(board, floors), last_region: 0, unused: Vec::new() };
+        let mut seen = components.nothing_seen();
+        for patch in components.patches.all() {
+            if *components.patches.region_mut(patch) == 0 {
+                let mut search = Fifo::new(seen, vec![patch]);
+                _ = search.advance(&mut &components.patches, |_, _| false, u32::MAX, usize::MAX);
+                let region = components.new_region();
+                seen = search.labels;
+                components.relabel(seen.list.drain(..), region);
+            }
+        }
+        components
+    }
+
+    #[inline]
+    pub fn connects(&self, a: Pos, b: Pos) -> bool {
+        self.patches.region_at(a).is_some_and(|region| Some(region) == self.patches.region_at(b))
+    }
+
+    /// A floor in the largest region, by a sample of the cells.
+    pub fn in_largest(&self) -> Option<Pos> {
+        let (layout, mut tallies) = (self.patches.board.layout, QuickMap::default());
+        for pos in layout.positions().step_by(layout.len() / 4096 | 1) {
+            if let Some(region) = self.patches.region_at(pos) {
+                tallies.entry(region).or_insert((0, pos)).0 += 1;
+            }
+        }
+        tallies.into_values().max().map(|(_, pos)| pos)
+    }
+
+    /// Makes a wall a floor.
+    pub fn open(&mut self, pos: Pos) {
+        let anchor = self.patches.floors_beside(pos).next();
+        let elsewhere = |this: &Self, anchor| {
+            this.patches.floors_beside(pos).find(|&side| !this.connects(anchor, side))
+        };
+        while let Some(anchor) = anchor
+            && let Some(side) = elsewhere(self, anchor)
+            && let Some((smaller, [from, to])) = self.race([anchor, side])
+        {
+            self.unused.extend(self.patches.region_at(from));
+            let region = self.patches.region_at(to).unwrap_or_default();
+            self.relabel(smaller.into_iter(), region);
+        }
+        let region = anchor
+            .and_then(|side| self.patches.region_at(side))
+            .unwrap_or_else(|| self.new_region());
+        self.patches.set(pos, Some(region));
+    }
+
+    /// Makes a floor a wall.
+    pub fn close(&mut self, pos: Pos) {
+        let region = self.patches.region_at(pos);
+        self.patches.set(pos, None);
+        let Some(mut anchor) = self.patches.floors_beside(pos).next() else {
+            return self.unused.extend(region);
+        };
+        if self.patches.has_bypass(pos) {
+            return;
+        }
+        for side in self.patches.floors_beside(pos).skip(1).collect::<Vec<_>>() {
+            if self.connects(anchor, side)
+                && let Some((smaller, [_, larger])) = self.race([anchor, side])
+            {
+                let region = self.new_region();
+                self.relabel(smaller.into_iter(), region);
+                anchor = larger;
+            }
+        }
+    }
+
+    /// Unless two floors are connected, all the patches of the smaller of their sides, and the two
+    /// floors with that side's first.
+    fn race(&mut self, mut floors: [Pos; 2]) -> Option<(Vec<u32>, [Pos; 2])> {
+        self.patches.refresh();
+        let start = |pos| Some(Fifo::new(self.nothing_seen(), vec![self.patches.at(pos)?]));
+        let (mut ours, mut theirs) = (&mut start(floors[0])?, &mut start(floors[1])?);
+        loop {
+            let has_met = |_: &_, patch| theirs.labels.get(patch).reached().is_some();
+            let budget = 1 + ours.reached() / 8;
+            if ours.advance(&mut &self.patches, has_met, u32::MAX, budget).is_ready() {
+                return ours
+                    .front
+                    .is_empty()
+                    .then(|| (std::mem::take(&mut ours.labels.list), floors));
+            }
+            std::mem::swap(&mut ours, &mut theirs);
+            floors.reverse();
+        }
+    }
+
+    fn nothing_seen(&self) -> Seen {
+        let mut is_seen = Pooled::<Paged<bool>>::take();
+        is_seen.cover(self.patches.len());
+        Seen { is_seen, list: Vec::new() }
+    }
+
+    fn relabel(&mut self, patches: impl Iterator<Item = u32>, region: u32) {
+        patches.for_each(|patch| *self.patches.region_mut(patch) = region);
+    }
+
+    fn new_region(&mut self) -> u32 {
+        self.unused.pop().unwrap_or_else(|| {
+            self.last_region += 1;
+            self.last_region
+        })
+    }
+}

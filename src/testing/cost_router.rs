@@ -1,0 +1,74 @@
+//! A router of costs through edits, against a fresh search of each map.
+
+use proptest::prelude::*;
+use proptest::sample::select;
+
+use super::kernels::roomy_worlds;
+use super::world::{World, assert_close, boards, seeded, worlds};
+use crate::{CostRouter, Grid, Pos};
+
+const TOLLS: &[&[f64]] = &[
+    &[1.0, 2.0, 4.0, 8.0],
+    &[5.0, 5.0, 5.0, 0.25],
+    &[0.0, 1.0, 3.0],
+    &[1e-9, 1.0, 3e9],
+    &[1e40, 2.0],
+];
+
+fn check(world: World, [built_with, edited_to]: [&[f64]; 2], rounds: usize) {
+    let (mut rng, (rows, cols)) = (world.rng_for(&[]), world.grid.dim());
+    let mut tolls = world.grid.map(|&open| open.then(|| built_with[rng.usize(..built_with.len())]));
+    let mut router = CostRouter::new(&tolls, |toll| *toll, world.moves()).unwrap();
+    let pick = |rng: &mut fastrand::Rng| Pos::new(rng.usize(..rows), rng.usize(..cols));
+    for _ in 0..rounds {
+        let (world, from) = (world.clone().with_tolls_of(&tolls), pick(&mut rng));
+        let best = world.search(&[from], false, f64::INFINITY);
+        for to in (0..12).map(|_| pick(&mut rng)) {
+            let path = router.path(from, to).unwrap();
+            world.check(path.as_ref(), &[from], &[to], best[to]);
+            assert_eq!(router.connected(from, to), Ok(best[to].is_finite()));
+            assert!(path.is_none_or(|path| router.is_clear(&path)));
+        }
+        // Single cells, roads and walls from edge to edge, and a ring around a corner, where landmarks are.
+        let (line, toll) =
+            (pick(&mut rng), rng.bool().then(|| edited_to[rng.usize(..edited_to.len())]));
+        let edits: Vec<Pos> = match rng.u8(..5) {
+            0 => (0..rows).map(|row| Pos::new(row, line.col)).collect(),
+            1 => (0..cols).map(|col| Pos::new(line.row, col)).collect(),
+            2 => tolls.iter().map(|(pos, _)| pos).filter(|pos| pos.row.max(pos.col) == 2).collect(),
+            _ => (0..rng.usize(1..8)).map(|_| pick(&mut rng)).collect(),
+        };
+        for pos in edits {
+            tolls[pos] = toll;
+            router.set_cost(pos, toll).unwrap();
+        }
+    }
+}
+
+#[test]
+fn a_refused_edit_changes_nothing() {
+    let mut router = CostRouter::new(
+        &Grid::from_elem((20, 20), 2).unwrap(),
+        |toll| Some(*toll),
+        crate::Moves::FOUR,
+    )
+    .unwrap();
+    for (pos, cost) in [((0, 1), -1.0), ((0, 1), f64::NAN), ((20, 0), 1.0)] {
+        assert!(router.set_cost(pos, Some(cost)).is_err());
+        assert_close(router.path((0, 0), (0, 19)).unwrap().unwrap().cost(), 38.0);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(80))]
+
+    #[test]
+    fn maps_with_landmarks_stay_right(world in roomy_worlds(), tolls in [select(TOLLS), select(TOLLS)]) {
+        check(world, tolls, 12);
+    }
+
+    #[test]
+    fn small_maps_stay_right_on_every_board(world in worlds(1..9_usize, boards()), tolls in [select(TOLLS), select(TOLLS)]) {
+        check(world, tolls, 30);
+    }
+}
