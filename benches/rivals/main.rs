@@ -14,7 +14,11 @@ fn main() {
     paths::run(&mut arena, &maps);
     puzzles::each(|name, ours, rival| {
         let one = |cost| vec![cost];
-        arena.contest("crates: puzzles", name, 1).enter("with_state", ours, one).enter("pathfinding", rival, one);
+        arena.contest("crates: puzzles", name, 1).enter("with_state", ours, one).enter(
+            "pathfinding",
+            rival,
+            one,
+        );
     });
     arena.print_tables();
     if let Some(file) = std::env::var_os("BRUSHFIRE_CHART") {

@@ -114,7 +114,10 @@ fn priced_router(arena: &mut Arena, map: &Map, tolls: &Grid<u8>) {
         .enter("pathfinding::astar", || octile_astar(&flat, map), Vec::from);
 
     let floors: Vec<Pos> = map.grid.iter().filter(|(_, open)| **open).map(|(pos, _)| pos).collect();
-    let (edited, mut rng) = (LazyCell::new(|| RefCell::new((cost_router(tolls), tolls.clone()))), fastrand::Rng::with_seed(9));
+    let (edited, mut rng) = (
+        LazyCell::new(|| RefCell::new((cost_router(tolls), tolls.clone()))),
+        fastrand::Rng::with_seed(9),
+    );
     let edit_and_ask = || {
         let (router, tolls) = &mut *edited.borrow_mut();
         map.each(|from, to| {
@@ -125,8 +128,11 @@ fn priced_router(arena: &mut Arena, map: &Map, tolls: &Grid<u8>) {
         })
     };
     let last_agrees = |costs: Vec<f64>| {
-        let (astar, (from, to)) = (AStar::new(CellCost(toll), 1.0).moves(Moves::EIGHT), map.queries[costs.len() - 1]);
-        assert!((costs[costs.len() - 1] - cost(astar.path(&edited.borrow().1, from, to))).abs() < 1e-6);
+        let (astar, (from, to)) =
+            (AStar::new(CellCost(toll), 1.0).moves(Moves::EIGHT), map.queries[costs.len() - 1]);
+        assert!(
+            (costs[costs.len() - 1] - cost(astar.path(&edited.borrow().1, from, to))).abs() < 1e-6
+        );
     };
     arena
         .contest("crates: CostRouter, edits", &map.name, map.queries.len())

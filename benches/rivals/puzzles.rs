@@ -87,7 +87,11 @@ fn vault(map: &Bytes) -> f64 {
 fn cart(map: &Bytes) -> f64 {
     let successors = |&(at, heading, run): &(Cell, u8, u8)| {
         (0..4).filter_map(move |next| {
-            let is_legal = if next == heading { run < 10 } else { run == 0 || run >= 4 && next != heading ^ 1 };
+            let is_legal = if next == heading {
+                run < 10
+            } else {
+                run == 0 || run >= 4 && next != heading ^ 1
+            };
             let (to, heat) = is_legal.then(|| map.step(at, AROUND[usize::from(next)]))??;
             Some(((to, next, if next == heading { run + 1 } else { 1 }), u32::from(heat - b'0')))
         })
@@ -124,10 +128,12 @@ fn valley(map: &Grid<char>) -> f64 {
 fn levels(map: &Bytes, pairs: &[[Pos; 2]], ends: [Pos; 2]) -> f64 {
     let mut portals = vec![None; map.cells.len()];
     for [inner, outer] in pairs.iter().map(|pair| pair.map(cell)) {
-        (portals[map.index(inner)], portals[map.index(outer)]) = (Some((outer, 1)), Some((inner, -1)));
+        (portals[map.index(inner)], portals[map.index(outer)]) =
+            (Some((outer, 1)), Some((inner, -1)));
     }
     let successors = |&(at, level): &(Cell, u8)| {
-        let jump = portals[map.index(at)].and_then(|(to, by)| Some((to, level.checked_add_signed(by)?)));
+        let jump =
+            portals[map.index(at)].and_then(|(to, by)| Some((to, level.checked_add_signed(by)?)));
         let walks = AROUND.into_iter().filter_map(move |by| Some((map.step(at, by)?.0, level)));
         walks.chain(jump.filter(|node| node.1 <= DEEPEST))
     };
@@ -148,7 +154,8 @@ fn floors_beside(map: &Grid<char>, pos: Pos) -> Vec<Pos> {
 
 /// The cells that have so many floors beside them, in a random order.
 fn shuffled(map: &Grid<char>, kind: char, floors: usize, rng: &mut Rng) -> Vec<Pos> {
-    let fits = |&(pos, &cell): &(Pos, &char)| cell == kind && floors_beside(map, pos).len() == floors;
+    let fits =
+        |&(pos, &cell): &(Pos, &char)| cell == kind && floors_beside(map, pos).len() == floors;
     let mut cells: Vec<Pos> = map.iter().filter(fits).map(|(pos, _)| pos).collect();
     rng.shuffle(&mut cells);
     cells
@@ -189,17 +196,18 @@ fn valley_map() -> Grid<char> {
     Grid::from_fn((27, 122), cell).unwrap()
 }
 
-/// A maze cut into parts, with portals in its dead ends: the first whose route is a long one.
+/// A maze whose way from corner to corner is cut in 26 places, each bridged by a portal: the first half
+/// lead down and the rest up. One more pair leads astray, through every level.
 fn portal_map() -> (Grid<char>, Vec<[Pos; 2]>, [Pos; 2]) {
-    let attempt = |seed| {
-        let (mut map, mut rng) = (walled_maze(125), Rng::with_seed(seed));
-        for cut in shuffled(&map, '.', 2, &mut rng).into_iter().take(40) {
-            map[cut] = '#';
-        }
-        let mut pairs = shuffled(&map, '.', 1, &mut rng).as_chunks::<2>().0[..28].to_vec();
-        let ends = pairs.pop()?;
-        let route = solvers::levels(&map, &solvers::stairs(&pairs), ends).unwrap()?;
-        (route.steps() > 3000).then_some((map, pairs, ends))
-    };
-    (0..).find_map(attempt).unwrap()
+    let (mut map, ends) = (walled_maze(125), [Pos::new(1, 1), Pos::new(123, 123)]);
+    let path = solvers::levels(&map, &[], ends).unwrap().unwrap();
+    let is_corridor = |cells: &&[Pos]| floors_beside(&map, cells[1]).len() == 2;
+    let places: Vec<&[Pos]> = path.cells().windows(3).filter(is_corridor).collect();
+    let mut pairs = vec![[path.cells()[2], ends[0]]];
+    for nth in 1..=26 {
+        let &[before, cut, after] = places[nth * places.len() / 27] else { unreachable!() };
+        map[cut] = '#';
+        pairs.push(if nth <= 13 { [before, after] } else { [after, before] });
+    }
+    (map, pairs, ends)
 }

@@ -39,7 +39,7 @@ impl Corners {
     /// that way bend.
     #[inline(always)]
     pub(crate) fn restrict<S: Simd>(self, run: u8x16<S>, beside: [u8x16<S>; 4]) -> u8x16<S> {
-        let mut routes = [run ^ run; 2];
+        let mut routes = [u8x16::splat(run.simd, 0); 2];
         for (first, seconds) in
             [[WEST, EAST], [WEST, EAST], [NORTH, SOUTH], [NORTH, SOUTH]].into_iter().enumerate()
         {

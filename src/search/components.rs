@@ -69,7 +69,7 @@ impl Components {
     /// A floor in the largest region, by a sample of the cells.
     pub fn in_largest(&self) -> Option<Pos> {
         let (layout, mut tallies) = (self.patches.board.layout, QuickMap::default());
-        for pos in layout.positions().step_by(layout.len() / 4096 | 1) {
+        for pos in layout.positions().step_by((layout.len() / 4096) | 1) {
             if let Some(region) = self.patches.region_at(pos) {
                 tallies.entry(region).or_insert((0, pos)).0 += 1;
             }
@@ -79,21 +79,27 @@ impl Components {
 
     /// Makes a wall a floor.
     pub fn open(&mut self, pos: Pos) {
-        let anchor = self.patches.floors_beside(pos).next();
-        let elsewhere = |this: &Self, anchor| {
-            this.patches.floors_beside(pos).find(|&side| !this.connects(anchor, side))
-        };
-        while let Some(anchor) = anchor
-            && let Some(side) = elsewhere(self, anchor)
-            && let Some((smaller, [from, to])) = self.race([anchor, side])
-        {
-            self.unused.extend(self.patches.region_at(from));
-            let region = self.patches.region_at(to).unwrap_or_default();
-            self.relabel(smaller.into_iter(), region);
+        // A floor in each region beside it. They are not yet joined, so each is searched on its own.
+        let mut sides: Vec<Pos> = Vec::new();
+        for side in self.patches.floors_beside(pos) {
+            if !sides.iter().any(|&known| self.connects(known, side)) {
+                sides.push(side);
+            }
         }
-        let region = anchor
+        let (mut largest, mut absorbed) = (sides.pop(), Vec::new());
+        for side in sides {
+            if let Some((smaller, [lost, larger])) =
+                largest.and_then(|other| self.race([other, side]))
+            {
+                self.unused.extend(self.patches.region_at(lost));
+                absorbed.extend(smaller);
+                largest = Some(larger);
+            }
+        }
+        let region = largest
             .and_then(|side| self.patches.region_at(side))
             .unwrap_or_else(|| self.new_region());
+        self.relabel(absorbed.into_iter(), region);
         self.patches.set(pos, Some(region));
     }
 

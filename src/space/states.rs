@@ -28,7 +28,7 @@ impl<T, R: CostRule<T>, S: Copy + Eq + Hash, F: Transition<T, S>> States<'_, T, 
         {
             // A bad cost takes the rate's place, where the search will find it.
             let rate = if extra >= 0.0 { step.rate } else { extra };
-            let far = self.nodes.number(next, step.far);
+            let far = self.nodes.number_beside(node, next, step.far);
             visit(self, Edge { near: node, far, rate, cost: step.cost + extra, ..step });
         }
     }

@@ -138,7 +138,9 @@ impl BucketQueue {
         let Some(lowest) = in_ring.into_iter().chain(in_heap).min() else { return };
         self.current = lowest;
         self.ring.unload(lowest, &mut self.ready);
-        self.ready.sort_by_key(|entry| Reverse(entry.ordered_key));
+        if self.ready.len() > 1 {
+            self.ready.sort_by_key(|entry| Reverse(entry.ordered_key));
+        }
     }
 
     #[cold]

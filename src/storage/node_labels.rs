@@ -100,8 +100,8 @@ fn covering<V: Copy>(entries: &mut Vec<V>, node: u32, blank: V) -> &mut V {
     fn lengthen<V: Copy>(entries: &mut Vec<V>, node: usize, blank: V) {
         let len = (node + 1).next_multiple_of(256);
         if len > entries.capacity() {
-            // By a half, since these labels are most of a search's memory.
-            entries.reserve_exact(len + len / 2 - entries.len());
+            // By a quarter, since these labels are most of a search's memory.
+            entries.reserve_exact(len + len / 4 - entries.len());
         }
         entries.resize(len, blank);
     }

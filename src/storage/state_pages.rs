@@ -33,6 +33,18 @@ impl<S: Copy + Eq + Hash> StatePages<S> {
         (state, first | self.offset(node))
     }
 
+    /// The same as `number`, but quicker for a pair on the page of the node `near`, as most steps are.
+    #[inline(always)]
+    pub fn number_beside(&mut self, near: u32, state: S, cell: u32) -> u32 {
+        let is_on_page =
+            self.pages[(near >> self.page_bits) as usize] == (state, cell - self.offset(cell));
+        if is_on_page {
+            near - self.offset(near) + self.offset(cell)
+        } else {
+            self.number(state, cell)
+        }
+    }
+
     #[inline(always)]
     pub fn number(&mut self, state: S, cell: u32) -> u32 {
         let page = (state, cell - self.offset(cell));

@@ -195,7 +195,7 @@ impl<D: Length> Tree<D> {
     ) {
         let (layout, tiling) = (self.board.layout, Tiling::of(self.board.layout));
         let mut band: Vec<&Square<V>> = Vec::new();
-        with_simd!(Level::new(), _ => for row in 0..layout.rows {
+        with_simd!(Level::new(), _simd => for row in 0..layout.rows {
             if row % BLOCK == 0 {
                 band.clear();
                 band.extend((row / BLOCK * tiling.cols..).take(tiling.cols).map(&block));

@@ -51,7 +51,7 @@ fn cells_that_tie_for_nearest_cost_one_more_search() {
 #[test]
 fn a_long_thin_corridor_does_not_pay_for_the_grid_around_it() {
     const SIDE: usize = 4000;
-    let is_corridor = |row: usize, col| row % 32 == 0 || col == row / 32 % 2 * (SIDE - 1);
+    let is_corridor = |row: usize, col| row.is_multiple_of(32) || col == row / 32 % 2 * (SIDE - 1);
     let floor = Grid::from_fn((SIDE, SIDE), |pos| pos.row <= 576 && is_corridor(pos.row, pos.col));
     let calls = &Cell::new(0);
     let path = Bfs::new(Passable(counting(calls))).path(&floor.unwrap(), (0, SIDE - 1), (576, 0));

@@ -50,3 +50,13 @@ fn a_batch_answers_in_order() {
     queries.push(((0, 0), (3, 0)));
     assert!(router.par_paths(&queries).is_err());
 }
+
+#[test]
+fn one_door_joins_three_regions() {
+    let mut router = router("#.#####/.#...../#.#####/#.#####", Moves::FOUR).unwrap();
+    let ends = [(0, 1), (1, 0), (1, 6), (3, 1)];
+    for open in [true, false, true] {
+        router.set_open((1, 1), open).unwrap();
+        assert!(ends.windows(2).all(|pair| router.connected(pair[0], pair[1]) == Ok(open)));
+    }
+}

@@ -6,9 +6,9 @@ use brushfire::{AStar, Bfs, CellCost, Dijkstra, Error, Grid, Link, Passable, Pos
 
 use crate::{DIGITS, FLOOR, grid};
 
-fn turning(
-    price: f64,
-) -> impl Fn(Step<char>, Option<(isize, isize)>) -> Option<(Option<(isize, isize)>, f64)> {
+type Heading = Option<(isize, isize)>;
+
+fn turning(price: f64) -> impl Fn(Step<char>, Heading) -> Option<(Heading, f64)> {
     move |step, heading| {
         let turns = heading.is_some_and(|heading| heading != step.offset);
         Some((Some(step.offset), if turns { price } else { 0.0 }))

@@ -51,7 +51,11 @@ fn a_path_with_no_straight_lines_cannot_be_smoothed() {
 fn smoothing_open_ground_looks_at_each_cell_a_few_times() {
     let (floor, mut looks) = (Grid::from_elem((700, 2000), '.').unwrap(), 0);
     let path = Bfs::new(FLOOR).path(&floor, (0, 0), (699, 1999)).unwrap().unwrap();
-    let line = path.smooth(&floor, |_| (looks += 1) == ()).unwrap();
+    let is_open = |_: &char| {
+        looks += 1;
+        true
+    };
+    let line = path.smooth(&floor, is_open).unwrap();
     assert!(line.points().len() == 2 && looks < 8 * path.steps(), "{looks} looks");
 }
 

@@ -78,7 +78,7 @@ fn road(arena: &mut Arena, map: &Map, tolls: &Grid<u8>) {
 fn door(arena: &mut Arena) {
     const SIDE: usize = 2048;
     let door = Pos::new(0, SIDE / 2);
-    let is_open = |pos: Pos| pos.col != door.col || pos.row % (SIDE - 1) == 0;
+    let is_open = |pos: Pos| pos.col != door.col || pos.row.is_multiple_of(SIDE - 1);
     let floor = &Grid::from_fn((SIDE, SIDE), is_open).unwrap();
     let (tolls, across) = (&floor.map(|&open| u8::from(open)), (0, SIDE - 1));
     let router = LazyCell::new(|| RefCell::new(prepare(floor, Moves::EIGHT)));

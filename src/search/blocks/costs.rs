@@ -22,10 +22,12 @@ const PLANE_WORK: usize = 2;
 const VISIT_WORK: usize = 4;
 const TRANSPOSE_WORK: usize = 1;
 
+type ReadPlanes<'a> = dyn Fn(Pos, &mut [CostPlane]) -> Result<(), GaveUp> + 'a;
+
 /// How to read the block with a given top left cell, in the form that suits the rule.
 #[derive(Clone, Copy)]
 pub(crate) enum CostReader<'a> {
-    Planes(&'a dyn Fn(Pos, &mut [CostPlane]) -> Result<(), GaveUp>),
+    Planes(&'a ReadPlanes<'a>),
     Exits(&'a dyn Fn(Pos, &mut Exits)),
     Tolls(&'a dyn Fn(Pos, &mut Tolls)),
 }

@@ -53,7 +53,7 @@ pub(crate) fn read_exits<T, R: CostRule<T>, const BACK: bool>(
             let mut read = Exits::default();
             ask_exits::<T, R, BACK, HEADING>(graph, origin, &mut read);
             slide_exits(&read, corner.offset_to(origin), exits);
-        } else if HEADING >= 4 || !is_inner {
+        } else if !(is_inner && matches!(HEADING, 0..4)) {
             ask_exits::<T, R, BACK, HEADING>(graph, origin, exits);
         }
     });
@@ -89,7 +89,7 @@ pub(crate) fn read_tolls<T, R: CostRule<T>, const BACK: bool>(
         _ => f64::INFINITY,
     };
     let width = BLOCK.min(layout.cols - corner.col);
-    with_simd!(level, _ => for (down, row) in (-1..).zip(&mut tolls.rows) {
+    with_simd!(level, _simd => for (down, row) in (-1..).zip(&mut tolls.rows) {
         let (first, mut read) = (corner.shifted((down, 0)), [f64::INFINITY; BLOCK]);
         if !layout.contains(first) {
             *row = read;
@@ -246,7 +246,7 @@ fn ask_rates<T, R: CostRule<T>, const BACK: bool, const HEADING: usize>(
     if HEADING >= 4 && graph.board.moves.hex_layout().is_some() {
         *plane = CostPlane::FORBIDDEN.0;
     }
-    with_simd!(level, _ => fill::<T, R, BACK, HEADING>(graph, origin, plane));
+    with_simd!(level, _simd => fill::<T, R, BACK, HEADING>(graph, origin, plane));
 }
 
 #[inline(always)]
@@ -326,9 +326,9 @@ fn ask_line<T, R: CostRule<T>, const BACK: bool, const ALONG: usize>(
         let stride = if ALONG == EAST { 1 } else { layout.stride() };
         let cells = &graph.cells[layout.index(pos(-1))..][..=(BLOCK + 1) * stride];
         let site = |nth: usize| (&cells[nth * stride], pos(nth as isize - 1));
-        for nth in 0..BLOCK {
+        for (nth, exits) in exits.iter_mut().enumerate() {
             let here = site(nth + 1);
-            exits[nth] = exit(here, site(nth + 2), ALONG) | exit(here, site(nth), opposite(ALONG));
+            *exits = exit(here, site(nth + 2), ALONG) | exit(here, site(nth), opposite(ALONG));
         }
     } else if layout.contains(first) {
         let site = |pos: Pos| layout.contains(pos).then(|| (&graph.cells[layout.index(pos)], pos));
