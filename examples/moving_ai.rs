@@ -1,6 +1,6 @@
 //! Runs a Moving AI benchmark, and checks every length against the published one.
 //!
-//!     cargo run --release --example moving_ai -- MAP SCEN [--engine router]
+//!     cargo run --release --example moving_ai -- MAP SCEN [--engine ENGINE]
 
 #[path = "common/exit.rs"]
 mod exit;

@@ -19,12 +19,18 @@
 //! | Move diagonally, on hexes, as a knight or around edges | [`Moves`] |
 //! | Find the fewest steps | [`shortest_path`], [`Bfs::path`] |
 //! | Find the cheapest path | [`AStar::path`], [`Dijkstra::path`] |
-//! | Find many paths on a map whose doors open and shut | [`Router`] |
+//! | Find many paths on a map whose doors open and shut | [`Router`], [`CostRouter`] |
+//! | Carry keys, a heading or the time | [`Bfs::with_state`], [`AStar::with_state`] |
+//! | Add portals and stairs | [`Link`] |
+//! | Spread a search over frames | [`AStar::start`] |
+//! | Flee a threat | [`Dijkstra::seeded_flow_field`] |
+//! | Shoot, or walk in straight lines | [`Grid::line_of_sight`], [`Path::smooth`] |
+//! | Move a unit that is larger than a cell | [`Grid::fits`], [`Grid::clearance`] |
 //! | Measure the way to every cell | [`Bfs::distances`], [`Dijkstra::distances`] |
 //! | Show where a unit can go this turn | [`Bfs::max_steps`], [`Dijkstra::max_cost`] |
 //! | Lead a crowd to one goal | [`Bfs::flow_field`], [`Dijkstra::flow_field`] |
 //! | Get as near as possible to a wall or an island | [`Bfs::path_toward`], [`AStar::path_toward`] |
-//! | Count or list all shortest paths | [`Bfs::all_shortest`] |
+//! | Count or list all shortest paths | [`Bfs::all_shortest`], [`Dijkstra::all_shortest`] |
 //! | Label rooms and islands | [`Bfs::regions`] |
 //! | Share out cells among goals or sources | [`FlowField::nearest_goals`], [`Distances::nearest_sources`] |
 //! | Watch a search spread | [`Bfs::frontiers`] |
@@ -35,8 +41,9 @@
 //!
 //! - Positions are `(row, col)` from the top left. Sources and goals are any [`Cells`].
 //! - A path is optimal, and has every cell from its source to its goal.
-//! - No path is `Ok(None)`, and bad input is an [`Error`]. Only `grid[pos]` panics.
-//! - A path query's time and memory follow the area that it searches. Each thread keeps up to 64 MiB
+//! - No path is `Ok(None)`, and bad input is an [`Error`]. Only `grid[pos]` panics, and
+//!   calls such as [`Grid::map`] when there is no memory for what they return.
+//! - A search's time and memory follow the area that it searches. Each thread keeps up to 64 MiB
 //!   of scratch memory between searches.
 //!
 //! # Features
@@ -53,8 +60,8 @@
     not(feature = "image"),
     doc = "| `image` | `Picture`, which draws grids, fields and paths |"
 )]
-//! | `rayon` | `Router::par_paths`, for a batch of queries |
-//! | `serde` | `Serialize` and `Deserialize` for [`Pos`], [`Grid`], [`Path`] and the bundled cell types |
+//! | `rayon` | `par_paths` on both routers, for a batch of queries |
+//! | `serde` | `Serialize` and `Deserialize` for [`Pos`], [`Grid`], [`Path`], [`Route`] and the bundled cell types |
 
 #![deny(unsafe_code)]
 #![cfg_attr(docsrs, feature(doc_cfg))]

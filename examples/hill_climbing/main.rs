@@ -1,6 +1,6 @@
 //! Solves a heightmap of Advent of Code 2022, day 12.
 //!
-//!     cargo run --release --example hill_climbing -- [FILE] [--table]
+//!     cargo run --example hill_climbing -- [FILE] [--table]
 //!     cargo run --release --features image --example hill_climbing -- [FILE] --png F --gif F
 
 #[path = "../common/exit.rs"]

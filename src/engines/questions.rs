@@ -47,7 +47,7 @@ pub(crate) fn all_shortest<T, R: CostRule<T>>(
     let dag = ShortestDag::new(nearest, graph.board.layout.len(), is_source, |index, report| {
         let most = distance(index) + slack;
         reverse.edges(index, |edge| {
-            if distance(edge.far) + edge.cost <= most {
+            if edge.cost >= 0.0 && distance(edge.far) + edge.cost <= most {
                 report(edge.far);
             }
         });

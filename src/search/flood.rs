@@ -1,6 +1,6 @@
 //! Breadth-first search for cramped maps, with no branch that depends on the map (after Green,
 //! Dukhan and Vuduc, *Branch-avoiding graph algorithms*, SPAA 2015). It is a loop of its own because
-//! the `kernels` benchmark shows it to be several times as fast as the FIFO loop in one-cell mazes.
+//! the `kernels` benchmark shows it to be far faster than the FIFO loop in one-cell mazes.
 //!
 //! One `u32` a cell is all the state. Until the cell is reached it holds [`UNSEEN`] and the cell's
 //! [entries](super::entries); after that, its steps. Every probe writes the cell and the queue, and
