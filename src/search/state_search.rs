@@ -119,8 +119,16 @@ impl<S: Copy + Eq + Hash, F> Automaton<'_, S, F> {
         'attempt: loop {
             let (transition, nodes) = (&self.transition, StatePages::new(page_bits));
             let mut space = States { graph, transition, may_stay: self.may_stay, nodes };
-            let roots =
-                query.roots.iter().map(|&cell| space.nodes.number(self.start, cell)).collect();
+            let roots = query
+                .roots
+                .iter()
+                .map(|&cell| {
+                    space.nodes.intern(
+                        self.start,
+                        (cell, graph.board.layout.pos(cell as usize).col as u32),
+                    )
+                })
+                .collect();
             let mut search = P::start(&space, &aim, roots, query);
             loop {
                 let progress = search.advance((&mut space, &aim), is_goal, query)?;

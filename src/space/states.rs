@@ -23,12 +23,17 @@ impl<T, R: CostRule<T>, S: Copy + Eq + Hash, F: Transition<T, S>> States<'_, T, 
     /// Visits the edge that a step between cells makes from a node, if its state allows it.
     #[inline(always)]
     fn follow(&mut self, (node, state): (u32, S), step: Edge, visit: &mut impl FnMut(&Self, Edge)) {
-        if let Some((next, extra)) = (self.transition)(self.graph.step(step), state)
+        let as_seen = self.graph.step(step);
+        if let Some((next, extra)) = (self.transition)(as_seen, state)
             && extra != f64::INFINITY
         {
             // A bad cost takes the rate's place, where the search will find it.
             let rate = if extra >= 0.0 { step.rate } else { extra };
-            let far = self.nodes.number_beside(node, next, step.far);
+            let far = self.nodes.intern_beside(
+                (node, step.parent.0.into()),
+                next,
+                (step.far, as_seen.to_pos.col as u32),
+            );
             visit(self, Edge { near: node, far, rate, cost: step.cost + extra, ..step });
         }
     }
