@@ -44,7 +44,7 @@ pub struct CostRouter {
 
 impl CostRouter {
     /// Prepares a router. `cost` gives what a cell costs to enter, or `None` or infinity for a wall.
-    /// It takes as long as 20 to 35 searches of the whole map.
+    /// It takes as long as 20 to 40 searches of the whole map.
     ///
     /// ```
     /// # use brushfire::*;
