@@ -100,7 +100,7 @@ impl<R, L: AsRef<[Link]>> PendingPath<R, L> {
         if found.goals.is_empty() {
             return Ok(Poll::Ready(None));
         }
-        let trail = found.into_trail().and_then(|trail| as_it_is_now(graph, trail));
+        let trail = found.into_trail().and_then(|trail| repriced(graph, trail));
         let Some(trail) = trail.filter(|trail| trail.cost <= bounds.limit) else {
             // Blocks lose their path if any cost along it rises, so the next attempt goes cell by cell.
             self.plan.patience = 0;
@@ -110,8 +110,8 @@ impl<R, L: AsRef<[Link]>> PendingPath<R, L> {
     }
 }
 
-/// A trail with its cost on the graph as it is now, unless it can no longer be walked.
-fn as_it_is_now<T, R: CostRule<T>>(graph: &Forward<T, R>, trail: Trail) -> Option<Trail> {
+/// A trail with its cost on `graph`, or `None` if any of its steps is illegal there.
+fn repriced<T, R: CostRule<T>>(graph: &Forward<T, R>, trail: Trail) -> Option<Trail> {
     let mut indices = trail.cells.iter().rev().map(|&pos| graph.board.layout.index(pos) as u32);
     let start = indices.next().filter(|&start| graph.is_open(&graph.cells[start as usize]))?;
     let step = |(from, so_far): (u32, f64), to| Some((to, so_far + graph.step_cost(from, to)?));

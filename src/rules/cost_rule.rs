@@ -72,7 +72,7 @@ pub enum Pricing {
 
 /// Public only in name, as [`Pricing`] is.
 #[derive(Debug)]
-pub struct Toll(pub f64);
+pub struct Toll(pub(crate) f64);
 
 #[diagnostic::do_not_recommend]
 impl<T, C: Into<f64>, F: Fn(&T, &T) -> Option<C>> CostRule<T> for F {
