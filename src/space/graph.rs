@@ -116,6 +116,21 @@ impl<'a, T, R: CostRule<T>, const BACK: bool> Graph<'a, T, R, BACK> {
     /// The same, but a diagonal has yet to pass [`Self::rounds_corner`].
     #[inline(always)]
     pub fn candidates(&self, index: u32, mut visit: impl FnMut(Edge)) {
+        // A copy for each visitor runs faster, but would double the time of a debug build.
+        if cfg!(debug_assertions) {
+            self.shared_candidates(index, &mut visit);
+        } else {
+            self.inlined_candidates(index, visit);
+        }
+    }
+
+    #[inline(never)]
+    fn shared_candidates(&self, index: u32, visit: &mut dyn FnMut(Edge)) {
+        self.inlined_candidates(index, visit);
+    }
+
+    #[inline(always)]
+    fn inlined_candidates(&self, index: u32, mut visit: impl FnMut(Edge)) {
         let Board { layout, ref moves, .. } = self.board;
         let pos = layout.pos(index as usize);
         let is_inner = moves.are_adjacent() && layout.surrounds(pos);

@@ -238,12 +238,12 @@ impl Patches {
 /// A bit for each of up to 16 labels that is a floor's.
 #[inline]
 fn floor_bits(labels: &[u8]) -> u32 {
-    use fearless_simd::{Level, prelude::*, u8x16};
+    use fearless_simd::{prelude::*, u8x16};
 
     let Some(labels) = labels.first_chunk() else {
         return labels.iter().rev().fold(0, |bits, &label| 2 * bits + u32::from(label != WALL));
     };
-    crate::storage::with_simd!(Level::baseline(), simd => {
+    crate::storage::with_baseline!(simd => {
         u8x16::load_array_ref(simd, labels).simd_ne(WALL).to_bitmask() as u32
     })
 }

@@ -1,8 +1,8 @@
 //! What a sweep records about a square of cells.
 
-use fearless_simd::{Level, prelude::*, u8x64};
+use fearless_simd::{prelude::*, u8x64};
 
-use super::{Parent, ones, with_simd};
+use super::{Parent, ones, with_baseline};
 use crate::values::{Layout, Pos};
 
 /// A block's width and height in cells: a row of steps fills one 256-bit vector.
@@ -68,7 +68,7 @@ impl CostBlock {
     #[inline]
     pub fn for_each_orphan(&self, limit: f64, mut visit: impl FnMut(usize, usize)) {
         let mut unknown = [0; 4];
-        with_simd!(Level::baseline(), simd => {
+        with_baseline!(simd => {
             for (bits, bytes) in unknown.iter_mut().zip(self.bytes.as_flattened().as_chunks().0) {
                 *bits = u8x64::load_array_ref(simd, bytes).simd_eq(Parent::UNKNOWN.0).to_bitmask();
             }

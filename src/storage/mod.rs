@@ -29,6 +29,6 @@ pub(crate) use paged::{PAGE, Paged, Sparse};
 pub(crate) use routes::Routes;
 pub(crate) use runs::Runs;
 pub(crate) use scratch::{Pooled, Scratch};
-pub(crate) use simd::with_simd;
+pub(crate) use simd::{with_baseline, with_simd};
 pub(crate) use state_pages::StatePages;
 pub(crate) use tree::{Store, Tree};

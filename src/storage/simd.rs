@@ -22,14 +22,26 @@ macro_rules! with_simd {
                 || $job,
             )
         } else {
-            let token @ $simd = $level.as_sse2().expect("every x86-64 has SSE2");
-            Simd::vectorize(
-                token,
-                #[inline(always)]
-                || $job,
-            )
+            crate::storage::with_baseline!($simd => $job)
         }
     }};
+}
+
+/// Runs a job with the vectors that every processor has, for where a choice would cost more than it saves.
+#[cfg(target_arch = "x86_64")]
+macro_rules! with_baseline {
+    ($simd:pat => $job:expr) => {{
+        let level = fearless_simd::Level::baseline();
+        let token @ $simd = level.as_sse2().expect("every x86-64 has SSE2");
+        fearless_simd::Simd::vectorize(token, #[inline(always)] || $job)
+    }};
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+macro_rules! with_baseline {
+    ($simd:pat => $job:expr) => {
+        fearless_simd::dispatch!(fearless_simd::Level::baseline(), $simd => $job)
+    };
 }
 
 #[cfg(not(target_arch = "x86_64"))]
@@ -39,4 +51,4 @@ macro_rules! with_simd {
     };
 }
 
-pub(crate) use with_simd;
+pub(crate) use {with_baseline, with_simd};

@@ -14,7 +14,7 @@ use fearless_simd::{f64x4, mask64x4, prelude::*};
 use super::lanes::{Line, below, bits, least, load, shift_down, shift_up, store, transpose};
 use super::step_lines::CROSSING;
 use crate::geometry::{NORTH, SOUTH, WEST, opposite};
-use crate::storage::{BLOCK, CostPlane, Parent, Square};
+use crate::storage::{BLOCK, CostPlane, Parent, Square, with_baseline};
 
 const LAST: usize = BLOCK - 1;
 
@@ -170,24 +170,24 @@ pub(super) fn line_of(rows: &Square<f64>, side: usize, line: usize) -> [f64; BLO
 }
 
 /// Whether the invariant holds, for any slack.
-#[inline(always)]
-pub(super) fn is_settled<S: Simd, const DIAGONAL: bool>(
-    simd: S,
-    rows: &Square<f64>,
-    weights: impl Weights,
-) -> bool {
-    let mut gains = 0;
-    for nth in 0..4 * LAST {
-        let (side, low) = (nth % 4, nth / 4);
-        let [from, to] = if border(side) == 0 { [low + 1, low] } else { [low, low + 1] };
-        let costs = load(simd, &line_of(rows, side, from));
-        let offers = match side {
-            NORTH | SOUTH => flow::<S, DIAGONAL>(simd, weights, costs, [side, from]),
-            _ => flow::<S, false>(simd, weights, costs, [side, from]),
-        };
-        gains |= bits(below(offers, load(simd, &line_of(rows, side, to)), 1.0));
-    }
-    gains == 0
+#[inline(never)]
+pub(super) fn is_settled<const DIAGONAL: bool>(rows: &Square<f64>, weights: impl Weights) -> bool {
+    with_baseline!(simd => {
+        let (mut cols, mut gains) = (*rows, 0);
+        transpose(simd, rows, &mut cols);
+        for nth in 0..4 * LAST {
+            let (side, low) = (nth % 4, nth / 4);
+            let [from, to] = if border(side) == 0 { [low + 1, low] } else { [low, low + 1] };
+            let lines = if side < WEST { rows } else { &cols };
+            let costs = load(simd, &lines[from]);
+            let offers = match side {
+                NORTH | SOUTH => flow::<_, DIAGONAL>(simd, weights, costs, [side, from]),
+                _ => flow::<_, false>(simd, weights, costs, [side, from]),
+            };
+            gains |= bits(below(offers, load(simd, &lines[to]), 1.0));
+        }
+        gains == 0
+    })
 }
 
 /// For each cell of a settled block, the straightest parent in the block that has a lower cost and

@@ -313,7 +313,7 @@ impl BlockKernel for CostKernel {
         let (outflow, transposes) = with_weights!(self, form, |weights, cols, DIAGONAL| {
             let (changed, transposes) =
                 relax::<S, DIAGONAL>(simd, (costs, cols), weights, (gained, slack));
-            debug_assert!(!self.is_grid_fixed || is_settled::<S, DIAGONAL>(simd, costs, weights));
+            debug_assert!(!self.is_grid_fixed || is_settled::<DIAGONAL>(costs, weights));
             (Outflow::of::<DIAGONAL>(simd, costs, weights, changed), transposes)
         });
         for (side, costs) in outflow.sides.into_iter().enumerate() {

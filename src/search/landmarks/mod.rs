@@ -6,16 +6,16 @@
 //! cell to the goal is then a lower bound on the cost between them.
 //!
 //! An edit that lowers a cost can break that at a few cells. A shortest path enters each at most once,
-//! so the bound holds again once their *excess* is taken off it. Now and then, an edit works out the
-//! weakest potential afresh.
+//! so the bound holds again once their *excess* is taken off it. [`repair`] keeps the excess small.
 
-use fearless_simd::{Level, f32x8, prelude::*};
+mod repair;
+
+use fearless_simd::{f32x8, prelude::*};
 
 use super::{Bounds, CostPlan, Query, Search};
-use crate::geometry::KING;
 use crate::rules::CostRule;
 use crate::space::{Forward, Graph};
-use crate::storage::{huge, with_simd};
+use crate::storage::{huge, with_baseline};
 use crate::values::{Layout, Pos};
 
 const LANDMARKS: usize = 7;
@@ -29,10 +29,6 @@ const MAX_POTENTIAL: f64 = 1e30;
 /// What rounding to `f32` can hide, as a share of a potential's span, with room to spare.
 const ROUNDING: f64 = 1.0 / (1 << 21) as f64;
 
-/// A potential is renewed when its excess passes this share of its span, but at most once in so many edits.
-const TOLERATED_EXCESS: f64 = 1.0 / 128.0;
-const EDITS_PER_RENEWAL: usize = 24;
-
 #[derive(Clone)]
 pub(crate) struct Landmarks {
     layout: Layout,
@@ -42,6 +38,9 @@ pub(crate) struct Landmarks {
     /// Each potential's greatest size.
     spans: [f64; POTENTIALS],
     excess: Excess,
+    /// A step may raise a potential by this many times its cost.
+    stretch: f64,
+    /// Since a potential was last worked out.
     edits: usize,
 }
 
@@ -55,7 +54,7 @@ impl Landmarks {
         potentials.resize(layout.len(), [0.0; POTENTIALS]);
         let (cells, zeros) = ([layout.index(start) as u32; LANDMARKS], [0.0; POTENTIALS]);
         let mut landmarks =
-            Self { layout, potentials, cells, spans: zeros, excess: zeros, edits: 0 };
+            Self { layout, potentials, cells, spans: zeros, excess: zeros, stretch: 1.0, edits: 0 };
         let mut next = landmarks.measure(graph, 0);
         for nth in 0..LANDMARKS {
             landmarks.cells[nth] = next;
@@ -100,73 +99,6 @@ impl Landmarks {
         farthest.1
     }
 
-    /// The excess at the cells whose ways in an edit at `pos` can change. Take it before the edit.
-    pub fn excess_around<T, R: CostRule<T>>(&self, graph: &Forward<T, R>, pos: Pos) -> Excess {
-        let around = KING.iter().filter_map(|&by| graph.board.shift(pos, by)).chain([pos]);
-        let mut cells: Vec<u32> = around.map(|pos| self.layout.index(pos) as u32).collect();
-        cells.sort_unstable();
-        cells.dedup();
-        let (reverse, mut total) = (graph.turned::<true>(), [0.0; POTENTIALS]);
-        for cell in cells {
-            let most = self.most_allowed(&reverse, cell, 1.0);
-            for nth in 0..POTENTIALS {
-                total[nth] += (f64::from(self.potentials[cell as usize][nth]) - most[nth]).max(0.0);
-            }
-        }
-        total
-    }
-
-    /// The highest that a cell's potentials, times `sign`, may be, going by the edges that a graph has from it.
-    fn most_allowed<T, R: CostRule<T>, const BACK: bool>(
-        &self,
-        graph: &Graph<T, R, BACK>,
-        cell: u32,
-        sign: f64,
-    ) -> Excess {
-        let mut most = [f64::INFINITY; POTENTIALS];
-        graph.edges(cell, |edge| {
-            for (most, &there) in most.iter_mut().zip(&self.potentials[edge.far as usize]) {
-                *most = most.min(sign * f64::from(there) + edge.cost);
-            }
-        });
-        most
-    }
-
-    /// Allows for an edit at `pos`, given the excess around it `before`.
-    pub fn repair<T, R: CostRule<T>>(
-        &mut self,
-        graph: &Forward<T, R>,
-        (pos, was_wall): (Pos, bool),
-        before: Excess,
-    ) {
-        let index = self.layout.index(pos);
-        if was_wall {
-            // No step used its potentials, so they can be whatever suits its new neighbours.
-            let most = self.most_allowed(&graph.turned::<true>(), index as u32, 1.0);
-            let least = self.most_allowed(graph, index as u32, -1.0).map(|negated| -negated);
-            for (nth, potential) in self.potentials[index].iter_mut().enumerate() {
-                *potential = f64::from(*potential).min(most[nth]).max(least[nth]) as f32;
-            }
-        }
-        let after = self.excess_around(graph, pos);
-        for nth in 0..POTENTIALS {
-            let rounding = KING.len() as f64 * ROUNDING * self.spans[nth];
-            self.excess[nth] += after[nth] - before[nth] + rounding;
-        }
-        self.edits += 1;
-        let weakness = |nth: usize| self.excess[nth] / self.spans[nth].max(f64::MIN_POSITIVE);
-        let weakest =
-            (0..POTENTIALS).max_by(|&a, &b| weakness(a).total_cmp(&weakness(b))).unwrap_or(0);
-        if self.edits >= EDITS_PER_RENEWAL && weakness(weakest) > TOLERATED_EXCESS {
-            self.edits = 0;
-            if weakest < LANDMARKS {
-                self.measure(graph, weakest);
-            } else {
-                self.measure(&graph.turned::<true>(), weakest);
-            }
-        }
-    }
-
     pub fn towards(&self, goal: Pos) -> LandmarkBound<'_> {
         let mut at_goal = self.potentials[self.layout.index(goal)];
         for (nth, potential) in at_goal.iter_mut().enumerate() {
@@ -174,7 +106,7 @@ impl Landmarks {
             let margin = excess + ROUNDING * (excess + span) + f64::from(f32::MIN_POSITIVE);
             *potential = (f64::from(*potential) - margin) as f32;
         }
-        LandmarkBound { potentials: &self.potentials, at_goal }
+        LandmarkBound { potentials: &self.potentials, at_goal, scale: self.stretch.recip() }
     }
 }
 
@@ -184,6 +116,7 @@ impl Landmarks {
 pub(crate) struct LandmarkBound<'a> {
     potentials: &'a [[f32; POTENTIALS]],
     at_goal: [f32; POTENTIALS],
+    scale: f64,
 }
 
 impl LandmarkBound<'_> {
@@ -191,11 +124,11 @@ impl LandmarkBound<'_> {
     #[inline(always)]
     pub fn at(&self, index: usize) -> f64 {
         let (here, there) = (&self.potentials[index], &self.at_goal);
-        with_simd!(Level::baseline(), simd => {
+        with_baseline!(simd => {
             // Two vectors that overlap cover all the potentials.
             let first = f32x8::from_slice(simd, &there[..8]) - f32x8::from_slice(simd, &here[..8]);
             let last = f32x8::from_slice(simd, &there[POTENTIALS - 8..]) - f32x8::from_slice(simd, &here[POTENTIALS - 8..]);
-            first.max(last).reduce_max().into()
+            f64::from(first.max(last).reduce_max()) * self.scale
         })
     }
 }
