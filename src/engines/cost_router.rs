@@ -4,9 +4,9 @@ use std::fmt;
 
 use crate::geometry::Moves;
 use crate::results::Path;
-use crate::rules::{CellCost, CostRule};
+use crate::rules::{CellCost, CostRule, Evened};
 use crate::search::{
-    Bounds, Components, CostPlan, CostSearch, Landmarks, OpenGround, Query, WithLandmarks, blocks,
+    Bounds, Components, CostPlan, CostSearch, Landmarks, OpenGround, Query, WithBorderBound, blocks,
 };
 use crate::space::Forward;
 use crate::values::{Error, Grid, Pos};
@@ -14,7 +14,7 @@ use crate::values::{Error, Grid, Pos};
 /// Cheapest paths on one map of costs, which may change between queries.
 ///
 /// It gives the costs that [`Dijkstra`](crate::Dijkstra) gives with [`CellCost`], but searches far less:
-/// it keeps each cell's cost from and to seven landmarks. A router owns its data, about 66 bytes a cell.
+/// it keeps each cell's cost from 14 landmarks. A router owns its data, about 66 bytes a cell.
 /// Threads can share one, and do not wait for each other.
 ///
 /// With [leaps](Moves::offsets) it prepares nothing, and is as fast as [`AStar`](crate::AStar).
@@ -68,7 +68,8 @@ impl CostRouter {
     fn of_tolls(tolls: Grid<f64>, moves: Moves) -> Result<Self, Error> {
         let least = |least: f64, (pos, &toll): (Pos, &f64)| Ok(least.min(checked(pos, toll)?));
         let least_toll = tolls.iter().try_fold(f64::MAX, least)?;
-        let graph = graph(&tolls, &moves)?;
+        let rule = Evened::new(&moves);
+        let graph = Forward::new(&tolls, &rule, &moves)?;
         let floors = || tolls.fringed(|toll| u8::from(toll.is_finite()));
         let components =
             moves.are_adjacent().then(|| Components::new(graph.board.clone(), floors()));
@@ -126,11 +127,13 @@ impl CostRouter {
         let pos = pos.into();
         self.tolls.layout().checked_index(pos)?;
         let (old, toll) = (self.tolls[pos], checked(pos, cost.unwrap_or(f64::INFINITY))?);
-        let before = graph(&self.tolls, &self.moves)
-            .map(|graph| self.landmarks.as_ref().map(|all| all.excess_around(&graph, pos)))?;
+        let rule = Evened::new(&self.moves);
+        let graph = Forward::new(&self.tolls, &rule, &self.moves)?;
+        let before = self.landmarks.as_ref().map(|all| all.excess_around(&graph, pos));
         (self.tolls[pos], self.least_toll) = (toll, self.least_toll.min(toll));
         if let Some((landmarks, before)) = self.landmarks.as_mut().zip(before) {
-            landmarks.repair(&graph(&self.tolls, &self.moves)?, (pos, old.is_infinite()), before);
+            let graph = Forward::new(&self.tolls, &rule, &self.moves)?;
+            landmarks.repair(&graph, (pos, old.is_infinite()), before);
         }
         match (&mut self.components, old.is_finite(), toll.is_finite()) {
             (Some(components), false, true) => components.open(pos),
@@ -189,11 +192,14 @@ impl CostRouter {
         let (graph, goals) = (&graph(&self.tolls, &self.moves)?, &goal[..]);
         let query =
             Query::path(&source, &goals, Bounds { min_rate: self.least_toll, ..Bounds::NONE });
-        let heuristic = WithLandmarks {
-            open_ground: OpenGround::towards(graph, query),
-            landmarks: self.landmarks.as_ref().map(|landmarks| landmarks.towards(to)),
-            layout: self.tolls.layout(),
+        let landmarks = self.landmarks.as_ref().map(|landmarks| landmarks.towards(to));
+        let (evened, goal_toll) = (Evened::new(&self.moves), self.tolls[to]);
+        let by_landmarks = |pos| {
+            let index = graph.board.layout.index(pos);
+            let shortfall = evened.shortfall(graph.cells[index], goal_toll);
+            landmarks.as_ref().map_or(0.0, |bound| bound.at(index) + shortfall)
         };
+        let heuristic = WithBorderBound(OpenGround::towards(graph, query), by_landmarks);
         let found = CostSearch::new(CostPlan::new(), graph, query, heuristic).run(graph, query)?;
         Ok(found.into_trail().map(|trail| Path::along(&graph.board, trail)))
     }

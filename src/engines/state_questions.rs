@@ -7,7 +7,7 @@ use crate::rules::{Cells, CostRule};
 use crate::search::{Automaton, Bounds, Loop, Query, Trail};
 use crate::space::{Forward, Transition};
 use crate::storage::{
-    CellLabels, Label, Labels, NodeLabels, Parent, Parents, QuickMap, Routes, Tree,
+    CellLabels, Label, Labels, Located, NodeLabels, Parent, Parents, QuickMap, Routes, Tree,
 };
 use crate::values::{Error, Length};
 
@@ -61,13 +61,13 @@ pub(super) fn distances<
     let (nodes, mut least) = (&explored.space.nodes, CellLabels::new(graph.board.layout));
     let mut best_nodes = QuickMap::default();
     for (node, distance) in explored.labels.reached() {
-        let (state, cell) = nodes.get(node);
+        let Located { state, cell, .. } = nodes.get(node);
         if distance < { least.get(cell).distance } && (automaton.is_ending)(state) {
             least.set(cell, Label::new(distance, Parent::ROOT), cell);
             best_nodes.insert(cell, node);
         }
     }
-    let (cell, parent) = (|node| nodes.get(node).1, |node| explored.labels.parent(node));
+    let (cell, parent) = (|node| nodes.get(node).cell, |node| explored.labels.parent(node));
     let routes = Routes::new(best_nodes.into_values(), cell, parent);
     Ok(Distances(*Tree::new(&graph.board, least.detach()), Some(Box::new(routes))))
 }

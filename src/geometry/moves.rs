@@ -247,6 +247,12 @@ impl Moves {
         }
     }
 
+    /// No move is shorter.
+    #[inline]
+    pub(crate) fn shortest_step(&self) -> f64 {
+        self.length((1, 0)).min(self.length((0, 1)))
+    }
+
     /// Whether the cell at `from` has the move by `offset`. Only on hexes do cells differ.
     #[inline]
     pub(crate) fn exists(&self, from: Pos, (down, right): Offset) -> bool {

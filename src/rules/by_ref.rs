@@ -1,5 +1,5 @@
-use super::cost_rule::Toll;
 use super::{CostRule, MoveRule, Pricing, Step};
+use crate::values::Private;
 
 /// A borrowed move rule or cost rule, such as one that is chosen at run time.
 ///
@@ -48,12 +48,12 @@ impl<T, R: CostRule<T> + ?Sized> CostRule<T> for ByRef<'_, R> {
     }
 
     #[inline(always)]
-    fn pricing(&self) -> Pricing {
-        self.0.pricing()
+    fn pricing(&self, _: Private) -> Pricing {
+        self.0.pricing(Private)
     }
 
     #[inline(always)]
-    fn toll(&self, cell: &T) -> Toll {
-        self.0.toll(cell)
+    fn toll(&self, cell: &T, _: Private) -> f64 {
+        self.0.toll(cell, Private)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use crate::values::{Error, Grid, Pos};
+use crate::values::{Error, Grid, Pos, Private};
 
 /// The sources or goals of a search on a grid of `T`.
 ///
@@ -31,10 +31,10 @@ pub trait Cells<T>: Sealed<T> {}
 pub trait Sealed<T> {
     /// The positions, unless the cells are picked by `matches`.
     #[doc(hidden)]
-    fn listed(&self) -> Option<impl Iterator<Item = Pos>>;
+    fn listed(&self, _: Private) -> Option<impl Iterator<Item = Pos>>;
 
     #[doc(hidden)]
-    fn matches(&self, _cell: &T) -> bool {
+    fn matches(&self, _cell: &T, _: Private) -> bool {
         false
     }
 }
@@ -42,12 +42,12 @@ pub trait Sealed<T> {
 impl<T, F: Fn(&T) -> bool> Cells<T> for F {}
 
 impl<T, F: Fn(&T) -> bool> Sealed<T> for F {
-    fn listed(&self) -> Option<impl Iterator<Item = Pos>> {
+    fn listed(&self, _: Private) -> Option<impl Iterator<Item = Pos>> {
         None::<std::iter::Empty<Pos>>
     }
 
     #[inline]
-    fn matches(&self, cell: &T) -> bool {
+    fn matches(&self, cell: &T, _: Private) -> bool {
         self(cell)
     }
 }
@@ -61,7 +61,7 @@ macro_rules! listed_cells {
         impl<T, $($generics)*> Cells<T> for $kind {}
 
         impl<T, $($generics)*> Sealed<T> for $kind {
-            fn listed(&self) -> Option<impl Iterator<Item = Pos>> {
+            fn listed(&self, _: Private) -> Option<impl Iterator<Item = Pos>> {
                 let $cells = self;
                 Some($items.map(to_pos))
             }
@@ -102,7 +102,7 @@ impl<'a, T, C: Cells<T>> Selection<'a, T, C> {
             indices.dedup();
             Ok(indices)
         };
-        let listed = cells.listed().map(indices).transpose()?;
+        let listed = cells.listed(Private).map(indices).transpose()?;
         Ok(Self { grid, padded, cells, listed })
     }
 
@@ -116,7 +116,7 @@ impl<'a, T, C: Cells<T>> Selection<'a, T, C> {
                     let mut count = 0;
                     for (index, cell) in (first..).zip(cells) {
                         picked[count % 256] = index as u32;
-                        count += usize::from(is_open(cell) && self.cells.matches(cell));
+                        count += usize::from(is_open(cell) && self.cells.matches(cell, Private));
                     }
                     indices.extend_from_slice(&picked[..count]);
                 }
@@ -143,7 +143,7 @@ impl<T, C: Cells<T>> Goals for Selection<'_, T, C> {
     fn contains(&self, index: u32) -> bool {
         match &self.listed {
             Some(listed) => Goals::contains(&&listed[..], index),
-            None => self.cells.matches(&self.padded[index as usize]),
+            None => self.cells.matches(&self.padded[index as usize], Private),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! What steps cost.
 
 use super::{And, ByStep, MoveRule, Step};
+use crate::values::Private;
 
 /// Says what steps cost on a grid of `T`, per unit of length.
 ///
@@ -42,18 +43,18 @@ pub trait CostRule<T> {
         true
     }
 
-    /// What the crate's own rules know of their costs. No other can name the type, so none overrides it.
+    /// What the crate's own rules know of their costs.
     #[doc(hidden)]
     #[inline(always)]
-    fn pricing(&self) -> Pricing {
+    fn pricing(&self, _: Private) -> Pricing {
         Pricing::ByStep
     }
 
     /// Under [`Pricing::Tolls`], the rate of entering a cell, or infinity for a wall.
     #[doc(hidden)]
     #[inline(always)]
-    fn toll(&self, _cell: &T) -> Toll {
-        Toll(f64::INFINITY)
+    fn toll(&self, _cell: &T, _: Private) -> f64 {
+        f64::INFINITY
     }
 }
 
@@ -68,11 +69,9 @@ pub enum Pricing {
     Steps,
     /// Every step between open cells is legal, and has the toll of the cell that it enters.
     Tolls,
+    /// The same, but at the rates of [`Evened`](super::Evened).
+    EvenedTolls,
 }
-
-/// Public only in name, as [`Pricing`] is.
-#[derive(Debug)]
-pub struct Toll(pub(crate) f64);
 
 #[diagnostic::do_not_recommend]
 impl<T, C: Into<f64>, F: Fn(&T, &T) -> Option<C>> CostRule<T> for F {
@@ -101,13 +100,13 @@ impl<T, F: Fn(&T) -> bool, R: CostRule<T>> CostRule<T> for And<F, R> {
     }
 
     #[inline(always)]
-    fn pricing(&self) -> Pricing {
-        self.rule.pricing()
+    fn pricing(&self, _: Private) -> Pricing {
+        self.rule.pricing(Private)
     }
 
     #[inline(always)]
-    fn toll(&self, cell: &T) -> Toll {
-        if self.walls.is_open(cell) { self.rule.toll(cell) } else { Toll(f64::INFINITY) }
+    fn toll(&self, cell: &T, _: Private) -> f64 {
+        if self.walls.is_open(cell) { self.rule.toll(cell, Private) } else { f64::INFINITY }
     }
 }
 
@@ -138,13 +137,13 @@ impl<T, C: Into<f64>, F: Fn(&T) -> Option<C>> CostRule<T> for CellCost<F> {
     }
 
     #[inline(always)]
-    fn pricing(&self) -> Pricing {
+    fn pricing(&self, _: Private) -> Pricing {
         Pricing::Tolls
     }
 
     #[inline(always)]
-    fn toll(&self, cell: &T) -> Toll {
-        Toll(self.0(cell).map_or(f64::INFINITY, Into::into))
+    fn toll(&self, cell: &T, _: Private) -> f64 {
+        self.0(cell).map_or(f64::INFINITY, Into::into)
     }
 }
 
@@ -203,7 +202,7 @@ impl<T, R: MoveRule<T>> CostRule<T> for Uniform<R> {
     }
 
     #[inline(always)]
-    fn pricing(&self) -> Pricing {
+    fn pricing(&self, _: Private) -> Pricing {
         Pricing::Uniform
     }
 }
@@ -224,7 +223,7 @@ impl<T, R: MoveRule<T>> CostRule<T> for Counted<R> {
     }
 
     #[inline(always)]
-    fn pricing(&self) -> Pricing {
+    fn pricing(&self, _: Private) -> Pricing {
         Pricing::Steps
     }
 }

@@ -3,6 +3,7 @@
 mod by_ref;
 mod cells;
 mod cost_rule;
+mod evened;
 mod link;
 mod move_rule;
 mod step;
@@ -12,6 +13,7 @@ pub use cells::Cells;
 pub(crate) use cells::{Goals, Selection};
 pub use cost_rule::{CellCost, CostRule, MeanCost, Uniform};
 pub(crate) use cost_rule::{Counted, Pricing};
+pub(crate) use evened::Evened;
 pub use link::Link;
 pub use move_rule::{And, ByStep, ByTerrain, MoveRule, Passable, Terrain};
 pub use step::Step;

@@ -137,7 +137,7 @@ impl<H: Heuristic> CostSearch<H> {
             };
             (*left, budget) = (*left - cells, budget - cells);
             let half_a_stride =
-                query.bounds.min_rate * shortest_step(&graph.board) * (STRIDE / 2) as f64;
+                query.bounds.min_rate * graph.board.moves.shortest_step() * (STRIDE / 2) as f64;
             if *left == 0 && search.least_left < *before - half_a_stride {
                 (*left, *before) = (STRIDE, search.least_left);
             } else if *left == 0 {
@@ -192,20 +192,16 @@ impl<H: Heuristic> CostSearch<H> {
     }
 }
 
-fn shortest_step(board: &Board) -> f64 {
-    board.moves.length((1, 0)).min(board.moves.length((0, 1)))
-}
-
 /// How many cells a search may expand before it turns to blocks.
 fn trial(plan: CostPlan, board: &Board, pricing: Pricing, query: Query<'_>) -> usize {
     let Query { roots, bounds, .. } = query;
     let is_near = |goals| {
-        let steps = OpenGround::new(board, goals, 1.0 / shortest_step(board));
+        let steps = OpenGround::new(board, goals, 1.0 / board.moves.shortest_step());
         roots.iter().any(|&root| steps.at(|| board.layout.pos(root as usize)) <= NEAR)
     };
     // A block of tolls asks the rule only once a cell, and a uniform range has a known size.
     let suits_blocks = match pricing {
-        Pricing::Tolls => !board.backward,
+        Pricing::Tolls | Pricing::EvenedTolls => !board.backward,
         Pricing::Uniform => query.until == Until::Exhausted,
         Pricing::ByStep | Pricing::Steps => false,
     };
@@ -260,7 +256,12 @@ fn with_reader<T, R: CostRule<T>, const BACK: bool, O>(
         |corner, planes: &mut [CostPlane]| blocks::read_costs(reading, (corner, min_rate), planes);
     job(match graph.pricing() {
         Pricing::Uniform if min_rate <= 1.0 => CostReader::Exits(&exits),
-        Pricing::Tolls if !BACK && has_unit_sides => CostReader::Tolls(&tolls),
+        Pricing::Tolls if !BACK && has_unit_sides => {
+            CostReader::Tolls { read: &tolls, are_evened: false }
+        }
+        Pricing::EvenedTolls if has_unit_sides => {
+            CostReader::Tolls { read: &tolls, are_evened: true }
+        }
         _ => CostReader::Planes(&planes),
     })
 }

@@ -1,11 +1,11 @@
 //! Lower bounds on the cost that is left to the goals.
 
-use super::{LandmarkBound, Query};
+use super::Query;
 use crate::geometry::{Board, Offset, Pattern, Plane, Point};
 use crate::rules::CostRule;
 use crate::space::{Graph, Links};
 use crate::storage::{BLOCK, ones};
-use crate::values::{Layout, Pos};
+use crate::values::Pos;
 
 /// It must be consistent: 0 at a goal, and falling by no more than a step costs.
 pub(crate) trait Heuristic {
@@ -19,24 +19,18 @@ pub(crate) trait Heuristic {
     }
 }
 
-/// The better of two bounds, where the landmarks' may be used.
-pub(crate) struct WithLandmarks<'a> {
-    pub open_ground: OpenGround,
-    pub landmarks: Option<LandmarkBound<'a>>,
-    pub layout: Layout,
-}
+/// A heuristic that has a second bound for blocks, where it takes the better of the two.
+pub(crate) struct WithBorderBound<F>(pub OpenGround, pub F);
 
-impl Heuristic for WithLandmarks<'_> {
+impl<F: Fn(Pos) -> f64> Heuristic for WithBorderBound<F> {
     #[inline(always)]
     fn at(&self, pos: impl FnOnce() -> Pos) -> f64 {
-        self.open_ground.at(pos)
+        self.0.at(pos)
     }
 
     #[inline(always)]
     fn at_border(&self, pos: Pos) -> f64 {
-        let by_landmarks =
-            self.landmarks.as_ref().map_or(0.0, |bound| bound.at(self.layout.index(pos)));
-        greater(self.at(|| pos), by_landmarks)
+        greater(self.at(|| pos), self.1(pos))
     }
 }
 

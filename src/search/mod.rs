@@ -24,7 +24,7 @@ pub(crate) use best_first::{BestFirst, cost_error};
 pub(crate) use components::Components;
 pub(crate) use cost_search::{CostPlan, CostSearch};
 pub(crate) use fifo::Fifo;
-pub(crate) use heuristic::{Heuristic, OpenGround, WithLandmarks};
+pub(crate) use heuristic::{Heuristic, OpenGround, WithBorderBound};
 pub(crate) use jump::jump_points;
 pub(crate) use landmarks::{LandmarkBound, Landmarks};
 pub(crate) use query::{Bounds, Found, Query, Search, Until, forgiving, greatest_key};

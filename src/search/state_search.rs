@@ -6,11 +6,8 @@ use std::task::Poll;
 use super::{BestFirst, Fifo, OpenGround, Query, ShortestDag, forgiving, trace};
 use crate::rules::CostRule;
 use crate::space::{Forward, Space, States, Transition};
-use crate::storage::{Labels, NodeLabels, Parents, StatePages};
+use crate::storage::{Grain, Labels, NodeLabels, Parents, StatePages};
 use crate::values::{Error, Length};
-
-/// A page of nodes has 2 to this power of cells, unless states prove too scattered to fill them.
-const PAGE_BITS: u32 = 4;
 
 /// The bounds are checked after this many expansions.
 const BATCH: usize = 256;
@@ -112,23 +109,15 @@ impl<S: Copy + Eq + Hash, F> Automaton<'_, S, F> {
         F: Transition<T, S>,
     {
         let is_goal = |space: &States<T, R, S, F>, node| {
-            let (state, cell) = space.nodes.get(node);
-            query.goals.contains(cell) && (self.is_ending)(state)
+            let node = space.nodes.get(node);
+            query.goals.contains(node.cell) && (self.is_ending)(node.state)
         };
-        let (aim, mut page_bits) = (OpenGround::towards(graph, query), PAGE_BITS);
+        let (aim, mut grain) = (OpenGround::towards(graph, query), Grain::pages(graph.cells.len()));
         'attempt: loop {
-            let (transition, nodes) = (&self.transition, StatePages::new(page_bits));
+            let (transition, nodes) = (&self.transition, StatePages::new(grain));
             let mut space = States { graph, transition, may_stay: self.may_stay, nodes };
-            let roots = query
-                .roots
-                .iter()
-                .map(|&cell| {
-                    space.nodes.intern(
-                        self.start,
-                        (cell, graph.board.layout.pos(cell as usize).col as u32),
-                    )
-                })
-                .collect();
+            let root = |&cell: &u32| space.nodes.intern(self.start, cell);
+            let roots = query.roots.iter().map(root).collect();
             let mut search = P::start(&space, &aim, roots, query);
             loop {
                 let progress = search.advance((&mut space, &aim), is_goal, query)?;
@@ -141,8 +130,8 @@ impl<S: Copy + Eq + Hash, F> Automaton<'_, S, F> {
                     return Ok(Explored { space, labels, goals });
                 }
                 let affordable = (12 * search.reached()).min(2 * self.max_nodes).max(1 << 16);
-                if page_bits > 0 && space.nodes.len() > affordable {
-                    page_bits = 0;
+                if grain != Grain::CELLS && space.nodes.slots() > affordable {
+                    grain = Grain::CELLS;
                     continue 'attempt;
                 }
             }
@@ -157,7 +146,8 @@ impl<T, R: CostRule<T>, S: Copy + Eq + Hash, F: Transition<T, S>, L> Explored<'_
         L: Parents,
     {
         let nodes = trace(*self.goals.first()?, 0, |node| self.labels.parent(node));
-        Some(nodes.into_iter().map(|node| self.space.nodes.get(node)).collect())
+        let located = nodes.into_iter().map(|node| self.space.nodes.get(node));
+        Some(located.map(|node| (node.state, node.cell)).collect())
     }
 }
 
@@ -186,7 +176,7 @@ impl<T, R: CostRule<T>, S: Copy + Eq + Hash, F: Transition<T, S>, D: Length>
                 let from_here = &tight[tight.partition_point(|edge| edge.0 < node)..];
                 from_here.iter().take_while(|edge| edge.0 == node).for_each(|edge| report(edge.1));
             });
-        dag.nodes.iter_mut().for_each(|node| *node = self.space.nodes.get(*node).1);
+        dag.nodes.iter_mut().for_each(|node| *node = self.space.nodes.get(*node).cell);
         Some((dag, cost))
     }
 }

@@ -5,7 +5,7 @@ use super::{Edge, Links, Space};
 use crate::geometry::{Board, Corners, KING, Moves, Offset, Pattern, legs, opposite};
 use crate::rules::{Cells, CostRule, Link, Pricing, Selection, Step};
 use crate::storage::Parent;
-use crate::values::{Error, Grid, Pos};
+use crate::values::{Error, Grid, Pos, Private};
 
 /// A node is a cell's index in the layout. With `BACK`, edges are followed against their direction.
 pub(crate) struct Graph<'a, T, R, const BACK: bool> {
@@ -26,7 +26,7 @@ impl<'a, T, R: CostRule<T>, const BACK: bool> Graph<'a, T, R, BACK> {
     #[inline]
     pub fn new(grid: &'a Grid<T>, rule: &'a R, moves: &Moves) -> Result<Self, Error> {
         let (board, links) = (Board::new(grid.layout(), moves, BACK)?, Links::default());
-        let counts_steps = rule.pricing() == Pricing::Steps;
+        let counts_steps = rule.pricing(Private) == Pricing::Steps;
         Ok(Self { grid, cells: grid.padded(), rule, board, links, counts_steps })
     }
 
@@ -54,13 +54,13 @@ impl<'a, T, R: CostRule<T>, const BACK: bool> Graph<'a, T, R, BACK> {
 
     #[inline(always)]
     pub fn pricing(&self) -> Pricing {
-        self.rule.pricing()
+        self.rule.pricing(Private)
     }
 
     /// Under [`Pricing::Tolls`], the rate of entering a cell, or infinity for a wall.
     #[inline(always)]
     pub fn toll(&self, cell: &T) -> f64 {
-        self.rule.toll(cell).0
+        self.rule.toll(cell, Private)
     }
 
     /// The cells that the search starts from, in ascending order.

@@ -5,8 +5,8 @@
 //! apart or grown together, but each floor's patch still names the floor's region.
 
 use super::{Edge, Space};
-use crate::geometry::{Board, Corners, KING, Pattern};
-use crate::storage::{BLOCK, Tiling};
+use crate::geometry::{Board, Corners, EAST, KING, Offset, Pattern, SOUTH};
+use crate::storage::{BLOCK, Tiling, ones};
 use crate::values::Pos;
 
 /// The label of a wall. A floor's is one more than its patch's place in its block.
@@ -167,7 +167,9 @@ impl Patches {
             })
         });
         // Each run's first index, its columns as bits, and an earlier run of its patch or else itself.
-        let (mut runs, mut count, mut above) = ([(0, 0_u32, 0); BLOCK * BLOCK / 2], 0, 0..0);
+        let (mut runs, mut count) = ([(0, 0_u32, 0); BLOCK * BLOCK / 2], 0);
+        // The floors of the row above, and each one's run.
+        let (mut floors_above, mut run_at) = (0, [0_u8; 2 * BLOCK]);
         let root = |runs: &[(usize, u32, usize)], mut run: usize| {
             while runs[run].2 != run {
                 run = runs[run].2;
@@ -177,20 +179,23 @@ impl Patches {
         for row in 0..height {
             let (first, [to_left, to_right]) =
                 (layout.index(corner) + row * layout.stride(), diagonals[row % 2]);
-            let (mut floors, start) = (floor_bits(&self.labels[first..][..width]), count);
+            let all_floors = floor_bits(&self.labels[first..][..width]);
+            let (mut floors, mut next_run_at) = (all_floors, [0; 2 * BLOCK]);
             while floors != 0 {
                 let cols = floors & !(floors + (floors & floors.wrapping_neg()));
                 let touched = cols | (cols & to_left) >> 1 | (cols & to_right) << 1;
                 runs[count] = (first + cols.trailing_zeros() as usize, cols, count);
-                for other in above.clone() {
-                    if runs[other].1 & touched != 0 {
-                        let (a, b) = (root(&runs, other), root(&runs, count));
-                        runs[a.max(b)].2 = a.min(b);
-                    }
+                let (mut touched, mut eldest) = (touched & floors_above, count);
+                while touched != 0 {
+                    let other = usize::from(run_at[touched.trailing_zeros() as usize % BLOCK]);
+                    let other_root = root(&runs, other);
+                    runs[eldest.max(other_root)].2 = eldest.min(other_root);
+                    (touched, eldest) = (touched & !runs[other].1, eldest.min(other_root));
                 }
+                next_run_at[cols.trailing_zeros() as usize..][..BLOCK].fill(count as u8);
                 (floors, count) = (floors ^ cols, count + 1);
             }
-            above = start..count;
+            (floors_above, run_at) = (all_floors, next_run_at);
         }
         let old = std::mem::take(&mut self.blocks[index].regions);
         let regions = &mut self.blocks[index].regions;
@@ -211,27 +216,49 @@ impl Patches {
             (corner.col + BLOCK).min(layout.cols) - 1,
         );
         contacts.clear();
-        for &by in
-            KING[..self.directions()].iter().filter(|_| !self.blocks[index].regions.is_empty())
-        {
-            let mut leave = |pos: Pos| {
-                if let Some(patch) = self.at(pos)
-                    && self.board.moves.exists(pos, by)
-                    && let Some(other) = self.board.shift(pos, by).and_then(|to| self.at(to))
-                    && contacts.last() != Some(&(patch, other))
-                {
-                    contacts.push((patch, other));
-                }
-            };
+        if self.blocks[index].regions.is_empty() {
+            return;
+        }
+        let (height, width) = (last.row + 1 - corner.row, last.col + 1 - corner.col);
+        for &by in &KING[..self.directions()] {
+            let row = if by.0 < 0 { corner.row } else { last.row };
+            let col = if by.1 < 0 { corner.col } else { last.col };
             if by.0 != 0 {
-                let row = if by.0 < 0 { corner.row } else { last.row };
-                (corner.col..last.col + 1).for_each(|col| leave(Pos::new(row, col)));
+                self.cross((Pos::new(row, corner.col), KING[EAST], width), by, contacts);
             }
             if by.1 != 0 {
-                let col = if by.1 < 0 { corner.col } else { last.col };
-                (corner.row..last.row + 1).for_each(|row| leave(Pos::new(row, col)));
+                self.cross((Pos::new(corner.row, col), KING[SOUTH], height), by, contacts);
             }
         }
+    }
+
+    /// Adds the contacts that one move makes from a side of a block.
+    #[inline(always)]
+    fn cross(&self, side: (Pos, Offset, usize), by: Offset, contacts: &mut Vec<(u32, u32)>) {
+        let (first, along, len) = side;
+        let nth_from = |first: Pos, nth: usize| {
+            first.shifted((along.0 * nth as isize, along.1 * nth as isize))
+        };
+        if by.0 != 0 && by.1 != 0 {
+            let starts = (0..len).map(|nth| nth_from(first, nth));
+            let starts = starts.filter(|&pos| self.board.moves.exists(pos, by));
+            let contact = |pos| self.at(pos).zip(self.at(self.board.shift(pos, by)?));
+            contacts.extend(starts.filter_map(contact));
+            contacts.dedup();
+        } else if let Some(beyond) = self.board.shift(first, by) {
+            // Floors that follow each other on both sides make the same contact.
+            let mut starts = self.floors_along(side) & self.floors_along((beyond, along, len));
+            starts &= !(starts << 1);
+            let contact = |nth| self.at(nth_from(first, nth)).zip(self.at(nth_from(beyond, nth)));
+            contacts.extend(ones(0, starts.into()).filter_map(contact));
+        }
+    }
+
+    #[inline(always)]
+    fn floors_along(&self, (first, along, len): (Pos, Offset, usize)) -> u32 {
+        let (layout, labels) = (self.board.layout, &self.labels[self.board.layout.index(first)..]);
+        let floor = |nth: usize| u32::from(labels[nth * layout.stride()] != WALL) << nth;
+        if along == KING[EAST] { floor_bits(&labels[..len]) } else { (0..len).map(floor).sum() }
     }
 }
 

@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use super::{Edge, Forward, Space};
 use crate::rules::{CostRule, Step};
-use crate::storage::StatePages;
+use crate::storage::{Located, StatePages};
 use crate::values::Pos;
 
 /// Gives the state after a step and what it adds to the step's cost, or `None` to forbid it.
@@ -22,18 +22,19 @@ pub(crate) struct States<'a, T, R, S, F> {
 impl<T, R: CostRule<T>, S: Copy + Eq + Hash, F: Transition<T, S>> States<'_, T, R, S, F> {
     /// Visits the edge that a step between cells makes from a node, if its state allows it.
     #[inline(always)]
-    fn follow(&mut self, (node, state): (u32, S), step: Edge, visit: &mut impl FnMut(&Self, Edge)) {
+    fn follow(
+        &mut self,
+        (node, near): (u32, Located<S>),
+        step: Edge,
+        visit: &mut impl FnMut(&Self, Edge),
+    ) {
         let as_seen = self.graph.step(step);
-        if let Some((next, extra)) = (self.transition)(as_seen, state)
+        if let Some((next, extra)) = (self.transition)(as_seen, near.state)
             && extra != f64::INFINITY
         {
             // A bad cost takes the rate's place, where the search will find it.
             let rate = if extra >= 0.0 { step.rate } else { extra };
-            let far = self.nodes.intern_beside(
-                (node, step.parent.0.into()),
-                next,
-                (step.far, as_seen.to_pos.col as u32),
-            );
+            let far = self.nodes.intern_beside((near, step.parent.0.into()), next, step.far);
             visit(self, Edge { near: node, far, rate, cost: step.cost + extra, ..step });
         }
     }
@@ -44,16 +45,16 @@ impl<T, R: CostRule<T>, S: Copy + Eq + Hash, F: Transition<T, S>> Space for Stat
 
     #[inline(always)]
     fn expand(&mut self, node: u32, mut visit: impl FnMut(&Self, Edge)) {
-        let (graph, (state, cell)) = (self.graph, self.nodes.get(node));
+        let (graph, near) = (self.graph, self.nodes.get(node));
         graph.edges(
-            cell,
+            near.cell,
             #[inline(always)]
-            |edge| self.follow((node, state), edge, &mut visit),
+            |edge| self.follow((node, near), edge, &mut visit),
         );
         if self.may_stay
-            && let Some(edge) = graph.stay(cell)
+            && let Some(edge) = graph.stay(near.cell)
         {
-            self.follow((node, state), edge, &mut visit);
+            self.follow((node, near), edge, &mut visit);
         }
     }
 
@@ -64,6 +65,6 @@ impl<T, R: CostRule<T>, S: Copy + Eq + Hash, F: Transition<T, S>> Space for Stat
 
     #[inline(always)]
     fn pos(&self, node: u32) -> Pos {
-        self.graph.board.layout.pos(self.nodes.get(node).1 as usize)
+        self.graph.board.layout.pos(self.nodes.get(node).cell as usize)
     }
 }

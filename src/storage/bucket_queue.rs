@@ -13,7 +13,7 @@ use std::collections::{BinaryHeap, VecDeque};
 
 use super::Scratch;
 
-const RING: usize = 1024;
+const RING: usize = 4096;
 
 /// A typical rise spans 2 to this power of buckets, so that few keys share one.
 const BUCKETS_PER_RISE_LOG2: u64 = 6;
@@ -189,7 +189,8 @@ impl Ring {
     /// The first bucket that is not empty, from `bucket` on.
     #[inline]
     fn first_from(&self, bucket: i64) -> Option<i64> {
-        let mut ahead = 0;
+        // A short search never uses the ring, and is spared the scan.
+        let mut ahead = if self.entries.len() == 1 { RING } else { 0 };
         while ahead < RING {
             let slot = (bucket as usize).wrapping_add(ahead) % RING;
             match self.occupied[slot / 64] >> (slot % 64) {

@@ -30,5 +30,5 @@ pub(crate) use routes::Routes;
 pub(crate) use runs::Runs;
 pub(crate) use scratch::{Pooled, Scratch};
 pub(crate) use simd::{with_baseline, with_simd};
-pub(crate) use state_pages::StatePages;
+pub(crate) use state_pages::{Grain, Located, StatePages};
 pub(crate) use tree::{Store, Tree};

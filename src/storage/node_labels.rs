@@ -21,42 +21,49 @@ struct Entry<D: Length> {
     from: [u8; 4],
 }
 
-pub(crate) struct NodeLabels<D: Length>(Vec<Entry<D>>);
+impl<D: Length> Default for Entry<D> {
+    #[inline]
+    fn default() -> Self {
+        Self { label: Label::default(), from: [0; 4] }
+    }
+}
+
+pub(crate) struct NodeLabels<D: Length>(ByNode<Entry<D>>);
 
 impl<D: Length> Default for NodeLabels<D> {
     fn default() -> Self {
-        Self(Vec::new())
+        Self(ByNode::default())
     }
 }
 
 impl<D: Length> NodeLabels<D> {
     /// The nodes that have labels, with their distances.
     pub fn reached(&self) -> impl Iterator<Item = (u32, D)> {
-        (0..).zip(&self.0).filter_map(|(node, entry)| Some((node, entry.label.reached()?)))
+        let entries = self.0.0.iter().flat_map(|chunk| chunk.iter());
+        (0..).zip(entries).filter_map(|(node, entry)| Some((node, entry.label.reached()?)))
     }
 }
 
 impl<D: Length> Labels<D> for NodeLabels<D> {
-    #[inline]
+    #[inline(always)]
     fn get(&self, node: u32) -> Label<D> {
-        self.0.get(node as usize).map_or_else(Label::default, |entry| entry.label)
+        self.0.get(node).label
     }
 
-    #[inline]
+    #[inline(always)]
     fn set(&mut self, node: u32, label: Label<D>, from: u32) {
-        let blank = Entry { label: Label::default(), from: [0; 4] };
-        *covering(&mut self.0, node, blank) = Entry { label, from: from.to_ne_bytes() };
+        *self.0.get_mut(node) = Entry { label, from: from.to_ne_bytes() };
     }
 
     #[inline]
     fn close(&mut self, node: u32) {
-        self.0[node as usize].label.close();
+        self.0.get_mut(node).label.close();
     }
 }
 
 impl<D: Length> Parents for NodeLabels<D> {
     fn parent(&self, node: u32) -> Option<u32> {
-        Some(u32::from_ne_bytes(self.0[node as usize].from)).filter(|&from| from != node)
+        Some(u32::from_ne_bytes(self.0.get(node).from)).filter(|&from| from != node)
     }
 
     fn cost(&self, node: u32) -> Option<f64> {
@@ -64,24 +71,19 @@ impl<D: Length> Parents for NodeLabels<D> {
     }
 }
 
-/// Only each node's parent, which is all that the FIFO loop needs to find one path.
+/// Only each node's parent, plus 1, which is all that the FIFO loop needs to find one path.
 #[derive(Default)]
-pub(crate) struct ParentLabels(Vec<u32>);
-
-const NO_PARENT: u32 = u32::MAX;
+pub(crate) struct ParentLabels(ByNode<u32>);
 
 impl Labels<u32> for ParentLabels {
-    #[inline]
+    #[inline(always)]
     fn get(&self, node: u32) -> Label<u32> {
-        match self.0.get(node as usize) {
-            None | Some(&NO_PARENT) => Label::default(),
-            Some(_) => Label::new(0, Parent::ELSEWHERE),
-        }
+        if self.0.get(node) == 0 { Label::default() } else { Label::new(0, Parent::ELSEWHERE) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn set(&mut self, node: u32, _: Label<u32>, from: u32) {
-        *covering(&mut self.0, node, NO_PARENT) = from;
+        *self.0.get_mut(node) = from + 1;
     }
 
     fn close(&mut self, _: u32) {}
@@ -89,24 +91,34 @@ impl Labels<u32> for ParentLabels {
 
 impl Parents for ParentLabels {
     fn parent(&self, node: u32) -> Option<u32> {
-        Some(self.0[node as usize]).filter(|&from| from != node)
+        self.0.get(node).checked_sub(1).filter(|&from| from != node)
     }
 }
 
-/// A node's entry in a list that is lengthened with blanks if need be.
-#[inline(always)]
-fn covering<V: Copy>(entries: &mut Vec<V>, node: u32, blank: V) -> &mut V {
-    #[cold]
-    fn lengthen<V: Copy>(entries: &mut Vec<V>, node: usize, blank: V) {
-        let len = (node + 1).next_multiple_of(256);
-        if len > entries.capacity() {
-            // By a quarter, since these labels are most of a search's memory.
-            entries.reserve_exact(len + len / 4 - entries.len());
+const CHUNK: usize = 1024;
+
+/// A value for each node, blank until it is set. These are most of a search's memory, and in chunks
+/// they grow without being copied.
+#[derive(Default)]
+struct ByNode<V>(Vec<Box<[V; CHUNK]>>);
+
+impl<V: Copy + Default> ByNode<V> {
+    #[inline(always)]
+    fn get(&self, node: u32) -> V {
+        let chunk = self.0.get(node as usize / CHUNK);
+        chunk.map_or_else(V::default, |chunk| chunk[node as usize % CHUNK])
+    }
+
+    #[inline(always)]
+    fn get_mut(&mut self, node: u32) -> &mut V {
+        if node as usize / CHUNK >= self.0.len() {
+            self.cover(node);
         }
-        entries.resize(len, blank);
+        &mut self.0[node as usize / CHUNK][node as usize % CHUNK]
     }
-    if node as usize >= entries.len() {
-        lengthen(entries, node as usize, blank);
+
+    #[cold]
+    fn cover(&mut self, node: u32) {
+        self.0.resize_with(node as usize / CHUNK + 1, || Box::new([V::default(); CHUNK]));
     }
-    &mut entries[node as usize]
 }

@@ -24,7 +24,7 @@ impl<V: Copy + Default> Paged<V> {
             // Fresh zeroed memory costs nothing until it is touched; growing would touch it all.
             self.slots = vec![0; self.page_count];
         }
-        self.pages.resize(1, [V::default(); PAGE]);
+        self.pages.resize_with(1, || [V::default(); PAGE]);
     }
 
     #[inline]

@@ -33,7 +33,11 @@ macro_rules! with_baseline {
     ($simd:pat => $job:expr) => {{
         let level = fearless_simd::Level::baseline();
         let token @ $simd = level.as_sse2().expect("every x86-64 has SSE2");
-        fearless_simd::Simd::vectorize(token, #[inline(always)] || $job)
+        fearless_simd::Simd::vectorize(
+            token,
+            #[inline(always)]
+            || $job,
+        )
     }};
 }
 

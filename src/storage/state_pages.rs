@@ -1,7 +1,8 @@
-//! Numbers the pairs of a state and a cell, a page of cells along a row at a time.
+//! Numbers the pairs of a state and a cell, a page of consecutive cells at a time.
 //!
-//! A state with few values, such as a heading, fills its pages and gets dense layers. One with millions,
-//! such as a set of keys, takes pages only where it has been.
+//! A *layer* is one state over one band of the grid. It is found by hashing, and has a directory of
+//! its pages. A state with few values, such as a heading, fills its pages. One with many, such as a
+//! set of keys, takes pages only where it has been.
 
 use std::hash::{BuildHasher, Hash};
 
@@ -10,113 +11,155 @@ use super::hash::QuickHashing;
 /// Four straight directions and the step that goes nowhere each have their own.
 const HINTS: usize = 5;
 
-pub(crate) struct StatePages<S> {
-    /// A page has 2 to this power of cells.
+/// How many cells a page and a band have, as powers of two.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Grain {
     page_bits: u32,
-    /// Each page's state and first cell.
-    pages: Vec<(S, u32)>,
-    /// A hash table with linear probing, at most half full. An entry is a page's place plus 1, or 0.
-    table: Vec<u32>,
-    /// By page and direction, the page that a step last led to. Pages of one cell have none.
-    hints: Vec<u32>,
+    band_bits: u32,
 }
 
+impl Grain {
+    /// For states that are too scattered to fill pages: each pair is hashed on its own.
+    pub const CELLS: Self = Self { page_bits: 0, band_bits: 0 };
+
+    pub fn pages(cells: usize) -> Self {
+        Self { page_bits: 4, band_bits: cells.next_power_of_two().ilog2().clamp(4, 13) }
+    }
+}
+
+/// A node's place in the pages.
+#[derive(Clone, Copy)]
+pub(crate) struct Located<S> {
+    pub state: S,
+    pub cell: u32,
+    layer: u32,
+}
+
+pub(crate) struct StatePages<S> {
+    grain: Grain,
+    /// Each layer's state and band.
+    layers: Vec<(S, u32)>,
+    /// A hash table with linear probing, at most half full. An entry is a layer plus 1, or 0.
+    table: Vec<u32>,
+    /// By layer and direction, the layer that a step last led to. Layers of one cell have none.
+    hints: Vec<[u32; HINTS]>,
+    /// By layer and place in its band, the number of a page's first node, or [`ABSENT`].
+    directory: Vec<u32>,
+    /// Each page's layer and first cell.
+    pages: Vec<(u32, u32)>,
+}
+
+const ABSENT: u32 = u32::MAX;
+
 impl<S: Copy + Eq + Hash> StatePages<S> {
-    pub fn new(page_bits: u32) -> Self {
-        Self { page_bits, pages: Vec::new(), table: vec![0; 64], hints: Vec::new() }
+    pub fn new(grain: Grain) -> Self {
+        let (layers, hints, directory, pages) = Default::default();
+        Self { grain, layers, table: vec![0; 64], hints, directory, pages }
     }
 
     /// One more than the highest number so far.
     pub fn len(&self) -> usize {
-        self.pages.len() << self.page_bits
+        self.pages.len() << self.grain.page_bits
     }
 
-    /// The state and the cell that have a number.
+    /// The numbers and the entries in directories, which take about the same room.
+    pub fn slots(&self) -> usize {
+        self.len() + self.directory.len()
+    }
+
     #[inline(always)]
-    pub fn get(&self, node: u32) -> (S, u32) {
-        let (state, first) = self.pages[(node >> self.page_bits) as usize];
-        (state, first + self.offset(node))
+    pub fn get(&self, node: u32) -> Located<S> {
+        let (layer, first) = self.pages[(node >> self.grain.page_bits) as usize];
+        let cell = first | low_bits(node, self.grain.page_bits);
+        Located { state: self.layers[layer as usize].0, cell, layer }
     }
 
-    /// The number of a state on the cell with this index and column.
-    #[inline(always)]
-    pub fn intern(&mut self, state: S, (cell, col): (u32, u32)) -> u32 {
-        self.place((state, cell - self.offset(col))) << self.page_bits | self.offset(col)
+    /// The number of a state on a cell.
+    pub fn intern(&mut self, state: S, cell: u32) -> u32 {
+        let layer = self.layer((state, cell >> self.grain.band_bits));
+        self.node(layer, cell)
     }
 
-    /// The same for a pair that is reached from the node `near` in a direction. The last such step from
-    /// that node's page has most often found the right page, which saves hashing.
+    /// The same for a pair that is reached from `near` in a direction. The last such step from that
+    /// node's layer has most often found the right layer, which saves hashing.
     #[inline(always)]
     pub fn intern_beside(
         &mut self,
-        (near, direction): (u32, usize),
+        (near, direction): (Located<S>, usize),
         state: S,
-        (cell, col): (u32, u32),
+        cell: u32,
     ) -> u32 {
-        let (page, hint) = (
-            (state, cell - self.offset(col)),
-            (near >> self.page_bits) as usize * HINTS + direction % HINTS,
-        );
-        let place = match self.hints.get(hint) {
-            Some(&place) if self.pages[place as usize] == page => place,
-            _ => self.place_for_hint(page, hint),
+        let (key, nth) = ((state, cell >> self.grain.band_bits), direction % HINTS);
+        let layer = match self.hints.get(near.layer as usize) {
+            Some(hints) if self.layers[hints[nth] as usize] == key => hints[nth],
+            _ => self.layer_for_hint(key, near.layer, nth),
         };
-        place << self.page_bits | self.offset(col)
-    }
-
-    #[inline(never)]
-    fn place_for_hint(&mut self, page: (S, u32), hint: usize) -> u32 {
-        let place = self.place(page);
-        if let Some(hint) = self.hints.get_mut(hint) {
-            *hint = place;
-        }
-        place
+        self.node(layer, cell)
     }
 
     #[inline(always)]
-    fn place(&mut self, page: (S, u32)) -> u32 {
-        let at = self.probe(&page);
+    fn node(&mut self, layer: u32, cell: u32) -> u32 {
+        let Grain { page_bits, band_bits } = self.grain;
+        let at = ((layer as usize) << band_bits | low_bits(cell, band_bits) as usize) >> page_bits;
+        let offset = low_bits(cell, page_bits);
+        if self.directory[at] == ABSENT {
+            self.directory[at] = self.len() as u32;
+            self.pages.push((layer, cell - offset));
+        }
+        self.directory[at] | offset
+    }
+
+    #[inline(never)]
+    fn layer_for_hint(&mut self, key: (S, u32), near: u32, nth: usize) -> u32 {
+        let layer = self.layer(key);
+        if let Some(hints) = self.hints.get_mut(near as usize) {
+            hints[nth] = layer;
+        }
+        layer
+    }
+
+    #[inline(always)]
+    fn layer(&mut self, key: (S, u32)) -> u32 {
+        let at = probe(&self.table, &key, |layer| self.layers[layer] == key);
         match self.table[at] {
-            0 => self.add(page, at),
+            0 => self.add(key, at),
             entry => entry - 1,
         }
     }
 
-    #[inline(always)]
-    fn offset(&self, within: u32) -> u32 {
-        within & ((1 << self.page_bits) - 1)
-    }
-
-    /// Where a page is in the table, or would go.
-    #[inline(always)]
-    fn probe(&self, page: &(S, u32)) -> usize {
-        let mask = self.table.len() - 1;
-        let mut at = QuickHashing::default().hash_one(page) as usize & mask;
-        while self.table[at] != 0 && self.pages[self.table[at] as usize - 1] != *page {
-            at = (at + 1) & mask;
-        }
-        at
-    }
-
     #[inline(never)]
-    fn add(&mut self, page: (S, u32), at: usize) -> u32 {
-        if self.page_bits > 0 {
-            self.hints.extend([self.pages.len() as u32; HINTS]);
-        }
-        self.pages.push(page);
-        self.table[at] = self.pages.len() as u32;
-        if 2 * self.pages.len() > self.table.len() {
+    fn add(&mut self, key: (S, u32), at: usize) -> u32 {
+        let layer = self.layers.len() as u32;
+        self.layers.push(key);
+        self.table[at] = layer + 1;
+        self.hints.extend((self.grain != Grain::CELLS).then_some([layer; HINTS]));
+        let entries = self.layers.len() << (self.grain.band_bits - self.grain.page_bits);
+        self.directory.resize(entries, ABSENT);
+        if 2 * self.layers.len() > self.table.len() {
             // The old table goes first, so that both are never held.
             let len = 2 * std::mem::take(&mut self.table).len();
             self.table = vec![0; len];
-            for (entry, page) in (1..).zip(&self.pages) {
-                let mut at = QuickHashing::default().hash_one(page) as usize & (len - 1);
-                while self.table[at] != 0 {
-                    at = (at + 1) & (len - 1);
-                }
+            for (entry, key) in (1..).zip(&self.layers) {
+                let at = probe(&self.table, key, |_| false);
                 self.table[at] = entry;
             }
         }
-        self.pages.len() as u32 - 1
+        layer
     }
+}
+
+/// Where a key's layer is in the table, or would go.
+#[inline(always)]
+fn probe(table: &[u32], key: &impl Hash, is_its_layer: impl Fn(usize) -> bool) -> usize {
+    let mask = table.len() - 1;
+    let mut at = QuickHashing::default().hash_one(key) as usize & mask;
+    while table[at] != 0 && !is_its_layer(table[at] as usize - 1) {
+        at = (at + 1) & mask;
+    }
+    at
+}
+
+#[inline(always)]
+fn low_bits(value: u32, bits: u32) -> u32 {
+    value & ((1 << bits) - 1)
 }

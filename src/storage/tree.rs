@@ -7,7 +7,7 @@ use fearless_simd::Level;
 use super::{BLOCK, CostBlock, Label, PAGE, Parent, Pooled, QuickMap, Sparse, StepBlock};
 use super::{Square, Tiling, huge, with_simd};
 use crate::geometry::{Board, KING, opposite};
-use crate::values::{Length, Pos, UNSEEN};
+use crate::values::{Length, Pos, Private, UNSEEN};
 
 #[derive(Clone)]
 pub(crate) struct Tree<D: Length> {
@@ -61,7 +61,7 @@ impl<D: Length> Tree<D> {
             }
             Store::Costs { blocks, limit } => {
                 let cost = blocks.get(block).costs[row][col];
-                (cost <= *limit).then(|| D::from_cost(cost))
+                (cost <= *limit).then(|| D::from_cost(cost, Private))
             }
         }
     }
@@ -153,7 +153,7 @@ impl<D: Length> Tree<D> {
             let first = layout.pos(span.start);
             let costs = &blocks.get(Tiling::of(layout).index(first)).costs[first.row % BLOCK];
             for (index, &cost) in span.zip(costs).filter(|(_, cost)| *cost <= limit) {
-                visit(index, D::from_cost(cost));
+                visit(index, D::from_cost(cost, Private));
             }
         }
     }
@@ -181,7 +181,7 @@ impl<D: Length> Tree<D> {
             &Store::Costs { ref blocks, limit } => self.copy_blocks(
                 &mut all,
                 |index| &blocks.get(index).costs,
-                |cost| if cost <= limit { D::from_cost(cost) } else { unreached },
+                |cost| if cost <= limit { D::from_cost(cost, Private) } else { unreached },
             ),
         }
         all

@@ -3,8 +3,12 @@
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use super::kernels::roomy_worlds;
+use super::kernels::{Kernel, kernel, roomy_worlds};
 use super::world::{World, assert_close, boards, seeded, worlds};
+use crate::engines::questions;
+use crate::rules::Evened;
+use crate::search::{Bounds, CostPlan};
+use crate::space::Forward;
 use crate::{CostRouter, Grid, Pos};
 
 const TOLLS: &[&[f64]] = &[
@@ -36,7 +40,7 @@ fn check(world: World, [built_with, edited_to]: [&[f64]; 2], rounds: usize) {
             0 => (0..rows).map(|row| Pos::new(row, line.col)).collect(),
             1 => (0..cols).map(|col| Pos::new(line.row, col)).collect(),
             2 => tolls.iter().map(|(pos, _)| pos).filter(|pos| pos.row.max(pos.col) == 2).collect(),
-            _ => (0..rng.usize(1..8)).map(|_| pick(&mut rng)).collect(),
+            _ => (0..rng.usize(1..30)).map(|_| pick(&mut rng)).collect(),
         };
         for pos in edits {
             tolls[pos] = toll;
@@ -65,6 +69,25 @@ proptest! {
     #[test]
     fn maps_with_landmarks_stay_right(world in roomy_worlds(), tolls in [select(TOLLS), select(TOLLS)]) {
         check(world, tolls, 12);
+    }
+
+    #[test]
+    fn evened_costs_are_symmetric_and_bound_the_true_ones(world in roomy_worlds(), rates in select(TOLLS)) {
+        let world = World { rates, links: Vec::new(), ..world }.with_tolls();
+        let tolls = world.tolls.as_ref().unwrap().map(|toll| toll.unwrap_or(f64::INFINITY));
+        let (rule, root) = (Evened::new(&world.moves()), Pos::new(8, 8));
+        let graph = Forward::new(&tolls, &rule, &world.moves()).unwrap();
+        let plan = |patience| (CostPlan { trial: 0, patience, ..CostPlan::new() }, Bounds::NONE);
+        let out = questions::field(plan(usize::MAX), &graph, root).unwrap();
+        let back = questions::field(plan(0), &graph.turned::<true>(), root).unwrap();
+        prop_assert_eq!([kernel(&out), kernel(&back)], [Kernel::Blocks, Kernel::Cells]);
+        for (pos, &truth) in &world.search(&[root], false, f64::INFINITY) {
+            let [out, back] = [&out, &back].map(|field| field.get(pos).unwrap_or(f64::INFINITY));
+            assert_close(out, back);
+            prop_assert_eq!(out.is_finite(), truth.is_finite());
+            let bound = out + rule.shortfall(tolls[root], tolls[pos]);
+            prop_assert!(truth.is_infinite() || bound <= truth + 1e-12 * out);
+        }
     }
 
     #[test]

@@ -176,10 +176,19 @@ impl<T> Grid<T> {
     }
 
     #[track_caller]
+    #[inline]
     fn padded_pos(&self, pos: Pos) -> (usize, usize) {
-        assert!(self.layout.contains(pos), "{}", Error::OutOfBounds { pos, dim: self.dim() });
+        if !self.layout.contains(pos) {
+            out_of_bounds(pos.row, pos.col, &self.layout);
+        }
         (pos.row + 1, pos.col + 1)
     }
+}
+
+#[cold]
+#[track_caller]
+fn out_of_bounds(row: usize, col: usize, layout: &Layout) -> ! {
+    panic!("{}", Error::OutOfBounds { pos: Pos::new(row, col), dim: layout.dim() })
 }
 
 /// # Panics
@@ -187,6 +196,7 @@ impl<T> Grid<T> {
 impl<T, P: Into<Pos>> Index<P> for Grid<T> {
     type Output = T;
 
+    #[inline]
     #[track_caller]
     fn index(&self, pos: P) -> &T {
         &self.padded[self.padded_pos(pos.into())]
@@ -194,6 +204,7 @@ impl<T, P: Into<Pos>> Index<P> for Grid<T> {
 }
 
 impl<T, P: Into<Pos>> IndexMut<P> for Grid<T> {
+    #[inline]
     #[track_caller]
     fn index_mut(&mut self, pos: P) -> &mut T {
         let pos = self.padded_pos(pos.into());

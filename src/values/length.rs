@@ -2,6 +2,8 @@
 
 use std::fmt::{Debug, Display};
 
+use super::Private;
+
 /// The bit that marks a step count as not reached. No grid has so many cells.
 pub(crate) const UNSEEN: u32 = 1 << 31;
 
@@ -16,7 +18,7 @@ pub trait Sealed: Send + Sync + 'static {
     const UNREACHED: Self;
 
     #[doc(hidden)]
-    fn from_cost(cost: f64) -> Self;
+    fn from_cost(cost: f64, _: Private) -> Self;
 }
 
 impl Length for u32 {}
@@ -26,7 +28,7 @@ impl Sealed for u32 {
     const UNREACHED: Self = UNSEEN;
 
     #[inline]
-    fn from_cost(cost: f64) -> Self {
+    fn from_cost(cost: f64, _: Private) -> Self {
         cost as Self
     }
 }
@@ -35,7 +37,7 @@ impl Sealed for f64 {
     const UNREACHED: Self = Self::INFINITY;
 
     #[inline]
-    fn from_cost(cost: f64) -> Self {
+    fn from_cost(cost: f64, _: Private) -> Self {
         cost
     }
 }

@@ -18,3 +18,7 @@ pub use pos::Pos;
 #[cfg(feature = "serde")]
 pub(crate) use stored::Version;
 pub(crate) use text::write_table;
+
+/// An argument that no other crate can name or make, so none can call or override a method that takes it.
+#[derive(Clone, Copy, Debug)]
+pub struct Private;

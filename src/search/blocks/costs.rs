@@ -3,7 +3,7 @@
 use fearless_simd::{Level, Simd, prelude::*};
 
 use super::cost_lines::{Changes, Weights, border, flow, is_settled, line_of, parents, relax};
-use super::gates::{GateTable, Gates, Lengths, Tolled, Tolls};
+use super::gates::{EvenlyTolled, GateTable, Gates, Lengths, Tolled, Tolls};
 use super::lanes::{Line, below, bits, finite, least, load, store};
 use super::planes::{PLANES, PlaneCache};
 use super::scheduler::{BlockKernel, Blocks};
@@ -29,7 +29,7 @@ type ReadPlanes<'a> = dyn Fn(Pos, &mut [CostPlane]) -> Result<(), GaveUp> + 'a;
 pub(crate) enum CostReader<'a> {
     Planes(&'a ReadPlanes<'a>),
     Exits(&'a dyn Fn(Pos, &mut Exits)),
-    Tolls(&'a dyn Fn(Pos, &mut Tolls)),
+    Tolls { read: &'a dyn Fn(Pos, &mut Tolls), are_evened: bool },
 }
 
 pub(crate) struct CostKernel {
@@ -77,6 +77,7 @@ enum Form {
     Planes { entry: usize },
     Lengths,
     Tolls,
+    EvenedTolls,
 }
 
 /// Runs a job, compiled once for each form of weights.
@@ -98,6 +99,12 @@ macro_rules! with_weights {
             (Form::Lengths, true) => run!(true, Lengths(gates, lengths)),
             (Form::Tolls, false) => run!(false, Tolled { gates, tolls, diagonal }),
             (Form::Tolls, true) => run!(true, Tolled { gates, tolls, diagonal }),
+            (Form::EvenedTolls, false) => {
+                run!(false, EvenlyTolled(Tolled { gates, tolls, diagonal }))
+            }
+            (Form::EvenedTolls, true) => {
+                run!(true, EvenlyTolled(Tolled { gates, tolls, diagonal }))
+            }
         }
     }};
 }
@@ -159,7 +166,7 @@ impl CostKernel {
                 }
                 Form::Lengths
             }
-            CostReader::Tolls(read) => {
+            CostReader::Tolls { read, are_evened } => {
                 read(state.corner, &mut self.room.tolls);
                 if !(state.is_visited && self.is_grid_fixed) {
                     *exits = self.room.tolls.exits(
@@ -168,12 +175,12 @@ impl CostKernel {
                         state.corner,
                     )?;
                 }
-                Form::Tolls
+                if are_evened { Form::EvenedTolls } else { Form::Tolls }
             }
         };
         let room = &mut *self.room;
         Ok(with_simd!(self.level, simd => {
-            if matches!(form, Form::Tolls) {
+            if !matches!(form, Form::Lengths) {
                 room.tolls.fill_cols(simd);
             }
             (form, (has_diagonals || matches!(form, Form::Lengths)) && room.gates.set(simd, exits))

@@ -8,7 +8,9 @@
 use fearless_simd::{Level, f64x4, mask8x16, prelude::*, u8x16, u32x8};
 
 use super::cost_lines::{Weights, border};
-use super::lanes::{Line, finite, load, sum, survey, times, transpose};
+use super::lanes::{
+    Line, finite, least, load, shift_down, shift_up, sum, survey, times, transpose,
+};
 use super::step_lines::CROSSING;
 use super::steps::corner_cell;
 use super::window::Window;
@@ -156,6 +158,14 @@ impl Tolls {
         transpose(simd, &self.rows[1..], &mut self.cols[1..]);
     }
 
+    /// The tolls of a line, and of the next towards a side.
+    #[inline(always)]
+    fn lines<S: Simd>(&self, simd: S, side: usize, line: usize) -> [Line<S>; 2] {
+        let lines = if side < WEST { &self.rows } else { &self.cols };
+        let next = if border(side) == 0 { line } else { line + 2 };
+        [load(simd, &lines[line + 1]), load(simd, &lines[next])]
+    }
+
     /// The exits of the block whose top left cell is `corner`.
     pub(super) fn exits(
         &self,
@@ -206,13 +216,53 @@ impl Weights for Tolled<'_> {
 
     #[inline(always)]
     fn enter<S: Simd>(self, simd: S, offers: Line<S>, [side, line, nth]: [usize; 3]) -> Line<S> {
-        let lines = if side < WEST { &self.tolls.rows } else { &self.tolls.cols };
-        let tolls = load(simd, &lines[if border(side) == 0 { line } else { line + 2 }]);
+        let [_, tolls] = self.tolls.lines(simd, side, line);
         sum(offers, if nth == 0 { tolls } else { times(tolls, self.diagonal) })
     }
 
     #[inline(always)]
     fn out_of_corner(self, heading: usize) -> f64 {
         self.gates.out_of_corner(&FREE, heading) + self.tolls.corners[heading % 4] * self.diagonal
+    }
+}
+
+/// The weights of [`Evened`](crate::rules::Evened): a straight step costs the mean of its two tolls, and
+/// a diagonal's extra length costs the lower.
+#[derive(Clone, Copy)]
+pub(super) struct EvenlyTolled<'a>(pub Tolled<'a>);
+
+impl EvenlyTolled<'_> {
+    /// Never quite 0, since that times a wall's toll is NaN. So little is lost in rounding.
+    #[inline(always)]
+    fn extra_length(self) -> f64 {
+        self.0.diagonal - 1.0 + 1e-30
+    }
+}
+
+impl Weights for EvenlyTolled<'_> {
+    #[inline(always)]
+    fn leave<S: Simd>(
+        self,
+        simd: S,
+        costs: Line<S>,
+        step @ [side, line, nth]: [usize; 3],
+    ) -> Line<S> {
+        let Tolled { gates, tolls, .. } = self.0;
+        let [here, next] = tolls.lines(simd, side, line);
+        if nth == 0 {
+            return sum(costs, times(sum(here, next), 0.5));
+        }
+        let there = if nth == 1 { shift_up(simd, next) } else { shift_down(simd, next) };
+        let weights =
+            sum(times(sum(here, there), 0.5), times(least(here, there), self.extra_length()));
+        sum(costs, sum(weights, gates.pass(simd, &FREE, step)))
+    }
+
+    #[inline(always)]
+    fn out_of_corner(self, heading: usize) -> f64 {
+        let (Tolled { gates, tolls, .. }, [row, col]) = (self.0, corner_cell(heading));
+        let (here, there) = (tolls.rows[row + 1][col], tolls.corners[heading % 4]);
+        let weight = (here + there) * 0.5 + here.min(there) * self.extra_length();
+        gates.out_of_corner(&FREE, heading) + weight
     }
 }

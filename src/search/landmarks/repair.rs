@@ -6,11 +6,11 @@
 //! few dozen steps. A fall that spreads farther stays as excess, and now and then an edit works out
 //! the weakest potential afresh.
 
-use super::{Excess, Landmarks, LANDMARKS, POTENTIALS, ROUNDING};
+use super::{Excess, LANDMARKS, Landmarks, ROUNDING};
 use crate::geometry::KING;
 use crate::rules::CostRule;
 use crate::search::{BestFirst, Bounds, OpenGround, Until};
-use crate::space::{Edge, Forward, Graph, Space};
+use crate::space::{Edge, Forward, Space};
 use crate::storage::{CellLabels, Labels};
 use crate::values::Pos;
 
@@ -40,48 +40,53 @@ impl Landmarks {
             self.suit_neighbors(graph, self.layout.index(pos) as u32);
         }
         let by_cell = self.excess_by_cell(graph, pos);
-        for (nth, after) in total(&by_cell).into_iter().enumerate() {
+        let mut after = total(&by_cell);
+        let is_worth_lowering = |&nth: &usize| {
             let is_beyond_repair = self.weakness(nth) > 2.0 * TOLERATED_EXCESS;
-            let rounding = KING.len() as f64 * ROUNDING * self.spans[nth];
-            self.excess[nth] += after - before[nth] + rounding;
-            if after > rounding && self.stretch > 1.0 && !is_beyond_repair {
-                self.lower(graph, nth, &by_cell);
-            }
+            after[nth] > self.rounding(nth) && self.stretch > 1.0 && !is_beyond_repair
+        };
+        let to_lower: Vec<usize> = (0..LANDMARKS).filter(is_worth_lowering).collect();
+        if !to_lower.is_empty() {
+            to_lower.into_iter().for_each(|nth| self.lower(graph, nth, &by_cell));
+            // Some is left where a cell's excess was over a neighbour that fell too.
+            after = self.excess_around(graph, pos);
+        }
+        for nth in 0..LANDMARKS {
+            self.excess[nth] += after[nth] - before[nth] + self.rounding(nth);
         }
         self.edits += 1;
         let by_weakness = |&a: &usize, &b: &usize| self.weakness(a).total_cmp(&self.weakness(b));
-        let weakest = (0..POTENTIALS).max_by(by_weakness).unwrap_or(0);
+        let weakest = (0..LANDMARKS).max_by(by_weakness).unwrap_or(0);
         if self.weakness(weakest) > TOLERATED_EXCESS {
             self.stretch = STRETCH;
             if self.edits >= EDITS_PER_RENEWAL {
-                self.renew(graph, weakest);
+                self.edits = 0;
+                self.measure(graph, weakest);
             }
         }
+    }
+
+    /// The excess that rounding alone can give the cells around an edit.
+    fn rounding(&self, nth: usize) -> f64 {
+        KING.len() as f64 * ROUNDING * self.spans[nth]
     }
 
     fn weakness(&self, nth: usize) -> f64 {
         self.excess[nth] / self.spans[nth].max(f64::MIN_POSITIVE)
     }
 
-    fn renew<T, R: CostRule<T>>(&mut self, graph: &Forward<T, R>, nth: usize) {
-        self.edits = 0;
-        if nth < LANDMARKS {
-            self.measure(graph, nth);
-        } else {
-            self.measure(&graph.turned::<true>(), nth);
-        }
-    }
-
     /// No step used the potentials of a wall, so as a floor they can be whatever suits its neighbours.
     fn suit_neighbors<T, R: CostRule<T>>(&mut self, graph: &Forward<T, R>, cell: u32) {
-        let most = self.most_allowed(&graph.turned::<true>(), cell, 1.0);
+        let most = self.most_allowed(graph, cell, 1.0);
         let least = self.most_allowed(graph, cell, -1.0).map(|negated| -negated);
         for (nth, potential) in self.potentials[cell as usize].iter_mut().enumerate() {
-            *potential = f64::from(*potential).min(most[nth]).max(least[nth]) as f32;
+            let suited = f64::from(*potential).min(most[nth]).max(least[nth]);
+            *potential = suited.clamp(-self.spans[nth], self.spans[nth]) as f32;
         }
     }
 
-    /// Takes the excess at some cells off one potential, unless that would spread too far.
+    /// Lowers one potential by the excess at some cells, unless that would spread too far. No other
+    /// cell's excess grows.
     fn lower<T, R: CostRule<T>>(
         &mut self,
         graph: &Forward<T, R>,
@@ -103,7 +108,6 @@ impl Landmarks {
             self.spans[nth] = self.spans[nth].max(potential.abs().into());
             self.excess[nth] += ROUNDING / 2.0 * self.spans[nth];
         }
-        self.excess[nth] -= total(by_cell)[nth];
     }
 
     fn excess_by_cell<T, R: CostRule<T>>(
@@ -115,22 +119,22 @@ impl Landmarks {
         let mut cells: Vec<u32> = around.map(|pos| self.layout.index(pos) as u32).collect();
         cells.sort_unstable();
         cells.dedup();
-        let reverse = graph.turned::<true>();
         let excess_at = |cell: u32| {
-            let (here, most) = (self.potentials[cell as usize], self.most_allowed(&reverse, cell, 1.0));
+            let (here, most) =
+                (self.potentials[cell as usize], self.most_allowed(graph, cell, 1.0));
             (cell, std::array::from_fn(|nth| (f64::from(here[nth]) - most[nth]).max(0.0)))
         };
         cells.into_iter().map(excess_at).collect()
     }
 
-    /// The highest that a cell's potentials, times `sign`, may be, going by the edges that a graph has from it.
-    fn most_allowed<T, R: CostRule<T>, const BACK: bool>(
+    /// The highest that a cell's potentials, times `sign`, may be, going by its neighbours'.
+    fn most_allowed<T, R: CostRule<T>>(
         &self,
-        graph: &Graph<T, R, BACK>,
+        graph: &Forward<T, R>,
         cell: u32,
         sign: f64,
     ) -> Excess {
-        let mut most = [f64::INFINITY; POTENTIALS];
+        let mut most = [f64::INFINITY; LANDMARKS];
         graph.edges(cell, |edge| {
             for (most, &there) in most.iter_mut().zip(&self.potentials[edge.far as usize]) {
                 *most = most.min(sign * f64::from(there) + self.stretch * edge.cost);
@@ -161,11 +165,15 @@ impl<T, R: CostRule<T>> Space for Slack<'_, T, R> {
         self.expanded.push(node);
         let Landmarks { potentials, stretch, .. } = self.landmarks;
         let potential = |cell: u32| f64::from(potentials[cell as usize][self.nth]);
-        self.graph.candidates(node, #[inline(always)] |mut edge| {
-            let rise = potential(edge.far) - potential(node);
-            edge.cost = (stretch * edge.cost - rise).clamp(0.0, f64::MAX);
-            visit(self, edge);
-        });
+        self.graph.candidates(
+            node,
+            #[inline(always)]
+            |mut edge| {
+                let rise = potential(edge.far) - potential(node);
+                edge.cost = (stretch * edge.cost - rise).clamp(0.0, f64::MAX);
+                visit(self, edge);
+            },
+        );
     }
 
     #[inline(always)]
