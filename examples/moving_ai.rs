@@ -91,15 +91,17 @@ fn run(options: &Options) -> Result<()> {
         let (from, to, start) = (scenario.start, scenario.goal, Instant::now());
         let path = if map[from].is_land() { on_land(from, to)? } else { on_water(from, to)? };
         time += start.elapsed();
-        let length = path.map_or(f64::INFINITY, |path| path.cost());
-        if (length - scenario.length).abs() <= movingai::TOLERANCE {
+        let (found, published) = (path.map(|path| path.cost()), scenario.expected_length());
+        let is_match = match (found, published) {
+            (Some(found), Some(published)) => (found - published).abs() <= movingai::TOLERANCE,
+            _ => found == published,
+        };
+        if is_match {
             matched += 1;
         } else {
-            writeln!(
-                out,
-                "From {from} to {to}: {length:.3}, but {} is published",
-                scenario.length
-            )?;
+            let [found, published] = [found, published]
+                .map(|length| length.map_or("no path".to_owned(), |length| format!("{length:.3}")));
+            writeln!(out, "From {from} to {to}: {found}, but {published} is published")?;
         }
     }
     let each = time.div_f64(scenarios.len().max(1) as f64);

@@ -11,8 +11,10 @@
 //! let scenarios = movingai::parse_scenarios("version 1\n0 small.map 3 2 0 0 2 1 2.41\n")?;
 //! let astar = AStar::new(Uniform(ByTerrain), 1.0).moves(Moves::EIGHT);
 //! for scenario in scenarios {
-//!     let path = astar.path(&map, scenario.start, scenario.goal)?.unwrap();
-//!     assert!((path.cost() - scenario.length).abs() < movingai::TOLERANCE);
+//!     match (astar.path(&map, scenario.start, scenario.goal)?, scenario.expected_length()) {
+//!         (Some(path), Some(length)) => assert!((path.cost() - length).abs() < movingai::TOLERANCE),
+//!         (path, length) => assert!(path.is_none() && length.is_none()),
+//!     }
 //! }
 //! # Ok::<(), brushfire::Error>(())
 //! ```
@@ -24,12 +26,12 @@ use crate::{Error, Grid, Pos, Terrain};
 /// How far a published length may be from the true one. Some files keep only two decimals.
 pub const TOLERANCE: f64 = 0.006;
 
-/// One cell of a map. As [`Terrain`], land connects to land and water to water. It prints as its
-/// letter.
+/// One cell of a map. As [`Terrain`], land connects to land and water to water. It is read from its
+/// letters in either case, and prints as the first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Tile {
-    /// `.` or `G`.
+    /// `.`, `G`, or the `E` of warehouse maps.
     Ground,
     /// `S`, which is land.
     Swamp,
@@ -43,6 +45,12 @@ pub enum Tile {
 
 impl Tile {
     /// Whether this is ground or swamp.
+    ///
+    /// ```
+    /// use brushfire::movingai::Tile;
+    ///
+    /// assert!(Tile::Swamp.is_land() && !Tile::Water.is_land());
+    /// ```
     #[inline]
     pub const fn is_land(&self) -> bool {
         matches!(self, Self::Ground | Self::Swamp)
@@ -59,8 +67,8 @@ impl Tile {
     }
 
     fn from_letter(letter: char) -> Option<Self> {
-        match letter {
-            '.' | 'G' => Some(Self::Ground),
+        match letter.to_ascii_uppercase() {
+            '.' | 'G' | 'E' => Some(Self::Ground),
             'S' => Some(Self::Swamp),
             'W' => Some(Self::Water),
             'T' => Some(Self::Trees),
@@ -119,15 +127,37 @@ pub struct Scenario {
     pub start: Pos,
     /// Where it ends.
     pub goal: Pos,
-    /// Its optimal length, rounded.
+    /// Its length as written. [`expected_length`](Self::expected_length) says what that means.
     pub length: f64,
+}
+
+impl Scenario {
+    /// The optimal length, rounded, or `None` if there is no path. Files write that as a length of 0
+    /// between two different cells.
+    ///
+    /// ```
+    /// let text = "version 1\n0 a.map 9 9 0 0 2 0 2\n0 a.map 9 9 0 0 8 8 0";
+    /// let scenarios = brushfire::movingai::parse_scenarios(text)?;
+    /// assert_eq!(scenarios[0].expected_length(), Some(2.0));
+    /// assert_eq!(scenarios[1].expected_length(), None);
+    /// # Ok::<(), brushfire::Error>(())
+    /// ```
+    pub fn expected_length(&self) -> Option<f64> {
+        (self.length > 0.0 || self.start == self.goal).then_some(self.length)
+    }
 }
 
 /// Reads a `.map` file. Memory follows the text, whatever size the header claims.
 ///
+/// ```
+/// let map = brushfire::movingai::parse_map("type octile\nheight 1\nwidth 3\nmap\n.Gt\n")?;
+/// assert_eq!(map.to_string(), "..T");
+/// # Ok::<(), brushfire::Error>(())
+/// ```
+///
 /// # Errors
-/// [`Error::Malformed`] for a bad header or the wrong number of rows, and the errors of
-/// [`Grid::parse_with`] for a bad row. Each names its line.
+/// [`Error::Malformed`] for a bad header, the type `octile-corner` or the wrong number of rows, and
+/// the errors of [`Grid::parse_with`] for a bad row. Each names its line.
 pub fn parse_map(text: &str) -> Result<Grid<Tile>, Error> {
     let mut lines = filled_lines(text)?;
     let end = text.lines().count() + 1;
@@ -140,7 +170,10 @@ pub fn parse_map(text: &str) -> Result<Grid<Tile>, Error> {
         }
         Ok((line, rest.map_or(&line.text[line.text.len()..], str::trim)))
     };
-    header("type")?;
+    let (line, kind) = header("type")?;
+    if kind.eq_ignore_ascii_case("octile-corner") {
+        return Err(line.fault(kind, "`octile-corner` is another format: only `octile` is read"));
+    }
     let height = header("height").and_then(|(line, word)| line.size(word, "height"))?;
     let width = header("width").and_then(|(line, word)| line.size(word, "width"))?;
     let mut last = header("map")?.0.number;
@@ -171,11 +204,20 @@ pub fn parse_map(text: &str) -> Result<Grid<Tile>, Error> {
     Grid::from_vec((height, width), cells)
 }
 
-/// Reads a `.scen` file of version 1, with tabs or spaces between its fields.
+/// Reads a `.scen` file of version 1, with tabs or spaces between its fields. A map's name may have
+/// spaces in it, but needs tabs around it if its last word is a number.
+///
+/// ```
+/// use brushfire::{Pos, movingai};
+///
+/// let scenarios = movingai::parse_scenarios("version 1\n0 my cave.map 9 5 8 0 6 0 2\n")?;
+/// assert_eq!((&*scenarios[0].map, scenarios[0].start), ("my cave.map", Pos::new(0, 8)));
+/// # Ok::<(), brushfire::Error>(())
+/// ```
 ///
 /// # Errors
-/// [`Error::Malformed`], with its line, for a missing or bad field or a position outside the size
-/// that the line states.
+/// [`Error::Malformed`], with its line, for a missing, extra or bad field, or a position outside the
+/// size that the line states.
 pub fn parse_scenarios(text: &str) -> Result<Vec<Scenario>, Error> {
     let mut lines = filled_lines(text)?;
     let first = lines.next().unwrap_or(Line { number: 1, text });
@@ -195,8 +237,12 @@ fn scenario(line: Line<'_>) -> Result<Scenario, Error> {
         return Err(malformed(line.number, 1, cause));
     };
     let map = line.text[line.offset(name)..line.offset(width)].trim_end();
-    if map.contains('\t') {
-        return Err(malformed(line.number, 1, "more than the 9 fields expected".to_owned()));
+    let is_between_tabs = line.text.split('\t').any(|field| field.trim() == map);
+    let ends_in_a_number =
+        map.rsplit_once(char::is_whitespace).is_some_and(|(_, last)| last.parse::<f64>().is_ok());
+    if map.contains('\t') || (ends_in_a_number && !is_between_tabs) {
+        let cause = "more than the 9 fields expected, or a map's name that needs tabs around it";
+        return Err(line.fault(bucket, cause));
     }
     let dim = (line.size(height, "height")?, line.size(width, "width")?);
     let along = |word, size: usize, what| {
@@ -243,11 +289,14 @@ impl Line<'_> {
         word.as_ptr().addr() - self.text.as_ptr().addr()
     }
 
+    fn fault(self, word: &str, cause: impl Into<String>) -> Error {
+        malformed(self.number, self.text[..self.offset(word)].chars().count() + 1, cause.into())
+    }
+
     fn expected(self, word: &str, what: &str) -> Error {
-        let column = self.text[..self.offset(word)].chars().count() + 1;
         let start: String = word.chars().take(40).collect();
         let found = if word.is_empty() { "nothing".to_owned() } else { format!("{start:?}") };
-        malformed(self.number, column, format!("expected {what}, found {found}"))
+        self.fault(word, format!("expected {what}, found {found}"))
     }
 
     fn number<N: std::str::FromStr>(

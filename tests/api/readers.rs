@@ -2,7 +2,7 @@
 
 use brushfire::hill::Heightmap;
 use brushfire::movingai::{parse_map, parse_scenarios};
-use brushfire::{Grid, Pos};
+use brushfire::{Grid, Pos, shortest_path};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
@@ -67,8 +67,37 @@ fn moving_ai_files_read_the_same_however_they_were_saved() {
 }
 
 #[test]
+fn warehouse_floors_and_small_letters_are_tiles() {
+    let map = |rows: &str| parse_map(&MAP.replace(".GS\nWT@", rows)).unwrap();
+    assert_eq!(shortest_path(&map("E@S\n..."), (0, 0), (0, 2)).unwrap().unwrap().steps(), 4);
+    assert_eq!(map("egs\nwto"), map("EGS\nWTO"));
+}
+
+#[test]
+fn a_length_of_0_between_two_cells_means_no_path() {
+    let scenarios = parse_scenarios("version 1\n0 a 9 9 4 4 1 1 0\n0 a 9 9 4 4 4 4 0.0").unwrap();
+    assert_eq!([0, 1].map(|nth| scenarios[nth].expected_length()), [None, Some(0.0)]);
+}
+
+#[test]
+fn an_extra_field_is_never_read_as_part_of_a_name() {
+    let name =
+        |line: &str| parse_scenarios(&format!("version 1\n{line}")).map(|s| s[0].map.clone());
+    for extra in ["2", "2.5", "2 2"] {
+        for gap in [" ", "\t", "\u{a0}"] {
+            let error = name(&format!("0 a.map 9 9 4 4 1 1 2 {extra}").replace(' ', gap));
+            assert!(error.unwrap_err().to_string().contains("more than the 9 fields"));
+        }
+    }
+    assert_eq!(name("0 level 2 b.map 9 9 4 4 1 1 2").unwrap(), "level 2 b.map");
+    assert_eq!(name("0\tlevel 2\t9\t9\t4\t4\t1\t1\t2").unwrap(), "level 2");
+    assert_eq!(name("0 7 9 9 4 4 1 1 2").unwrap(), "7");
+}
+
+#[test]
 fn moving_ai_errors_name_their_line() {
     for (from, to, message) in [
+        ("octile", "octile-corner", "line 1, column 6: `octile-corner` is another format"),
         ("height 2", "height 3", "line 7, column 1: the map ends after 2 rows"),
         ("height 2", "height 1", "line 6, column 1: a row too many"),
         ("height 2", "height two", "line 2, column 8: expected a height"),
