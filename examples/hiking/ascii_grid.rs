@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use anyhow::{Context, Result, ensure};
 use brushfire::Grid;
 
-use crate::raster::Raster;
+use crate::units::Extent;
 
 const NAMES: [&str; 10] = [
     "ncols",
@@ -20,9 +20,8 @@ const NAMES: [&str; 10] = [
     "nodata_value",
 ];
 
-const METRES_IN_A_DEGREE: f64 = 111_195.0;
-
-pub fn parse(text: &str) -> Result<Raster> {
+/// The heights, with NaN where there is no data, and the ground that they cover.
+pub fn parse(text: &str) -> Result<(Grid<f64>, Extent)> {
     let text = text.trim_start_matches('\u{feff}');
     let expected = |what: &str, word: &str| {
         let before = &text[..word.as_ptr().addr() - text.as_ptr().addr()];
@@ -31,11 +30,11 @@ pub fn parse(text: &str) -> Result<Raster> {
         let found: String = word.chars().take(40).collect();
         format!("line {line}, column {column}: expected {what}, found {found:?}")
     };
-    let number = |word: &str| word.parse::<f64>().ok().with_context(|| expected("a number", word));
+    let number = |word: &str| value(word).with_context(|| expected("a number", word));
 
     let (mut words, mut header) = (text.split_whitespace().peekable(), HashMap::new());
     while let Some(word) =
-        words.next_if(|word| word.starts_with(char::is_alphabetic) && word.parse::<f64>().is_err())
+        words.next_if(|word| word.starts_with(char::is_alphabetic) && value(word).is_none())
     {
         let name = NAMES.into_iter().find(|name| name.eq_ignore_ascii_case(word));
         let name = name.filter(|name| !header.contains_key(name));
@@ -55,32 +54,41 @@ pub fn parse(text: &str) -> Result<Raster> {
     };
     let size = |name| {
         let word = word(&["cellsize", name])?;
-        crate::metres(word).ok().with_context(|| expected("a size above 0", word))
+        let size = value(word).filter(|size| size.is_normal() && *size > 0.0);
+        size.with_context(|| expected("a size above 0", word))
     };
-    let ((rows, cols), (tall, wide)) =
-        ((count("nrows")?, count("ncols")?), (size("dy")?, size("dx")?));
+    let corner = |names: [&str; 2]| word(&names).map_or(Ok(0.0), number);
+    let (rows, cols) = (count("nrows")?, count("ncols")?);
+    let extent = Extent {
+        dim: (rows, cols),
+        cell_size: (size("dy")?, size("dx")?),
+        bottom: corner(["yllcorner", "yllcenter"])?,
+        left: corner(["xllcorner", "xllcenter"])?,
+    };
     let no_data = word(&["nodata_value"]).map_or(Ok(-9999.0), number)?;
 
     let mut heights = Vec::new();
     for word in words {
         let height = number(word)?;
         ensure!(heights.len() < rows.saturating_mul(cols), expected("the end of the grid", word));
-        // Writers print a single-precision marker with more digits in the header than below it.
-        let has_data = height as f32 != no_data as f32 && height.is_finite();
+        let has_data = height.is_finite() && !is_marker(height, no_data);
         heights.push(if has_data { height } else { f64::NAN });
     }
-    let heights = Grid::from_vec((rows, cols), heights)?;
+    Ok((Grid::from_vec((rows, cols), heights)?, extent))
+}
 
-    // The format has no units, but no terrain is surveyed in cells of a few centimetres.
-    let bottom = word(&["yllcorner", "yllcenter"]).map_or(Ok(0.0), number)?;
-    let latitude = bottom + tall * rows as f64 / 2.0;
-    if tall < 0.05 && latitude.abs() < 90.0 {
-        let cell_size =
-            (tall * METRES_IN_A_DEGREE, wide * METRES_IN_A_DEGREE * latitude.to_radians().cos());
-        let size_origin = "the header's size read as degrees; set it with --cell-size";
-        return Ok(Raster { heights, cell_size, size_origin });
+/// A number as GDAL reads it: it may have a decimal comma, or be `null`.
+fn value(word: &str) -> Option<f64> {
+    if word.eq_ignore_ascii_case("null") {
+        return Some(f64::NAN);
     }
-    Ok(Raster { heights, cell_size: (tall, wide), size_origin: "from the header" })
+    word.replace(',', ".").parse().ok()
+}
+
+/// Writers round a marker differently in the header and the cells. One that is far from any real
+/// height may have lost most of its digits.
+fn is_marker(height: f64, marker: f64) -> bool {
+    height as f32 == marker as f32 || (marker.abs() > 1e5 && (height / marker - 1.0).abs() < 0.01)
 }
 
 #[cfg(test)]
@@ -98,24 +106,30 @@ mod tests {
             CLEAN.replace("3\n4", "3 4").replace("cellsize 10", "dx 10\ndy 10"),
             CLEAN.replace("-1", "nan"),
             CLEAN.replace("NODATA_value -1\n-1", "-9999"),
+            CLEAN.replace("-1", "null"),
+            CLEAN.replace("-1\n-1", "-1\nNULL"),
+            CLEAN.replace("5.5", "5,5").replace("10", "10,0"),
             CLEAN.replace("-1\n-1", "-3.4028234663852886e+38\n-3.4028235e+38"),
+            CLEAN.replace("-1\n-1", "-3.40282e+38\n-3.4028235e+38"),
+            CLEAN.replace("-1\n-1", "-2147483648\n-2.14748e+09"),
+            CLEAN.replace("-1\n-1", "-9999.99\n-9999.990234"),
         ] {
-            let raster = parse(&text).unwrap();
-            assert_eq!(raster.heights.to_string(), "NaN   2   3\n  4 5.5   6");
-            assert_eq!(raster.cell_size, (10.0, 10.0));
+            let (heights, extent) = parse(&text).unwrap();
+            assert_eq!(heights.to_string(), "NaN   2   3\n  4 5.5   6");
+            assert_eq!((extent.cell_size, extent.bottom), ((10.0, 10.0), 60.0));
         }
     }
 
     #[test]
-    fn degrees_become_metres() {
-        let (tall, wide) = parse(&CLEAN.replace("size 10", "size 0.001")).unwrap().cell_size;
-        assert_eq!((tall.round(), wide.round()), (111.0, 56.0));
+    fn a_height_near_a_small_marker_is_a_height() {
+        let (heights, _) = parse(&CLEAN.replace("-1\n-1", "255\n254.999")).unwrap();
+        assert_eq!(heights[(0, 0)], 254.999);
     }
 
     #[test]
     fn errors_name_the_cause() {
         for (from, to, message) in [
-            ("5.5", "5,5", "line 7, column 3: expected a number"),
+            ("5.5", "5,5,5", "line 7, column 3: expected a number"),
             ("nrows 2", "nrows 1", "line 7, column 1: expected the end"),
             ("nrows 2", "nrows 40000", "6 cells do not make a grid"),
             ("nrows 2", "ncols 2", "line 2, column 1: expected a new name"),

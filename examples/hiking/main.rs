@@ -10,6 +10,7 @@ mod input;
 #[path = "../common/output.rs"]
 mod output;
 mod raster;
+mod units;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -19,6 +20,7 @@ use anyhow::{Context, Result, ensure};
 use brushfire::{AStar, ByStep, Dijkstra, Passable, Path, Pos, Step, Uniform};
 use clap::Parser;
 use raster::Raster;
+use units::Unit;
 
 /// 6 km/h, in metres a second, reached on a gentle descent.
 const TOP_SPEED: f64 = 6.0 / 3.6;
@@ -37,6 +39,10 @@ struct Options {
     /// The side of a cell [default: from an ASCII grid's header, or else 30]
     #[arg(long, value_name = "METRES", value_parser = metres, allow_negative_numbers = true)]
     cell_size: Option<f64>,
+    /// The unit of an ASCII grid's cell size: metres, feet or degrees [default: from the .prj file
+    /// beside it, or from a header that can mean only one]
+    #[arg(long, value_parser = Unit::named, conflicts_with = "cell_size")]
+    unit: Option<Unit>,
     /// Save a picture of the walk there (needs --features image)
     #[arg(long, value_name = "FILE", value_parser = output::picture_file)]
     png: Option<PathBuf>,
@@ -59,10 +65,7 @@ fn main() -> ExitCode {
 }
 
 fn run(options: &Options) -> Result<()> {
-    let mut raster = options.file.as_deref().map_or_else(Raster::generate, Raster::open)?;
-    if let Some(size) = options.cell_size {
-        (raster.cell_size, raster.size_origin) = ((size, size), "as given");
-    }
+    let raster = Raster::new(options.file.as_deref(), options.cell_size, options.unit)?;
     let with_data =
         || raster.heights.iter().filter(|(_, height)| !height.is_nan()).map(|(pos, _)| pos);
     let from = options.from.or_else(|| with_data().next()).context("no cell has data")?;
@@ -87,7 +90,8 @@ fn run(options: &Options) -> Result<()> {
 
     let mut out = io::stdout().lock();
     let ((rows, cols), (tall, wide)) = (raster.heights.dim(), raster.cell_size);
-    writeln!(out, "{rows} × {cols} cells of {tall:.1} × {wide:.1} m ({})", raster.size_origin)?;
+    let (digits, origin) = (if tall.min(wide) < 1.0 { 3 } else { 1 }, raster.size_origin);
+    writeln!(out, "{rows} × {cols} cells of {tall:.digits$} × {wide:.digits$} m ({origin})")?;
     for (walk, (from, to)) in walks.iter().zip([(from, to), (to, from)]) {
         let summary =
             walk.as_ref().map_or(Ok("no route".to_owned()), |walk| describe(&raster, walk))?;
@@ -114,14 +118,27 @@ fn describe(raster: &Raster, walk: &Path) -> Result<String> {
         km += steps.find(|&(end, _)| end == to).map_or(0.0, |(_, metres)| metres / 1000.0);
         ascent += (raster.heights[to] - raster.heights[from]).max(0.0);
     }
-    let seconds = walk.cost().round() as u64;
-    let (hours, minutes, seconds) = (seconds / 3600, seconds / 60 % 60, seconds % 60);
-    Ok(format!("{hours} h {minutes:02} min {seconds:02} s, {km:.2} km, {ascent:.0} m of ascent"))
+    Ok(format!("{}, {km:.2} km, {ascent:.0} m of ascent", duration(walk.cost())))
+}
+
+fn duration(seconds: f64) -> String {
+    // A cliff can cost more seconds than an `f64` counts one by one.
+    if seconds > 1e15 {
+        return format!("{:.2e} h", seconds / 3600.0);
+    }
+    let seconds = seconds.round() as u64;
+    format!("{} h {:02} min {:02} s", seconds / 3600, seconds / 60 % 60, seconds % 60)
+}
+
+#[test]
+fn any_time_prints_as_itself() {
+    assert_eq!([3725.4, 7.2e30].map(duration), ["1 h 02 min 05 s", "2.00e27 h"]);
 }
 
 #[test]
 fn a_walk_takes_the_time_that_tobler_gives() {
-    let slope = ascii_grid::parse("ncols 2\nnrows 1\ncellsize 1000\n50 0").unwrap();
+    let heights = brushfire::Grid::from_vec((1, 2), vec![50.0, 0.0]).unwrap();
+    let slope = Raster { heights, cell_size: (1000.0, 1000.0), size_origin: "" };
     let seconds =
         |from, to| walk(&slope, Pos::new(0, from), Pos::new(0, to)).unwrap().unwrap().cost();
     assert!((seconds(0, 1) - 600.0).abs() < 1e-9);

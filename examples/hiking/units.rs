@@ -1,0 +1,148 @@
+//! The unit of an ASCII grid's cell size, which the format leaves unsaid.
+
+use anyhow::{Result, bail, ensure};
+
+const METRES_IN_A_DEGREE: f64 = 111_195.0;
+const METRES_IN_A_FOOT: f64 = 0.3048;
+
+/// No terrain is surveyed in cells of fewer metres than this, or mapped in cells of more degrees.
+const FINEST_METRES: f64 = 0.005;
+const COARSEST_DEGREES: f64 = 5.0;
+
+/// So many metres, or so many degrees.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Unit {
+    Metres(f64),
+    Degrees(f64),
+}
+
+impl Unit {
+    /// Takes the words of the `--unit` flag, and of ArcInfo's `.prj` files.
+    pub fn named(name: &str) -> Result<Self> {
+        Ok(match &*name.to_lowercase() {
+            "metres" | "meters" => Self::Metres(1.0),
+            "feet" => Self::Metres(METRES_IN_A_FOOT),
+            "degrees" | "dd" => Self::Degrees(1.0),
+            "ds" => Self::Degrees(1.0 / 3600.0),
+            _ => bail!("expected metres, feet or degrees"),
+        })
+    }
+
+    /// The horizontal unit in a `.prj` file, which is well-known text or ArcInfo's keywords.
+    pub fn from_prj(text: &str) -> Option<Self> {
+        let text = text.to_uppercase();
+        if !text.contains('[') {
+            let mut words = text.split_whitespace().skip_while(|&word| word != "UNITS");
+            return Self::named(words.nth(1)?).ok();
+        }
+        let vertical = ["VERTCS[", "VERT_CS[", "VERTCRS["].iter().find_map(|key| text.find(key));
+        let text = &text[..vertical.unwrap_or(text.len())];
+        let is_flat = ["PROJCS", "PROJCRS", "LOCAL_CS"].iter().any(|key| text.contains(key));
+        // A system's own unit comes after those of its parts, as in `UNIT["Foot",0.3048]`.
+        let mut units = text.rmatch_indices("UNIT[").map(|(at, _)| text.split_at(at));
+        let (_, unit) = units.find(|(before, _)| is_flat || !before.ends_with("LENGTH"))?;
+        let size: f64 = unit.split([',', ']']).nth(1)?.trim().parse().ok()?;
+        Some(if is_flat { Self::Metres(size) } else { Self::Degrees(size.to_degrees()) })
+    }
+}
+
+/// The ground that a grid covers, in its own unit.
+#[derive(Clone, Copy, Debug)]
+pub struct Extent {
+    pub dim: (usize, usize),
+    /// From row to row, and from column to column.
+    pub cell_size: (f64, f64),
+    pub bottom: f64,
+    pub left: f64,
+}
+
+impl Extent {
+    /// The unit, if only one makes sense.
+    pub fn only_unit(self) -> Result<Unit> {
+        let size = self.cell_size.0;
+        if size > COARSEST_DEGREES || !self.fits_the_globe(1.0) {
+            return Ok(Unit::Metres(1.0));
+        }
+        ensure!(
+            size < FINEST_METRES,
+            "a cell size of {size} could be metres or degrees, and no .prj file says which: give \
+             `--unit metres` or `--unit degrees`"
+        );
+        Ok(Unit::Degrees(1.0))
+    }
+
+    /// A cell's size in metres. Degrees of longitude are measured at the middle row.
+    pub fn cell_metres(self, unit: Unit) -> Result<(f64, f64)> {
+        let (tall, wide) = self.cell_size;
+        match unit {
+            Unit::Metres(metres) => Ok((tall * metres, wide * metres)),
+            Unit::Degrees(degrees) => {
+                let cause = "in degrees, the grid would not fit on the globe: give --unit";
+                ensure!(self.fits_the_globe(degrees), cause);
+                let latitude = (self.bottom + tall * self.dim.0 as f64 / 2.0) * degrees;
+                let metres = degrees * METRES_IN_A_DEGREE;
+                Ok((tall * metres, wide * metres * latitude.to_radians().cos().abs()))
+            }
+        }
+    }
+
+    fn fits_the_globe(self, degrees: f64) -> bool {
+        // World grids overhang by part of a cell, so the outer cells are left out.
+        let fits = |edge: f64, size: f64, count: usize, limit: f64| {
+            let (first, last) = (edge + size, edge + size * (count - 1) as f64);
+            first * degrees >= -limit && last * degrees <= limit
+        };
+        fits(self.bottom, self.cell_size.0, self.dim.0, 90.0)
+            && fits(self.left, self.cell_size.1, self.dim.1, 360.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Extent, Unit};
+
+    fn extent(left: f64, bottom: f64, size: f64) -> Extent {
+        Extent { dim: (2, 3), cell_size: (size, size), bottom, left }
+    }
+
+    #[test]
+    fn a_header_gives_the_unit_only_if_it_can_mean_one() {
+        let unit = |left, bottom, size| extent(left, bottom, size).only_unit();
+        assert_eq!(unit(-105.5, 40.1, 0.000833).unwrap(), Unit::Degrees(1.0));
+        assert_eq!(unit(500_000.0, 10.0, 0.02).unwrap(), Unit::Metres(1.0));
+        assert_eq!(unit(0.0, 4_400_000.0, 0.001).unwrap(), Unit::Metres(1.0));
+        assert_eq!(unit(0.0, 0.0, 10.0).unwrap(), Unit::Metres(1.0));
+        for size in [0.02, 0.25, 1.0] {
+            assert!(unit(7.0, 45.0, size).unwrap_err().to_string().contains("--unit"));
+        }
+    }
+
+    #[test]
+    fn degrees_become_metres() {
+        let (tall, wide) = extent(0.0, 60.0, 0.001).cell_metres(Unit::Degrees(1.0)).unwrap();
+        assert_eq!((tall.round(), wide.round()), (111.0, 56.0));
+        assert!(extent(0.0, 4_400_000.0, 30.0).cell_metres(Unit::Degrees(1.0)).is_err());
+    }
+
+    #[test]
+    fn a_prj_file_gives_its_horizontal_unit() {
+        let globe = r#"GEOGCS["WGS 84",PRIMEM["Greenwich",0],UNIT["Degree",0.0174532925199433]]"#;
+        let plane = format!(r#"PROJCS["x",{globe},UNIT["Foot",0.3048,AUTHORITY["EPSG","9002"]]]"#);
+        let up = r#"VERTCS["y",UNIT["Meter",1.0]]"#;
+        let solid = r#"GEOGCRS["z",AXIS[ANGLEUNIT["degree",0.01745329]],AXIS[LENGTHUNIT["m",1]]]"#;
+        for (text, metres) in [
+            (globe, 111_195.0),
+            (&format!("{globe},{up}"), 111_195.0),
+            (solid, 111_195.0),
+            (&plane, 0.3048),
+            (&format!("{plane},{up}"), 0.3048),
+            ("Projection GEOGRAPHIC\r\nZunits METERS\r\nUnits DD\r\n", 111_195.0),
+            ("Projection UTM\nZone 13\nUnits METERS\n", 1.0),
+        ] {
+            let unit = Unit::from_prj(text).unwrap();
+            let (tall, _) = extent(0.0, 0.0, 1.0).cell_metres(unit).unwrap();
+            assert!((tall / metres - 1.0).abs() < 1e-6, "{text}");
+        }
+        assert_eq!(Unit::from_prj(""), None);
+    }
+}
