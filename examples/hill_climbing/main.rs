@@ -18,8 +18,15 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use brushfire::hill::{Elevation, Heightmap};
-use brushfire::{Bfs, ByTerrain, Grid, shortest_path};
+use brushfire::{Bfs, ByTerrain, Grid, Path, shortest_path};
 use clap::Parser;
+use console::style;
+
+/// From green valleys to snow, in a terminal's 256 colours.
+const TINTS: [u8; 13] = [28, 34, 70, 106, 142, 178, 179, 180, 181, 187, 188, 254, 231];
+const ROUTE: u8 = 160;
+const FAINT: u8 = 240;
+const WHITE: u8 = 231;
 
 /// Finds the fewest steps up a heightmap of the letters a to z, from S to E.
 #[derive(Parser)]
@@ -54,8 +61,7 @@ fn run(options: &Options) -> Result<()> {
 
     let mut out = io::stdout().lock();
     if let Some(path) = from_start.as_ref().filter(|_| fits_terminal(map.grid.dim())) {
-        let backdrop = Grid::from_fn(map.grid.dim(), |pos| if pos == map.end { 'E' } else { '.' })?;
-        writeln!(out, "{}\n", path.draw(&backdrop)?)?;
+        writeln!(out, "{}", over_terrain(path, &map)?)?;
     }
     if options.table {
         writeln!(out, "{}\n", Bfs::new(ByTerrain).distances(&map.grid, map.start)?)?;
@@ -67,6 +73,22 @@ fn run(options: &Options) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// The route's arrows among the map's letters. A terminal also shows heights as colours.
+fn over_terrain(path: &Path, map: &Heightmap) -> Result<String> {
+    let letter = |pos| if pos == map.end { "E".to_owned() } else { map.grid[pos].to_string() };
+    let drawing: Grid<char> = path.draw(&Grid::from_fn(map.grid.dim(), letter)?)?.parse()?;
+    let mut text = String::new();
+    for (pos, mark) in &drawing {
+        let tint = TINTS[usize::from(map.grid[pos].height() / 2)];
+        let (ink, paper) = if mark.is_ascii_lowercase() { (FAINT, tint) } else { (WHITE, ROUTE) };
+        text += &style(mark).color256(ink).on_color256(paper).to_string();
+        if pos.col + 1 == drawing.ncols() {
+            text.push('\n');
+        }
+    }
+    Ok(text)
 }
 
 /// Rows can scroll a little, but columns must not wrap.
