@@ -36,11 +36,22 @@ impl Elevation {
     pub const HIGHEST: Self = Self(25);
 
     /// The height of a letter from `a` to `z`.
+    ///
+    /// ```
+    /// # use brushfire::{*, hill::*};
+    /// assert_eq!(Elevation::from_letter('z'), Some(Elevation::HIGHEST));
+    /// assert_eq!(Elevation::from_letter('S'), None);
+    /// ```
     pub fn from_letter(letter: char) -> Option<Self> {
         letter.is_ascii_lowercase().then(|| Self(letter as u8 - b'a'))
     }
 
     /// From 0 for `a` to 25 for `z`.
+    ///
+    /// ```
+    /// # use brushfire::{*, hill::*};
+    /// assert_eq!(Elevation::HIGHEST.height(), 25);
+    /// ```
     pub const fn height(self) -> u8 {
         self.0
     }
@@ -165,11 +176,21 @@ impl HillClimb<u8> {
 
 impl<H: Height> HillClimb<H> {
     /// Allows steps that go up by at most `max_up`.
+    ///
+    /// ```
+    /// # use brushfire::{*, hill::*};
+    /// assert!(HillClimb::new(2).allows(Step::new(&5, &7, (0, 0), (0, 1))));
+    /// ```
     pub const fn new(max_up: H) -> Self {
         Self { up: max_up, down: None }
     }
 
     /// Forbids steps that go down by more than `max_down`.
+    ///
+    /// ```
+    /// # use brushfire::{*, hill::*};
+    /// assert!(!HillClimb::new(2).max_down(3).allows(Step::new(&9, &5, (0, 0), (0, 1))));
+    /// ```
     pub const fn max_down(mut self, max_down: H) -> Self {
         self.down = Some(max_down);
         self

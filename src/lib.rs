@@ -90,13 +90,16 @@ pub use image;
 pub use ndarray;
 #[cfg(feature = "image")]
 pub use picture::Picture;
-pub use results::{AllShortest, Distances, FlowField, Path, Polyline, Reached, Regions, Route};
+pub use results::{
+    AllShortest, Distances, FlowField, Path, Polyline, Reached, Regions, RegionsIter, Route,
+};
 pub use rules::{And, ByRef, ByStep, ByTerrain, Cells, Link, MoveRule, Passable, Step, Terrain};
 pub use rules::{CellCost, CostRule, MeanCost, Uniform};
 pub use values::{Error, Grid, GridIter, Length, Pos};
 
-/// Runs the snippets in the README and the guide as tests.
+/// Runs the snippets in the manual as tests.
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/guide.md")]
+#[doc = include_str!("../docs/recipes.md")]
 struct Manual;

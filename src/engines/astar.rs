@@ -1,5 +1,6 @@
 use std::fmt;
 use std::hash::Hash;
+use std::iter::FusedIterator;
 
 use super::{Dijkstra, PendingPath, WithState};
 use crate::geometry::Moves;
@@ -37,6 +38,14 @@ pub struct AStar<R, L = [Link; 0]>(Dijkstra<R, L>);
 impl<R> AStar<R> {
     /// An engine that follows `rule`, four ways, with no limit. The rule must never answer less than
     /// `min_cost`.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let climber = AStar::new(|from: &u8, to: &u8| Some(1 + to.saturating_sub(*from)), 1.0);
+    /// let heights = Grid::from_vec((1, 3), vec![0, 4, 2])?;
+    /// assert_eq!(climber.path(&heights, (0, 0), (0, 2))?.unwrap().cost(), 6.0);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub const fn new(rule: R, min_cost: f64) -> Self {
         let mut engine = Self(Dijkstra::new(rule));
         engine.0.bounds.min_rate = min_cost;
@@ -46,11 +55,28 @@ impl<R> AStar<R> {
 
 impl<R, L: AsRef<[Link]>> AStar<R, L> {
     /// Sets which steps exist.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let engine = AStar::new(Uniform(ByTerrain), 1.0).moves(Moves::EIGHT);
+    /// let path = engine.path(&Grid::from_elem((2, 2), true)?, (0, 0), (1, 1))?.unwrap();
+    /// assert_eq!(path.cost(), 2_f64.sqrt());
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn moves(self, moves: Moves) -> Self {
         Self(self.0.moves(moves))
     }
 
     /// Finds only paths that cost at most `cost`, and searches no farther.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let engine = AStar::new(Uniform(ByTerrain), 1.0).max_cost(3.0);
+    /// let hall = Grid::from_elem((1, 9), true)?;
+    /// assert!(engine.path(&hall, (0, 0), (0, 3))?.is_some());
+    /// assert!(engine.path(&hall, (0, 0), (0, 4))?.is_none());
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn max_cost(self, cost: f64) -> Self {
         Self(self.0.max_cost(cost))
     }
@@ -96,6 +122,14 @@ impl<R, L: AsRef<[Link]>> AStar<R, L> {
     /// Goals that a closure picks have no known place to aim at, so that search spreads evenly, as
     /// [`Dijkstra`]'s does.
     ///
+    /// ```
+    /// # use brushfire::*;
+    /// let swamp: Grid<char> = "191\n111".parse()?;
+    /// let engine = AStar::new(CellCost(|cell: &char| cell.to_digit(10)), 1.0);
+    /// assert_eq!(engine.path(&swamp, (0, 0), (0, 2))?.unwrap().draw(&swamp)?, "↓91\n→→↑");
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
     /// # Errors
     /// See [`AStar`](AStar#errors).
     pub fn path<T>(
@@ -111,6 +145,14 @@ impl<R, L: AsRef<[Link]>> AStar<R, L> {
     }
 
     /// The path to `target`, or as near to it as can be, as [`Dijkstra::path_toward`] defines it.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let shore: Grid<char> = "123~1".parse()?;
+    /// let engine = AStar::new(CellCost(|cell: &char| cell.to_digit(10)), 1.0);
+    /// assert_eq!(engine.path_toward(&shore, (0, 0), (0, 4))?.unwrap().draw(&shore)?, "→→3~1");
+    /// # Ok::<(), Error>(())
+    /// ```
     ///
     /// # Errors
     /// See [`AStar`](AStar#errors).
@@ -172,7 +214,7 @@ impl<R, L: AsRef<[Link]>> AStar<R, L> {
         &self,
         grid: &Grid<T>,
         pos: P,
-    ) -> Result<impl Iterator<Item = (Pos, f64)> + use<T, P, R, L>, Error>
+    ) -> Result<impl FusedIterator<Item = (Pos, f64)> + use<T, P, R, L>, Error>
     where
         R: CostRule<T>,
     {

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::hash::Hash;
+use std::iter::FusedIterator;
 
 use super::{Frontiers, WithState, questions};
 use crate::geometry::Moves;
@@ -62,6 +63,13 @@ pub struct Bfs<R, L = [Link; 0]> {
 
 impl<R> Bfs<R> {
     /// An engine that follows `rule`, four ways, with no limit.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let downhill = Bfs::new(|from: &char, to: &char| to <= from);
+    /// assert_eq!(downhill.distances(&"5327".parse()?, (0, 0))?.to_string(), "0 1 2 .");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub const fn new(rule: R) -> Self {
         Self { rule: Counted(rule), moves: Moves::FOUR, limit: u32::MAX, links: [] }
     }
@@ -69,6 +77,13 @@ impl<R> Bfs<R> {
 
 impl<R, L: AsRef<[Link]>> Bfs<R, L> {
     /// Sets which steps exist.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let king = Bfs::new(ByTerrain).moves(Moves::EIGHT);
+    /// assert_eq!(king.path(&Grid::from_elem((8, 8), true)?, (0, 0), (7, 7))?.unwrap().steps(), 7);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub const fn moves(mut self, moves: Moves) -> Self {
         self.moves = moves;
         self
@@ -180,7 +195,15 @@ impl<R, L: AsRef<[Link]>> Bfs<R, L> {
     }
 
     /// Every shortest path from any of `sources` to the nearest of `goals`, or `None` if there is
-    /// none. [`AllShortest`] has an example.
+    /// none.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let room = Grid::from_elem((2, 3), true)?;
+    /// let all = Bfs::new(ByTerrain).all_shortest(&room, (0, 0), (1, 1))?.unwrap();
+    /// assert_eq!(all.count(), Some(2));
+    /// # Ok::<(), Error>(())
+    /// ```
     ///
     /// # Errors
     /// See [`Bfs`](Bfs#errors).
@@ -197,8 +220,14 @@ impl<R, L: AsRef<[Link]>> Bfs<R, L> {
     }
 
     /// Sorts the open cells into sets that all reach each other, both ways. So a drop that cannot be
-    /// climbed divides two regions. [`max_steps`](Self::max_steps) plays no part. [`Regions`] has an
-    /// example.
+    /// climbed divides two regions. [`max_steps`](Self::max_steps) plays no part.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let floor = Grid::from_vec((1, 4), vec![true, true, false, true])?;
+    /// assert_eq!(Bfs::new(ByTerrain).regions(&floor)?.to_string(), "0 0 . 1");
+    /// # Ok::<(), Error>(())
+    /// ```
     ///
     /// # Errors
     /// See [`Bfs`](Bfs#errors).
@@ -210,7 +239,14 @@ impl<R, L: AsRef<[Link]>> Bfs<R, L> {
         Ok(Regions::new(grid.layout(), regions(&self.graph(grid)?)))
     }
 
-    /// The steps from the nearest of `sources` to every cell. [`Distances`] has an example.
+    /// The steps from the nearest of `sources` to every cell.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let floor = Grid::from_vec((1, 4), vec![true, true, false, true])?;
+    /// assert_eq!(Bfs::new(ByTerrain).distances(&floor, (0, 0))?.to_string(), "0 1 . .");
+    /// # Ok::<(), Error>(())
+    /// ```
     ///
     /// # Errors
     /// See [`Bfs`](Bfs#errors).
@@ -223,7 +259,15 @@ impl<R, L: AsRef<[Link]>> Bfs<R, L> {
     }
 
     /// The steps from every cell to the nearest of `goals`, and the way there. The rule is still
-    /// the one for forward travel. [`FlowField`] has an example.
+    /// the one for forward travel.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let floor = Grid::from_vec((1, 4), vec![true, true, false, true])?;
+    /// let flow = Bfs::new(ByTerrain).flow_field(&floor, (0, 0))?;
+    /// assert_eq!(flow.next((0, 1)), Some(Pos::new(0, 0)));
+    /// # Ok::<(), Error>(())
+    /// ```
     ///
     /// # Errors
     /// See [`Bfs`](Bfs#errors).
@@ -278,7 +322,7 @@ impl<R, L: AsRef<[Link]>> Bfs<R, L> {
         &self,
         grid: &Grid<T>,
         pos: P,
-    ) -> Result<impl Iterator<Item = Pos> + use<T, P, R, L>, Error>
+    ) -> Result<impl FusedIterator<Item = Pos> + use<T, P, R, L>, Error>
     where
         R: MoveRule<T>,
     {

@@ -1,5 +1,6 @@
 use std::fmt;
 use std::hash::Hash;
+use std::iter::FusedIterator;
 
 use super::{WithState, questions};
 use crate::geometry::Moves;
@@ -43,6 +44,14 @@ pub struct Dijkstra<R, L = [Link; 0]> {
 
 impl<R> Dijkstra<R> {
     /// An engine that follows `rule`, four ways, with no limit.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let climber = Dijkstra::new(|from: &u8, to: &u8| Some(1 + to.saturating_sub(*from)));
+    /// let heights = Grid::from_vec((1, 3), vec![0, 4, 2])?;
+    /// assert_eq!(climber.path(&heights, (0, 0), (0, 2))?.unwrap().cost(), 6.0);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub const fn new(rule: R) -> Self {
         Self { rule, moves: Moves::FOUR, bounds: Bounds::NONE, links: [] }
     }
@@ -50,6 +59,14 @@ impl<R> Dijkstra<R> {
 
 impl<R, L: AsRef<[Link]>> Dijkstra<R, L> {
     /// Sets which steps exist.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let engine = Dijkstra::new(Uniform(ByTerrain)).moves(Moves::EIGHT);
+    /// let path = engine.path(&Grid::from_elem((2, 2), true)?, (0, 0), (1, 1))?.unwrap();
+    /// assert_eq!(path.cost(), 2_f64.sqrt());
+    /// # Ok::<(), Error>(())
+    /// ```
     pub const fn moves(mut self, moves: Moves) -> Self {
         self.moves = moves;
         self
@@ -108,7 +125,15 @@ impl<R, L: AsRef<[Link]>> Dijkstra<R, L> {
     }
 
     /// A cheapest path from any of `sources` to any of `goals`, or `None` if there is none. The
-    /// search stops as soon as it is known. [`CostRule`] has an example.
+    /// search stops as soon as it is known.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let swamp: Grid<char> = "191\n111".parse()?;
+    /// let engine = Dijkstra::new(CellCost(|cell: &char| cell.to_digit(10)));
+    /// assert_eq!(engine.path(&swamp, (0, 0), (0, 2))?.unwrap().draw(&swamp)?, "↓91\n→→↑");
+    /// # Ok::<(), Error>(())
+    /// ```
     ///
     /// # Errors
     /// See [`Dijkstra`](Dijkstra#errors).
@@ -126,7 +151,15 @@ impl<R, L: AsRef<[Link]>> Dijkstra<R, L> {
 
     /// The path to `target` or, if there is none, to the reached cell that is nearest to it as the
     /// crow flies. Of equally near cells it takes the cheapest, and then the first in reading order.
-    /// `None` only if nothing is reached. [`Bfs::path_toward`](crate::Bfs::path_toward) has an example.
+    /// `None` only if nothing is reached.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let shore: Grid<char> = "123~1".parse()?;
+    /// let engine = Dijkstra::new(CellCost(|cell: &char| cell.to_digit(10)));
+    /// assert_eq!(engine.path_toward(&shore, (0, 0), (0, 4))?.unwrap().draw(&shore)?, "→→3~1");
+    /// # Ok::<(), Error>(())
+    /// ```
     ///
     /// # Errors
     /// See [`Dijkstra`](Dijkstra#errors).
@@ -167,7 +200,14 @@ impl<R, L: AsRef<[Link]>> Dijkstra<R, L> {
         questions::all_shortest(self.plan()?, &self.graph(grid)?, sources, goals)
     }
 
-    /// The cost from the nearest of `sources` to every cell. [`Dijkstra`] has an example.
+    /// The cost from the nearest of `sources` to every cell.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let engine = Dijkstra::new(CellCost(|cell: &char| cell.to_digit(10)));
+    /// assert_eq!(engine.distances(&"1231".parse()?, (0, 0))?.to_string(), "0 2 5 6");
+    /// # Ok::<(), Error>(())
+    /// ```
     ///
     /// # Errors
     /// See [`Dijkstra`](Dijkstra#errors).
@@ -276,7 +316,7 @@ impl<R, L: AsRef<[Link]>> Dijkstra<R, L> {
         &self,
         grid: &Grid<T>,
         pos: P,
-    ) -> Result<impl Iterator<Item = (Pos, f64)> + use<T, P, R, L>, Error>
+    ) -> Result<impl FusedIterator<Item = (Pos, f64)> + use<T, P, R, L>, Error>
     where
         R: CostRule<T>,
     {

@@ -1,6 +1,8 @@
 //! The questions that every engine answers, from a user's cells to a result. An engine gives its
 //! choice of kernels, its bounds and its graph.
 
+use std::iter::FusedIterator;
+
 use crate::results::{AllShortest, Path};
 use crate::rules::{Cells, CostRule};
 use crate::search::{Bounds, Query, Search, ShortestDag, cost_error, forgiving, toward};
@@ -89,7 +91,7 @@ pub(crate) fn neighbors<T, R: CostRule<T>>(
     graph: &Forward<T, R>,
     min_rate: f64,
     pos: Pos,
-) -> Result<impl Iterator<Item = (Pos, f64)> + use<T, R>, Error> {
+) -> Result<impl FusedIterator<Item = (Pos, f64)> + use<T, R>, Error> {
     let (layout, mut edges) = (graph.board.layout, Vec::new());
     graph.edges(layout.checked_index(pos)? as u32, |edge| edges.push(edge));
     if let Some(&bad) = edges.iter().find(|edge| edge.rate < min_rate || edge.rate.is_nan()) {

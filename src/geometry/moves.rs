@@ -93,12 +93,27 @@ impl Moves {
     pub const EIGHT: Self = Self::eight(Corners::Avoid);
 
     /// Straight and diagonal moves, under a corner rule.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let floor = Grid::parse_with(".#\n..", |c| Some(c == '.'))?;
+    /// let bfs = Bfs::new(ByTerrain).moves(Moves::eight(Corners::Cut));
+    /// assert_eq!(bfs.distances(&floor, (0, 0))?.to_string(), "0 .\n1 1");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "diagonal")]
     pub const fn eight(corners: Corners) -> Self {
         Self::of(Pattern::Eight(corners))
     }
 
     /// The six moves of a hex board, each of length 1.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let bfs = Bfs::new(ByTerrain).moves(Moves::hex(Hex::OddRows));
+    /// assert_eq!(bfs.neighbors(&Grid::from_elem((3, 3), true)?, (1, 1))?.count(), 6);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub const fn hex(layout: Hex) -> Self {
         Self::of(Pattern::Hex(layout))
     }
@@ -148,6 +163,13 @@ impl Moves {
     ///
     /// A hex board needs an even number of its staggered rows or columns to wrap across them; a
     /// search on any other returns [`Error::OddHexWrap`].
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let bfs = Bfs::new(ByTerrain).moves(Moves::FOUR.wrapping(Wrap::LeftRight));
+    /// assert_eq!(bfs.distances(&Grid::from_elem((1, 5), true)?, (0, 0))?.to_string(), "0 1 2 2 1");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[must_use]
     #[doc(alias = "torus", alias = "toroidal")]
     pub const fn wrapping(mut self, wrap: Wrap) -> Self {
@@ -156,6 +178,13 @@ impl Moves {
     }
 
     /// The same moves, each of length 1: a diagonal costs what a straight step does.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let king = Dijkstra::new(Uniform(ByTerrain)).moves(Moves::EIGHT.unit_lengths());
+    /// assert_eq!(king.path(&Grid::from_elem((8, 8), true)?, (0, 0), (7, 7))?.unwrap().cost(), 7.0);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[must_use]
     #[doc(alias = "Chebyshev")]
     pub const fn unit_lengths(mut self) -> Self {
@@ -194,11 +223,23 @@ impl Moves {
     }
 
     /// The layout, if these are the moves of a hex board.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// assert_eq!(Moves::hex(Hex::OddCols).hex_layout(), Some(Hex::OddCols));
+    /// assert_eq!(Moves::FOUR.hex_layout(), None);
+    /// ```
     pub const fn hex_layout(&self) -> Option<Hex> {
         if let Pattern::Hex(layout) = self.pattern { Some(layout) } else { None }
     }
 
     /// Which edges are joined, if any.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// assert_eq!(Moves::FOUR.wrapping(Wrap::Both).wrapped_edges(), Some(Wrap::Both));
+    /// assert_eq!(Moves::FOUR.wrapped_edges(), None);
+    /// ```
     pub const fn wrapped_edges(&self) -> Option<Wrap> {
         self.wrap
     }

@@ -32,10 +32,10 @@ impl Marks {
 
     pub fn draw(&self, image: &mut RgbImage, tiling: &Tiling) {
         let every = (ARROW_SPACING / tiling.size).ceil() as usize;
-        let is_shown = |pos: Pos| pos.row % every == every / 2 && pos.col % every == every / 2;
-        let arrows = self.arrows.iter().filter(|(from, _)| is_shown(*from));
         let reach = 0.3 * tiling.size * every as f64;
-        let arrows = arrows
+        let shown = self.spaced_arrows(tiling.dim, every);
+        let arrows = shown
+            .iter()
             .flat_map(|&(from, to)| arrow(tiling.centre(from), tiling.heading(from, to), reach));
         outlined(image, arrows, (reach / 10.0).max(0.6), [BLACK, WHITE]);
 
@@ -59,6 +59,20 @@ impl Marks {
             let discs = cells.iter().map(|&pos| [tiling.centre(pos); 2]);
             outlined(image, discs, (0.24 * tiling.size).max(7.0), colours);
         }
+    }
+
+    /// In each square of `side` cells, the arrow nearest its middle. So a thin field gets arrows too.
+    fn spaced_arrows(&self, (rows, cols): (usize, usize), side: usize) -> Vec<(Pos, Pos)> {
+        let off_middle = |(from, _): &(Pos, Pos)| {
+            (from.row % side).abs_diff(side / 2) + (from.col % side).abs_diff(side / 2)
+        };
+        let across = cols.div_ceil(side);
+        let mut squares = vec![None; rows.div_ceil(side) * across];
+        for &(from, to) in &self.arrows {
+            let square = &mut squares[from.row / side * across + from.col / side];
+            *square = square.iter().copied().chain([(from, to)]).min_by_key(off_middle);
+        }
+        squares.into_iter().flatten().collect()
     }
 }
 

@@ -51,17 +51,38 @@ pub struct Picture {
 
 impl Picture {
     /// A picture of `grid`, with each cell in the red, green and blue that `colour` gives.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let image = Picture::new(&Grid::from_elem((1, 1), 200)?, |&heat| [heat, 0, 0]).render()?;
+    /// assert_eq!(image[(32, 32)].0, [200, 0, 0]);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn new<T, C: Into<Rgb<u8>>>(grid: &Grid<T>, mut colour: impl FnMut(&T) -> C) -> Self {
         Self::coloured(grid.dim(), || grid.map(|cell| colour(cell).into()))
     }
 
     /// A picture of `grid` with light floors and dark walls.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let image = Picture::walls(&".#".parse()?, |tile: &char| *tile != '#').render()?;
+    /// assert!(image[(32, 32)].0 > image[(96, 32)].0);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn walls<T>(grid: &Grid<T>, mut is_open: impl FnMut(&T) -> bool) -> Self {
         Self::new(grid, |cell| if is_open(cell) { FLOOR } else { WALL })
     }
 
     /// A picture of `grid` as shaded relief, from green lowlands to pale peaks. A height that
     /// is NaN or infinite is drawn as a wall.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let image = Picture::heights(&Grid::from_vec((1, 2), vec![5, 900])?, |metres| *metres).render()?;
+    /// assert!(image[(32, 32)].0 < image[(96, 32)].0);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn heights<T, H: Into<f64>>(grid: &Grid<T>, mut height: impl FnMut(&T) -> H) -> Self {
         Self::coloured(grid.dim(), || relief(&grid.map(|cell| height(cell).into())))
     }
@@ -72,6 +93,14 @@ impl Picture {
     }
 
     /// Sets the board. Hexes are drawn as hexes, and steps across a wrapping edge run off it.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let floor = Grid::from_elem((1, 3), true)?;
+    /// let image = Picture::walls(&floor, |open| *open).moves(Moves::hex(Hex::OddRows)).render()?;
+    /// assert!(image.height() > 64);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn moves(mut self, moves: Moves) -> Self {
         self.moves = moves;
         self
@@ -79,12 +108,27 @@ impl Picture {
 
     /// Sets the width of a cell in pixels. By default it is from 1 to 64, so that the picture is up
     /// to about 1200 pixels across.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let floor = Grid::from_elem((1, 3), true)?;
+    /// assert_eq!(Picture::walls(&floor, |open| *open).cell_size(10).render()?.dimensions(), (30, 10));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn cell_size(mut self, pixels: u32) -> Self {
         self.cell_size = Some(pixels);
         self
     }
 
     /// Paints `cells` in one colour.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let floor = Grid::from_elem((1, 3), true)?;
+    /// let image = Picture::walls(&floor, |open| *open).fill([(0, 1)], [255, 0, 255]).render()?;
+    /// assert_eq!(image[(96, 32)].0, [255, 0, 255]);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn fill(
         self,
         cells: impl IntoIterator<Item: Into<Pos>>,
@@ -95,12 +139,30 @@ impl Picture {
     }
 
     /// Paints the reached cells in the viridis colour map, from yellow at the sources to purple.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let floor = Grid::from_elem((1, 3), true)?;
+    /// let table = Bfs::new(ByTerrain).distances(&floor, (0, 0))?;
+    /// let image = Picture::walls(&floor, |open| *open).distances(&table).render()?;
+    /// assert_eq!(image[(32, 32)].0, [253, 231, 37]);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn distances<D: Length>(self, distances: &Distances<D>) -> Self {
         self.shade(distances.iter())
     }
 
     /// Paints the reached cells as [`distances`](Self::distances) does, and points an arrow from each
     /// to the next. Where cells are under 16 pixels wide, only some get an arrow.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let floor = Grid::from_elem((1, 3), true)?;
+    /// let flow = Bfs::new(ByTerrain).flow_field(&floor, (0, 0))?;
+    /// let image = Picture::walls(&floor, |open| *open).flow_field(&flow).render()?;
+    /// assert_eq!(image[(96, 32)].0, [255; 3]);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn flow_field<D: Length>(mut self, flow: &FlowField<D>) -> Self {
         if self.colours.is_ok() {
             self.marks
@@ -111,6 +173,15 @@ impl Picture {
     }
 
     /// Adds a path, as a red line.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let floor = Grid::from_elem((1, 3), true)?;
+    /// let path = shortest_path(&floor, (0, 0), (0, 2))?.unwrap();
+    /// let image = Picture::walls(&floor, |open| *open).path(&path).render()?;
+    /// assert_eq!(image[(96, 32)].0, [225, 30, 45]);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn path(mut self, path: &Path) -> Self {
         self.marks.paths.push(path.cells().to_vec());
         self
@@ -132,18 +203,41 @@ impl Picture {
     }
 
     /// Marks sources with white discs.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let floor = Grid::from_elem((1, 3), true)?;
+    /// let image = Picture::walls(&floor, |open| *open).sources([(0, 1)]).render()?;
+    /// assert_eq!(image[(96, 32)].0, [255; 3]);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn sources(mut self, cells: impl IntoIterator<Item: Into<Pos>>) -> Self {
         self.marks.sources.extend(cells.into_iter().map(Into::into));
         self
     }
 
     /// Marks goals with black discs.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let floor = Grid::from_elem((1, 3), true)?;
+    /// let image = Picture::walls(&floor, |open| *open).goals([(0, 1)]).render()?;
+    /// assert_eq!(image[(96, 32)].0, [0; 3]);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn goals(mut self, cells: impl IntoIterator<Item: Into<Pos>>) -> Self {
         self.marks.goals.extend(cells.into_iter().map(Into::into));
         self
     }
 
     /// Draws the picture. [`RgbImage::save`] then writes it as a PNG file.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let floor = Grid::from_elem((1, 3), true)?;
+    /// assert_eq!(Picture::walls(&floor, |open| *open).render()?.dimensions(), (192, 64));
+    /// # Ok::<(), Error>(())
+    /// ```
     ///
     /// # Errors
     /// - [`Error::PictureSize`] for no pixels or more than 2²⁶, before any are allocated;

@@ -1,4 +1,5 @@
 use std::fmt;
+use std::iter::FusedIterator;
 
 use super::Path;
 use crate::geometry::{Board, Plane};
@@ -45,36 +46,84 @@ impl AllShortest {
     }
 
     /// The steps in the first of the [`paths`](Self::paths). No other has fewer.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let room = Grid::from_elem((2, 3), true)?;
+    /// let all = Bfs::new(ByTerrain).all_shortest(&room, (0, 0), (1, 1))?.unwrap();
+    /// assert_eq!(all.steps(), 2);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn steps(&self) -> usize {
         self.steps
     }
 
     /// What each path costs, as [`Path::cost`] gives it.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let room = Grid::from_elem((2, 3), true)?;
+    /// let all = Bfs::new(ByTerrain).all_shortest(&room, (0, 0), (1, 1))?.unwrap();
+    /// assert_eq!(all.cost(), 2.0);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn cost(&self) -> f64 {
         self.cost
     }
 
     /// How many paths there are, or `None` if that is too many for a `u128`, or if steps that cost 0
     /// make it endless.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let room = Grid::from_elem((2, 3), true)?;
+    /// let all = Bfs::new(ByTerrain).all_shortest(&room, (0, 0), (1, 1))?.unwrap();
+    /// assert_eq!(all.count(), Some(2));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn count(&self) -> Option<u128> {
         self.count
     }
 
     /// The cells that lie on any of the paths, in reading order.
-    pub fn cells(&self) -> impl ExactSizeIterator<Item = Pos> + '_ {
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let room = Grid::from_elem((2, 3), true)?;
+    /// let all = Bfs::new(ByTerrain).all_shortest(&room, (0, 0), (1, 1))?.unwrap();
+    /// assert!(all.cells().eq([(0, 0), (0, 1), (1, 0), (1, 1)].map(Pos::from)));
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn cells(&self) -> impl ExactSizeIterator<Item = Pos> + FusedIterator + '_ {
         self.in_reading_order.iter().map(|&index| self.layout.pos(index as usize))
     }
 
     /// Whether `pos` lies on any of the paths.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let room = Grid::from_elem((2, 3), true)?;
+    /// let all = Bfs::new(ByTerrain).all_shortest(&room, (0, 0), (1, 1))?.unwrap();
+    /// assert!(all.contains((1, 0)) && !all.contains((0, 2)));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn contains(&self, pos: impl Into<Pos>) -> bool {
         let index = self.layout.checked_index(pos.into());
         index.is_ok_and(|index| self.in_reading_order.binary_search(&(index as u32)).is_ok())
     }
 
     /// The paths, each made only when it is asked for, in time that follows its length.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let room = Grid::from_elem((2, 3), true)?;
+    /// let all = Bfs::new(ByTerrain).all_shortest(&room, (0, 0), (1, 1))?.unwrap();
+    /// assert!(all.paths().any(|path| path.cells()[1] == Pos::new(1, 0)));
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "iter")]
-    pub fn paths(&self) -> impl Iterator<Item = Path> + '_ {
-        self.dag.paths().map(|indices| {
+    pub fn paths(&self) -> impl FusedIterator<Item = Path> + '_ {
+        self.dag.paths().fuse().map(|indices| {
             let cells = indices.iter().map(|&index| self.layout.pos(index as usize));
             Path::new(cells.collect(), self.cost, self.plane)
         })

@@ -50,24 +50,56 @@ pub struct Distances<D: Length = u32>(
 pub struct FlowField<D: Length = u32>(pub(crate) Tree<D>);
 
 macro_rules! field_methods {
-    ($($face:ident),+) => {$(
+    ($($face:ident from $search:literal),+) => {$(
         impl<D: Length> $face<D> {
             /// The rows and columns of the grid that was searched.
+            ///
+            /// ```
+            /// # use brushfire::*;
+            /// let floor = Grid::from_vec((1, 4), vec![true, true, false, true])?;
+            #[doc = concat!("let field = Bfs::new(ByTerrain).", $search, "(&floor, (0, 0))?;")]
+            /// assert_eq!(field.dim(), (1, 4));
+            /// # Ok::<(), Error>(())
+            /// ```
             pub fn dim(&self) -> (usize, usize) {
                 self.0.board.layout.dim()
             }
 
             /// The distance at `pos`, or `None` if it was not reached or is outside the grid.
+            ///
+            /// ```
+            /// # use brushfire::*;
+            /// let floor = Grid::from_vec((1, 4), vec![true, true, false, true])?;
+            #[doc = concat!("let field = Bfs::new(ByTerrain).", $search, "(&floor, (0, 0))?;")]
+            /// assert_eq!((field.get((0, 1)), field.get((0, 3))), (Some(1), None));
+            /// # Ok::<(), Error>(())
+            /// ```
             pub fn get(&self, pos: impl Into<Pos>) -> Option<D> {
                 self.0.get(pos.into())
             }
 
             /// The reached cells with their distances, in reading order.
+            ///
+            /// ```
+            /// # use brushfire::*;
+            /// let floor = Grid::from_vec((1, 4), vec![true, true, false, true])?;
+            #[doc = concat!("let field = Bfs::new(ByTerrain).", $search, "(&floor, (0, 0))?;")]
+            /// assert!(field.iter().eq([(Pos::new(0, 0), 0), (Pos::new(0, 1), 1)]));
+            /// # Ok::<(), Error>(())
+            /// ```
             pub fn iter(&self) -> Reached<'_, D> {
                 Reached::new(&self.0)
             }
 
             /// The distances as an array, with `unreached` where there is none.
+            ///
+            /// ```
+            /// # use brushfire::*;
+            /// let floor = Grid::from_vec((1, 4), vec![true, true, false, true])?;
+            #[doc = concat!("let field = Bfs::new(ByTerrain).", $search, "(&floor, (0, 0))?;")]
+            /// assert_eq!(field.to_array(99), ndarray::array![[0, 1, 99, 99]]);
+            /// # Ok::<(), Error>(())
+            /// ```
             pub fn to_array(&self, unreached: D) -> Array2<D> {
                 Array2::from_shape_vec(self.dim(), self.0.to_vec(unreached))
                     .expect("there is a distance for every cell")
@@ -104,7 +136,7 @@ macro_rules! field_methods {
     )+};
 }
 
-field_methods!(Distances, FlowField);
+field_methods!(Distances from "distances", FlowField from "flow_field");
 
 impl<D: Length> Distances<D> {
     pub(crate) fn of(tree: Tree<D>) -> Self {
@@ -112,6 +144,13 @@ impl<D: Length> Distances<D> {
     }
 
     /// A shortest path from the nearest source to `pos`, if it was reached.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let table = Bfs::new(ByTerrain).distances(&Grid::from_elem((1, 5), true)?, (0, 0))?;
+    /// assert_eq!(table.path_to((0, 3)).unwrap().steps(), 3);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn path_to(&self, pos: impl Into<Pos>) -> Option<Path> {
         let (Self(tree, routes), pos) = (self, pos.into());
         let Some(routes) = routes else { return Some(Path::along(&tree.board, tree.trail(pos)?)) };
@@ -145,18 +184,38 @@ impl<D: Length> Distances<D> {
 
 impl<D: Length> FlowField<D> {
     /// The cell to step to from `pos`. `None` at a goal, and where no goal can be reached.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let flow = Bfs::new(ByTerrain).flow_field(&Grid::from_elem((1, 6), true)?, [(0, 0), (0, 5)])?;
+    /// assert_eq!((flow.next((0, 3)), flow.next((0, 5))), (Some(Pos::new(0, 4)), None));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn next(&self, pos: impl Into<Pos>) -> Option<Pos> {
         let pos = pos.into();
         self.0.get(pos).and_then(|_| self.0.parent(pos))
     }
 
     /// The path that [`next`](Self::next) follows from `pos` to its nearest goal, if it has one.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let flow = Bfs::new(ByTerrain).flow_field(&Grid::from_elem((1, 6), true)?, [(0, 0), (0, 5)])?;
+    /// assert_eq!(flow.path_from((0, 3)).unwrap().end(), Pos::new(0, 5));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn path_from(&self, pos: impl Into<Pos>) -> Option<Path> {
         Some(Path::along(&self.0.board, self.0.trail(pos.into())?))
     }
 
     /// For each cell, the goal that [`next`](Self::next) leads to, if it has one.
-    /// [`Distances::nearest_sources`] has an example.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let flow = Bfs::new(ByTerrain).flow_field(&Grid::from_elem((1, 6), true)?, [(0, 0), (0, 5)])?;
+    /// assert_eq!(flow.nearest_goals().map(|goal| goal.unwrap().col).to_string(), "000555");
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "Voronoi", alias = "catchment")]
     pub fn nearest_goals(&self) -> Grid<Option<Pos>> {
         roots(&self.0)

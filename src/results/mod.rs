@@ -15,5 +15,5 @@ pub use distances::{Distances, FlowField};
 pub use path::Path;
 pub use polyline::Polyline;
 pub use reached::Reached;
-pub use regions::Regions;
+pub use regions::{Regions, RegionsIter};
 pub use route::Route;

@@ -1,4 +1,5 @@
 use std::fmt::Display;
+use std::iter::FusedIterator;
 use std::{slice, vec};
 
 use crate::geometry::{Board, Plane};
@@ -42,44 +43,105 @@ impl Path {
     }
 
     /// The cells in the order of travel. There is at least one.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let floor = Grid::parse_with("..\n#.", |c| Some(c == '.'))?;
+    /// let path = shortest_path(&floor, (0, 0), (1, 1))?.unwrap();
+    /// assert_eq!(path.cells(), [(0, 0), (0, 1), (1, 1)].map(Pos::from));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn cells(&self) -> &[Pos] {
         &self.cells
     }
 
     /// The cells, without the rest.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let floor = Grid::parse_with("..\n#.", |c| Some(c == '.'))?;
+    /// let path = shortest_path(&floor, (0, 0), (1, 1))?.unwrap();
+    /// assert_eq!(path.into_cells().pop(), Some(Pos::new(1, 1)));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn into_cells(self) -> Vec<Pos> {
         self.cells
     }
 
     /// An iterator over [`cells`](Self::cells).
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let floor = Grid::parse_with("..\n#.", |c| Some(c == '.'))?;
+    /// let path = shortest_path(&floor, (0, 0), (1, 1))?.unwrap();
+    /// assert!(path.iter().all(|pos| floor[pos]));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn iter(&self) -> slice::Iter<'_, Pos> {
         self.cells.iter()
     }
 
     /// The number of steps: one fewer than the cells.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let floor = Grid::parse_with("..\n#.", |c| Some(c == '.'))?;
+    /// let path = shortest_path(&floor, (0, 0), (1, 1))?.unwrap();
+    /// assert_eq!(path.steps(), 2);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "len", alias = "length")]
     pub fn steps(&self) -> usize {
         self.cells.len() - 1
     }
 
     /// The total that the engine minimised: for [`Bfs`](crate::Bfs), the number of steps.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let floor = Grid::parse_with("..\n#.", |c| Some(c == '.'))?;
+    /// let path = shortest_path(&floor, (0, 0), (1, 1))?.unwrap();
+    /// assert_eq!(path.cost(), 2.0);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn cost(&self) -> f64 {
         self.cost
     }
 
     /// The source that the path starts from.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let path = shortest_path(&Grid::from_elem((1, 9), true)?, [(0, 0), (0, 8)], (0, 6))?.unwrap();
+    /// assert_eq!(path.start(), Pos::new(0, 8));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn start(&self) -> Pos {
         self.cells[0]
     }
 
     /// The cell that the path ends at.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let path = shortest_path(&Grid::from_elem((1, 9), true)?, (0, 6), [(0, 0), (0, 8)])?.unwrap();
+    /// assert_eq!(path.end(), Pos::new(0, 8));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn end(&self) -> Pos {
         self.cells[self.steps()]
     }
 
     /// The two ends and the cells where the path turns; for a path of one cell, that cell.
     /// Going straight on along hexes or across a wrapping edge is no turn.
-    pub fn waypoints(&self) -> impl Iterator<Item = Pos> + '_ {
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let path = shortest_path(&Grid::from_elem((1, 9), true)?, (0, 0), (0, 8))?.unwrap();
+    /// assert!(path.waypoints().eq([Pos::new(0, 0), Pos::new(0, 8)]));
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn waypoints(&self) -> impl FusedIterator<Item = Pos> + '_ {
         let heading = |step: usize| self.plane.displacement(self.cells[step], self.cells[step + 1]);
         (0..self.cells.len())
             .filter(move |&at| at == 0 || at == self.steps() || heading(at - 1) != heading(at))

@@ -1,4 +1,6 @@
 use std::fmt;
+use std::iter::FusedIterator;
+use std::ops::Range;
 
 use crate::storage::{Bits, Runs};
 use crate::values::{Grid, Layout, Pos, write_table};
@@ -49,42 +51,82 @@ impl Regions {
     }
 
     /// The rows and columns of the grid that was searched.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let floor = Grid::from_vec((1, 4), vec![true, true, false, true])?;
+    /// let regions = Bfs::new(ByTerrain).regions(&floor)?;
+    /// assert_eq!(regions.dim(), (1, 4));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn dim(&self) -> (usize, usize) {
         self.layout.dim()
     }
 
     /// The number of regions.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let floor = Grid::from_vec((1, 4), vec![true, true, false, true])?;
+    /// let regions = Bfs::new(ByTerrain).regions(&floor)?;
+    /// assert_eq!(regions.count(), 2);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn count(&self) -> usize {
         self.sizes.len()
     }
 
     /// The region at `pos`, or `None` for a wall and outside the grid.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let floor = Grid::from_vec((1, 4), vec![true, true, false, true])?;
+    /// let regions = Bfs::new(ByTerrain).regions(&floor)?;
+    /// assert_eq!((regions.get((0, 3)), regions.get((0, 2))), (Some(1), None));
+    /// # Ok::<(), Error>(())
+    /// ```
     #[inline]
     pub fn get(&self, pos: impl Into<Pos>) -> Option<usize> {
         self.at(self.layout.checked_index(pos.into()).ok()?).map(|region| region as usize)
     }
 
     /// The number of cells in each region.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let floor = Grid::from_vec((1, 4), vec![true, true, false, true])?;
+    /// let regions = Bfs::new(ByTerrain).regions(&floor)?;
+    /// assert_eq!(regions.sizes(), [2, 1]);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn sizes(&self) -> &[usize] {
         &self.sizes
     }
 
     /// The open cells with their regions, in reading order.
-    pub fn iter(&self) -> impl Iterator<Item = (Pos, usize)> + '_ {
-        self.indices().map(|(index, region)| (self.layout.pos(index), region as usize))
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let floor = Grid::from_vec((1, 4), vec![true, true, false, true])?;
+    /// let regions = Bfs::new(ByTerrain).regions(&floor)?;
+    /// assert_eq!(regions.iter().last(), Some((Pos::new(0, 3), 1)));
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn iter(&self) -> RegionsIter<'_> {
+        RegionsIter { regions: self, indices: 0..self.layout.len() }
     }
 
     /// The region of every cell, with `None` for a wall.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let floor = Grid::from_vec((1, 4), vec![true, true, false, true])?;
+    /// let regions = Bfs::new(ByTerrain).regions(&floor)?;
+    /// assert_eq!(regions.to_grid().find(Option::is_none), Some(Pos::new(0, 2)));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn to_grid(&self) -> Grid<Option<usize>> {
         Grid::over(self.layout, |pos| self.get(pos))
-    }
-
-    fn indices(&self) -> impl Iterator<Item = (usize, u32)> + '_ {
-        let mut runs = 0;
-        self.runs.open.ones().map(move |index| {
-            runs += usize::from(self.runs.starts.get(index));
-            (index, self.labels[runs - 1])
-        })
     }
 
     #[inline]
@@ -92,6 +134,44 @@ impl Regions {
         self.runs.open.get(index).then(|| self.labels[self.runs.at(index) as usize])
     }
 }
+
+/// The open cells with their regions, in reading order. Made by [`Regions::iter`].
+#[derive(Clone, Debug)]
+pub struct RegionsIter<'a> {
+    regions: &'a Regions,
+    indices: Range<usize>,
+}
+
+impl Iterator for RegionsIter<'_> {
+    type Item = (Pos, usize);
+
+    #[inline]
+    fn next(&mut self) -> Option<(Pos, usize)> {
+        self.indices.find_map(|index| {
+            let region = self.regions.at(index)?;
+            Some((self.regions.layout.pos(index), region as usize))
+        })
+    }
+}
+
+impl FusedIterator for RegionsIter<'_> {}
+
+impl<'a> IntoIterator for &'a Regions {
+    type Item = (Pos, usize);
+    type IntoIter = RegionsIter<'a>;
+
+    fn into_iter(self) -> RegionsIter<'a> {
+        self.iter()
+    }
+}
+
+impl PartialEq for Regions {
+    fn eq(&self, other: &Self) -> bool {
+        self.dim() == other.dim() && self.iter().eq(other)
+    }
+}
+
+impl Eq for Regions {}
 
 impl fmt::Display for Regions {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -34,6 +34,12 @@ pub struct Step<'a, T> {
 
 impl<'a, T> Step<'a, T> {
     /// The straight step between two positions, for testing a rule.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let step = Step::new(&'a', &'b', (0, 0), (3, 4));
+    /// assert_eq!((*step.to, step.offset, step.length), ('b', (3, 4), 5.0));
+    /// ```
     pub fn new(from: &'a T, to: &'a T, from_pos: impl Into<Pos>, to_pos: impl Into<Pos>) -> Self {
         let (from_pos, to_pos) = (from_pos.into(), to_pos.into());
         let offset = from_pos.offset_to(to_pos);

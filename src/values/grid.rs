@@ -1,5 +1,6 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
+use std::iter::FusedIterator;
 use std::ops::{Index, IndexMut};
 
 use ndarray::{Array2, ArrayRef2, ArrayView2, ArrayViewMut2, s};
@@ -31,6 +32,12 @@ pub struct Grid<T> {
 impl<T: Clone> Grid<T> {
     /// A grid of `(rows, cols)` cells, each made by `cell`, in reading order.
     ///
+    /// ```
+    /// # use brushfire::*;
+    /// assert_eq!(Grid::from_fn((2, 3), |pos| pos.row + pos.col)?.to_string(), "012\n123");
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
     /// # Errors
     /// [`Error::Empty`] or [`Error::TooLarge`], before anything is allocated.
     pub fn from_fn(dim: (usize, usize), mut cell: impl FnMut(Pos) -> T) -> Result<Self, Error> {
@@ -56,6 +63,12 @@ impl<T: Clone> Grid<T> {
 
     /// A grid of `(rows, cols)` clones of `cell`.
     ///
+    /// ```
+    /// # use brushfire::*;
+    /// assert_eq!(Grid::from_elem((2, 3), '.')?.to_string(), "...\n...");
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
     /// # Errors
     /// [`Error::Empty`] or [`Error::TooLarge`].
     pub fn from_elem(dim: (usize, usize), cell: T) -> Result<Self, Error> {
@@ -63,6 +76,12 @@ impl<T: Clone> Grid<T> {
     }
 
     /// A grid of `(rows, cols)` from its cells in reading order.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// assert_eq!(Grid::from_vec((2, 2), vec![1, 2, 3, 4])?.to_string(), "12\n34");
+    /// # Ok::<(), Error>(())
+    /// ```
     ///
     /// # Errors
     /// [`Error::Empty`], [`Error::TooLarge`] or [`Error::WrongCellCount`].
@@ -94,55 +113,127 @@ impl<T: Clone> Grid<T> {
 
 impl<T> Grid<T> {
     /// The number of rows and of columns.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let grid: Grid<char> = "abc\ndef".parse()?;
+    /// assert_eq!(grid.dim(), (2, 3));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn dim(&self) -> (usize, usize) {
         self.layout.dim()
     }
 
     /// The number of rows.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let grid: Grid<char> = "abc\ndef".parse()?;
+    /// assert_eq!(grid.nrows(), 2);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "height")]
     pub fn nrows(&self) -> usize {
         self.layout.rows
     }
 
     /// The number of columns.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let grid: Grid<char> = "abc\ndef".parse()?;
+    /// assert_eq!(grid.ncols(), 3);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "width")]
     pub fn ncols(&self) -> usize {
         self.layout.cols
     }
 
     /// The cell at `pos`, or `None` outside the grid.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let grid: Grid<char> = "abc\ndef".parse()?;
+    /// assert_eq!((grid.get((1, 0)), grid.get((2, 0))), (Some(&'d'), None));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn get(&self, pos: impl Into<Pos>) -> Option<&T> {
         let pos = pos.into();
         self.layout.contains(pos).then(|| &self[pos])
     }
 
     /// The cell at `pos` to edit, or `None` outside the grid.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let mut grid: Grid<char> = "abc\ndef".parse()?;
+    /// *grid.get_mut((1, 0)).unwrap() = '#';
+    /// assert_eq!(grid.to_string(), "abc\n#ef");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn get_mut(&mut self, pos: impl Into<Pos>) -> Option<&mut T> {
         let pos = pos.into();
         self.layout.contains(pos).then(|| &mut self[pos])
     }
 
     /// The cells as an ndarray view.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let grid: Grid<char> = "abc\ndef".parse()?;
+    /// assert_eq!(grid.view().column(1).to_vec(), ['b', 'e']);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn view(&self) -> ArrayView2<'_, T> {
         self.padded.slice(s![1..=self.nrows(), 1..=self.ncols()])
     }
 
     /// The cells as an ndarray view to edit.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let mut grid: Grid<char> = "abc\ndef".parse()?;
+    /// grid.view_mut().column_mut(1).fill('#');
+    /// assert_eq!(grid.to_string(), "a#c\nd#f");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn view_mut(&mut self) -> ArrayViewMut2<'_, T> {
         self.padded.slice_mut(s![1..=self.layout.rows, 1..=self.layout.cols])
     }
 
     /// Every cell with its position, in reading order.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let grid: Grid<char> = "abc\ndef".parse()?;
+    /// assert_eq!(grid.iter().nth(3), Some((Pos::new(1, 0), &'d')));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn iter(&self) -> GridIter<'_, T> {
         GridIter { grid: self, next: Pos::new(0, 0) }
     }
 
     /// The first position, in reading order, whose cell matches.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let grid: Grid<char> = "abc\ndef".parse()?;
+    /// assert_eq!(grid.find(|cell| *cell > 'd'), Some(Pos::new(1, 1)));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn find(&self, mut matches: impl FnMut(&T) -> bool) -> Option<Pos> {
         self.iter().find(|(_, cell)| matches(cell)).map(|(pos, _)| pos)
     }
 
     /// A grid of the same size, made by calling `convert` on each cell once, in reading order.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let grid: Grid<char> = "abc\ndef".parse()?;
+    /// assert_eq!(grid.map(char::to_ascii_uppercase).to_string(), "ABC\nDEF");
+    /// # Ok::<(), Error>(())
+    /// ```
     ///
     /// # Panics
     /// If there is no memory for the new grid.
@@ -274,6 +365,8 @@ impl<'a, T> Iterator for GridIter<'a, T> {
 }
 
 impl<T> ExactSizeIterator for GridIter<'_, T> {}
+
+impl<T> FusedIterator for GridIter<'_, T> {}
 
 impl<'a, T> IntoIterator for &'a Grid<T> {
     type Item = (Pos, &'a T);

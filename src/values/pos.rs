@@ -21,11 +21,19 @@ pub struct Pos {
 
 impl Pos {
     /// The position at `row` and `col`.
+    ///
+    /// ```
+    /// assert_eq!(brushfire::Pos::new(2, 5).row, 2);
+    /// ```
     pub const fn new(row: usize, col: usize) -> Self {
         Self { row, col }
     }
 
     /// The position `x` cells from the left and `y` from the top.
+    ///
+    /// ```
+    /// assert_eq!(brushfire::Pos::from_xy(5, 2).row, 2);
+    /// ```
     pub const fn from_xy(x: usize, y: usize) -> Self {
         Self::new(y, x)
     }

@@ -1,9 +1,9 @@
 use std::cell::Cell;
 use std::panic::catch_unwind;
 
-use brushfire::{Bfs, ByStep, ByTerrain, Error, Grid, Moves, Passable, Step, shortest_path};
+use brushfire::{Bfs, ByStep, ByTerrain, Error, Grid, Moves, Passable, Pos, Step, shortest_path};
 
-use crate::grid;
+use crate::{FLOOR, grid};
 
 #[test]
 fn a_rule_that_allows_everything_cannot_leave_the_grid() {
@@ -81,4 +81,35 @@ fn a_route_is_drawn_over_any_grid_that_holds_it() {
     assert_eq!(path.draw(&maze).unwrap(), "↓#E\n→→↑");
     assert_eq!(path.draw(&maze.map(|&cell| cell as u8)).unwrap(), " ↓ 35 69\n →  →  ↑");
     assert!(matches!(path.draw(&grid("...")), Err(Error::OutOfBounds { .. })));
+}
+
+#[test]
+fn regions_compare_by_their_cells_and_iterate_in_reading_order() {
+    let regions = |text| Bfs::new(FLOOR).regions(&grid(text)).unwrap();
+    assert_eq!(regions(".#\n#."), regions("a#\n#b"));
+    assert_ne!(regions(".#\n#."), regions("..\n#."));
+    assert_ne!(regions(".#"), regions(".##"));
+    assert_eq!(Vec::from_iter(&regions(".#\n#.")), [(Pos::new(0, 0), 0), (Pos::new(1, 1), 1)]);
+}
+
+#[test]
+fn iterators_stay_finished() {
+    fn count(mut items: impl std::iter::FusedIterator) -> usize {
+        let count = items.by_ref().count();
+        assert!(items.next().is_none() && items.next().is_none());
+        count
+    }
+    let (bfs, floor) = (Bfs::new(FLOOR), grid("..\n.."));
+    let all = bfs.all_shortest(&floor, (0, 0), (1, 1)).unwrap().unwrap();
+    let counts = [
+        count(floor.iter()),
+        count(bfs.regions(&floor).unwrap().iter()),
+        count(bfs.distances(&floor, (0, 0)).unwrap().iter()),
+        count(bfs.frontiers(&floor, (0, 0)).unwrap()),
+        count(bfs.neighbors(&floor, (0, 0)).unwrap()),
+        count(all.cells()),
+        count(all.paths()),
+        count(all.paths().next().unwrap().waypoints()),
+    ];
+    assert_eq!(counts, [4, 4, 4, 3, 2, 4, 2, 3]);
 }

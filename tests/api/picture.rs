@@ -56,6 +56,17 @@ fn fields_run_from_light_to_dark_and_leave_walls_alone() {
 }
 
 #[test]
+fn a_thin_field_has_arrows() {
+    for dim in [(1, 300), (2, 300), (300, 1), (40, 300)] {
+        let floor = Grid::from_fn(dim, |pos| pos.row == 0 || pos.col == 0).unwrap();
+        let flow = Bfs::new(ByTerrain).flow_field(&floor, (0, 0)).unwrap();
+        let image = Picture::walls(&floor, |open| *open).flow_field(&flow).render().unwrap();
+        // No colour of the field is near white.
+        assert!(image.pixels().any(|pixel| pixel.0.iter().all(|&part| part > 200)), "{dim:?}");
+    }
+}
+
+#[test]
 fn odd_heights_still_make_a_picture() {
     for heights in [[1.0; 3], [f64::NAN; 3], [f64::MIN, f64::MAX, f64::INFINITY]] {
         let grid = Grid::from_vec((1, 3), heights.to_vec()).unwrap();

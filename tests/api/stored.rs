@@ -101,3 +101,12 @@ fn paths_that_jump_or_come_back_are_stored_whole() {
         assert!(damaged.unwrap_err().to_string().contains("one state for each cell"));
     }
 }
+
+#[test]
+fn a_nan_cell_comes_back_from_json_only_as_none() {
+    let json =
+        serde_json::to_string(&Grid::from_vec((1, 2), vec![f64::NAN, 2.0]).unwrap()).unwrap();
+    assert!(serde_json::from_str::<Grid<f64>>(&json).is_err());
+    let loaded: Grid<Option<f64>> = serde_json::from_str(&json).unwrap();
+    assert_eq!((loaded[(0, 0)], loaded[(0, 1)]), (None, Some(2.0)));
+}

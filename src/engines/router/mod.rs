@@ -50,6 +50,14 @@ impl Router {
     /// Prepares a router for the cells of `grid` that `is_open` picks. It takes a few times as long
     /// as one search of the whole map.
     ///
+    /// ```
+    /// # use brushfire::*;
+    /// let tiles: Grid<char> = ".#\n..".parse()?;
+    /// let router = Router::new(&tiles, |tile| *tile != '#', Moves::EIGHT)?;
+    /// assert_eq!(router.path((0, 0), (1, 1))?.unwrap().steps(), 2);
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
     /// # Errors
     /// [`Error::UnsupportedMoves`] for any moves but [`Moves::FOUR`] and [`Moves::EIGHT`].
     pub fn new<T>(
@@ -93,11 +101,25 @@ impl Router {
     }
 
     /// The rows and columns of the map.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let router = Router::new(&"..#.".parse()?, |tile: &char| *tile != '#', Moves::FOUR)?;
+    /// assert_eq!(router.dim(), (1, 4));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn dim(&self) -> (usize, usize) {
         self.layout.dim()
     }
 
     /// Whether `pos` is a floor. Outside the map it is not.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let router = Router::new(&"..#.".parse()?, |tile: &char| *tile != '#', Moves::FOUR)?;
+    /// assert!(router.is_open((0, 1)) && !router.is_open((0, 2)));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn is_open(&self, pos: impl Into<Pos>) -> bool {
         self.layout.checked_index(pos.into()).is_ok_and(|index| self.tables.open[index])
     }
@@ -106,6 +128,14 @@ impl Router {
     ///
     /// The time follows the lengths of the open lines through the cell. An edit that may join or split
     /// parts of the map also searches them, by blocks of 16×16 cells, until they meet or one ends.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let mut router = Router::new(&"..#.".parse()?, |tile: &char| *tile != '#', Moves::FOUR)?;
+    /// router.set_open((0, 2), true)?;
+    /// assert_eq!(router.path((0, 0), (0, 3))?.unwrap().steps(), 3);
+    /// # Ok::<(), Error>(())
+    /// ```
     ///
     /// # Errors
     /// [`Error::OutOfBounds`] for a position outside the map.
@@ -130,6 +160,13 @@ impl Router {
     /// Whether there is a path between two cells, by a look-up. A wall is connected to nothing, not
     /// even to itself.
     ///
+    /// ```
+    /// # use brushfire::*;
+    /// let router = Router::new(&"..#.".parse()?, |tile: &char| *tile != '#', Moves::FOUR)?;
+    /// assert!(router.connected((0, 0), (0, 1))? && !router.connected((0, 0), (0, 3))?);
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
     /// # Errors
     /// [`Error::OutOfBounds`] for a position outside the map.
     #[doc(alias = "reachable")]
@@ -140,6 +177,14 @@ impl Router {
     }
 
     /// A shortest path, with every cell, or `None` if the two are not [connected](Self::connected).
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let router = Router::new(&"..#.".parse()?, |tile: &char| *tile != '#', Moves::FOUR)?;
+    /// assert_eq!(router.path((0, 0), (0, 1))?.unwrap().steps(), 1);
+    /// assert_eq!(router.path((0, 0), (0, 3))?, None);
+    /// # Ok::<(), Error>(())
+    /// ```
     ///
     /// # Errors
     /// [`Error::OutOfBounds`] for a position outside the map.
@@ -186,6 +231,15 @@ impl Router {
 
     /// Whether `path` can be walked on the map as it is now, with this router's moves and without
     /// cutting a corner. A clear path need not be the shortest.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let mut router = Router::new(&"..#.".parse()?, |tile: &char| *tile != '#', Moves::FOUR)?;
+    /// let path = router.path((0, 0), (0, 1))?.unwrap();
+    /// router.set_open((0, 1), false)?;
+    /// assert!(!router.is_clear(&path));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn is_clear(&self, path: &Path) -> bool {
         let is_legal =
             |from: Pos, to: Pos| match (from.row.abs_diff(to.row), from.col.abs_diff(to.col)) {
