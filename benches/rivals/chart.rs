@@ -3,12 +3,14 @@
 use crate::common::contest::{Arena, times};
 
 /// Each bar's caption, job and rival. All text in the chart comes from here, and none needs escaping.
-const BARS: [(&str, &str, &str); 6] = [
+const BARS: [(&str, &str, &str); 8] = [
     ("Router, 8 ways", "crates: Router", "pathfinding::astar"),
+    ("CostRouter, 8 ways", "crates: CostRouter", "pathfinding::astar"),
     ("shortest_path", "crates: path, four ways", "pathfinding::astar"),
+    ("AStar, 8 ways", "crates: A*, eight ways", "pathfinding::astar"),
+    ("Search with state", "crates: puzzles", "pathfinding"),
     ("shortest_path", "path, four ways", "textbook"),
     ("Bfs::distances", "distances, four ways", "textbook"),
-    ("AStar, 8 ways", "crates: A*, eight ways", "pathfinding::astar"),
     ("Dijkstra::distances", "cost field", "binary heap"),
 ];
 
