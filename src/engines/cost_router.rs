@@ -44,7 +44,7 @@ pub struct CostRouter {
 
 impl CostRouter {
     /// Prepares a router. `cost` gives what a cell costs to enter, or `None` or infinity for a wall.
-    /// It takes as long as 20 to 40 searches of the whole map.
+    /// It takes as long as about 20 searches of the whole map.
     ///
     /// ```
     /// # use brushfire::*;
@@ -108,9 +108,9 @@ impl CostRouter {
 
     /// Sets what a cell costs to enter, or with `None` makes it a wall. Every later answer allows for it.
     ///
-    /// Most edits take microseconds. Lowering costs weakens the landmarks, and queries slow towards
-    /// [`AStar`](crate::AStar)'s speed; while they are weak, one edit in 24 takes a search of the whole
-    /// map to renew one.
+    /// An edit repairs the landmarks around its cell. A saving that reaches much of the map weakens them
+    /// instead, which slows queries. While they are weak, one edit in 24 takes a search of the whole map
+    /// to renew one.
     ///
     /// ```
     /// # use brushfire::*;
