@@ -108,9 +108,9 @@ impl CostRouter {
 
     /// Sets what a cell costs to enter, or with `None` makes it a wall. Every later answer allows for it.
     ///
-    /// An edit repairs the landmarks around its cell. A saving that reaches much of the map weakens them
-    /// instead, which slows queries. While they are weak, one edit in 24 takes a search of the whole map
-    /// to renew one.
+    /// An edit repairs the landmarks at its cell. Lowering a cost or opening a wall can weaken them, which
+    /// slows queries. While they are weak, an edit now and then takes a search of the whole map to renew
+    /// one: about one edit in 45 on a 512² map.
     ///
     /// ```
     /// # use brushfire::*;
@@ -127,13 +127,11 @@ impl CostRouter {
         let pos = pos.into();
         self.tolls.layout().checked_index(pos)?;
         let (old, toll) = (self.tolls[pos], checked(pos, cost.unwrap_or(f64::INFINITY))?);
-        let rule = Evened::new(&self.moves);
-        let graph = Forward::new(&self.tolls, &rule, &self.moves)?;
-        let before = self.landmarks.as_ref().map(|all| all.excess_around(&graph, pos));
         (self.tolls[pos], self.least_toll) = (toll, self.least_toll.min(toll));
-        if let Some((landmarks, before)) = self.landmarks.as_mut().zip(before) {
+        if let Some(landmarks) = &mut self.landmarks {
+            let rule = Evened::new(&self.moves);
             let graph = Forward::new(&self.tolls, &rule, &self.moves)?;
-            landmarks.repair(&graph, (pos, old.is_infinite()), before);
+            landmarks.repair(&graph, pos, old.is_infinite());
         }
         match (&mut self.components, old.is_finite(), toll.is_finite()) {
             (Some(components), false, true) => components.open(pos),
@@ -192,7 +190,7 @@ impl CostRouter {
         let (graph, goals) = (&graph(&self.tolls, &self.moves)?, &goal[..]);
         let query =
             Query::path(&source, &goals, Bounds { min_rate: self.least_toll, ..Bounds::NONE });
-        let landmarks = self.landmarks.as_ref().map(|landmarks| landmarks.towards(to));
+        let landmarks = self.landmarks.as_ref().map(|landmarks| landmarks.between(from, to));
         let (evened, goal_toll) = (Evened::new(&self.moves), self.tolls[to]);
         let by_landmarks = |pos| {
             let index = graph.board.layout.index(pos);

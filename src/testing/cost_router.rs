@@ -7,9 +7,9 @@ use super::kernels::{Kernel, kernel, roomy_worlds};
 use super::world::{World, assert_close, boards, seeded, worlds};
 use crate::engines::questions;
 use crate::rules::Evened;
-use crate::search::{Bounds, CostPlan};
+use crate::search::{Bounds, CostPlan, Landmarks};
 use crate::space::Forward;
-use crate::{CostRouter, Grid, Pos};
+use crate::{CostRouter, Grid, Moves, Pos};
 
 const TOLLS: &[&[f64]] = &[
     &[1.0, 2.0, 4.0, 8.0],
@@ -51,16 +51,54 @@ fn check(world: World, [built_with, edited_to]: [&[f64]; 2], rounds: usize) {
 
 #[test]
 fn a_refused_edit_changes_nothing() {
-    let mut router = CostRouter::new(
-        &Grid::from_elem((20, 20), 2).unwrap(),
-        |toll| Some(*toll),
-        crate::Moves::FOUR,
-    )
-    .unwrap();
+    let mut router =
+        CostRouter::new(&Grid::from_elem((20, 20), 2).unwrap(), |toll| Some(*toll), Moves::FOUR)
+            .unwrap();
     for (pos, cost) in [((0, 1), -1.0), ((0, 1), f64::NAN), ((20, 0), 1.0)] {
         assert!(router.set_cost(pos, Some(cost)).is_err());
         assert_close(router.path((0, 0), (0, 19)).unwrap().unwrap().cost(), 38.0);
     }
+}
+
+/// Checks both bounds from the landmarks at every cell, while single cells change.
+fn check_bounds(world: World, [built_with, edited_to]: [&[f64]; 2]) {
+    let (mut rng, (rows, cols)) = (world.rng_for(&[]), world.grid.dim());
+    let toll = |rng: &mut fastrand::Rng, tolls: &[f64], is_open: bool| {
+        if is_open { tolls[rng.usize(..tolls.len())] } else { f64::INFINITY }
+    };
+    let pick = |rng: &mut fastrand::Rng| Pos::new(rng.usize(..rows), rng.usize(..cols));
+    let mut tolls = world.grid.map(|&is_open| toll(&mut rng, built_with, is_open));
+    let (moves, rule) = (world.moves(), Evened::new(&world.moves()));
+    let mut landmarks =
+        Landmarks::new(&Forward::new(&tolls, &rule, &moves).unwrap(), pick(&mut rng));
+    for _ in 0..20 {
+        for _ in 0..rng.usize(1..20) {
+            let (pos, is_open) = (pick(&mut rng), rng.u8(..4) > 0);
+            let old = std::mem::replace(&mut tolls[pos], toll(&mut rng, edited_to, is_open));
+            landmarks.repair(&Forward::new(&tolls, &rule, &moves).unwrap(), pos, old.is_infinite());
+        }
+        let (start, goal) = (pick(&mut rng), pick(&mut rng));
+        let graph = Forward::new(&tolls, &rule, &moves).unwrap();
+        let costs = questions::field((CostPlan::new(), Bounds::NONE), &graph, goal).unwrap();
+        for bound in [landmarks.towards(goal), landmarks.between(start, goal)] {
+            costs.for_each_distance(|index, cost| assert!(bound.at(index) <= cost));
+        }
+    }
+}
+
+#[test]
+fn cheaper_cells_that_are_off_the_way_leave_the_bound_strong() {
+    let mut tolls = Grid::from_elem((60, 60), 8.0).unwrap();
+    let (moves, rule) = (Moves::FOUR, Evened::new(&Moves::FOUR));
+    let (start, goal) = (Pos::new(0, 0), Pos::new(0, 59));
+    let mut landmarks = Landmarks::new(&Forward::new(&tolls, &rule, &moves).unwrap(), start);
+    let off_the_way = (1..10).map(|nth| Pos::new(5 * nth, 30));
+    for pos in off_the_way.chain([Pos::new(0, 30)]) {
+        tolls[pos] = 1.0;
+        landmarks.repair(&Forward::new(&tolls, &rule, &moves).unwrap(), pos, false);
+    }
+    let bound = landmarks.between(start, goal).at(tolls.layout().index(start));
+    assert_eq!(bound.round(), 59.0 * 8.0 - 7.0);
 }
 
 proptest! {
@@ -69,6 +107,11 @@ proptest! {
     #[test]
     fn maps_with_landmarks_stay_right(world in roomy_worlds(), tolls in [select(TOLLS), select(TOLLS)]) {
         check(world, tolls, 12);
+    }
+
+    #[test]
+    fn landmarks_never_overestimate(world in roomy_worlds(), tolls in [select(TOLLS), select(TOLLS)]) {
+        check_bounds(world, tolls);
     }
 
     #[test]

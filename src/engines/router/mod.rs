@@ -148,9 +148,8 @@ impl Router {
                 exits.repair(self.layout, &self.tables.open, pos);
             }
             if let Some((landmarks, floors)) = self.landmarks.as_deref_mut() {
-                let before = landmarks.excess_around(&graph(floors, self.metric), pos);
                 floors[pos] = open;
-                landmarks.repair(&graph(floors, self.metric), (pos, open), before);
+                landmarks.repair(&graph(floors, self.metric), pos, open);
             }
             if open { self.components.open(pos) } else { self.components.close(pos) }
         }

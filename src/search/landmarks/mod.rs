@@ -5,17 +5,22 @@
 //! each cell is then a *potential*, which no step changes by more than it costs. So the difference in
 //! any potential between a cell and the goal is a lower bound on the cost between them.
 //!
-//! An edit that lowers a cost can break that at a few cells. A shortest path enters each at most once,
-//! so the bound holds again once their *excess* is taken off it. [`repair`] keeps the excess small.
+//! An edit that lowers a cost can leave a cell with no value that suits all its neighbours. That cell
+//! gets an *extent*: an interval in each potential. Every other cell's extent is a point.
+//!
+//! Invariant: but for rounding, no step costs less than the gap between its cells' extents.
 
+mod bound;
 mod repair;
 
-use fearless_simd::{f32x8, prelude::*};
+use std::collections::BTreeMap;
+
+pub(crate) use bound::LandmarkBound;
 
 use super::{Bounds, CostPlan, Query, Search};
 use crate::rules::CostRule;
 use crate::space::Forward;
-use crate::storage::{huge, with_baseline};
+use crate::storage::huge;
 use crate::values::{Layout, Pos};
 
 const LANDMARKS: usize = 14;
@@ -23,25 +28,45 @@ const LANDMARKS: usize = 14;
 /// Greater costs are held as this, which an `f32` can take.
 const MAX_POTENTIAL: f64 = 1e30;
 
-/// What rounding to `f32` can hide, as a share of a potential's span, with room to spare.
-const ROUNDING: f64 = 1.0 / (1 << 21) as f64;
+/// What rounding to `f32` can hide at one cell, as a share of a potential's span, with room to spare.
+const ROUNDING: f32 = 1.0 / (1 << 20) as f32;
+
+type Potentials = [f32; LANDMARKS];
 
 #[derive(Clone)]
 pub(crate) struct Landmarks {
     layout: Layout,
-    /// By index, side by side so that a bound is one or two cache misses. A wall's mean nothing.
-    potentials: Vec<[f32; LANDMARKS]>,
+    /// By index, side by side so that a bound is one or two cache misses. A wall's mean nothing, and
+    /// those of a cell with an extent lie in it.
+    potentials: Vec<Potentials>,
+    /// By index, for the cells whose extents are not points.
+    extents: BTreeMap<u32, Extent>,
     cells: [u32; LANDMARKS],
-    /// Each potential's greatest size.
-    spans: [f64; LANDMARKS],
-    excess: Excess,
-    /// A step may change a potential by this many times its cost.
-    stretch: f64,
-    /// Since a potential was last worked out.
-    edits: usize,
+    /// Each potential's greatest value.
+    spans: Potentials,
+    /// How often a cell has been fitted to its neighbours since each potential was worked out.
+    fits: [usize; LANDMARKS],
+    /// The potential to renew next, and how near that is.
+    oldest: usize,
+    wear: usize,
 }
 
-pub(crate) type Excess = [f64; LANDMARKS];
+#[derive(Clone, Copy)]
+struct Extent {
+    low: Potentials,
+    high: Potentials,
+}
+
+impl Extent {
+    #[inline(always)]
+    fn point(potentials: Potentials) -> Self {
+        Self { low: potentials, high: potentials }
+    }
+
+    fn is_point(&self) -> bool {
+        self.low == self.high
+    }
+}
 
 impl Landmarks {
     /// Each landmark after the `first` is the cell in its region that is farthest from those before it.
@@ -49,9 +74,16 @@ impl Landmarks {
         let layout = graph.board.layout;
         let mut potentials = huge::with_capacity(layout.len());
         potentials.resize(layout.len(), [0.0; LANDMARKS]);
-        let (cells, zeros) = ([0; LANDMARKS], [0.0; LANDMARKS]);
-        let mut landmarks =
-            Self { layout, potentials, cells, spans: zeros, excess: zeros, stretch: 1.0, edits: 0 };
+        let mut landmarks = Self {
+            layout,
+            potentials,
+            extents: BTreeMap::new(),
+            cells: [0; LANDMARKS],
+            spans: [0.0; LANDMARKS],
+            fits: [0; LANDMARKS],
+            oldest: 0,
+            wear: 0,
+        };
         let mut next = layout.index(first) as u32;
         for nth in 0..LANDMARKS {
             landmarks.cells[nth] = next;
@@ -88,45 +120,13 @@ impl Landmarks {
         for index in unreached.filter(|&index| graph.is_open(&graph.cells[index])) {
             self.potentials[index][nth] = span as f32;
         }
-        (self.spans[nth], self.excess[nth]) = (span, 0.0);
+        self.spans[nth] = span as f32;
         farthest.1
     }
 
-    pub fn towards(&self, goal: Pos) -> LandmarkBound<'_> {
-        let margin = |nth: usize| {
-            let (excess, span) = (self.excess[nth].max(0.0), self.spans[nth]);
-            (excess + ROUNDING * (excess + span)) as f32 + f32::MIN_POSITIVE
-        };
-        LandmarkBound {
-            potentials: &self.potentials,
-            at_goal: self.potentials[self.layout.index(goal)],
-            margins: std::array::from_fn(margin),
-            scale: self.stretch.recip(),
-        }
-    }
-}
-
-/// A lower bound on the cost to one goal. Rounding keeps it from being consistent, so it serves only
-/// the loops that will take up a node again.
-#[derive(Clone, Copy)]
-pub(crate) struct LandmarkBound<'a> {
-    potentials: &'a [[f32; LANDMARKS]],
-    at_goal: [f32; LANDMARKS],
-    margins: [f32; LANDMARKS],
-    scale: f64,
-}
-
-impl LandmarkBound<'_> {
-    /// It may be below 0.
-    #[inline(always)]
-    pub fn at(&self, index: usize) -> f64 {
-        with_baseline!(simd => {
-            // Two vectors that overlap cover all the landmarks.
-            let from = |first: usize| {
-                let load = |values: &[f32; LANDMARKS]| f32x8::from_slice(simd, &values[first..][..8]);
-                (load(&self.at_goal) - load(&self.potentials[index])).abs() - load(&self.margins)
-            };
-            f64::from(from(0).max(from(LANDMARKS - 8)).reduce_max()) * self.scale
-        })
+    /// The most that rounding can add to a bound. Each fitted cell on a path adds its own.
+    fn rounding_error(&self) -> f32 {
+        let span = self.spans.into_iter().fold(0.0, f32::max);
+        (1 + self.fits[self.oldest]) as f32 * (ROUNDING * span + f32::MIN_POSITIVE)
     }
 }
