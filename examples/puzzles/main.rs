@@ -54,6 +54,8 @@ impl Puzzle {
 
     /// The map, and the route over it if there is one.
     fn solve(self, text: &str) -> Result<(Grid<char>, Option<Path>)> {
+        // No puzzle gives a meaning to blanks at the end of a line.
+        let text = &Vec::from_iter(text.lines().map(str::trim_end)).join("\n");
         let map_of = |is_known: fn(char) -> bool, needed: &[char]| {
             let map = Grid::parse_with(text, |cell| is_known(cell).then_some(cell))?;
             for mark in needed {
@@ -149,6 +151,7 @@ fn small_puzzles_have_the_answers_that_can_be_counted() {
     };
     assert_eq!(cost(Puzzle::Vault, "b.A.@.a"), Some(8.0));
     assert_eq!(cost(Puzzle::Vault, "a.A.@"), None);
+    assert_eq!(cost(Puzzle::Vault, "a.@ /###\t/  /"), Some(2.0));
     assert_eq!(cost(Puzzle::Cart, "11111/99999"), Some(21.0));
     assert_eq!(cost(Puzzle::Turns, "#E/S."), Some(1002.0));
     assert_eq!(cost(Puzzle::Valley, "#.##/#>.#/##.#"), Some(9.0));
