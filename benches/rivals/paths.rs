@@ -5,7 +5,7 @@ use std::cell::{LazyCell, RefCell};
 use std::collections::HashMap;
 use std::f64::consts::SQRT_2;
 
-use brushfire::{AStar, CellCost, Grid, Moves, Pos, shortest_path};
+use brushfire::{Grid, Moves, Pos, shortest_path};
 use grid_pathfinding::PathingGrid;
 use grid_util::grid::ValueGrid;
 use grid_util::point::Point;
@@ -14,7 +14,7 @@ use pathfinding::prelude::{astar, bfs, dijkstra_all};
 use crate::common::by_hand::{EIGHT, FOUR, Flat, Node, length, node};
 use crate::common::contest::Arena;
 use crate::common::maps::{Map, middle};
-use crate::common::terrain::{banded, effort, terrain, toll};
+use crate::common::terrain::{banded, effort, terrain};
 use crate::jobs::bfs::{cost, steps};
 use crate::jobs::prepared::{cost_router, routed_costs};
 use crate::jobs::router::{costs, prepare};
@@ -105,7 +105,8 @@ fn router(arena: &mut Arena, map: &Map) {
         .time("grid_pathfinding", cutting, arrive);
 }
 
-/// With edits, one floor is given a random cost before each query. The rival searches the map as it began.
+/// With edits, one floor is given a random cost before each query. They add up over the runs, and the
+/// rival searches the map that they have made.
 fn priced_router(arena: &mut Arena, map: &Map, tolls: &Grid<u8>) {
     let (router, flat) = (LazyCell::new(|| cost_router(tolls)), Flat::new(tolls));
     arena
@@ -114,30 +115,28 @@ fn priced_router(arena: &mut Arena, map: &Map, tolls: &Grid<u8>) {
         .enter("pathfinding::astar", || octile_astar(&flat, map), Vec::from);
 
     let floors: Vec<Pos> = map.grid.iter().filter(|(_, open)| **open).map(|(pos, _)| pos).collect();
-    let (edited, mut rng) = (
-        LazyCell::new(|| RefCell::new((cost_router(tolls), tolls.clone()))),
-        fastrand::Rng::with_seed(9),
-    );
+    let (router, flat) = (LazyCell::new(|| RefCell::new(cost_router(tolls))), RefCell::new(flat));
+    let mut rng = fastrand::Rng::with_seed(9);
     let edit_and_ask = || {
-        let (router, tolls) = &mut *edited.borrow_mut();
+        let (mut router, mut flat) = (router.borrow_mut(), flat.borrow_mut());
         map.each(|from, to| {
             let (pos, toll) = (floors[rng.usize(..floors.len())], [1, 2, 4, 8][rng.usize(..4)]);
-            tolls[pos] = toll;
+            let index = flat.index(node(pos));
+            flat.cells[index] = toll;
             router.set_cost(pos, Some(toll.into())).unwrap();
             cost(router.path(from, to))
         })
     };
-    let last_agrees = |costs: Vec<f64>| {
-        let (astar, (from, to)) =
-            (AStar::new(CellCost(toll), 1.0).moves(Moves::EIGHT), map.queries[costs.len() - 1]);
-        assert!(
-            (costs[costs.len() - 1] - cost(astar.path(&edited.borrow().1, from, to))).abs() < 1e-6
-        );
+    let rival = || octile_astar(&flat.borrow(), map);
+    let agree = |a: f64, b: f64| assert!((a - b).abs() <= 1e-6 * a);
+    let last_agrees = |costs: Vec<f64>| agree(costs[costs.len() - 1], rival()[costs.len() - 1]);
+    let all_agree = |costs: Vec<f64>| {
+        routed_costs(&router.borrow(), map).into_iter().zip(costs).for_each(|(a, b)| agree(a, b));
     };
     arena
         .contest("crates: CostRouter, edits", &map.name, map.queries.len())
         .time("edit and query", edit_and_ask, last_agrees)
-        .enter("pathfinding::astar", || octile_astar(&flat, map), Vec::from);
+        .time("pathfinding::astar", rival, all_agree);
 }
 
 fn field<const N: usize>(arena: &mut Arena, ways: &str, moves: Moves, offsets: [Node; N]) {
