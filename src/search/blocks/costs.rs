@@ -145,7 +145,7 @@ impl CostKernel {
         let exits = &mut blocks.store.items[slot].bytes;
         let form = match reader {
             CostReader::Planes(read) => {
-                if self.room.planes.owners.get(state.pending.entry as usize) != Some(&slot) {
+                if !self.room.planes.holds(state.pending.entry, slot) {
                     let entry = self.room.planes.next();
                     if let Some(&owner) = self.room.planes.owners.get(entry) {
                         self.name_parents(
@@ -244,7 +244,7 @@ impl<S: Simd> Outflow<S> {
     }
 }
 
-/// Offers `costs` to the cells beyond one side of a block.
+/// Offers `costs` to the cells beyond one side of a block. Returns their block's slot, if any gained.
 #[inline(always)]
 fn offer<S: Simd>(
     simd: S,
@@ -252,9 +252,9 @@ fn offer<S: Simd>(
     (slot, side): (usize, usize),
     (costs, slack): (Line<S>, f64),
     heuristic: &dyn BorderHeuristic,
-) {
+) -> Option<usize> {
     if costs[0].min(costs[1]).min(costs[2].min(costs[3])).simd_lt(blocks.cutoff).all_false() {
-        return;
+        return None;
     }
     let (neighbor, first) = blocks.beyond(slot, side);
     let ((block, pending), line) = (blocks.get_mut(neighbor), border(opposite(side)));
@@ -262,7 +262,7 @@ fn offer<S: Simd>(
     let known = load(simd, &values);
     let lanes = bits(below(costs, known, slack));
     if lanes == 0 {
-        return;
+        return None;
     }
     store(least(costs, known), &mut values);
     let Changes { rows, cols } = &mut pending.gained;
@@ -276,6 +276,7 @@ fn offer<S: Simd>(
         SOUTH
     };
     blocks.wake(neighbor, heuristic.least_key(first, KING[along], &values, lanes));
+    Some(neighbor)
 }
 
 impl BlockKernel for CostKernel {
@@ -324,8 +325,13 @@ impl BlockKernel for CostKernel {
             (Outflow::of::<DIAGONAL>(simd, costs, weights, changed), transposes)
         });
         for (side, costs) in outflow.sides.into_iter().enumerate() {
-            if let Some(costs) = costs {
-                offer(simd, blocks, (slot, side), (costs, slack), source.heuristic);
+            let Some(costs) = costs else { continue };
+            // A field must come back to a block that gains, which is cheapest while its planes are kept.
+            if let Some(woken) = offer(simd, blocks, (slot, side), (costs, slack), source.heuristic)
+                && self.directions.is_some()
+                && self.room.planes.holds(blocks.work.states[woken].pending.entry, woken)
+            {
+                blocks.work.urgent.push(woken);
             }
         }
         let corner = blocks.work.states[slot].corner;

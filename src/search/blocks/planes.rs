@@ -122,6 +122,12 @@ impl PlaneCache {
         (self.capacity, self.planes_per_entry) = (capacity, planes_per_entry);
     }
 
+    /// Whether the block in `slot` still owns the entry that it was given.
+    #[inline]
+    pub fn holds(&self, entry: u32, slot: usize) -> bool {
+        self.owners.get(entry as usize) == Some(&slot)
+    }
+
     /// The entry that the next block will take.
     pub fn next(&self) -> usize {
         self.reads % self.capacity

@@ -87,6 +87,8 @@ pub(crate) struct Work<P> {
     /// By slot.
     pub states: Vec<State<P>>,
     open: BinaryHeap<Reverse<i64>>,
+    /// Slots to settle ahead of their turn, if they are still waiting. Any order is exact.
+    pub urgent: Vec<usize>,
     /// The listed goals as their blocks' indices and their own, in ascending order.
     listed_goals: Vec<(u32, u32)>,
     /// The goals and far edges of the blocks that have been visited.
@@ -174,6 +176,12 @@ impl<K: BlockKernel> Blocks<K> {
     #[inline]
     fn pop(&mut self) -> Option<(usize, f64)> {
         let work = &mut *self.work;
+        while let Some(slot) = work.urgent.pop() {
+            let key = std::mem::replace(&mut work.states[slot].key, f64::INFINITY);
+            if key < self.cutoff {
+                return Some((slot, key));
+            }
+        }
         while let Some(Reverse(popped)) = work.open.pop() {
             let slot = (!popped & SLOT_MASK) as usize;
             let key = work.states[slot].key;
@@ -328,6 +336,7 @@ impl<P: Default + 'static> Scratch for Work<P> {
     fn wipe(&mut self) {
         self.states.clear();
         self.open.clear();
+        self.urgent.clear();
         self.listed_goals.clear();
         self.goals.clear();
         self.far_edges.clear();
@@ -335,7 +344,7 @@ impl<P: Default + 'static> Scratch for Work<P> {
 
     fn heap_bytes(&self) -> usize {
         let goals = self.listed_goals.heap_bytes() + self.goals.heap_bytes();
-        let open = size_of::<i64>() * self.open.capacity();
+        let open = size_of::<i64>() * self.open.capacity() + self.urgent.heap_bytes();
         self.states.heap_bytes() + open + goals + self.far_edges.heap_bytes()
     }
 }
