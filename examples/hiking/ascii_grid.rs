@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use brushfire::Grid;
 
+use crate::numbers::{self, value};
 use crate::units::Extent;
 
 const NAMES: [&str; 10] = [
@@ -20,16 +21,34 @@ const NAMES: [&str; 10] = [
     "nodata_value",
 ];
 
+/// Pairs of names that give the same fact, and so could disagree.
+const ALTERNATIVES: [[&str; 2]; 4] = [
+    ["xllcorner", "xllcenter"],
+    ["yllcorner", "yllcenter"],
+    ["cellsize", "dx"],
+    ["cellsize", "dy"],
+];
+
 /// The heights, with NaN where there is no data, and the ground that they cover.
 pub fn parse(text: &str) -> Result<(Grid<f64>, Extent)> {
     let text = text.trim_start_matches('\u{feff}');
-    let expected = |what: &str, word: &str| {
+    let place = |word: &str| {
         let before = &text[..word.as_ptr().addr() - text.as_ptr().addr()];
         let line = before.matches('\n').count() + 1;
         let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
-        let found: String = word.chars().take(40).collect();
-        format!("line {line}, column {column}: expected {what}, found {found:?}")
+        format!("line {line}, column {column}")
     };
+    let expected = |what: &str, word: &str| {
+        let found: String = word.chars().take(40).collect();
+        format!("{}: expected {what}, found {found:?}", place(word))
+    };
+    if let Some((word, mark)) = numbers::first_in_doubt(text) {
+        bail!(
+            "{}: a {mark} in {word:.40} could separate thousands. Save the grid with decimal points \
+             and no commas",
+            place(word)
+        );
+    }
     let number = |word: &str| value(word).with_context(|| expected("a number", word));
 
     let (mut words, mut header) = (text.split_whitespace().peekable(), HashMap::new());
@@ -40,6 +59,10 @@ pub fn parse(text: &str) -> Result<(Grid<f64>, Extent)> {
         let name = name.filter(|name| !header.contains_key(name));
         let name = name.with_context(|| expected("a new name of an ESRI ASCII header", word))?;
         header.insert(name, words.next().with_context(|| format!("{name} has no value"))?);
+    }
+    for [one, other] in ALTERNATIVES {
+        let has_both = header.contains_key(one) && header.contains_key(other);
+        ensure!(!has_both, "the header has both {one} and {other}");
     }
     let word = |names: &[&str]| {
         let word = names.iter().find_map(|name| header.get(name).copied());
@@ -57,13 +80,19 @@ pub fn parse(text: &str) -> Result<(Grid<f64>, Extent)> {
         let size = value(word).filter(|size| size.is_normal() && *size > 0.0);
         size.with_context(|| expected("a size above 0", word))
     };
-    let corner = |names: [&str; 2]| word(&names).map_or(Ok(0.0), number);
+    let edge = |corner, centre, size: f64| {
+        let Ok(word) = word(&[corner, centre]) else { return Ok(None) };
+        let at = value(word).filter(|at| at.is_finite());
+        let inset = if header.contains_key(centre) { size / 2.0 } else { 0.0 };
+        at.map(|at| Some(at - inset)).with_context(|| expected("a coordinate", word))
+    };
     let (rows, cols) = (count("nrows")?, count("ncols")?);
+    let (tall, wide) = (size("dy")?, size("dx")?);
     let extent = Extent {
         dim: (rows, cols),
-        cell_size: (size("dy")?, size("dx")?),
-        bottom: corner(["yllcorner", "yllcenter"])?,
-        left: corner(["xllcorner", "xllcenter"])?,
+        cell_size: (tall, wide),
+        bottom: edge("yllcorner", "yllcenter", tall)?,
+        left: edge("xllcorner", "xllcenter", wide)?,
     };
     let no_data = word(&["nodata_value"]).map_or(Ok(-9999.0), number)?;
 
@@ -75,14 +104,6 @@ pub fn parse(text: &str) -> Result<(Grid<f64>, Extent)> {
         heights.push(if has_data { height } else { f64::NAN });
     }
     Ok((Grid::from_vec((rows, cols), heights)?, extent))
-}
-
-/// A number as GDAL reads it: it may have a decimal comma, or be `null`.
-fn value(word: &str) -> Option<f64> {
-    if word.eq_ignore_ascii_case("null") {
-        return Some(f64::NAN);
-    }
-    word.replace(',', ".").parse().ok()
 }
 
 /// Writers round a marker differently in the header and the cells. One that is far from any real
@@ -109,6 +130,8 @@ mod tests {
             format!("\u{feff}{}\r\n", CLEAN.replace('\n', "\r\n")),
             CLEAN.to_uppercase().replace(' ', "\t "),
             CLEAN.replace("3\n4", "3 4").replace("cellsize 10", "dx 10\ndy 10"),
+            CLEAN.replace("yllcorner 60", "yllcenter 65"),
+            CLEAN.replace("5.5", "5,500").replace("10", "10,0"),
             CLEAN.replace("-1", "nan"),
             CLEAN.replace("NODATA_value -1\n-1", "-9999"),
             CLEAN.replace("-1", "null"),
@@ -121,7 +144,7 @@ mod tests {
         ] {
             let (heights, extent) = parse(&text).unwrap();
             assert_eq!(heights.to_string(), "NaN   2   3\n  4 5.5   6");
-            assert_eq!((extent.cell_size, extent.bottom), ((10.0, 10.0), 60.0));
+            assert_eq!((extent.cell_size, extent.bottom), ((10.0, 10.0), Some(60.0)));
         }
     }
 
@@ -139,6 +162,12 @@ mod tests {
     fn errors_name_the_cause() {
         for (from, to, message) in [
             ("5.5", "5,5,5", "line 7, column 3: expected a number"),
+            ("2 3", "998 1,002", "line 6, column 8: a comma in 1,002 could separate thousands"),
+            ("size 10", "size 1,000", "line 4, column 10: a comma in 1,000"),
+            ("ncols 3", "ncols 3,000", "line 1, column 7: a comma in 3,000"),
+            ("value -1", "value -9,999", "line 5, column 14: a comma in -9,999"),
+            ("corner 60", "corner nan", "line 3, column 11: expected a coordinate"),
+            ("size 10", "size 10 dy 20", "the header has both cellsize and dy"),
             ("nrows 2", "nrows 1", "line 7, column 1: expected the end"),
             ("nrows 2", "nrows 40000", "6 cells do not make a grid"),
             ("nrows 2", "ncols 2", "line 2, column 1: expected a new name"),

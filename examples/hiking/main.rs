@@ -7,6 +7,7 @@ mod ascii_grid;
 mod exit;
 #[path = "../common/input.rs"]
 mod input;
+mod numbers;
 #[path = "../common/output.rs"]
 mod output;
 mod prj;
@@ -21,7 +22,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, ensure};
 use brushfire::{AStar, ByStep, Dijkstra, Passable, Path, Pos, Step, Uniform};
 use clap::Parser;
-use raster::{Given, Raster};
+use raster::{CLIFF, Given, Raster};
 use units::Unit;
 
 /// 6 km/h, in metres a second, reached on a gentle descent.
@@ -42,11 +43,12 @@ struct Options {
     #[arg(long, value_name = "METRES", value_parser = metres, allow_negative_numbers = true)]
     cell_size: Option<f64>,
     /// The unit of an ASCII grid's cell size: metres, feet or degrees [default: from the .prj file
-    /// beside it, or from a header that can mean only one]
+    /// beside it, or else metres or degrees if the header can mean only one of them]
     #[arg(long, value_parser = Unit::named, conflicts_with = "cell_size")]
     unit: Option<Unit>,
-    /// The unit of the heights: metres or feet [default: from an ASCII grid's .prj file, or else metres]
-    #[arg(long, value_name = "UNIT", value_parser = units::height_unit)]
+    /// The unit of the heights: metres, feet, or a number of metres, which is negative for depths
+    /// [default: from an ASCII grid's .prj file, or else metres if the ground is in metres or degrees]
+    #[arg(long, value_name = "UNIT", value_parser = height_unit, allow_negative_numbers = true)]
     height_unit: Option<f64>,
     /// Save a picture of the walk there (needs --features image)
     #[arg(long, value_name = "FILE", value_parser = output::picture_file)]
@@ -63,6 +65,13 @@ fn metres(text: &str) -> Result<f64> {
         .ok()
         .filter(|size: &f64| size.is_normal() && *size > 0.0)
         .context("expected a size above 0")
+}
+
+fn height_unit(text: &str) -> Result<f64> {
+    let number = text.parse().ok().filter(|metres: &f64| metres.is_normal());
+    number
+        .or(units::height_unit(text).ok())
+        .context("expected metres, feet, or a number of metres such as 0.1")
 }
 
 fn main() -> ExitCode {
@@ -123,17 +132,28 @@ fn walk(raster: &Raster, from: Pos, to: Pos) -> Result<Option<Path>> {
 
 fn describe(raster: &Raster, walk: &Path) -> Result<String> {
     let on_the_level = Dijkstra::new(Uniform(|_: &f64, _: &f64| true)).moves(raster.moves()?);
-    let (mut km, mut ascent) = (0.0, 0.0);
+    let (mut km, mut ascent, mut cliffs) = (0.0, 0.0, 0);
     for (&from, &to) in walk.iter().zip(&walk.cells()[1..]) {
         let mut steps = on_the_level.neighbors(&raster.heights, from)?;
-        km += steps.find(|&(end, _)| end == to).map_or(0.0, |(_, metres)| metres / 1000.0);
-        ascent += (raster.heights[to] - raster.heights[from]).max(0.0);
+        let run = steps.find(|&(end, _)| end == to).map_or(0.0, |(_, metres)| metres);
+        let rise = raster.heights[to] - raster.heights[from];
+        km += run / 1000.0;
+        ascent += rise.max(0.0);
+        cliffs += usize::from(rise.abs() > CLIFF * run);
     }
-    Ok(format!("{}, {km:.2} km, {ascent:.0} m of ascent", duration(walk.cost())))
+    let length = format!("{km:.2} km, {ascent:.0} m of ascent");
+    // Tobler's function is a fit to walkers, and gives years for a step that needs a rope.
+    Ok(match cliffs {
+        0 => format!("{}, {length}", duration(walk.cost())),
+        _ => format!(
+            "{length}, but no time, since cliffs take {cliffs} of the steps. If the ground has no \
+             cliffs, give --height-unit"
+        ),
+    })
 }
 
 fn duration(seconds: f64) -> String {
-    // A cliff can cost more seconds than an `f64` counts one by one.
+    // An `f64` counts only so many seconds one by one.
     if seconds > 1e15 {
         return format!("{:.2e} h", seconds / 3600.0);
     }
@@ -155,4 +175,19 @@ fn a_walk_takes_the_time_that_tobler_gives() {
         |from, to| walk(&slope, Pos::new(0, from), Pos::new(0, to)).unwrap().unwrap().cost();
     assert!((seconds(0, 1) - 600.0).abs() < 1e-9);
     assert!((seconds(1, 0) - 600.0 * 0.35_f64.exp()).abs() < 1e-9);
+}
+
+#[test]
+fn a_walk_over_a_cliff_has_no_time() {
+    let heights = brushfire::Grid::from_vec((1, 3), vec![0.0, 0.0, 200.0]).unwrap();
+    let mesa = Raster { heights, cell_size: (10.0, 10.0), size_origin: "", heights_note: None };
+    let walk = walk(&mesa, Pos::new(0, 0), Pos::new(0, 2)).unwrap().unwrap();
+    assert!(describe(&mesa, &walk).unwrap().starts_with("0.02 km, 200 m of ascent, but no time"));
+}
+
+#[test]
+fn a_unit_of_height_is_a_name_or_a_number() {
+    let units = ["feet", "0.0128", "-1"].map(|text| height_unit(text).unwrap());
+    assert_eq!(units, [0.3048, 0.0128, -1.0]);
+    assert!(["0", "nan", "inf", "degrees", "1,000"].iter().all(|text| height_unit(text).is_err()));
 }

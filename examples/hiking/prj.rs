@@ -27,9 +27,11 @@ const PLANES: [&str; 3] = ["PROJCS", "PROJCRS", "LOCAL_CS"];
 const VERTICALS: [&str; 4] = ["VERTCS", "VERT_CS", "VERTCRS", "VERTICALCRS"];
 const COMPOUNDS: [&str; 2] = ["COMPD_CS", "COMPOUNDCRS"];
 
-/// Each half fails by itself, since each has a flag that overrules it.
+/// Each part fails by itself, since flags can overrule one part and rely on another.
 pub struct Prj {
     pub ground: Result<Unit>,
+    /// Whether lengths in that unit are those on the ground.
+    pub scale: Result<()>,
     /// The metres up for each unit of height, if the file says.
     pub heights: Result<Option<f64>>,
 }
@@ -43,7 +45,11 @@ impl Prj {
                 "it is neither well-known text that this example knows nor ArcInfo's keywords, in UTF-8"
             )
         };
-        prj.unwrap_or_else(|| Self { ground: Err(unknown()), heights: Err(unknown()) })
+        prj.unwrap_or_else(|| Self {
+            ground: Err(unknown()),
+            scale: Ok(()),
+            heights: Err(unknown()),
+        })
     }
 }
 
@@ -51,12 +57,10 @@ fn from_keywords(text: &str) -> Option<Prj> {
     let value = |keyword: &str| text.split_whitespace().skip_while(|&word| word != keyword).nth(1);
     let projection = value("PROJECTION");
     projection.or(value("UNITS"))?;
+    // ArcInfo's LAMBERT is the conformal one.
+    let scale = projection.filter(|name| !["GEOGRAPHIC", "LAMBERT"].contains(name));
+    let scale = scale.map_or(Ok(()), check_scale);
     let ground = || {
-        // ArcInfo's LAMBERT is the conformal one.
-        projection
-            .filter(|name| !["GEOGRAPHIC", "LAMBERT"].contains(name))
-            .map(check_scale)
-            .transpose()?;
         let name = value("UNITS").context("it has no Units")?;
         let unit = Unit::named(name).with_context(|| format!("its Units are {name}"))?;
         let is_angle = matches!(unit, Unit::Degrees(_));
@@ -66,7 +70,7 @@ fn from_keywords(text: &str) -> Option<Prj> {
     let heights = value("ZUNITS").filter(|&name| name != "NO");
     let heights =
         heights.map(|name| height_unit(name).with_context(|| format!("its Zunits are {name}")));
-    Some(Prj { ground: ground(), heights: heights.transpose() })
+    Some(Prj { ground: ground(), scale, heights: heights.transpose() })
 }
 
 fn from_wkt(text: &str) -> Option<Prj> {
@@ -79,6 +83,7 @@ fn from_wkt(text: &str) -> Option<Prj> {
     }
     Some(Prj {
         ground: ground_unit(horizontal, is_globe),
+        scale: if is_globe { Ok(()) } else { check_plane(horizontal) },
         heights: heights_unit(systems, horizontal),
     })
 }
@@ -98,16 +103,16 @@ fn heights_unit(systems: &Element, horizontal: &Element) -> Result<Option<f64>> 
 
 fn ground_unit(system: &Element, is_globe: bool) -> Result<Unit> {
     let size = size(first_unit(system).context("it has no unit")?)?;
-    if is_globe {
-        return Ok(Unit::Degrees(size.to_degrees()));
-    }
+    Ok(if is_globe { Unit::Degrees(size.to_degrees()) } else { Unit::Metres(size) })
+}
+
+fn check_plane(system: &Element) -> Result<()> {
     let methods =
         system.parts_named(&["CONVERSION"]).flat_map(|part| part.parts_named(&["METHOD"]));
     match system.parts_named(&["PROJECTION"]).chain(methods).next() {
-        Some(projection) => check_scale(&projection.values[0])?,
-        None => check_site_grid(&system.values[0])?,
+        Some(projection) => check_scale(&projection.values[0]),
+        None => check_site_grid(&system.values[0]),
     }
-    Ok(Unit::Metres(size))
 }
 
 /// A plane with no projection is a site's own grid, or else what GDAL writes for a system that it could not look up.
@@ -207,6 +212,7 @@ mod tests {
             ("Projection STATEPLANE\nZunits NO\nUnits FEET\n", feet, None),
         ] {
             let prj = Prj::parse(text);
+            prj.scale.unwrap();
             assert_eq!((prj.ground.unwrap(), prj.heights.unwrap()), (ground, heights), "{text}");
         }
     }
@@ -232,7 +238,8 @@ mod tests {
             (&utf_16, "UTF-8"),
             (&"A[".repeat(100_000), "neither"),
         ] {
-            let message = format!("{:#}", Prj::parse(text).ground.unwrap_err());
+            let prj = Prj::parse(text);
+            let message = format!("{:#}", prj.scale.and(prj.ground).unwrap_err());
             assert!(message.contains(cause), "{message}");
         }
         assert!(Prj::parse("Units METERS\nZunits 100").heights.is_err());

@@ -3,13 +3,19 @@
 use std::fs;
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
-use brushfire::{Grid, Moves};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use brushfire::{Grid, Moves, Pos};
 use image::DynamicImage;
 
 use crate::prj::Prj;
 use crate::units::{Extent, Unit};
 use crate::{ascii_grid, input};
+
+/// A slope of more than this, which is 63°, is a cliff.
+pub const CLIFF: f64 = 2.0;
+
+/// More metres than lie between the lowest and the highest ground of the Earth, or of Mars.
+const MAX_RELIEF: f64 = 30_000.0;
 
 #[derive(Debug)]
 pub struct Raster {
@@ -61,20 +67,51 @@ impl Raster {
             }
         };
         let height_unit = given.height_unit.or(beside.height_unit);
-        let is_ground_in_feet =
-            matches!(given.unit.or(beside.unit), Some(Unit::Metres(metres)) if metres != 1.0);
+        ensure!(
+            height_unit.is_some() || given.unit.is_none_or(Unit::implies_heights_in_metres),
+            "the ground is not in metres, so the heights may not be either. Give --height-unit"
+        );
         let heights_note = match height_unit {
             Some(metres) if metres < 0.0 => {
-                Some(format!("The values are depths, in units of {:.4} m", -metres))
+                Some(format!("The values are depths, in units of {} m", -metres as f32))
             }
-            Some(metres) if metres != 1.0 => Some(format!("Heights are in units of {metres:.4} m")),
-            None if is_ground_in_feet => {
-                Some("Heights are assumed to be metres; set that with --height-unit".to_owned())
+            Some(metres) if metres != 1.0 => {
+                Some(format!("Heights are in units of {} m", metres as f32))
             }
             _ => None,
         };
         let heights = heights.map(|height| height * height_unit.unwrap_or(1.0));
-        Ok(Self { heights, cell_size, size_origin, heights_note })
+        let raster = Self { heights, cell_size, size_origin, heights_note };
+        raster.check_is_ground()?;
+        Ok(raster)
+    }
+
+    /// Refuses heights that no ground has, which are most likely in another unit.
+    fn check_is_ground(&self) -> Result<()> {
+        const ADVICE: &str = "Give --height-unit, as the metres in one unit of height";
+        let cells = || self.heights.iter().filter(|(_, height)| !height.is_nan());
+        let is_cliff = |&(pos, height): &(Pos, &f64)| {
+            [((1, 0), self.cell_size.0), ((0, 1), self.cell_size.1)].into_iter().any(|(by, run)| {
+                let next = pos.offset(by).and_then(|next| self.heights.get(next));
+                next.is_some_and(|next| (next - height).abs() > CLIFF * run)
+            })
+        };
+        let (cliffs, all) = (cells().filter(is_cliff).count(), cells().count());
+        ensure!(
+            cliffs <= all / 2,
+            "{cliffs} of {all} cells are cliffs, and no ground is so steep. {ADVICE}, or correct \
+             the cells' size with --cell-size"
+        );
+
+        let heights = || cells().map(|(_, &height)| height);
+        if let Some((low, high)) = heights().reduce(f64::min).zip(heights().reduce(f64::max)) {
+            ensure!(
+                high - low <= MAX_RELIEF,
+                "the heights run from {low:?} to {high:?} m, and no ground spans so much. \
+                 {ADVICE}, or mark the cells that have no data"
+            );
+        }
+        Ok(())
     }
 
     /// Eight ways, with lengths in metres on the level.
@@ -93,7 +130,9 @@ fn measure(
         (Some(unit), _) => (unit, "from the header and --unit"),
         (None, Some(unit)) => (unit, "from the header and the .prj file"),
         (None, None) => match extent.only_unit()? {
-            unit @ Unit::Metres(_) => (unit, "from the header"),
+            unit @ Unit::Metres(_) => {
+                (unit, "from the header, taken as metres; set that with --unit")
+            }
             unit @ Unit::Degrees(_) => (unit, "from the header, which is in degrees"),
         },
     };
@@ -117,10 +156,17 @@ impl Beside {
         if bytes.trim_ascii().is_empty() {
             return Ok(Self::default());
         }
-        let Prj { ground, heights } = Prj::parse(&String::from_utf8_lossy(&bytes));
+        let Prj { ground, scale, heights } = Prj::parse(&String::from_utf8_lossy(&bytes));
+        let unit = given.unit.or(ground.as_ref().ok().copied());
+        let heights = match heights {
+            _ if given.height_unit.is_some() => Ok(None),
+            Ok(None) if !unit.is_some_and(Unit::implies_heights_in_metres) => Err(anyhow!(
+                "it gives the heights no unit, and the ground is not known to be in metres"
+            )),
+            heights => heights,
+        };
         let is_ground_given = given.cell_size.is_some() || given.unit.is_some();
-        let ground = if is_ground_given { Ok(ground.ok()) } else { ground.map(Some) };
-        let heights = if given.height_unit.is_some() { Ok(None) } else { heights };
+        let ground = if is_ground_given { Ok(None) } else { scale.and(ground).map(Some) };
         let for_ground =
             "--cell-size in metres on the ground, or --unit if the header's lengths are true";
         let name = name.display();
@@ -183,8 +229,38 @@ fn heights_in_feet_become_metres_and_flags_overrule_a_prj_file() {
     assert!(read("?", unit).unwrap_err().contains("--height-unit"));
     assert_eq!(read("?", Given { height_unit: Some(1.0), ..unit }), Ok([20.0, 100.0]));
 
-    fs::write(&prj, "Units FEET").unwrap();
-    let sized = Raster::new(Some(&file), Given { cell_size: Some(3.0), ..Given::default() });
-    assert!(sized.unwrap().heights_note.unwrap().contains("--height-unit"));
+    let sized = Given { cell_size: Some(3.0), ..Given::default() };
+    for (text, given) in [
+        ("Units FEET", Given::default()),
+        ("Units FEET", sized),
+        ("Units 3.28", sized),
+        ("Projection MERCATOR\nUnits FEET", sized),
+        (r#"LOCAL_CS["Site",UNIT["kilometre",1000]]"#, Given::default()),
+        ("Units METERS", unit),
+        ("", unit),
+    ] {
+        assert!(read(text, given).unwrap_err().contains("--height-unit"), "{text}");
+        assert_eq!(read(text, Given { height_unit: Some(0.5), ..given }).unwrap()[1], 50.0);
+    }
+    assert_eq!(read("Projection MERCATOR\nUnits METERS", sized), Ok([3.0, 100.0]));
     [file, prj].iter().for_each(|file| fs::remove_file(file).unwrap());
+}
+
+#[test]
+fn ground_may_have_cliffs_but_not_be_made_of_them() {
+    let check = |heights: [f64; 6]| {
+        let heights = Grid::from_vec((1, 6), heights.to_vec()).unwrap();
+        let raster =
+            Raster { heights, cell_size: (30.0, 30.0), size_origin: "", heights_note: None };
+        raster.check_is_ground().map_err(|error| error.to_string())
+    };
+    assert_eq!(check([0.0, 0.0, 900.0, 910.0, 20.0, f64::NAN]), Ok(()));
+    assert_eq!(check([f64::NAN; 6]), Ok(()));
+    for heights in [
+        [0.0, 100.0, 200.0, 300.0, 200.0, 100.0],
+        [0.0, 0.0, 0.0, 0.0, 0.0, 65535.0],
+        [f64::INFINITY; 6],
+    ] {
+        assert!(check(heights).unwrap_err().contains("--height-unit"));
+    }
 }
