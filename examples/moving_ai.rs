@@ -12,7 +12,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use brushfire::movingai::{self, Scenario, Tile};
 use brushfire::{AStar, AnyAngleRouter, ByTerrain, CostRouter, Router, Uniform};
 use brushfire::{Error, Grid, Moves, Path, Point, Pos};
@@ -79,6 +79,40 @@ impl Engine {
     }
 }
 
+/// A router knows only its own floors, and land and water are each a wall to the other.
+fn prepare(engine: Engine, map: &Grid<Tile>) -> Result<Finder<'_>, Error> {
+    let on_land = engine.finder(map, Tile::is_land)?;
+    let on_water = engine.finder(map, |tile| *tile == Tile::Water)?;
+    Ok(Box::new(
+        move |from, to| {
+            if map[from] == Tile::Water { on_water(from, to) } else { on_land(from, to) }
+        },
+    ))
+}
+
+fn is_match(found: Option<f64>, scenario: &Scenario) -> bool {
+    match (found, scenario.expected_length()) {
+        (Some(found), Some(expected)) => (found - expected).abs() <= movingai::TOLERANCE,
+        (found, expected) => found == expected,
+    }
+}
+
+/// Names the engine for the other kind of length, if that engine matches every scenario.
+fn advice(engine: Engine, map: &Grid<Tile>, scenarios: &[Scenario]) -> &'static str {
+    let (other, advice) = match engine {
+        Engine::AnyAngle => {
+            (Engine::Router, ". They are by eight-way steps: drop `--engine any-angle`")
+        }
+        _ => (Engine::AnyAngle, ". They are Euclidean: give `--engine any-angle`"),
+    };
+    let matches_all = prepare(other, map).is_ok_and(|finder| {
+        scenarios.iter().progress().all(|scenario| {
+            finder(scenario.start, scenario.goal).is_ok_and(|found| is_match(found, scenario))
+        })
+    });
+    if matches_all { advice } else { "" }
+}
+
 fn main() -> ExitCode {
     exit::finish(run(&Options::parse()))
 }
@@ -94,6 +128,7 @@ fn load(options: &Options) -> Result<(Grid<Tile>, Vec<Scenario>)> {
     };
     let map = input::load(map, movingai::parse_map)?;
     let scenarios = input::load(scen, movingai::parse_scenarios)?;
+    ensure!(!scenarios.is_empty(), "{} has no scenarios", scen.display());
     for (nth, scenario) in (1..).zip(&scenarios) {
         let (rows, cols) = scenario.dim;
         ensure!(
@@ -111,38 +146,29 @@ fn run(options: &Options) -> Result<()> {
     let (map, scenarios) = load(options)?;
     let mut out = io::stdout().lock();
     let start = Instant::now();
-    // A router knows only its own floors, and land and water are each a wall to the other.
-    let on_land = options.engine.finder(&map, Tile::is_land)?;
-    let on_water = options.engine.finder(&map, |tile| *tile == Tile::Water)?;
+    let finder = prepare(options.engine, &map)?;
     writeln!(out, "Prepared in {:.1?}", start.elapsed())?;
 
     let mut matched = 0;
     let mut time = Duration::ZERO;
     for scenario in scenarios.iter().progress() {
-        let finder = if map[scenario.start] == Tile::Water { &on_water } else { &on_land };
         let start = Instant::now();
         let found = finder(scenario.start, scenario.goal)?;
         time += start.elapsed();
-        let expected = scenario.expected_length();
-        let is_match = match (found, expected) {
-            (Some(found), Some(expected)) => (found - expected).abs() <= movingai::TOLERANCE,
-            _ => found == expected,
-        };
-        if is_match {
+        if is_match(found, scenario) {
             matched += 1;
         } else {
-            let [found, expected] = [found, expected]
+            let [found, expected] = [found, scenario.expected_length()]
                 .map(|length| length.map_or("no path".to_owned(), |length| format!("{length:.3}")));
             let Scenario { start, goal, .. } = scenario;
             writeln!(out, "From {start} to {goal}: {found}, but the scenario has {expected}")?;
         }
     }
-    let each = time.div_f64(scenarios.len().max(1) as f64);
+    let each = time.div_f64(scenarios.len() as f64);
     writeln!(out, "{matched} of {} lengths matched, in {each:.1?} a query", scenarios.len())?;
-    ensure!(
-        matched == scenarios.len(),
-        "{} lengths did not match. Euclidean lengths need `--engine any-angle`, and others do not",
-        scenarios.len() - matched
-    );
+    if matched < scenarios.len() {
+        let advice = advice(options.engine, &map, &scenarios);
+        bail!("{} of the lengths did not match{advice}", scenarios.len() - matched);
+    }
     Ok(())
 }

@@ -16,7 +16,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, bail, ensure};
 use brushfire::{Grid, Path, Pos};
 use clap::{Parser, ValueEnum};
-use solvers::Valley;
+use solvers::{DEEPEST, Valley};
 
 /// Solves a puzzle and prints the route.
 #[derive(Parser)]
@@ -37,7 +37,7 @@ enum Puzzle {
     Turns,
     /// Cross a walled valley of storms ^v<> three times
     Valley,
-    /// From AA to ZZ; an inner portal leads down a level, and its outer twin up
+    /// From AA to ZZ; an inner portal leads down a level, to at most 100, and its outer twin up
     Portals,
 }
 
@@ -56,35 +56,77 @@ impl Puzzle {
     fn solve(self, text: &str) -> Result<(Grid<char>, Option<Path>)> {
         // No puzzle gives a meaning to blanks at the end of a line.
         let text = &Vec::from_iter(text.lines().map(str::trim_end)).join("\n");
-        let map_of = |is_known: fn(char) -> bool, needed: &[char]| {
-            let map = Grid::parse_with(text, |cell| is_known(cell).then_some(cell))?;
-            for mark in needed {
-                ensure!(map.find(|cell| cell == mark).is_some(), "the map has no {mark}");
-            }
-            Ok(map)
+        let map_of = |is_known: fn(char) -> bool| {
+            Grid::parse_with(text, |cell| is_known(cell).then_some(cell))
         };
         let map = match self {
-            Self::Vault => {
-                map_of(|cell| "#.@".contains(cell) || cell.is_ascii_alphabetic(), &['@'])?
-            }
-            Self::Cart => map_of(|cell| cell.is_ascii_digit(), &[])?,
-            Self::Turns => map_of(|cell| "#.SE".contains(cell), &['S', 'E'])?,
-            Self::Valley => map_of(|cell| "#.^v<>".contains(cell), &[])?,
+            Self::Vault => map_of(|cell| "#.@".contains(cell) || cell.is_ascii_alphabetic())?,
+            Self::Cart => map_of(|cell| cell.is_ascii_digit())?,
+            Self::Turns => map_of(|cell| "#.SE".contains(cell))?,
+            Self::Valley => map_of(|cell| "#.^v<>".contains(cell))?,
             Self::Portals => Grid::parse_padded(text, ' ')?,
         };
+        match self {
+            Self::Vault => check_marks(&map, "@", 'a'..='z')?,
+            Self::Cart => {}
+            Self::Turns => check_marks(&map, "SE", [])?,
+            Self::Valley => check_walls(&map)?,
+            Self::Portals => check_maze(&map)?,
+        }
         let route = match self {
             Self::Vault => solvers::vault(&map)?,
             Self::Cart => solvers::cart(&map, 1, 3)?,
             Self::Turns => solvers::turns(&map)?,
-            Self::Valley => {
-                Valley(&map)
-                    .gates()
-                    .context("the valley needs a gap in its top and bottom walls")?;
-                Valley(&map).cross_three_times()?
-            }
+            Self::Valley => Valley(&map).cross_three_times()?,
             Self::Portals => portals(&map)?,
         };
         Ok((map, route))
+    }
+}
+
+/// Each of the `needed` marks is on one cell, and each of the `optional` ones on one at most.
+fn check_marks(
+    map: &Grid<char>,
+    needed: &str,
+    optional: impl IntoIterator<Item = char>,
+) -> Result<()> {
+    for mark in needed.chars().chain(optional) {
+        let mut places = map.iter().filter(|(_, cell)| **cell == mark).map(|(pos, _)| pos);
+        match (places.next(), places.next()) {
+            (Some(first), Some(second)) => {
+                bail!(
+                    "the map may have only one {mark}, but has one at {first} and one at {second}"
+                )
+            }
+            (first, _) => {
+                ensure!(first.is_some() || !needed.contains(mark), "the map has no {mark}")
+            }
+        }
+    }
+    Ok(())
+}
+
+/// A valley's walls are whole but for its two gates, and no wall stands in the way of its storms.
+fn check_walls(map: &Grid<char>) -> Result<()> {
+    let gates =
+        Valley(map).gates().context("the valley needs a gap in its top and bottom walls")?;
+    for (pos, &cell) in map.iter().filter(|(pos, _)| !gates.contains(pos)) {
+        if [0, map.nrows() - 1].contains(&pos.row) || [0, map.ncols() - 1].contains(&pos.col) {
+            ensure!(cell == '#', "the valley's walls may have only two gaps, but {pos} is a third");
+        } else {
+            ensure!(cell != '#', "the valley has a wall inside it, at {pos}");
+        }
+    }
+    Ok(())
+}
+
+/// Any other character would pass for a wall, and a tab would shift its row.
+fn check_maze(map: &Grid<char>) -> Result<()> {
+    match map.iter().find(|(_, cell)| !"#. ".contains(**cell) && !cell.is_ascii_uppercase()) {
+        Some((pos, cell)) => {
+            bail!("{cell:?} at {pos} is not a wall, a floor, a space or a capital")
+        }
+        None => Ok(()),
     }
 }
 
@@ -115,7 +157,14 @@ fn portals(map: &Grid<char>) -> Result<Option<Path>> {
         _ => bail!("portal {name} needs one inner end and one outer"),
     };
     let pairs: Vec<[Pos; 2]> = named.iter().map(pair).collect::<Result<_>>()?;
-    Ok(solvers::levels(map, &solvers::stairs(&pairs), ends)?)
+    let route = solvers::levels(map, &solvers::stairs(&pairs), ends)?;
+    // If a route enters and leaves two levels by the same two portals, the levels between can be cut
+    // out. So no maze needs more levels than the square of its portals.
+    ensure!(
+        route.is_some() || pairs.len().pow(2) <= DEEPEST.into(),
+        "there is no route within {DEEPEST} levels, and this example searches no deeper"
+    );
+    Ok(route)
 }
 
 fn main() -> ExitCode {
@@ -157,4 +206,25 @@ fn small_puzzles_have_the_answers_that_can_be_counted() {
     assert_eq!(cost(Puzzle::Valley, "#.##/#>.#/##.#"), Some(9.0));
     // Down by BC and FG, then up by DE and HI.
     assert_eq!(cost(Puzzle::Portals, Puzzle::Portals.bundled()), Some(38.0));
+}
+
+#[test]
+fn a_map_that_could_mean_several_puzzles_is_refused() {
+    let portals = Puzzle::Portals.bundled();
+    for (puzzle, rows, cause) in [
+        (Puzzle::Vault, "@.a.@", "only one @"),
+        (Puzzle::Vault, "a.@.a", "only one a"),
+        (Puzzle::Vault, "a..", "no @"),
+        (Puzzle::Turns, "S.E.S", "only one S"),
+        (Puzzle::Turns, "E.S.E", "only one E"),
+        (Puzzle::Valley, "#..#/#>.#/##.#", "only two gaps"),
+        (Puzzle::Valley, "#.##/#>.#/#..#", "only two gaps"),
+        (Puzzle::Valley, "#.##/#>.</##.#", "only two gaps"),
+        (Puzzle::Valley, "#.###/#>#.#/###.#", "wall inside"),
+        (Puzzle::Portals, &portals.replace('Z', "A"), "exactly one AA"),
+        (Puzzle::Portals, &portals.replace("     ", "\t"), "not a wall"),
+    ] {
+        let error = puzzle.solve(&rows.replace('/', "\n")).unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
+    }
 }

@@ -28,6 +28,8 @@ use indicatif::ProgressIterator;
 /// The calls of `improve`, after each of which the progress bar moves.
 const BATCHES: usize = 20;
 
+const DEFAULT_AGENTS: usize = 100;
+
 /// Plans a fleet on a generated warehouse, or on a Moving AI map.
 #[derive(Parser)]
 struct Options {
@@ -36,8 +38,9 @@ struct Options {
     map: Option<PathBuf>,
     /// Its .scen file, whose first lines are the agents
     scen: Option<PathBuf>,
-    #[arg(long, default_value_t = 100)]
-    agents: usize,
+    /// The size of the fleet [default: 100, or all of a .scen file that has fewer]
+    #[arg(long)]
+    agents: Option<usize>,
     /// The most attempts at a tick that the first plan may take
     #[arg(long, default_value_t = 100_000)]
     tries: usize,
@@ -62,7 +65,7 @@ fn main() -> ExitCode {
 fn run(options: &Options) -> Result<()> {
     let job = match (&options.map, &options.scen) {
         (Some(map), Some(scen)) => load(map, scen, options.agents)?,
-        _ => generate(options.agents)?,
+        _ => generate(options.agents.unwrap_or(DEFAULT_AGENTS))?,
     };
     let mut out = io::stdout().lock();
     let start = Instant::now();
@@ -106,10 +109,12 @@ fn quality(schedule: &Schedule) -> String {
     )
 }
 
-fn load(map: &Path, scen: &Path, agents: usize) -> Result<Job> {
+fn load(map: &Path, scen: &Path, agents: Option<usize>) -> Result<Job> {
     let floors = input::load(map, movingai::parse_map)?.map(Tile::is_land);
     let scenarios = input::load(scen, movingai::parse_scenarios)?;
     let name = scen.display();
+    ensure!(!scenarios.is_empty(), "{name} has no agents");
+    let agents = agents.unwrap_or(DEFAULT_AGENTS.min(scenarios.len()));
     ensure!(
         agents <= scenarios.len(),
         "{name} has only {} agents: lower --agents",
