@@ -74,7 +74,7 @@ fn main() {
     };
     let reader = RuleReader::new(&corridor, &slow);
     let mut graph = graph_of(&reader, Moves::EIGHT);
-    graph.min_rate = 0.7;
+    graph.set_min_cost(0.7);
     let [from, to] =
         [(250, 250), (258, 262)].map(|pos| [corridor.layout().index(pos.into()) as u32]);
     let query = Query::path(&from, Goals::Listed(&to), f64::INFINITY);
@@ -136,7 +136,16 @@ fn steps(plan: StepPlan, graph: &Graph<'_>) -> Vec<f64> {
     let layout = graph.board.layout;
     let found =
         plan.run(graph, Query::field(&[layout.index(Pos::new(0, 0)) as u32], f64::INFINITY));
-    vec![found.into_tree(&graph.board).store.to_steps(layout, 0).into_iter().map(f64::from).sum()]
+    vec![
+        found
+            .unwrap()
+            .into_tree(&graph.board)
+            .store
+            .to_steps(layout, 0)
+            .into_iter()
+            .map(f64::from)
+            .sum(),
+    ]
 }
 
 /// The costs from the top left corner, added up.

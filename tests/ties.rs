@@ -234,7 +234,7 @@ fn lines() {
             }
         }
     }
-    assert_eq!(hash.0, 0xf877_110b_5c33_cf56);
+    assert_eq!(hash.0, 0x1698_79de_725d_14d8);
 }
 
 #[test]

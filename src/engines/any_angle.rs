@@ -3,7 +3,6 @@
 //! A generic public method converts its arguments and calls a private one, which is compiled only once.
 
 use std::fmt;
-use std::mem::take;
 
 use crate::geometry::{Board, Moves};
 use crate::results::Line;
@@ -62,15 +61,17 @@ impl AnyAngleRouter {
     /// ```
     ///
     /// # Errors
-    /// None as yet: every grid will do.
+    /// [`Error::TooLarge`] if there is no memory for the router.
     pub fn new<T>(grid: &Grid<T>, mut is_open: impl FnMut(&T) -> bool) -> Result<Self, Error> {
-        Ok(Self::of_floors(grid.layout(), grid.fringed(|cell| u8::from(is_open(cell)))))
+        grid.layout().check_memory_per_cell(1)?;
+        Self::of_floors(grid.layout(), grid.fringed(|cell| u8::from(is_open(cell))))
     }
 
-    fn of_floors(layout: Layout, open: Vec<u8>) -> Self {
+    fn of_floors(layout: Layout, open: Vec<u8>) -> Result<Self, Error> {
+        layout.check_memory_per_cell(Components::BYTES_PER_CELL)?;
         let board = Board { layout, moves: Moves::FOUR, backward: false };
         let components = Components::new(board, open.clone(), LinkIndex::empty());
-        Self { graph: VisibilityGraph::new(layout, open), components }
+        Ok(Self { graph: VisibilityGraph::new(layout, open)?, components })
     }
 
     /// The rows and columns of the map.
@@ -194,7 +195,8 @@ impl AnyAngleRouter {
     /// ```
     ///
     /// # Errors
-    /// [`Error::OutOfBounds`] for the first position outside the map. Nothing has then changed.
+    /// [`Error::OutOfBounds`] for the first position outside the map, and [`Error::TooLarge`] if there is no memory
+    /// for a fresh router. Nothing has then changed.
     #[doc(alias = "batch", alias = "patch")]
     pub fn set_many(
         &mut self,
@@ -213,9 +215,10 @@ impl AnyAngleRouter {
         let most_repairs =
             self.graph.corner_count() / CORNERS_PER_REPAIR + layout.len() / CELLS_PER_REPAIR;
         if changes > most_repairs.max(1) {
-            let mut floors = take(&mut self.graph.floors.open);
+            layout.check_memory_per_cell(1)?;
+            let mut floors = self.graph.floors.open.clone();
             edits.iter().for_each(|&(pos, open)| floors[layout.index(pos)] = open.into());
-            *self = Self::of_floors(layout, floors);
+            *self = Self::of_floors(layout, floors)?;
             return Ok(());
         }
 

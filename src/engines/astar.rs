@@ -40,7 +40,7 @@ pub struct AStar<R, L = [Link; 0]>(Dijkstra<R, L>);
 
 impl<R> AStar<R> {
     /// An engine that follows `rule`, four ways, with no limit. The rule must never answer less than
-    /// `min_cost`, by any amount. `0.7_f32` is less than 0.7, so for `f32` costs give `f64::from(0.7_f32)`.
+    /// `min_cost`. Rounding is forgiven as by [`Dijkstra::max_cost`], so `0.7_f32` counts as 0.7.
     ///
     /// ```
     /// # use brushfire::*;

@@ -76,8 +76,8 @@ impl<R, L: AsLinks> Dijkstra<R, L> {
     }
 
     /// Reaches only cells that cost at most `cost`; below 0, not even the sources. Rounding is
-    /// forgiven: a total within 1 part in 10¹² of `cost`, and less than 0.5 over it, is within it. An `f32` is
-    /// off by up to 1 part in 10⁷, so for `f32` costs raise the limit by 1 part in 10⁶.
+    /// forgiven: a total within 1 part in 10¹² of `cost`, and less than 0.5 over it, is within it. If the
+    /// rule returns `f32`, that share is 1 part in 10⁶.
     ///
     /// ```
     /// use brushfire::{CellCost, Dijkstra, Grid};

@@ -133,7 +133,7 @@ fn surface(
     let engine = Engine::for_costs(moves, Cow::Owned(Links::default()), bounds);
     let graph = &engine.graph(reader, Travel::FromRoots)?;
     let sources = graph.open_among(sources)?;
-    cost_surface(graph, Query::field(&sources, engine.limit)).map(CostSurface::of)
+    cost_surface(graph, Query::field(&sources, engine.limit(graph))).map(CostSurface::of)
 }
 
 /// The closure is left out, since it has no `Debug`.

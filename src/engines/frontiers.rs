@@ -40,7 +40,7 @@ impl<'a> Wave<'a> {
     /// The cells one step farther out than the last call's. `None` past the limit, or when none is left.
     fn next_front(&mut self, reader: &dyn Reader) -> Option<Vec<Pos>> {
         if self.has_begun {
-            if f64::from(self.search.steps) >= self.engine.limit {
+            if f64::from(self.search.steps) >= self.engine.max_distance {
                 return None;
             }
             // A graph borrows the engine and the reader, so the iterator that owns those cannot keep it.

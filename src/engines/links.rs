@@ -8,7 +8,7 @@ use crate::rules::Link;
 use crate::space::LinkTable;
 use crate::values::Private;
 
-/// Links that are sorted once, for any number of searches on any engine.
+/// Links that are sorted once, when they are collected, for any number of searches on any engine.
 ///
 /// An engine sorts a slice of links again for every search, which shows once there are a few dozen. With
 /// these, a search pays only for the links that it comes near. A clone shares the same memory.
@@ -59,22 +59,27 @@ impl Links {
         self.listed().iter()
     }
 
-    pub(super) fn table(&self) -> Option<&LinkTable> {
-        self.table.as_deref()
+    pub(super) fn table(&self) -> Option<&Arc<LinkTable>> {
+        self.table.as_ref()
     }
 
     fn listed(&self) -> &[Link] {
         self.table().map_or(&[], |table| &table.listed)
     }
 
-    fn copied(links: &[Link]) -> Self {
-        links.to_vec().into()
+    /// Leaves the sorting to the first search, which may need only one direction.
+    fn unsorted(links: Vec<Link>) -> Self {
+        Self { table: (!links.is_empty()).then(|| Arc::new(LinkTable::new(links))) }
     }
 }
 
 impl From<Vec<Link>> for Links {
     fn from(links: Vec<Link>) -> Self {
-        Self { table: (!links.is_empty()).then(|| Arc::new(LinkTable::new(links))) }
+        let links = Self::unsorted(links);
+        if let Some(table) = links.table() {
+            table.build_indexes();
+        }
+        links
     }
 }
 
@@ -130,7 +135,7 @@ pub trait AsLinks {
 
 impl<L: AsRef<[Link]>> AsLinks for L {
     fn as_links(&self, _: Private) -> Cow<'_, Links> {
-        Cow::Owned(Links::copied(self.as_ref()))
+        Cow::Owned(Links::unsorted(self.as_ref().to_vec()))
     }
 }
 

@@ -109,9 +109,7 @@ impl PausedSearch {
         goals: &dyn CellSet,
     ) -> Result<Self, Error> {
         let layout = engine.graph(reader, Travel::FromRoots)?.board.layout;
-        // Every cell is a candidate, so a closure may pick walls as a list may name them.
-        let with_walls =
-            |set| Ok(Selection::new(set)?.into_indices(layout, &|_, flags| flags.fill(1)));
+        let with_walls = |set| Ok(Selection::new(set)?.into_all_indices(layout));
         let ends = Ends { sources: with_walls(sources)?, goals: with_walls(goals)? };
         let plan = CostPlan::for_a_changing_grid();
         Ok(Self { dim: layout.dim(), ends, plan, attempt: None })
@@ -128,13 +126,14 @@ impl PausedSearch {
             return Err(Error::WrongGrid { expected: self.dim, found: dim });
         }
         let graph = &engine.graph(reader, Travel::FromRoots)?;
+        let limit = engine.limit(graph);
         let may_have_changed = self.attempt.is_some();
         // Taken out, so that an error or a panic leaves no half-done step behind.
         let Attempt { mut search, ends } = self.attempt.take().unwrap_or_else(|| {
             let ends = self.ends.without_walls(graph);
-            Attempt { search: CostSearch::new(self.plan, graph, ends.query(engine)), ends }
+            Attempt { search: CostSearch::new(self.plan, graph, ends.query(limit)), ends }
         });
-        let query = ends.query(engine);
+        let query = ends.query(limit);
         if search.advance(graph, query, budget)?.is_pending() {
             self.attempt = Some(Attempt { search, ends });
             return Ok(Poll::Pending);
@@ -146,13 +145,13 @@ impl PausedSearch {
         };
         let path = match found.into_path() {
             Some(traced) => match mended(graph, traced, budget)? {
-                Some(path) if path.cost <= engine.limit => Some(path),
+                Some(path) if path.cost <= limit => Some(path),
                 _ => return Ok(self.start_again()),
             },
             // A way may have opened behind the search. Only one that sees a single grid can rule that out.
             None if may_have_changed => {
                 let ends = self.ends.without_walls(graph);
-                engine.plan.run(graph, ends.query(engine))?.into_path()
+                engine.plan.run(graph, ends.query(limit))?.into_path()
             }
             None => None,
         };
@@ -175,8 +174,8 @@ impl Ends {
         Self { sources: open(&self.sources), goals: open(&self.goals) }
     }
 
-    fn query(&self, engine: &Engine<'_>) -> Query<'_> {
-        Query::path(&self.sources, Goals::Listed(&self.goals), engine.limit)
+    fn query(&self, limit: f64) -> Query<'_> {
+        Query::path(&self.sources, Goals::Listed(&self.goals), limit)
     }
 }
 

@@ -14,7 +14,6 @@ use crate::search::{
 };
 use crate::space::{CellStep, Graph, Selection};
 use crate::storage::sorted_by;
-use crate::values::forgiving;
 use crate::values::{Error, Pos};
 
 /// Any engine, less its rule.
@@ -24,8 +23,8 @@ pub(crate) struct Engine<'a> {
     pub links: Cow<'a, Links>,
     /// The least rate that the rule may give.
     pub min_rate: f64,
-    /// The greatest distance that counts as reached.
-    pub limit: f64,
+    /// The user's `max_cost` or `max_steps`, before rounding is forgiven.
+    pub max_distance: f64,
 }
 
 /// Which way a search follows the steps.
@@ -54,20 +53,27 @@ impl Bounds {
 impl<'a> Engine<'a> {
     pub fn for_steps(moves: &'a Moves, links: Cow<'a, Links>, limit: u32) -> Self {
         let plan = Plan::Steps(StepPlan::new());
-        Self { plan, moves, links, min_rate: 0.0, limit: limit.into() }
+        Self { plan, moves, links, min_rate: 0.0, max_distance: limit.into() }
     }
 
     pub fn for_costs(moves: &'a Moves, links: Cow<'a, Links>, bounds: Bounds) -> Self {
         let plan = Plan::Costs(CostPlan::new());
-        let limit = forgiving(bounds.limit);
-        Self { plan, moves, links, min_rate: bounds.min_rate, limit }
+        Self { plan, moves, links, min_rate: bounds.min_rate, max_distance: bounds.limit }
+    }
+
+    /// The greatest distance that counts as reached.
+    pub fn limit(&self, graph: &Graph<'_>) -> f64 {
+        match self.plan {
+            Plan::Steps(_) => self.max_distance,
+            Plan::Costs(_) => graph.precision.upper_bound(self.max_distance),
+        }
     }
 
     /// Every question starts here, where the engine's settings are checked.
     pub fn graph<'b>(&'b self, reader: &'b dyn Reader, travel: Travel) -> Result<Graph<'b>, Error> {
         if !(0.0..f64::INFINITY).contains(&self.min_rate) {
             return Err(Error::InvalidMinCost { min_cost: self.min_rate });
-        } else if self.limit.is_nan() {
+        } else if self.max_distance.is_nan() {
             return Err(Error::InvalidMaxCost);
         }
         let board = Board::new(reader.layout(), self.moves, travel == Travel::ToRoots)?;
@@ -75,7 +81,7 @@ impl<'a> Engine<'a> {
         if let Some(table) = self.links.table() {
             graph.set_links(table)?;
         }
-        graph.min_rate = self.min_rate;
+        graph.set_min_cost(self.min_rate);
         if let Plan::Steps(_) = self.plan {
             graph.count_steps();
         }
@@ -90,8 +96,9 @@ impl<'a> Engine<'a> {
     ) -> Result<Option<Path>, Error> {
         let graph = &self.graph(reader, Travel::FromRoots)?;
         let sources = graph.open_among(sources)?;
-        let goals = Selection::without_walls(goals, reader)?;
-        let found = self.plan.run(graph, Query::path(&sources, goals.as_goals(), self.limit))?;
+        let goals = Selection::new(goals)?.without_walls(reader);
+        let found =
+            self.plan.run(graph, Query::path(&sources, goals.as_goals(), self.limit(graph)))?;
         Ok(found.into_path().map(|traced| Path::along(&graph.board, traced)))
     }
 
@@ -102,7 +109,8 @@ impl<'a> Engine<'a> {
         target: Pos,
     ) -> Result<Option<Path>, Error> {
         let graph = &self.graph(reader, Travel::FromRoots)?;
-        let traced = toward(self.plan, graph, &graph.open_among(sources)?, target, self.limit)?;
+        let traced =
+            toward(self.plan, graph, &graph.open_among(sources)?, target, self.limit(graph))?;
         Ok(traced.map(|traced| Path::along(&graph.board, traced)))
     }
 
@@ -116,8 +124,9 @@ impl<'a> Engine<'a> {
     ) -> Result<Option<AllShortest>, Error> {
         let graph = &self.graph(reader, Travel::FromRoots)?;
         let sources = graph.open_among(sources)?;
-        let goals = Selection::without_walls(goals, reader)?;
-        let query = Query::path(&sources, goals.as_goals(), self.limit).with_ties();
+        let goals = Selection::new(goals)?.without_walls(reader);
+        let query =
+            Query::path(&sources, goals.as_goals(), self.limit(graph)).with_ties(graph.precision);
         let mut found = self.plan.run(graph, query)?;
 
         let nearest = std::mem::take(&mut found.goals);
@@ -128,6 +137,7 @@ impl<'a> Engine<'a> {
         let reverse = graph.reversed();
         let searched = Searched {
             node_count: graph.board.layout.len(),
+            precision: graph.precision,
             distance: &distance,
             is_source: &|cell| sources.binary_search(&cell).is_ok(),
             edges_into: &|cell, edges| {
@@ -148,13 +158,15 @@ impl<'a> Engine<'a> {
         roots: &dyn CellSet,
     ) -> Result<Tree, Error> {
         let graph = &self.graph(reader, travel)?;
-        self.field_from(graph, &graph.open_among(roots)?)
+        let roots = Selection::new(roots)?;
+        let recipe = self.recipe(&roots);
+        let tree = self.field_from(graph, &graph.open_in(roots))?;
+        Ok(Tree { recipe: Some(recipe), ..tree })
     }
 
     /// The same from open cells in ascending order.
     pub fn field_from(&self, graph: &Graph<'_>, roots: &[u32]) -> Result<Tree, Error> {
-        let tree = self.plan.run(graph, Query::field(roots, self.limit))?.into_tree(&graph.board);
-        Ok(Tree { repair_limit: Some(self.limit), ..tree })
+        Ok(self.plan.run(graph, Query::field(roots, self.limit(graph)))?.into_tree(&graph.board))
     }
 
     /// A field whose roots start at values of their own. Walls are dropped, and a cell that is given
@@ -177,7 +189,7 @@ impl<'a> Engine<'a> {
             }
         }
         let (roots, values): (Vec<u32>, Vec<f64>) = least_for_each_cell(open_seeds).unzip();
-        let query = Query { seeds: &values, ..Query::field(&roots, self.limit) };
+        let query = Query { seeds: &values, ..Query::field(&roots, self.limit(graph)) };
         let mut tree = self.plan.run(graph, query)?.into_tree(&graph.board);
         tree.own_costs = own_costs(graph, &tree, query);
         Ok(tree)
@@ -200,7 +212,7 @@ impl<'a> Engine<'a> {
     }
 
     pub fn regions(&self, reader: &dyn Reader) -> Result<Regions, Error> {
-        Ok(Regions::new(reader.layout(), regions(&self.graph(reader, Travel::FromRoots)?)))
+        Ok(Regions::new(reader.layout(), regions(&self.graph(reader, Travel::FromRoots)?)?))
     }
 }
 

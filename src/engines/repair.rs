@@ -5,7 +5,7 @@ use super::{AsLinks, Bfs, Dijkstra};
 use crate::reader::{CellReader, CellSet, Reader};
 use crate::results::{Distances, FlowField};
 use crate::rules::{Cells, CostRule, MoveRule};
-use crate::search::{Edit, Repaired, Tree, repair, repair_budget};
+use crate::search::{Edit, Recipe, Repaired, Tree, repair, repair_budget};
 use crate::space::Selection;
 use crate::values::{Error, Grid, Layout};
 
@@ -45,10 +45,10 @@ impl<R, L: AsLinks> Bfs<R, L> {
     /// a fresh one, though it may choose others among equal paths. The time follows the cells whose ways have
     /// changed. At worst it is that of a fresh field before the edit and one after.
     ///
-    /// `grid` and `goals` are as they are now. `changed` must have each cell whose contents have changed, or that
-    /// has become a goal or stopped being one, and both ends of each link that has been added or removed. If the
-    /// rule reads anything but a step's own cells, it must also have an end of each step whose answer has
-    /// changed. The rule and the other links must be those that made the field.
+    /// `grid` and `goals` are as they are now. `changed` must have each cell whose contents have changed.
+    /// If the rule, or a closure that picks the goals, reads anything but its arguments, `changed` must also have an
+    /// end of each step whose answer has changed, and each cell that the closure judges differently. The field
+    /// sees for itself how a list of goals, and the engine's links, differ from those that made it.
     ///
     /// A closure that picks the goals is asked only about cells that the repair touches. One that picks the
     /// changed cells is run over the whole grid.
@@ -125,7 +125,7 @@ impl<R, L: AsLinks> Dijkstra<R, L> {
     /// let dijkstra = Dijkstra::new(CellCost(|cost: &u8| Some(*cost)));
     /// let mut flow = dijkstra.flow_field(&land, (0, 0))?;
     /// // The goal moves to the other end.
-    /// dijkstra.repair_flow_field(&mut flow, &land, (0, 2), [(0, 0), (0, 2)])?;
+    /// dijkstra.repair_flow_field(&mut flow, &land, (0, 2), [(0, 0); 0])?;
     /// assert_eq!(flow.to_string(), "2 1 0");
     /// # Ok::<(), Error>(())
     /// ```
@@ -172,12 +172,14 @@ impl Engine<'_> {
     ) -> Result<Repaired, Error> {
         let layout = reader.layout();
         let travel = if tree.board.backward { Travel::ToRoots } else { Travel::FromRoots };
-        self.check_is_own(tree, layout)?;
+        let recipe = self.own_recipe(tree, layout)?;
         let graph = &self.graph(reader, travel)?;
         let roots = Selection::new(roots)?;
-        let changed = Selection::new(changed)?.into_indices(layout, &|_, flags| flags.fill(1));
-
-        let edit = Edit { changed: &changed, roots: roots.as_goals(), limit: self.limit };
+        let mut changed = Selection::new(changed)?.into_all_indices(layout);
+        changed.extend(recipe.changed_roots(tree, &roots));
+        changed.extend(recipe.ends_of_changed_links(layout, self.links.table()));
+        let recipe = self.recipe(&roots);
+        let edit = Edit { changed: &changed, roots: roots.as_goals(), limit: self.limit(graph) };
         let repaired = repair(graph, tree, edit, budget)?;
         if repaired == Repaired::GaveUp {
             let mut roots = match roots {
@@ -195,23 +197,35 @@ impl Engine<'_> {
             roots.retain(|&cell| graph.is_open(cell));
             *tree = self.field_from(graph, &roots)?;
         }
+        tree.recipe = Some(recipe);
         Ok(repaired)
     }
 
-    /// Refuses a field that was made with other settings. The rule and the links cannot be checked.
-    fn check_is_own(&self, tree: &Tree, layout: Layout) -> Result<(), Error> {
-        let reason = match tree.repair_limit {
+    /// What a later repair must know of a field that this engine makes from `roots`.
+    pub(super) fn recipe(&self, roots: &Selection<'_>) -> Recipe {
+        Recipe {
+            max_distance: self.max_distance,
+            listed_roots: roots.as_goals().listed().map(Vec::from),
+            links: self.links.table().cloned(),
+        }
+    }
+
+    /// Refuses a field that was made with other settings. The rule cannot be checked.
+    fn own_recipe<'t>(&self, tree: &'t Tree, layout: Layout) -> Result<&'t Recipe, Error> {
+        let reason = match &tree.recipe {
             _ if tree.board.layout != layout => {
                 return Err(Error::WrongGrid {
                     expected: tree.board.layout.dim(),
                     found: layout.dim(),
                 });
             }
-            _ if self.limit.is_nan() => return Err(Error::InvalidMaxCost),
+            _ if self.max_distance.is_nan() => return Err(Error::InvalidMaxCost),
             None => "it was made from seeds, or by a search with state",
             Some(_) if tree.board.moves != *self.moves => "it was made with other moves",
-            Some(limit) if limit != self.limit => "it was made with another limit",
-            Some(_) => return Ok(()),
+            Some(recipe) if recipe.max_distance != self.max_distance => {
+                "it was made with another limit"
+            }
+            Some(recipe) => return Ok(recipe),
         };
         Err(Error::CannotRepair { reason })
     }

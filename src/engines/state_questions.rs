@@ -6,10 +6,10 @@ use crate::results::{AllShortest, Path};
 use crate::search::{
     BestFirst, Explored, Fifo, Plan, Query, Routes, TracedRoute, Tree, cheapest_route, explore,
 };
-use crate::space::{Selection, States};
+use crate::space::{Graph, Selection, States};
 use crate::storage::{CellLabels, EdgeLog, Label, Labels, NodeLabels, Parent};
 use crate::storage::{PAGE, QuickMap, Sparse, Store};
-use crate::values::{Error, Length};
+use crate::values::{Error, Length, Precision};
 
 /// Any engine with state, less its rule and its closures.
 pub(super) struct StateEngine<'a> {
@@ -17,6 +17,8 @@ pub(super) struct StateEngine<'a> {
     pub may_stay: bool,
     /// The user's `max_states`: a node is a pair of a cell and a state.
     pub max_nodes: usize,
+    /// The precision of the costs that the user's closure adds.
+    pub precision: Precision,
 }
 
 /// One route needs no distances: its cost is the number of its steps.
@@ -25,6 +27,12 @@ type FifoWithSteps = Fifo<NodeLabels<u32>>;
 type BestFirstWithCosts = BestFirst<NodeLabels<f64>>;
 
 impl StateEngine<'_> {
+    fn graph<'a>(&'a self, reader: &'a dyn Reader) -> Result<Graph<'a>, Error> {
+        let mut graph = self.engine.graph(reader, Travel::FromRoots)?;
+        graph.precision = graph.precision.min(self.precision);
+        Ok(graph)
+    }
+
     /// A best route, and the automaton's layer at each of its cells.
     pub fn path(
         &self,
@@ -33,10 +41,10 @@ impl StateEngine<'_> {
         sources: &dyn CellSet,
         goals: &dyn CellSet,
     ) -> Result<Option<(Path, Vec<u32>)>, Error> {
-        let graph = &self.engine.graph(reader, Travel::FromRoots)?;
+        let graph = &self.graph(reader)?;
         let sources = graph.open_among(sources)?;
-        let goals = Selection::without_walls(goals, reader)?;
-        let query = Query::path(&sources, goals.as_goals(), self.engine.limit);
+        let goals = Selection::new(goals)?.without_walls(reader);
+        let query = Query::path(&sources, goals.as_goals(), self.engine.limit(graph));
         let space = States::new(graph, automaton, self.may_stay, self.max_nodes);
         let route = match self.engine.plan {
             Plan::Steps(_) => explore::<FifoForARoute>(space, query, self.max_nodes)?.trace(),
@@ -52,10 +60,11 @@ impl StateEngine<'_> {
         sources: &dyn CellSet,
         goals: &dyn CellSet,
     ) -> Result<Option<AllShortest>, Error> {
-        let graph = &self.engine.graph(reader, Travel::FromRoots)?;
+        let graph = &self.graph(reader)?;
         let sources = graph.open_among(sources)?;
-        let goals = Selection::without_walls(goals, reader)?;
-        let query = Query::path(&sources, goals.as_goals(), self.engine.limit).with_ties();
+        let goals = Selection::new(goals)?.without_walls(reader);
+        let query = Query::path(&sources, goals.as_goals(), self.engine.limit(graph))
+            .with_ties(graph.precision);
         let space = States::new(graph, automaton, self.may_stay, self.max_nodes);
         let max_nodes = self.max_nodes;
         let dag = match self.engine.plan {
@@ -74,9 +83,9 @@ impl StateEngine<'_> {
         automaton: &mut dyn Automaton,
         sources: &dyn CellSet,
     ) -> Result<(Tree, Routes), Error> {
-        let graph = &self.engine.graph(reader, Travel::FromRoots)?;
+        let graph = &self.graph(reader)?;
         let sources = graph.open_among(sources)?;
-        let query = Query::field(&sources, self.engine.limit);
+        let query = Query::field(&sources, self.engine.limit(graph));
         let space = States::new(graph, automaton, self.may_stay, self.max_nodes);
         Ok(match self.engine.plan {
             Plan::Steps(_) => {

@@ -9,7 +9,7 @@ use super::{AStar, AsLinks, Bfs, Dijkstra};
 use crate::reader::{CellReader, StateReader};
 use crate::results::{AllShortest, Distances, Route};
 use crate::rules::{Cells, CostRule, MoveRule, Step};
-use crate::values::{Error, Grid};
+use crate::values::{Error, Grid, Precision};
 
 /// A gigabyte or so for most searches, so that a state which never repeats does not take the machine.
 const DEFAULT_MAX_STATES: usize = 1 << 26;
@@ -119,8 +119,8 @@ impl<E, S, F, G> WithState<E, S, F, G> {
         self
     }
 
-    fn state_engine<'a>(&self, engine: Engine<'a>) -> StateEngine<'a> {
-        StateEngine { engine, may_stay: self.may_stay, max_nodes: self.max_states }
+    fn state_engine<'a>(&self, engine: Engine<'a>, precision: Precision) -> StateEngine<'a> {
+        StateEngine { engine, precision, may_stay: self.may_stay, max_nodes: self.max_states }
     }
 }
 
@@ -130,11 +130,12 @@ impl<E, S, F, G> WithState<E, S, F, G> {
 /// - `$answer` is what the user's closure returns in a `Some`, and `$cost` names the type of the cost in
 ///   that, if it has one.
 /// - `$priced` turns an answer into a state and an `f64` to add to the step's cost.
+/// - `$precision` is the precision of that cost.
 /// - `$distance` is the type of a field's distances.
 /// - `$example` is the line that makes `walker` in each doc example.
 macro_rules! searches {
     (
-        $engine:ident, $rule:ident, <$($cost:ident)?> $answer:ty, $priced:expr,
+        $engine:ident, $rule:ident, <$($cost:ident)?> $answer:ty, $priced:expr, $precision:expr,
         $distance:ty, $example:literal
     ) => {
         impl<R, L: AsLinks, S: Copy + Eq + Hash, F, G: Fn(S) -> bool> WithState<$engine<R, L>, S, F, G> {
@@ -161,7 +162,7 @@ macro_rules! searches {
                 F: Fn(Step<'_, T>, S) -> Option<$answer>,
             {
                 let mut states = self.state_reader(grid);
-                let engine = self.state_engine(self.engine.engine());
+                let engine = self.state_engine(self.engine.engine(), $precision);
                 let reader = self.engine.reader(grid);
                 let sources = CellReader::new(grid, sources);
                 let route = engine.path(&reader, &mut states, &sources, &CellReader::new(grid, goals))?;
@@ -191,7 +192,7 @@ macro_rules! searches {
                 F: Fn(Step<'_, T>, S) -> Option<$answer>,
             {
                 let mut states = self.state_reader(grid);
-                let engine = self.state_engine(self.engine.engine());
+                let engine = self.state_engine(self.engine.engine(), $precision);
                 let reader = self.engine.reader(grid);
                 let sources = CellReader::new(grid, sources);
                 engine.all_shortest(&reader, &mut states, &sources, &CellReader::new(grid, goals))
@@ -219,7 +220,7 @@ macro_rules! searches {
                 F: Fn(Step<'_, T>, S) -> Option<$answer>,
             {
                 let mut states = self.state_reader(grid);
-                let engine = self.state_engine(self.engine.engine());
+                let engine = self.state_engine(self.engine.engine(), $precision);
                 let reader = self.engine.reader(grid);
                 let sources = CellReader::new(grid, sources);
                 let (tree, routes) = engine.field(&reader, &mut states, &sources)?;
@@ -243,17 +244,17 @@ macro_rules! searches {
 }
 
 searches!(
-    Bfs, MoveRule, <> S, |state| (state, 0.0),
+    Bfs, MoveRule, <> S, |state| (state, 0.0), Precision::F64,
     u32,
     "let walker = Bfs::new(ByTerrain).with_state(false, |_, is_odd| Some(!is_odd));"
 );
 searches!(
-    Dijkstra, CostRule, <C> (S, C), |(state, cost)| (state, cost.into()),
+    Dijkstra, CostRule, <C> (S, C), |(state, cost)| (state, cost.into()), Precision::of::<C>(),
     f64,
     "let walker = Dijkstra::new(Uniform(ByTerrain)).with_state(false, |_, is_odd| Some((!is_odd, 0)));"
 );
 searches!(
-    AStar, CostRule, <C> (S, C), |(state, cost)| (state, cost.into()),
+    AStar, CostRule, <C> (S, C), |(state, cost)| (state, cost.into()), Precision::of::<C>(),
     f64,
     "let walker = AStar::new(Uniform(ByTerrain), 1.0).with_state(false, |_, is_odd| Some((!is_odd, 0)));"
 );

@@ -3,6 +3,7 @@
 //! A generic public method converts its arguments and calls a private one, which is compiled only once.
 
 use super::Fleet;
+use super::fields::check_memory_for_a_search;
 use crate::rules::Link;
 use crate::values::{Agent, Error, Pos};
 
@@ -29,7 +30,7 @@ impl Fleet {
         if !self.is_open(start) {
             return Err(Error::StartOnWall { pos: start });
         }
-        Ok(self.roster.add(cell, self.fields.acquire(&self.roadmap, goal)))
+        Ok(self.roster.add(cell, self.fields.acquire(&self.roadmap, goal)?))
     }
 
     /// Takes an agent off the map.
@@ -72,7 +73,7 @@ impl Fleet {
     fn redirect(&mut self, agent: Agent, goal: Pos) -> Result<(), Error> {
         let member = self.roster.member(agent).ok_or(Error::UnknownAgent { agent })?;
         // The new field comes first, so that the same goal is not searched again.
-        let field = self.fields.acquire(&self.roadmap, self.roadmap.cell(goal)?);
+        let field = self.fields.acquire(&self.roadmap, self.roadmap.cell(goal)?)?;
         let old = std::mem::replace(&mut self.roster.fields[member], field);
         self.fields.release(old);
         self.jams.is_leader_redirected |= field != old && self.roster.order[0] == member as u32;
@@ -100,6 +101,7 @@ impl Fleet {
     fn set_floor(&mut self, pos: Pos, open: bool) -> Result<(), Error> {
         let cell = if open { self.roadmap.cell(pos)? } else { self.vacant_cell(pos)? };
         if self.is_open(pos) != open {
+            check_memory_for_a_search(&self.roadmap)?;
             self.roadmap.flip(pos);
             self.fields.repair(&self.roadmap, &[cell]);
         }
@@ -132,8 +134,7 @@ impl Fleet {
                 pairs.push([self.roadmap.cell(link.from)?, self.roadmap.cell(link.to)?]);
             }
         }
-        self.relink(&pairs, true);
-        Ok(())
+        self.relink(&pairs, true)
     }
 
     /// Removes any link between each pair of cells, given either way round. A pair that has none is no error.
@@ -158,13 +159,14 @@ impl Fleet {
         for (a, b) in ends {
             pairs.push([self.roadmap.cell(a.into())?, self.roadmap.cell(b.into())?]);
         }
-        self.relink(&pairs, false);
-        Ok(())
+        self.relink(&pairs, false)
     }
 
-    fn relink(&mut self, pairs: &[[u32; 2]], is_linked: bool) {
+    fn relink(&mut self, pairs: &[[u32; 2]], is_linked: bool) -> Result<(), Error> {
+        check_memory_for_a_search(&self.roadmap)?;
         self.roadmap.set_linked(pairs, is_linked);
         self.fields.repair(&self.roadmap, pairs.as_flattened());
+        Ok(())
     }
 
     fn vacant_cell(&self, pos: Pos) -> Result<u32, Error> {

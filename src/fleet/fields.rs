@@ -7,6 +7,7 @@ use crate::engines::questions::Engine;
 use crate::search::{Edit, Repaired, Tree, repair, repair_budget};
 use crate::space::{Goals, Graph};
 use crate::storage::{QuickMap, StepTable, Store};
+use crate::values::Error;
 
 #[derive(Clone, Default)]
 pub(super) struct Fields {
@@ -37,11 +38,12 @@ impl Fields {
     }
 
     /// The number of a goal's field, which now has one more user.
-    pub fn acquire(&mut self, roadmap: &Roadmap, goal: u32) -> u32 {
+    pub fn acquire(&mut self, roadmap: &Roadmap, goal: u32) -> Result<u32, Error> {
         if let Some(&number) = self.numbers_by_goal.get(&goal) {
             self.fields[number as usize].users += 1;
-            return number;
+            return Ok(number);
         }
+        check_memory_for_a_search(roadmap)?;
         let number = self.unused.pop().unwrap_or_else(|| {
             self.fields.push(Field::default());
             self.fields.len() as u32 - 1
@@ -51,7 +53,7 @@ impl Fields {
             let table = fresh_table(engine, graph, index(roadmap, goal));
             self.fields[number as usize] = Field { goal, users: 1, table };
         });
-        number
+        Ok(number)
     }
 
     pub fn release(&mut self, number: u32) {
@@ -71,8 +73,11 @@ impl Fields {
             let mut tree = Tree::new(&graph.board, Store::Table(StepTable::default()));
             for field in self.fields.iter_mut().filter(|field| field.users > 0) {
                 let goal = index(roadmap, field.goal);
-                let edit =
-                    Edit { changed: &changed, roots: Goals::Listed(&[goal]), limit: engine.limit };
+                let edit = Edit {
+                    changed: &changed,
+                    roots: Goals::Listed(&[goal]),
+                    limit: engine.max_distance,
+                };
                 tree.store = Store::Table(take(&mut field.table));
                 let budget = repair_budget(&tree);
                 field.table = match (repair(graph, &mut tree, edit, budget), &mut tree.store) {
@@ -84,6 +89,11 @@ impl Fields {
     }
 }
 
+/// Fails unless there is memory for one search of the map, and for its table.
+pub(super) fn check_memory_for_a_search(roadmap: &Roadmap) -> Result<(), Error> {
+    roadmap.floors.layout().check_memory_per_cell(12)
+}
+
 /// The engines' number for a cell, which allows for the fringe.
 fn index(roadmap: &Roadmap, cell: u32) -> u32 {
     roadmap.floors.layout().index(roadmap.pos(cell)) as u32
@@ -92,7 +102,9 @@ fn index(roadmap: &Roadmap, cell: u32) -> u32 {
 /// Steps can be taken back, so those from a goal are those to it.
 fn fresh_table(engine: &Engine<'_>, graph: &Graph<'_>, goal: u32) -> StepTable {
     let roots = if graph.is_open(goal) { &[goal][..] } else { &[] };
-    let tree = engine.field_from(graph, roots).expect("steps have no bad costs");
+    let tree = engine
+        .field_from(graph, roots)
+        .expect("steps have no bad costs, and the memory was checked");
     let table = StepTable::of(&tree.store, graph.board.layout);
     tree.store.recycle();
     table

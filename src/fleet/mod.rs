@@ -51,6 +51,9 @@ use crate::values::{Agent, Error, Grid, Pos};
 /// In place of a cell or a member.
 const NONE: u32 = u32::MAX;
 
+/// The most that a fleet's own tables take, and also those of one call of `plan` or `improve`.
+const BYTES_PER_CELL: usize = 7;
+
 /// Agents that share one map of floors and walls, each with a goal.
 ///
 /// In a tick each agent takes one step or waits. No two share a cell, swap places, or cross on diagonals, but one
@@ -144,16 +147,18 @@ impl Fleet {
     /// ```
     ///
     /// # Errors
-    /// [`Error::UnsupportedMoves`] for leaps, or for a board that wraps.
+    /// [`Error::UnsupportedMoves`] for leaps, or for a board that wraps. [`Error::TooLarge`] if there is no memory
+    /// for the fleet.
     pub fn new<T>(
         grid: &Grid<T>,
         is_open: impl FnMut(&T) -> bool,
         moves: Moves,
     ) -> Result<Self, Error> {
-        Self::on_floors(grid.map(is_open), &moves)
+        Self::on_floors(grid.try_map(is_open)?, &moves)
     }
 
     fn on_floors(floors: Grid<bool>, moves: &Moves) -> Result<Self, Error> {
+        floors.layout().check_memory_per_cell(BYTES_PER_CELL)?;
         let roadmap = Roadmap::new(floors, moves)?;
         let roster = Roster::new(roadmap.cell_count());
         let tick = Tick::new(roadmap.cell_count());
@@ -281,6 +286,7 @@ impl Fleet {
         if self.fields.is_any_shared() {
             return Ok(None);
         }
+        self.roadmap.floors.layout().check_memory_per_cell(BYTES_PER_CELL)?;
         let lineup = self.roster.lineup();
         let problem =
             Problem { roadmap: &self.roadmap, tables: self.fields.tables(&lineup.fields) };
@@ -307,6 +313,7 @@ impl Fleet {
     /// by legal moves.
     #[doc(alias = "LNS")]
     pub fn improve(&self, schedule: &Schedule, rounds: usize) -> Result<Schedule, Error> {
+        self.roadmap.floors.layout().check_memory_per_cell(BYTES_PER_CELL)?;
         let lineup = self.roster.lineup();
         let problem =
             Problem { roadmap: &self.roadmap, tables: self.fields.tables(&lineup.fields) };

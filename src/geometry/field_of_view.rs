@@ -13,8 +13,8 @@ use crate::values::{Error, Grid, Layout, Pos};
 impl<T> Grid<T> {
     /// The cells within `radius` of `from` that it sees, in reading order. Those are the open cells to which it
     /// has a [line of sight](Self::line_of_sight), and the walls next to those, diagonals included, on their
-    /// sides away from `from`. So from inside a room it has all the room's walls, with their corners. A wall sees
-    /// nothing.
+    /// sides away from `from`. So from inside a room it has all the room's walls, with their corners. The viewer's
+    /// own cell never blocks, so a unit in a doorway or in smoke sees out.
     ///
     /// The cells are squares, and the radius is between their centres. The time follows what is seen.
     ///
@@ -55,12 +55,11 @@ fn seen_from(
     if !(0.0..).contains(&radius) {
         return Err(Error::InvalidRadius { radius });
     }
+    let is_open = &mut |index| index == layout.index(eye) || is_open(index);
     let mut view = View { layout, eye, radius, is_open, seen: Vec::new() };
-    if view.is_floor((0, 0)) {
-        view.see_floor((0, 0));
-        KING[..4].iter().for_each(|&ahead| view.cast_quadrant(ahead));
-        KING[4..].iter().for_each(|&diagonal| view.walk_diagonal(diagonal));
-    }
+    view.see_floor((0, 0));
+    KING[..4].iter().for_each(|&ahead| view.cast_quadrant(ahead));
+    KING[4..].iter().for_each(|&diagonal| view.walk_diagonal(diagonal));
     view.seen.sort_unstable();
     view.seen.dedup();
     Ok(view.seen)

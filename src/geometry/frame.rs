@@ -70,22 +70,26 @@ impl Frame {
         })
     }
 
-    /// As the crow flies, the shorter way round, in cells or on hexes in half cells. It takes no account of
-    /// `Moves::cell_size`.
-    pub fn squared_distance(&self, from: Pos, to: Pos) -> u64 {
-        // Lines of hexes are √3 half cells apart.
-        let weight = |axis: usize| if self.doubled_axis() == Some(1 - axis) { 3 } else { 1 };
-        let [down, across] = self.displacement(from, to).map(|gap| gap.unsigned_abs().pow(2));
-        weight(0) * down + weight(1) * across
+    /// The squares of the distances down and across between two cells, the shorter way round. They count
+    /// cells, or on hexes half cells.
+    pub fn squared_gaps(&self, from: Pos, to: Pos) -> [u64; 2] {
+        let gaps = self.displacement(from, to);
+        [0, 1].map(|axis| self.squared(axis, gaps[axis].unsigned_abs()))
     }
 
-    /// No cell that is `lines` rows or columns from another has a smaller squared distance from it.
-    pub fn least_squared_distance(&self, lines: usize) -> u64 {
-        let lines = lines as u64;
-        match self.hex {
-            // The lesser of going across the staggered lines, and along them from a shifted cell.
-            Some(_) => (3 * lines.pow(2)).min((2 * lines).saturating_sub(1).pow(2)),
-            None => lines.pow(2),
-        }
+    /// The least squared gaps between two cells that are `count` rows apart for axis 0, or columns for axis 1.
+    pub fn least_squared_gaps(&self, axis: usize, count: usize) -> [u64; 2] {
+        let count = count as u64;
+        // One of the two hexes may be shifted towards the other.
+        let is_doubled = self.doubled_axis() == Some(axis);
+        let gap = if is_doubled { (2 * count).saturating_sub(1) } else { count };
+        let mut gaps = [0; 2];
+        gaps[axis] = self.squared(axis, gap);
+        gaps
+    }
+
+    fn squared(&self, axis: usize, gap: u64) -> u64 {
+        // Lines of hexes are √3 half cells apart.
+        gap.pow(2) * if self.doubled_axis() == Some(1 - axis) { 3 } else { 1 }
     }
 }

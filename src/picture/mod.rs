@@ -74,7 +74,7 @@ impl Picture {
     /// # Ok::<(), Error>(())
     /// ```
     pub fn new<T, C: Into<Rgb<u8>>>(grid: &Grid<T>, mut colour: impl FnMut(&T) -> C) -> Self {
-        Self::coloured(grid.dim(), || grid.map(|cell| colour(cell).into()))
+        Self::coloured(grid.dim(), || grid.try_map(|cell| colour(cell).into()))
     }
 
     /// A picture of `grid` with light floors and dark walls.
@@ -99,13 +99,16 @@ impl Picture {
     /// # Ok::<(), Error>(())
     /// ```
     pub fn heights<T, H: Into<f64>>(grid: &Grid<T>, mut height: impl FnMut(&T) -> H) -> Self {
-        Self::coloured(grid.dim(), || relief(&grid.map(|cell| height(cell).into())))
+        Self::coloured(grid.dim(), || relief(&grid.try_map(|cell| height(cell).into())?))
     }
 
-    fn coloured(dim: (usize, usize), colours: impl FnOnce() -> Grid<Rgb<u8>>) -> Self {
+    fn coloured(
+        dim: (usize, usize),
+        colours: impl FnOnce() -> Result<Grid<Rgb<u8>>, Error>,
+    ) -> Self {
         let (rows, cols) = dim;
         // A grid that is too large even at one pixel for each cell is not copied.
-        let colours = check_size(rows as f64, cols as f64).map(|()| colours());
+        let colours = check_size(rows as f64, cols as f64).and_then(|()| colours());
         Self { colours, marks: Marks::default(), moves: Moves::FOUR, cell_size: None }
     }
 
@@ -285,6 +288,7 @@ impl Picture {
     ///
     /// # Errors
     /// - [`Error::PictureSize`] for no pixels or more than 2²⁶, before any are allocated;
+    /// - [`Error::TooLarge`] if there is no memory for the picture;
     /// - [`Error::OutOfBounds`] or [`Error::PointOutOfBounds`] if anything that was added lies outside the grid.
     pub fn render(&self) -> Result<RgbImage, Error> {
         let colours = self.colours.as_ref().map_err(Error::clone)?;
@@ -302,6 +306,7 @@ impl Picture {
         if let Some(&point) = self.marks.any_angle_lines.iter().flatten().find(is_outside) {
             return Err(Error::PointOutOfBounds { point, dim });
         }
+        colours.layout().check_memory((height * width) as usize * size_of::<Rgb<u8>>())?;
         let is_outlined = cell_size >= MIN_OUTLINED_CELL_SIZE;
         let mut image = RgbImage::from_fn(width as u32, height as u32, |x, y| {
             let (pos, depth) = canvas.cell_at([f64::from(y) + 0.5, f64::from(x) + 0.5]);
@@ -322,10 +327,9 @@ impl Picture {
         // The scale starts at 0, unless a seed is below that.
         let least = distances.clone().fold(0.0, f64::min);
         let most = distances.fold(f64::MIN, f64::max);
-        let share = |distance: f64| (distance - least) / (most - least).max(f64::MIN_POSITIVE);
-        self.paint(
-            field.map(|(pos, distance)| (pos, graded(colorous::VIRIDIS, share(distance.into())))),
-        )
+        let colour =
+            |distance: D| graded(colorous::VIRIDIS, share_of_range(distance.into(), least, most));
+        self.paint(field.map(|(pos, distance)| (pos, colour(distance))))
     }
 
     /// Colours cells. One outside the grid replaces the colours with an error, for `render` to report.
@@ -355,25 +359,35 @@ fn graded(gradient: colorous::Gradient, share: f64) -> Rgb<u8> {
     Rgb(gradient.eval_continuous(1.0 - share).into_array())
 }
 
+/// Where `value` lies from `low`, which gives 0, to `high`, which gives 1. An empty range gives 0.
+fn share_of_range(value: f64, low: f64, high: f64) -> f64 {
+    match high - low {
+        0.0 => 0.0,
+        // The difference of two finite values can overflow, but that of their halves cannot.
+        f64::INFINITY => (value / 2.0 - low / 2.0) / (high / 2.0 - low / 2.0),
+        range => (value - low) / range,
+    }
+}
+
 /// Colours by height, lit from the top left.
-fn relief(heights: &Grid<f64>) -> Grid<Rgb<u8>> {
+fn relief(heights: &Grid<f64>) -> Result<Grid<Rgb<u8>>, Error> {
     let known = || heights.iter().filter(|(_, height)| height.is_finite());
     let low = known().map(|(_, &height)| height).fold(f64::MAX, f64::min);
     let high = known().map(|(_, &height)| height).fold(f64::MIN, f64::max);
+    let share = |height: f64| share_of_range(height, low, high);
     // A slope that rises away from the top left faces the light.
     let rise = |pos: Pos| {
-        let rise = heights[pos] - heights[(pos.row.saturating_sub(1), pos.col.saturating_sub(1))];
-        if rise.is_finite() { rise } else { 0.0 }
+        let behind = heights[(pos.row.saturating_sub(1), pos.col.saturating_sub(1))];
+        if behind.is_finite() { share(heights[pos]) - share(behind) } else { 0.0 }
     };
     let mean_rise = known().map(|(pos, _)| rise(pos).abs()).sum::<f64>() / known().count() as f64;
-    let mut colours = heights.map(|_| WALL);
+    let mut colours = heights.try_map(|_| WALL)?;
     for (pos, height) in known() {
-        let share = (height - low) / (high - low).max(f64::MIN_POSITIVE);
         // The darkest greens would hide a red path from many eyes.
-        let colour = graded(colorous::YELLOW_GREEN, 0.3 + 0.7 * share);
+        let colour = graded(colorous::YELLOW_GREEN, 0.3 + 0.7 * share(*height));
         // Slopes are measured against the mean, so that the units of height do not matter.
         let light = (0.1 * rise(pos) / mean_rise.max(f64::MIN_POSITIVE)).clamp(-0.3, 0.2);
         colours[pos] = mix(colour, if light > 0.0 { WHITE } else { BLACK }, light.abs());
     }
-    colours
+    Ok(colours)
 }

@@ -6,13 +6,15 @@
 use crate::geometry::Offset;
 use crate::rules::Step;
 use crate::storage::{BLOCK, Exits};
-use crate::values::{Layout, Pos};
+use crate::values::{Layout, Pos, Precision};
 
 /// A grid and a rule, whatever their types. Cells are given by their indices in the layout.
 pub(crate) trait Reader {
     fn layout(&self) -> Layout;
 
     fn cost_model(&self) -> CostModel;
+
+    fn precision(&self) -> Precision;
 
     fn is_open(&self, cell: usize) -> bool;
 

@@ -8,7 +8,7 @@ use super::{CostModel, FourHeadings, IndexedStep, ParallelSteps, Probe, Reader};
 use crate::geometry::{KING, Offset};
 use crate::rules::{CostRule, Step};
 use crate::storage::{BLOCK, Exits, with_simd};
-use crate::values::{Grid, Layout, Pos, Private};
+use crate::values::{Grid, Layout, Pos, Precision, Private};
 
 pub(crate) struct RuleReader<'a, T, R> {
     cells: &'a [T],
@@ -179,6 +179,10 @@ impl<T, R: CostRule<T>> Reader for RuleReader<'_, T, R> {
         } else {
             CostModel::General
         }
+    }
+
+    fn precision(&self) -> Precision {
+        self.rule.precision(Private)
     }
 
     fn is_open(&self, cell: usize) -> bool {

@@ -13,7 +13,8 @@ use crate::values::{Layout, Pos};
 /// [`WithState`](crate::WithState).
 ///
 /// Its size follows the cells on those paths, however many paths there are. Two paths differ if
-/// their cells or states do. Totals tie if they are within 1 part in 10¹², and less than 0.5 apart.
+/// their cells or states do. Totals tie if they differ only by the rounding that
+/// [`Dijkstra::max_cost`](crate::Dijkstra::max_cost) forgives.
 /// Where steps that nearly tie could add up to more than that, the paths through them are left out.
 ///
 /// ```

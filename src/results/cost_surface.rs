@@ -4,12 +4,12 @@ use std::fmt;
 
 use ndarray::Array2;
 
-use super::{Distances, Line, Reached};
-use crate::search::{Tree, descent, direction_of_descent};
-use crate::values::Pos;
+use super::{Line, Reached};
+use crate::search::{Slopes, Tree};
+use crate::values::{Pos, write_table};
 
 /// The cost from the nearest source to each cell's centre, by ways at any angle. Made by
-/// [`Eikonal`](crate::Eikonal), which says how near the truth it is. It prints as [`Distances`] does.
+/// [`Eikonal`](crate::Eikonal), which says how near the truth it is. It prints as [`Distances`](crate::Distances) does.
 ///
 /// ```
 /// use brushfire::{Eikonal, Grid};
@@ -19,16 +19,15 @@ use crate::values::Pos;
 /// assert_eq!(format!("{surface:.1}"), "0.0 1.0 2.0\n1.0 1.4 2.3");
 /// # Ok::<(), brushfire::Error>(())
 /// ```
-#[derive(Clone, PartialEq)]
+#[derive(Clone)]
 #[doc(alias = "travel time", alias = "accumulated cost")]
 pub struct CostSurface {
-    /// Its parents are the surface's own kind, so only its values are used through it.
-    values: Distances<f64>,
+    slopes: Slopes,
 }
 
 impl CostSurface {
     pub(crate) fn of(tree: Tree) -> Self {
-        Self { values: Distances::of(tree) }
+        Self { slopes: Slopes::new(tree) }
     }
 
     /// The rows and columns of the grid that was searched.
@@ -41,7 +40,7 @@ impl CostSurface {
     /// # Ok::<(), Error>(())
     /// ```
     pub fn dim(&self) -> (usize, usize) {
-        self.values.dim()
+        self.slopes.tree.board.layout.dim()
     }
 
     /// The cost at `pos`, or `None` if it was not reached or is outside the grid.
@@ -54,7 +53,7 @@ impl CostSurface {
     /// # Ok::<(), Error>(())
     /// ```
     pub fn get(&self, pos: impl Into<Pos>) -> Option<f64> {
-        self.values.get(pos)
+        self.slopes.tree.get(pos.into())
     }
 
     /// The reached cells with their costs, in reading order.
@@ -67,7 +66,7 @@ impl CostSurface {
     /// # Ok::<(), Error>(())
     /// ```
     pub fn iter(&self) -> Reached<'_, f64> {
-        self.values.iter()
+        Reached::new(&self.slopes.tree)
     }
 
     /// The costs as an array, with `unreached` where there is none.
@@ -80,11 +79,17 @@ impl CostSurface {
     /// # Ok::<(), Error>(())
     /// ```
     pub fn to_array(&self, unreached: f64) -> Array2<f64> {
-        self.values.to_array(unreached)
+        let Tree { board, store, .. } = &self.slopes.tree;
+        let costs = store.to_costs(board.layout, unreached);
+        Array2::from_shape_vec(self.dim(), costs).expect("there is a cost for every cell")
     }
 
     /// The way from `pos` towards its nearest source, as a unit vector `(down, right)`. It is measured in cells,
     /// as a [`Line`] is, whatever their size on the ground. `None` at a source, and where none reaches.
+    ///
+    /// A unit that steers by the direction of the cell that it is in, and moves less than a cell at a time, arrives
+    /// without entering a wall. Beside walls and sharp changes of cost, the direction is therefore along a row or a
+    /// column. A cell just past `max_cost` has a direction too, if such a unit must cross it.
     ///
     /// ```
     /// # use brushfire::*;
@@ -95,11 +100,12 @@ impl CostSurface {
     /// ```
     #[doc(alias = "gradient", alias = "back direction")]
     pub fn direction(&self, pos: impl Into<Pos>) -> Option<(f64, f64)> {
-        direction_of_descent(self.values.tree(), pos.into())
+        self.slopes.direction(pos.into())
     }
 
     /// The line from the centre of `pos` down to that of its nearest source, if it was reached. It follows the
-    /// costs, and may touch a wall but never enters one. On open, square cells it is at most 0.5% and 0.4 of a cell
+    /// costs, and may touch a wall but never enters one. On square cells, its length in each cell times that cell's
+    /// cost adds up to at most a tenth more than the cost at `pos`. On open, square cells it is at most 0.5% and 0.4 of a cell
     /// longer than a straight line.
     ///
     /// ```
@@ -111,7 +117,7 @@ impl CostSurface {
     /// ```
     #[doc(alias = "traceback", alias = "geodesic")]
     pub fn line_from(&self, pos: impl Into<Pos>) -> Option<Line> {
-        Some(Line::through(&descent(self.values.tree(), pos.into())?))
+        Some(Line::through(&self.slopes.line(pos.into())?))
     }
 }
 
@@ -124,6 +130,13 @@ impl<'a> IntoIterator for &'a CostSurface {
     }
 }
 
+/// Surfaces are equal if their sizes and costs are.
+impl PartialEq for CostSurface {
+    fn eq(&self, other: &Self) -> bool {
+        self.dim() == other.dim() && self.iter().eq(other)
+    }
+}
+
 impl fmt::Debug for CostSurface {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("CostSurface").field(&self.iter()).finish()
@@ -133,6 +146,6 @@ impl fmt::Debug for CostSurface {
 impl fmt::Display for CostSurface {
     #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.values.fmt(f)
+        write_table(f, self.slopes.tree.board.layout, " ", |pos| self.get(pos))
     }
 }

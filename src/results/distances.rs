@@ -157,10 +157,6 @@ impl<D: Length> Distances<D> {
         Self { tree, routes: None, length: PhantomData }
     }
 
-    pub(super) fn tree(&self) -> &Tree {
-        &self.tree
-    }
-
     /// For a search with state, whose `tree` has distances but no parents.
     pub(crate) fn with_routes(tree: Tree, routes: Routes) -> Self {
         Self { tree, routes: Some(Box::new(routes)), length: PhantomData }
@@ -168,7 +164,8 @@ impl<D: Length> Distances<D> {
 
     /// The cell before `pos` on [`path_to`](Self::path_to). `None` at a source, and where none reaches.
     ///
-    /// After a search with state, the route to that cell may be another, so do not follow these in a chain.
+    /// After a search with state, it is also `None` where the route arrives from a cell that has a different best
+    /// route of its own. So a chain of these cells always retraces `path_to`, but may stop short of the source.
     ///
     /// ```
     /// # use brushfire::*;

@@ -165,19 +165,22 @@ impl Path {
     /// ```
     ///
     /// # Errors
-    /// [`Error::OutOfBounds`] if the path leaves the grid.
+    /// [`Error::OutOfBounds`] if the path leaves the grid, and [`Error::TooLarge`] if there is no memory for the text.
     #[doc(alias = "overlay", alias = "render")]
     pub fn draw<T: Display>(&self, grid: &Grid<T>) -> Result<String, Error> {
         const ARROWS: [[char; 3]; 3] = [['↖', '↑', '↗'], ['←', '↻', '→'], ['↙', '↓', '↘']];
         self.iter().try_for_each(|&pos| grid.layout().checked_index(pos).map(drop))?;
-        let mut marks: Grid<Option<char>> = grid.map(|_| None);
+        let mut marks: Grid<Option<char>> = grid.try_map(|_| None)?;
         for pair in self.cells.windows(2) {
             let shift = self.frame.displacement(pair[0], pair[1]);
             let [down, right] = shift.map(|part| (part.signum() + 1) as usize);
             marks[pair[0]] = Some(ARROWS[down][right]);
         }
         let cell = |pos| marks[pos].as_ref().map_or(&grid[pos] as &dyn Display, |arrow| arrow);
-        Ok(Grid::from_fn(grid.dim(), cell)?.to_string())
+        let drawn = Grid::from_fn(grid.dim(), cell)?;
+        // A string of one-byte cells takes up to this much while it grows.
+        grid.layout().check_memory_per_cell(3)?;
+        Ok(drawn.to_string())
     }
 }
 

@@ -7,7 +7,7 @@ use serde::ser::{Serialize, Serializer};
 
 use super::{Path, Route};
 use crate::geometry::{Frame, Hex};
-use crate::values::{Layout, Pos, Version};
+use crate::values::{Layout, Lossless, Pos, Version};
 
 /// `C` is a slice for writing and a `Vec` for reading, so that writing need not copy the cells.
 #[derive(serde::Serialize, serde::Deserialize)]
@@ -86,7 +86,9 @@ fn repeats_a_cell(cells: &[Pos]) -> bool {
 /// at most √2 apart and touching hexes 2.
 fn is_unbroken(cells: &[Pos], frame: Frame) -> bool {
     let squared_reach = if frame.hex.is_some() { 4 } else { 2 };
-    cells.windows(2).all(|pair| frame.squared_distance(pair[0], pair[1]) <= squared_reach)
+    cells
+        .windows(2)
+        .all(|pair| frame.squared_gaps(pair[0], pair[1]).iter().sum::<u64>() <= squared_reach)
 }
 
 /// Whether some grid holds all the cells, and has the frame's size along each axis that wraps.
@@ -169,7 +171,7 @@ struct StoredRoute<P, S> {
 /// Needs the `serde` feature. The form is `{"version": 1, "path": .., "states": [..]}`.
 impl<S: Serialize> Serialize for Route<S> {
     fn serialize<W: Serializer>(&self, serializer: W) -> Result<W::Ok, W::Error> {
-        StoredRoute { version: Version, path: &self.path, states: &self.states }
+        Lossless(StoredRoute { version: Version, path: &self.path, states: &self.states })
             .serialize(serializer)
     }
 }
@@ -177,8 +179,8 @@ impl<S: Serialize> Serialize for Route<S> {
 /// Needs the `serde` feature. It refuses a route that lacks one state for each cell.
 impl<'de, S: Deserialize<'de>> Deserialize<'de> for Route<S> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let StoredRoute::<Path, Vec<S>> { path, states, .. } =
-            StoredRoute::deserialize(deserializer)?;
+        let Lossless(StoredRoute::<Path, Vec<S>> { path, states, .. }) =
+            Lossless::deserialize(deserializer)?;
         match states.len() == path.cells().len() {
             true => Ok(Self { path, states }),
             false => Err(D::Error::custom("a damaged route: it needs one state for each cell")),

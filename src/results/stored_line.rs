@@ -4,7 +4,7 @@ use serde::de::{Deserialize, Deserializer, Error as _};
 use serde::ser::{Serialize, Serializer};
 
 use super::Line;
-use crate::values::{Point, Version};
+use crate::values::{Lossless, Point, Version};
 
 #[derive(serde::Serialize, serde::Deserialize)]
 #[serde(rename = "Point", deny_unknown_fields)]
@@ -32,14 +32,15 @@ struct Coordinates {
 /// Needs the `serde` feature. The form is `{"version": 1, "row": 2.0, "col": 5.25}`.
 impl Serialize for Point {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        StoredPoint { version: Version, row: self.row, col: self.col }.serialize(serializer)
+        Lossless(StoredPoint { version: Version, row: self.row, col: self.col })
+            .serialize(serializer)
     }
 }
 
 /// Needs the `serde` feature.
 impl<'de> Deserialize<'de> for Point {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let StoredPoint { row, col, .. } = StoredPoint::deserialize(deserializer)?;
+        let Lossless(StoredPoint { row, col, .. }) = Lossless::deserialize(deserializer)?;
         Ok(Self { row, col })
     }
 }

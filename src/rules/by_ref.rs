@@ -1,7 +1,7 @@
 //! Borrowed rules. They need a wrapper: an impl for every `&R` would overlap with the one for closures.
 
 use super::{CostRule, MoveRule, Step};
-use crate::values::Private;
+use crate::values::{Precision, Private};
 
 /// A borrowed move rule or cost rule, such as one that is chosen at run time.
 ///
@@ -57,5 +57,9 @@ impl<T, R: CostRule<T> + ?Sized> CostRule<T> for ByRef<'_, R> {
     #[inline(always)]
     fn has_entry_costs(&self, _: Private) -> bool {
         self.0.has_entry_costs(Private)
+    }
+
+    fn precision(&self, _: Private) -> Precision {
+        self.0.precision(Private)
     }
 }

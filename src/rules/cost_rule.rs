@@ -1,7 +1,7 @@
 //! What steps cost.
 
 use super::{And, ByStep, MoveRule, Step};
-use crate::values::Private;
+use crate::values::{Precision, Private};
 
 /// Says what steps cost on a grid of `T`, per unit of length.
 ///
@@ -57,6 +57,12 @@ pub trait CostRule<T> {
     fn has_entry_costs(&self, _: Private) -> bool {
         false
     }
+
+    /// The precision of the type in which the user's closure gives its costs.
+    #[doc(hidden)]
+    fn precision(&self, _: Private) -> Precision {
+        Precision::F64
+    }
 }
 
 #[inline(always)]
@@ -74,12 +80,20 @@ impl<T, C: Into<f64>, F: Fn(&T, &T) -> Option<C>> CostRule<T> for F {
     fn cost(&self, step: Step<'_, T>) -> Option<f64> {
         into_rate(self(step.from, step.to))
     }
+
+    fn precision(&self, _: Private) -> Precision {
+        Precision::of::<C>()
+    }
 }
 
 impl<T, C: Into<f64>, F: Fn(Step<'_, T>) -> Option<C>> CostRule<T> for ByStep<F> {
     #[inline(always)]
     fn cost(&self, step: Step<'_, T>) -> Option<f64> {
         into_rate(self.0(step))
+    }
+
+    fn precision(&self, _: Private) -> Precision {
+        Precision::of::<C>()
     }
 }
 
@@ -102,6 +116,10 @@ impl<T, F: Fn(&T) -> bool, R: CostRule<T>> CostRule<T> for And<F, R> {
     #[inline(always)]
     fn has_entry_costs(&self, _: Private) -> bool {
         self.rule.has_entry_costs(Private)
+    }
+
+    fn precision(&self, _: Private) -> Precision {
+        self.rule.precision(Private)
     }
 }
 
@@ -136,6 +154,10 @@ impl<T, C: Into<f64>, F: Fn(&T) -> Option<C>> CostRule<T> for CellCost<F> {
     fn has_entry_costs(&self, _: Private) -> bool {
         true
     }
+
+    fn precision(&self, _: Private) -> Precision {
+        Precision::of::<C>()
+    }
 }
 
 /// The mean of the costs of the cell left and the cell entered, as on a raster of friction. A cell
@@ -167,6 +189,10 @@ impl<T, C: Into<f64>, F: Fn(&T) -> Option<C>> CostRule<T> for MeanCost<F> {
     #[inline]
     fn is_open(&self, cell: &T) -> bool {
         CellCost(&self.0).is_open(cell)
+    }
+
+    fn precision(&self, _: Private) -> Precision {
+        Precision::of::<C>()
     }
 }
 

@@ -31,15 +31,14 @@ pub(crate) use heuristics::{
 pub(crate) use landmarks::{Change, LandmarkBound, Landmarks};
 pub(crate) use loops::{BestFirst, Fifo, LazyDijkstra, field_on_line, flood, jump_points};
 pub(crate) use paths::{
-    Found, Incoming, Record, Routes, Searched, ShortestDag, TracedPath, Tracing, Tree,
+    Found, Incoming, Record, Routes, Searched, ShortestDag, Slopes, TracedPath, Tracing, Tree,
 };
 pub(crate) use paths::{
-    assign_remaining_parents, descent, direction_of_descent, is_tight, own_costs, parent_step,
-    recorded_parent, trace_in_blocks,
+    assign_remaining_parents, is_tight, own_costs, parent_step, recorded_parent, trace_in_blocks,
 };
 pub(crate) use plan::{
     CostPlan, CostSearch, Explored, Plan, StepPlan, TracedRoute, cheapest_route, cost_surface,
     explore, mended, shortest_line, toward,
 };
 pub(crate) use query::{Query, Until};
-pub(crate) use repair::{Edit, Repaired, repair, repair_budget};
+pub(crate) use repair::{Edit, Recipe, Repaired, repair, repair_budget};

@@ -2,6 +2,7 @@
 
 use super::BorderHeuristic;
 use crate::space::Goals;
+use crate::values::Precision;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Query<'a> {
@@ -23,7 +24,7 @@ pub(crate) enum Until {
     /// When it has a shortest path to a goal.
     OneGoal,
     /// When it has every shortest path to every goal that ties for nearest.
-    NearestGoals,
+    NearestGoals(Precision),
     /// When it has reached all that it can. It has no goals.
     Exhausted,
 }
@@ -44,8 +45,8 @@ impl<'a> Query<'a> {
 
     /// Asks for all the nearest goals. A field has none, so it still reaches all that it can, but blocks
     /// of costs then name no parents.
-    pub fn with_ties(self) -> Self {
-        Self { until: Until::NearestGoals, ..self }
+    pub fn with_ties(self, precision: Precision) -> Self {
+        Self { until: Until::NearestGoals(precision), ..self }
     }
 
     /// The starting value of the `nth` root.

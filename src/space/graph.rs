@@ -9,7 +9,7 @@ use crate::geometry::{Board, Corners, Pattern, legs};
 use crate::reader::{CellSet, CostModel, IndexedStep, Reader};
 use crate::rules::Symmetrised;
 use crate::storage::{Bits, Parent, ones};
-use crate::values::{Error, Pos};
+use crate::values::{Error, Pos, Precision};
 
 /// A node is a cell's index in the layout. On a backward board, steps are followed in reverse.
 pub(crate) struct Graph<'a> {
@@ -18,8 +18,14 @@ pub(crate) struct Graph<'a> {
     pub cost_model: CostModel,
     /// Whether nothing but a wall forbids a step.
     pub has_only_walls: bool,
-    /// The least rate that the rule may give.
+    /// How much rounding is forgiven in limits and ties.
+    pub precision: Precision,
+    /// The rate by which heuristics price open ground. The rule may undercut it only by rounding.
     pub min_rate: f64,
+    /// A rate below this is an error.
+    pub least_valid_rate: f64,
+    /// The least cost as the user gave it, for error messages.
+    min_cost: f64,
     /// Whether every step costs 1, whatever its rate and length.
     counts_steps: bool,
     link_index: &'a LinkIndex,
@@ -72,13 +78,24 @@ impl<'a> Graph<'a> {
             reader,
             cost_model,
             has_only_walls,
+            precision: reader.precision(),
             min_rate: 0.0,
+            least_valid_rate: 0.0,
+            min_cost: 0.0,
             counts_steps: false,
             link_index: LinkIndex::empty(),
             link_table: None,
             stencil: Stencil::new(&board, has_only_walls),
             board,
         }
+    }
+
+    /// Declares the least that the rule may charge for each unit of length.
+    pub fn set_min_cost(&mut self, min_cost: f64) {
+        self.min_cost = min_cost;
+        // A search runs straight across open ground only if the rule gives exactly this rate there.
+        self.min_rate = self.precision.round(min_cost);
+        self.least_valid_rate = self.precision.lower_bound(min_cost);
     }
 
     /// Gives it a user's links, unless one is not valid on this grid.
@@ -149,8 +166,13 @@ impl<'a> Graph<'a> {
 
     /// The open cells of a set, in ascending order.
     pub fn open_among(&self, set: &dyn CellSet) -> Result<Vec<u32>, Error> {
+        Ok(self.open_in(Selection::new(set)?))
+    }
+
+    /// The open cells of a selection, in ascending order.
+    pub fn open_in(&self, selection: Selection<'_>) -> Vec<u32> {
         let flag_open = |first, flags: &mut [u8]| self.reader.open_in_row(first, flags);
-        Ok(Selection::without_walls(set, self.reader)?.into_indices(self.board.layout, &flag_open))
+        selection.without_walls(self.reader).into_indices(self.board.layout, &flag_open)
     }
 
     /// Calls `visit` with each legal step out of a cell: the moves by direction, and then the links.
@@ -204,7 +226,7 @@ impl<'a> Graph<'a> {
             let cell = self.board.layout.index(pos) as u32;
             for direction in ones(0, moves.into()) {
                 let far = pos.shifted(self.board.heading_offset(direction));
-                if is_wanted(far, self.min_rate * self.stencil.length(direction))
+                if is_wanted(far, self.least_valid_rate * self.stencil.length(direction))
                     && let Some(step) = self.step_by_stencil(cell, direction)
                 {
                     visit(far, step)?;
@@ -363,7 +385,7 @@ impl<'a> Graph<'a> {
     /// False for a rate that is NaN or too low. A link may cost less than the rule's steps.
     #[inline(always)]
     pub fn has_valid_rate(&self, step: &CellStep) -> bool {
-        step.rate >= self.min_rate || matches!(step.kind, StepKind::Link(_))
+        step.rate >= self.least_valid_rate || matches!(step.kind, StepKind::Link(_))
     }
 
     /// The error for a step, from `near` to `far`, that was given a cost that is not valid.
@@ -374,7 +396,7 @@ impl<'a> Graph<'a> {
         let (from, to) = if self.board.backward { (far, near) } else { (near, far) };
         // A cost of 0 or more can be wrong only by being below the least rate.
         match cost {
-            0.0.. => Error::CostBelowMinimum { from, to, cost, min_cost: self.min_rate },
+            0.0.. => Error::CostBelowMinimum { from, to, cost, min_cost: self.min_cost },
             _ => Error::InvalidCost { from, to, cost },
         }
     }

@@ -42,7 +42,13 @@ impl LinkTable {
         self.listed.iter().try_for_each(|link| link.check(layout))
     }
 
-    /// The links must have passed [`check`](Self::check).
+    /// Builds the indexes for both directions now, so that no search has to.
+    pub fn build_indexes(&self) {
+        self.index(false);
+        self.index(true);
+    }
+
+    /// A search may use the index only if the links have passed [`check`](Self::check).
     pub fn index(&self, is_backward: bool) -> &LinkIndex {
         let is_backward = is_backward && !self.are_all_two_way;
         let index = if is_backward { &self.backward } else { &self.forward };

@@ -21,13 +21,17 @@ impl<'a> Selection<'a> {
         Ok(Self::Listed(cells))
     }
 
-    /// The cells of a set, less the walls in a list. A search never reaches a wall that is picked.
-    pub fn without_walls(set: &'a dyn CellSet, reader: &dyn Reader) -> Result<Self, Error> {
-        let mut selection = Self::new(set)?;
-        if let Self::Listed(cells) = &mut selection {
+    /// Drops the walls from a list. A search never reaches a wall that is picked.
+    pub fn without_walls(mut self, reader: &dyn Reader) -> Self {
+        if let Self::Listed(cells) = &mut self {
             cells.retain(|&cell| reader.is_open(cell as usize));
         }
-        Ok(selection)
+        self
+    }
+
+    /// The indices in ascending order, walls too.
+    pub fn into_all_indices(self, layout: Layout) -> Vec<u32> {
+        self.into_indices(layout, &|_, flags| flags.fill(1))
     }
 
     pub fn as_goals(&self) -> Goals<'_> {

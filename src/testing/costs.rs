@@ -16,7 +16,7 @@ use crate::geometry::Board;
 use crate::reader::{CellReader, RuleReader};
 use crate::search::blocks::CostSettings;
 use crate::search::{CostPlan, Heuristic, OpenGround, Plan, Query, field_on_line};
-use crate::values::forgiving;
+use crate::values::Precision;
 use crate::{AStar, ByStep, CellCost, Corners, Error, Grid, Moves, Step, Uniform};
 
 const RATES: &[&[f64]] = &[
@@ -334,7 +334,7 @@ proptest! {
             .links(&world.links[..])
             .max_cost(limit);
         let path = astar.path(&world.grid, &world.sources, &world.goals).unwrap();
-        let best = world.best(forgiving(limit));
+        let best = world.best(Precision::F64.upper_bound(limit));
         world.check(path.as_ref(), &world.sources, &world.goals, best);
     }
 

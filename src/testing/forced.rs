@@ -8,7 +8,7 @@ use crate::reader::{CellReader, RuleReader};
 use crate::search::{Plan, Query, Tree};
 use crate::space::Goals;
 use crate::storage::FORCED_LEVEL;
-use crate::values::Private;
+use crate::values::{Precision, Private};
 use crate::{AllShortest, AsLinks, Cells, CostRule, Error, Grid, Link, Moves, Path, Pos};
 
 pub struct Forced<'a, T, R> {
@@ -39,6 +39,12 @@ impl<T, R: CostRule<T>> Forced<'_, T, R> {
         }
     }
 
+    /// The greatest distance that counts as reached.
+    pub fn limit(&self) -> f64 {
+        let engine = self.engine();
+        engine.limit(&engine.graph(&self.reader(), Travel::FromRoots).unwrap())
+    }
+
     fn reader(&self) -> RuleReader<'_, T, R> {
         RuleReader::new(self.grid, self.rule)
     }
@@ -65,7 +71,7 @@ impl<T, R: CostRule<T>> Forced<'_, T, R> {
 
     /// The same for the search behind `all_shortest`.
     pub fn tree_of_all_shortest(&self, sources: &[Pos], goals: &[Pos]) -> Tree {
-        self.tree_of(sources, goals, |query| query.with_ties())
+        self.tree_of(sources, goals, |query| query.with_ties(Precision::F64))
     }
 
     fn tree_of(&self, sources: &[Pos], goals: &[Pos], adjust: fn(Query<'_>) -> Query<'_>) -> Tree {
@@ -74,7 +80,7 @@ impl<T, R: CostRule<T>> Forced<'_, T, R> {
         let graph = engine.graph(&reader, Travel::FromRoots).unwrap();
         let sources = graph.open_among(&CellReader::new(self.grid, sources)).unwrap();
         let goals = graph.open_among(&CellReader::new(self.grid, goals)).unwrap();
-        let query = adjust(Query::path(&sources, Goals::Listed(&goals), engine.limit));
+        let query = adjust(Query::path(&sources, Goals::Listed(&goals), engine.limit(&graph)));
         self.plan.run(&graph, query).unwrap().into_tree(&graph.board)
     }
 }

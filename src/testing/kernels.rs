@@ -76,7 +76,7 @@ pub fn check_field(world: &World, tree: &Tree, expected: &Grid<f64>) {
 pub fn check(world: &World, rule: &impl CostRule<bool>, plan: Plan, bounds: Bounds) -> [Kernel; 2] {
     let World { grid, sources, goals, .. } = world;
     let forced = world.forced(rule, plan, bounds);
-    let limit = forced.engine().limit;
+    let limit = forced.limit();
     let steps = StepTable::new(world);
     let to_goals = steps.reversed().search(goals, limit);
     check_field(world, &forced.field(Travel::ToRoots, goals).unwrap(), &to_goals);
@@ -101,7 +101,7 @@ pub fn check_forced_all_shortest(
 ) -> Option<Kernel> {
     let forced = world.forced(rule, plan, bounds);
     let all = forced.all_shortest(&world.sources, &world.goals);
-    check_all_shortest(world, all.as_ref(), forced.engine().limit);
+    check_all_shortest(world, all.as_ref(), forced.limit());
     all.map(|_| kernel(&forced.tree_of_all_shortest(&world.sources, &world.goals)))
 }
 

@@ -37,7 +37,7 @@ fn check_bounds(world: World, built_with: &[f64], edited_to: &[f64]) {
     let mut entry_costs = world.grid.map(|&is_open| draw_cost(&mut rng, built_with, is_open));
     let moves = world.moves();
     let mut landmarks = with_graph(&entry_costs, moves, |graph| {
-        Landmarks::new(graph, Some(pick(&mut rng)), f64::INFINITY)
+        Landmarks::new(graph, Some(pick(&mut rng)), f64::INFINITY).unwrap()
     });
     for _ in 0..20 {
         for _ in 0..rng.usize(1..10) {
@@ -97,7 +97,7 @@ proptest! {
         let roots = graph.open_among(&CellReader::new(&entry_costs, root)).unwrap();
         let field = |graph: &Graph<'_>, blocks| {
             let found =
-                CostPlan { trial_cells: 0, blocks }.run(graph, Query::field(&roots, f64::INFINITY).with_ties());
+                CostPlan { trial_cells: 0, blocks }.run(graph, Query::field(&roots, f64::INFINITY).with_ties(graph.precision));
             found.unwrap().into_tree(&graph.board)
         };
         let out =

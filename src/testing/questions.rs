@@ -35,7 +35,10 @@ fn crow_distance(world: &World, a: Pos, b: Pos) -> f64 {
             let row = b.row as isize + laps_down * world.grid.nrows() as isize;
             let col = b.col as isize + laps_right * world.grid.ncols() as isize;
             let (y, x) = centre(&world.shape, row, col);
-            least = least.min((y - from_y).hypot(x - from_x));
+            let moves = world.moves();
+            let down = (y - from_y) * moves.length((1, 0));
+            let right = (x - from_x) * moves.length((0, 1));
+            least = least.min(down.hypot(right));
         }
     }
     least

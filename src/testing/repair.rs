@@ -128,7 +128,7 @@ fn check(mut world: World, plan: Plan, limit: f64) -> Vec<Kernel> {
             Repaired::InPlace => repaired_kernels.push(kernel(&tree)),
             Repaired::GaveUp => assert_ne!(budget, usize::MAX),
         }
-        let expected = world.search(&world.sources, travel == Travel::ToRoots, engine.limit);
+        let expected = world.search(&world.sources, travel == Travel::ToRoots, forced.limit());
         check_parents(&world, &tree);
         check_field(&world, &tree, &expected);
     }

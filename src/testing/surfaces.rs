@@ -8,8 +8,17 @@ use super::forced::at_each_level;
 use super::world::{random_pos, seeded, sides};
 use crate::{CostSurface, Dijkstra, Eikonal, Grid, MeanCost, Moves, Point, Pos};
 
-const COSTS: &[&[f64]] =
-    &[&[1.0], &[0.0], &[0.0, 1.0], &[1.0, 1.01, 1.02], &[1.0, 2.0, 4.0, 8.0], &[1e-9, 1.0, 1e9]];
+const COSTS: &[&[f64]] = &[
+    &[1.0],
+    &[0.0],
+    &[0.0, 1.0],
+    &[1.0, 1.01, 1.02],
+    &[1.0, 1.2, 1.45, 1.7],
+    &[1.0, 2.0, 4.0, 8.0],
+    &[1.0, 1e4],
+    &[1e-9, 1.0, 1e9],
+    &[1.0, 1e17],
+];
 
 #[derive(Clone, Debug)]
 struct Land {
@@ -116,6 +125,46 @@ impl Land {
                 nudges.iter().filter_map(|by| Point::new(at.row + by.0, at.col + by.1).cell());
             assert!(cells.any(|cell| surface.get(cell).is_some()), "{at} is in a wall");
         }
+        if self.cell_size[0] == self.cell_size[1] {
+            let paid: f64 = points.windows(2).map(|leg| self.cost_of_leg(leg[0], leg[1])).sum();
+            let value = surface.get(from).unwrap();
+            assert!(paid <= 1.1 * value, "the line from {from} pays {paid} for {value}");
+        }
+    }
+
+    /// Cuts a leg where it crosses the grid's lines, and charges each piece its own cell's cost.
+    fn cost_of_leg(&self, from: Point, to: Point) -> f64 {
+        let mut shares = vec![0.0, 1.0];
+        for (a, b) in [(from.row, to.row), (from.col, to.col)] {
+            shares.extend(
+                (a.min(b) as u32 + 1..=a.max(b) as u32).map(|line| (f64::from(line) - a) / (b - a)),
+            );
+        }
+        shares.sort_by(f64::total_cmp);
+        let down = to.row - from.row;
+        let right = to.col - from.col;
+        let piece = |ends: &[f64]| {
+            let middle = ends[0].midpoint(ends[1]);
+            let cell =
+                Point::new(from.row + middle * down, from.col + middle * right).cell().unwrap();
+            self.costs[cell] * (ends[1] - ends[0]) * down.hypot(right) * self.cell_size[0]
+        };
+        shares.windows(2).filter(|ends| ends[1] - ends[0] > 1e-12).map(piece).sum()
+    }
+
+    /// Checks that a unit which starts anywhere in a cell, and steers by the cell that it is in, comes to a source.
+    fn check_steering(&self, surface: &CostSurface, from: Pos, rng: &mut Rng) {
+        let mut at = Point::new(from.row as f64 + rng.f64(), from.col as f64 + rng.f64());
+        let stride = rng.choice([0.11, 0.5, 0.99]).unwrap();
+        for _ in 0..40 * self.costs.iter().len() {
+            let cell = at.cell().unwrap();
+            assert!(self.costs[cell].is_finite(), "from {from}, {at} is in a wall");
+            let Some((down, right)) = surface.direction(cell) else {
+                return assert!(self.sources.contains(&cell), "from {from}, it stops at {at}");
+            };
+            at = Point::new(at.row + stride * down, at.col + stride * right);
+        }
+        panic!("from {from}, it never arrives");
     }
 }
 
@@ -144,6 +193,10 @@ proptest! {
             }
         }
         let spacing = land.costs.iter().len() / 30 + 1;
-        surface.iter().step_by(spacing).for_each(|(pos, _)| land.check_line(surface, pos));
+        let mut rng = Rng::with_seed(spacing as u64);
+        for (pos, _) in surface.iter().step_by(spacing) {
+            land.check_line(surface, pos);
+            land.check_steering(surface, pos, &mut rng);
+        }
     }
 }

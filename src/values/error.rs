@@ -20,10 +20,11 @@ pub enum Error {
     #[error("the grid is empty: there are no rows, or no columns")]
     Empty,
 
-    /// With its fringe, a grid holds at most 2³¹ cells, and must fit in memory.
+    /// With its fringe, a grid holds at most 2³¹ cells. It must fit in memory, and so must the tables that a search,
+    /// a router or a fleet makes for it. Any call that makes such a table may return this.
     #[error(
         "a grid of {} rows and {} columns is too large: with its fringe it must be at most 2^31 \
-         cells, and fit in memory", dim.0, dim.1
+         cells, and it and its tables must fit in memory", dim.0, dim.1
     )]
     #[non_exhaustive]
     TooLarge {
@@ -143,7 +144,7 @@ pub enum Error {
     /// A rule gave less than the `min_cost` of [`AStar`](crate::AStar).
     #[error(
         "the step from {from} to {to} costs {cost} for each unit of length, which is below the \
-         min_cost of {min_cost} given to AStar{}", hint_of_f32(*cost, *min_cost)
+         min_cost of {min_cost} given to AStar"
     )]
     #[non_exhaustive]
     CostBelowMinimum {
@@ -350,15 +351,4 @@ pub enum Error {
         /// What is wrong there.
         cause: String,
     },
-}
-
-/// Names the cause if a cost is short of its bound only by the rounding of an `f32`.
-fn hint_of_f32(cost: f64, min_cost: f64) -> &'static str {
-    let is_f32 = f64::from(cost as f32) == cost;
-    match is_f32 && cost >= min_cost * (1.0 - 4.0 * f64::from(f32::EPSILON)) {
-        true => {
-            ". That is the rounding of an f32: give min_cost as f64::from(the least f32), or use f64 costs"
-        }
-        false => "",
-    }
 }

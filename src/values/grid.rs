@@ -244,10 +244,18 @@ impl<T> Grid<T> {
     ///
     /// # Panics
     /// If there is no memory for the new grid.
-    pub fn map<U: Clone>(&self, mut convert: impl FnMut(&T) -> U) -> Grid<U> {
+    pub fn map<U: Clone>(&self, convert: impl FnMut(&T) -> U) -> Grid<U> {
+        self.try_map(convert).expect("out of memory")
+    }
+
+    /// [`map`](Self::map), with an error if there is no memory for the new grid.
+    pub(crate) fn try_map<U: Clone>(
+        &self,
+        mut convert: impl FnMut(&T) -> U,
+    ) -> Result<Grid<U>, Error> {
         let cells = self.padded();
         let layout = self.layout;
-        Grid::over(layout, |pos| convert(&cells[layout.index(pos)]))
+        Grid::from_fn(layout.dim(), |pos| convert(&cells[layout.index(pos)]))
     }
 
     pub(crate) fn layout(&self) -> Layout {

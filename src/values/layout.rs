@@ -58,6 +58,26 @@ impl Layout {
         pos.row < self.rows && pos.col < self.cols
     }
 
+    /// The error for a table of this grid's cells that does not fit in memory.
+    pub fn too_large(self) -> Error {
+        Error::TooLarge { dim: self.dim() }
+    }
+
+    /// Fails unless so many bytes can be allocated now. A job that makes many allocations calls this first with their
+    /// total, since any one of them would abort the process if it failed.
+    pub fn check_memory(self, bytes: usize) -> Result<(), Error> {
+        let mut trial = Vec::<u8>::new();
+        let outcome = trial.try_reserve_exact(bytes).map_err(|_| self.too_large());
+        // The compiler may remove an allocation that is never used, and assume that it succeeded.
+        std::hint::black_box(trial);
+        outcome
+    }
+
+    /// [`check_memory`](Self::check_memory) for tables that take this many bytes for each cell.
+    pub fn check_memory_per_cell(self, bytes: usize) -> Result<(), Error> {
+        self.check_memory(bytes.saturating_mul(self.len()))
+    }
+
     /// Whether all eight cells around `pos` are in the grid.
     #[inline]
     pub fn surrounds(self, pos: Pos) -> bool {

@@ -6,6 +6,8 @@ mod error;
 mod grid;
 mod layout;
 mod length;
+#[cfg(feature = "serde")]
+mod lossless;
 mod point;
 mod pos;
 #[cfg(feature = "serde")]
@@ -20,13 +22,15 @@ pub use grid::{Grid, GridIter};
 pub(crate) use layout::Layout;
 pub use length::Length;
 pub(crate) use length::UNSEEN;
+#[cfg(feature = "serde")]
+pub(crate) use lossless::Lossless;
 pub use point::Point;
 pub use pos::Pos;
 #[cfg(feature = "serde")]
 pub(crate) use stored::Version;
 pub(crate) use text::write_table;
 pub(crate) use tolerance::{
-    forgiving, greatest_key, is_as_foreseen, is_same_sum, rounding_noise, slack,
+    Precision, greatest_key, is_as_foreseen, is_same_sum, rounding_noise, slack,
 };
 
 /// An argument that no other crate can name or make, so none can call or override a method that takes it.

@@ -3,7 +3,7 @@
 use serde::de::{Deserialize, Deserializer, Error as _};
 use serde::ser::{Serialize, Serializer};
 
-use super::Grid;
+use super::{Grid, Lossless};
 
 /// The number of the stored form. It comes first, so that a later form can be told apart.
 #[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
@@ -48,7 +48,7 @@ impl<T: Serialize> Serialize for InReadingOrder<'_, T> {
 impl<T: Serialize> Serialize for Grid<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let (rows, cols) = self.dim();
-        StoredGrid { version: Version, rows, cols, cells: InReadingOrder(self) }
+        Lossless(StoredGrid { version: Version, rows, cols, cells: InReadingOrder(self) })
             .serialize(serializer)
     }
 }
@@ -56,7 +56,7 @@ impl<T: Serialize> Serialize for Grid<T> {
 /// Needs the `serde` feature. Sizes are checked as by [`Grid::from_vec`].
 impl<'de, T: Deserialize<'de> + Clone> Deserialize<'de> for Grid<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let StoredGrid { rows, cols, cells, .. } = StoredGrid::deserialize(deserializer)?;
+        let Lossless(StoredGrid { rows, cols, cells, .. }) = Lossless::deserialize(deserializer)?;
         Self::from_vec((rows, cols), cells).map_err(D::Error::custom)
     }
 }

@@ -29,11 +29,11 @@ impl<T: Clone> Grid<T> {
         let dim = (height, width);
         // Refuse a bad size before reading cells. But text too short to fill it has a ragged row, which
         // is the better thing to report.
-        if text.len() >= height.saturating_mul(width) {
-            Layout::new(dim)?;
-        }
-
         let mut cells = Vec::new();
+        if text.len() >= height.saturating_mul(width) {
+            let layout = Layout::new(dim)?;
+            cells.try_reserve_exact(height * width).map_err(|_| layout.too_large())?;
+        }
         for (line, row) in rows {
             let before = cells.len();
             for (column, found) in (1..).zip(row.chars()) {

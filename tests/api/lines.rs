@@ -198,6 +198,8 @@ proptest! {
         let floor = random_floor(&mut rng, dim, walls);
         let eye = Pos::new(rng.usize(..dim.0), rng.usize(..dim.1));
         let seen = Vec::from_iter(floor.field_of_view(eye, radius, |open| *open).unwrap());
+        // The viewer's own cell never blocks.
+        let floor = Grid::from_fn(dim, |pos| floor[pos] || pos == eye).unwrap();
         let is_near = |pos: &Pos| length(eye.into(), pos.into()) <= radius + 1e-9;
         let is_in_sight = |pos: &Pos| floor.line_of_sight(eye, pos, |open| *open).unwrap();
         let expected = Vec::from_iter(floor.iter().map(|(pos, _)| pos).filter(is_near).filter(is_in_sight));
@@ -220,6 +222,11 @@ fn a_room_shows_all_its_walls_and_nothing_behind_them() {
             assert!(floor.field_of_view(eye, 99.0, |open| *open).unwrap().eq(room.iter().copied()));
         }
     }
+}
+
+#[test]
+fn a_viewer_in_a_doorway_sees_both_ways() {
+    assert_eq!(grid("..#..").field_of_view((0, 2), 9.0, |cell| *cell != '#').unwrap().count(), 5);
 }
 
 #[test]

@@ -75,6 +75,20 @@ fn odd_heights_still_make_a_picture() {
 }
 
 #[test]
+fn colours_do_not_depend_on_the_scale_of_the_values() {
+    let pictures = |scale: f64| {
+        let values = [-scale, 0.0, scale];
+        let heights = Grid::from_vec((1, 3), values.to_vec()).unwrap();
+        let apart = brushfire::Dijkstra::new(|_: &f64, _: &f64| None::<f64>);
+        let field =
+            apart.seeded_distances(&heights, (0..3).map(|col| ((0, col), values[col]))).unwrap();
+        let relief = Picture::heights(&heights, |height| *height);
+        [relief.clone(), relief.distances(&field)].map(|picture| picture.render().unwrap())
+    };
+    assert!([1e308, 1e-320].iter().all(|&scale| pictures(scale) == pictures(1.0)));
+}
+
+#[test]
 fn bad_sizes_and_positions_are_errors() {
     let picture = Picture::walls(&Grid::from_elem((2, 2), true).unwrap(), |_| true);
     for pixels in [0, 4097, u32::MAX] {

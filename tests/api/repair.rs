@@ -8,6 +8,8 @@ use brushfire::{
 
 use crate::{DIGITS, FLOOR, grid};
 
+const NOTHING: [Pos; 0] = [];
+
 #[test]
 fn a_field_that_the_engine_would_not_have_made_is_refused() {
     let land = grid("123/456");
@@ -111,31 +113,35 @@ fn a_repair_may_outgrow_the_steps_that_blocks_hold() {
 }
 
 #[test]
-fn a_link_whose_removal_was_not_named_makes_no_circle() {
-    let mut row = grid("......");
+fn a_field_sees_for_itself_that_its_goals_have_moved() {
+    let row = grid("a....b");
     let bfs = Bfs::new(FLOOR);
-    let links = [Link::new((0, 1), (0, 4)), Link::new((0, 0), (0, 1))];
-    row[(0, 2)] = '#';
-    let mut steps = bfs.links(links).distances(&row, (0, 0)).unwrap();
-    row[(0, 2)] = '.';
-    row[(0, 0)] = '#';
-    bfs.repair_distances(&mut steps, &row, (0, 0), [(0, 0), (0, 2)]).unwrap();
-    for (pos, _) in &steps {
-        assert!(std::iter::successors(Some(pos), |&pos| steps.previous(pos)).nth(6).is_none());
+    let is_a = |cell: &char| *cell == 'a';
+    let is_b = |cell: &char| *cell == 'b';
+    for old in [bfs.flow_field(&row, (0, 0)), bfs.flow_field(&row, is_a)] {
+        let mut flow = old.unwrap();
+        bfs.repair_flow_field(&mut flow, &row, (0, 5), (0, 5)).unwrap();
+        assert_eq!(flow.to_string(), "5 4 3 2 1 0");
+        bfs.repair_flow_field(&mut flow, &row, [(0, 2), (0, 3)], NOTHING).unwrap();
+        assert_eq!(flow.to_string(), "2 1 0 0 1 2");
+        bfs.repair_flow_field(&mut flow, &row, is_b, NOTHING).unwrap();
+        assert_eq!(flow.to_string(), "5 4 3 2 1 0");
     }
 }
 
 #[test]
-fn even_among_free_steps_a_forgotten_link_makes_no_endless_path() {
-    let mut row = grid("00#000");
+fn a_field_sees_for_itself_that_its_links_have_changed() {
+    let row = grid("10#00111");
     let dijkstra = Dijkstra::new(DIGITS);
-    let links = [Link::new((0, 1), (0, 4)).cost(0.0)];
-    let mut costs = dijkstra.links(links).distances(&row, (0, 0)).unwrap();
-    row[(0, 2)] = '0';
-    row[(0, 0)] = '#';
-    dijkstra.repair_distances(&mut costs, &row, (0, 0), [(0, 0), (0, 2)]).unwrap();
-    assert!(costs.path_to((0, 3)).is_none_or(|path| path.steps() < 99));
-    assert_eq!(costs.nearest_sources()[(0, 0)], None);
+    let bridge = Link::new((0, 1), (0, 4));
+    let mut costs = dijkstra.distances(&row, (0, 0)).unwrap();
+    for links in
+        [&[bridge.cost(0.0)][..], &[bridge.cost(5.0)], &[bridge, Link::new((0, 0), (0, 7))], &[]]
+    {
+        let dijkstra = dijkstra.links(links);
+        dijkstra.repair_distances(&mut costs, &row, (0, 0), NOTHING).unwrap();
+        assert_eq!(costs, dijkstra.distances(&row, (0, 0)).unwrap());
+    }
 }
 
 #[test]
@@ -173,7 +179,13 @@ fn previous_follows_a_route_with_state() {
     let walker = Bfs::new(FLOOR).with_state(false, |step, has_key| {
         (has_key || *step.to != 'D').then_some(has_key || *step.to == 'k')
     });
-    let steps = walker.distances(&vault, (0, 2)).unwrap();
-    let previous = [0, 1, 2, 3, 4, 5].map(|col| steps.previous((0, col)).map(|pos| pos.col));
-    assert_eq!(previous, [Some(1), Some(2), None, Some(2), Some(3), None]);
+    let previous = |steps: Distances| {
+        [0, 1, 2, 3, 4, 5].map(|col| steps.previous((0, col)).map(|pos| pos.col))
+    };
+    // The route to the door comes back through the source, which cannot name that way.
+    let in_any_state = previous(walker.distances(&vault, (0, 2)).unwrap());
+    assert_eq!(in_any_state, [Some(1), Some(2), None, None, Some(3), None]);
+    let with_the_key =
+        previous(walker.ending(|has_key| has_key).distances(&vault, (0, 2)).unwrap());
+    assert_eq!(with_the_key, [None, Some(0), Some(1), Some(2), Some(3), None]);
 }

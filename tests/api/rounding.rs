@@ -2,7 +2,10 @@
 
 use std::cell::RefCell;
 
-use brushfire::{AStar, ByStep, CellCost, Dijkstra, Grid, Moves, Pos, Step};
+use brushfire::{
+    AStar, ByRef, ByStep, CellCost, CostRule, Dijkstra, Eikonal, Error, Grid, MeanCost, Moves,
+    Passable, Pos, Step,
+};
 
 const OWN_COST: CellCost<fn(&f64) -> Option<f64>> = CellCost(|cost| Some(*cost));
 
@@ -111,18 +114,61 @@ fn a_rule_that_takes_back_a_step_causes_no_panic() {
 }
 
 #[test]
-fn the_rounding_of_an_f32_is_named_and_its_cure_works() {
-    use brushfire::{AStar, CellCost, Dijkstra, Grid};
+fn a_limit_forgives_the_rounding_of_the_type_that_the_rule_returns() {
+    let hall = Grid::from_elem((1, 11), 0.1_f32).unwrap();
+    let cost = |cost: &f32| Some(*cost);
+    fn reaches(hall: &Grid<f32>, rule: impl CostRule<f32>, limit: f64) -> bool {
+        Dijkstra::new(rule).max_cost(limit).path(hall, (0, 0), (0, 10)).unwrap().is_some()
+    }
+    assert!(reaches(&hall, CellCost(cost), 1.0) && !reaches(&hall, CellCost(cost), 0.99999));
+    assert!(reaches(&hall, Passable(|_: &f32| true).and(MeanCost(cost)), 1.0));
+    assert!(reaches(&hall, ByRef::<dyn CostRule<f32>>(&|_: &f32, to: &f32| Some(*to)), 1.0));
+    assert!(reaches(&hall, ByStep(|step: Step<f32>| Some(*step.to)), 1.0));
+    assert!(!reaches(&hall, CellCost(|cost: &f32| Some(f64::from(*cost))), 1.0));
+    assert!(
+        Eikonal::new(cost).max_cost(1.0).distances(&hall, (0, 0)).unwrap().get((0, 10)).is_some()
+    );
 
-    let rule = CellCost(|cost: &f32| Some(*cost));
-    let hall = |cost: f32| Grid::from_elem((1, 4), cost).unwrap();
-    let path = |min_cost: f64| AStar::new(rule, min_cost).path(&hall(0.7), (0, 0), (0, 3));
-    assert!(path(0.7).unwrap_err().to_string().contains("f64::from"));
-    assert!(!path(0.71).unwrap_err().to_string().contains("f32"));
-    assert!(path(f64::from(0.7_f32)).unwrap().is_some());
+    let free = Dijkstra::new(|_: &f32, _: &f32| Some(0)).max_cost(1.0);
+    let toll = free.with_state((), |step, ()| Some(((), *step.to)));
+    assert!(toll.path(&hall, (0, 0), (0, 10)).unwrap().is_some());
 
-    let reaches = |limit: f64| {
-        Dijkstra::new(rule).max_cost(limit).path(&hall(0.1), (0, 0), (0, 3)).unwrap().is_some()
+    // Whole costs stay exact.
+    let whole = Grid::from_elem((1, 11), 1e6_f32).unwrap();
+    assert!(reaches(&whole, CellCost(cost), 1e7) && !reaches(&whole, CellCost(cost), 1e7 - 1.0));
+}
+
+#[test]
+fn totals_of_f32_costs_tie() {
+    let land = Grid::from_vec((2, 3), vec![0.0, 0.1, 0.2, 0.3, 0.0, 0.0_f32]).unwrap();
+    let rule = ByStep(|step: Step<f32>| {
+        (step.offset == (0, 1) || step.to_pos.col != 1).then_some(*step.to)
+    });
+    let all = Dijkstra::new(rule).all_shortest(&land, (0, 0), (1, 2)).unwrap().unwrap();
+    assert!(all.contains((0, 1)) && all.contains((1, 0)));
+}
+
+#[test]
+fn a_least_cost_forgives_the_rounding_of_the_type_that_the_rule_returns() {
+    // The walls send the search into blocks.
+    for dim in [(1, 4), (90, 90)] {
+        let goal = (dim.0 - 1, dim.1 - 1);
+        for cost in [0.7_f32, 0.7_f32.next_down()] {
+            let land =
+                Grid::from_fn(dim, |pos| (pos.row != 70 || pos.col == 0).then_some(cost)).unwrap();
+            let rule = CellCost(|cost: &Option<f32>| *cost);
+            let path = |min_cost| AStar::new(rule, min_cost).path(&land, (0, 2), goal);
+            let best = Dijkstra::new(rule).path(&land, (0, 2), goal).unwrap().unwrap();
+            assert_eq!(path(0.7).unwrap().unwrap().steps(), best.steps());
+            assert!(matches!(
+                path(0.70001),
+                Err(Error::CostBelowMinimum { min_cost: 0.70001, .. })
+            ));
+        }
+    }
+    let path = |cost: f64, min_cost| {
+        AStar::new(OWN_COST, min_cost).path(&Grid::from_elem((1, 2), cost).unwrap(), (0, 0), (0, 1))
     };
-    assert!(!reaches(0.3) && reaches(0.3 * (1.0 + 1e-6)));
+    assert!(path(1.0 - 0.9, 0.1).is_ok());
+    assert!(path(0.7_f32.into(), 0.7).is_err() && path(1e13 - 1.0, 1e13).is_err());
 }

@@ -138,12 +138,55 @@ fn paths_that_jump_or_come_back_are_stored_whole() {
 }
 
 #[test]
-fn a_nan_cell_comes_back_from_json_only_as_none() {
-    let json =
-        serde_json::to_string(&Grid::from_vec((1, 2), vec![f64::NAN, 2.0]).unwrap()).unwrap();
-    assert!(serde_json::from_str::<Grid<f64>>(&json).is_err());
-    let loaded: Grid<Option<f64>> = serde_json::from_str(&json).unwrap();
+fn an_old_file_with_nulls_loads_only_as_options() {
+    let json = r#"{"version":1,"rows":1,"cols":2,"cells":[null,2.0]}"#;
+    assert!(serde_json::from_str::<Grid<f64>>(json).is_err());
+    let loaded: Grid<Option<f64>> = serde_json::from_str(json).unwrap();
     assert_eq!((loaded[(0, 0)], loaded[(0, 1)]), (None, Some(2.0)));
+}
+
+#[test]
+fn floats_that_are_not_finite_come_back_from_any_depth() {
+    #[derive(Clone, Debug, Serialize, serde::Deserialize)]
+    enum Cell {
+        Newtype(Option<f32>),
+        Tuple(f64, String),
+        Struct { costs: Vec<(f32, f64)>, by_name: std::collections::BTreeMap<String, f64> },
+    }
+    #[derive(Clone, Debug, Serialize, serde::Deserialize)]
+    #[serde(tag = "kind")]
+    enum Tagged {
+        Road { cost: f32 },
+    }
+    // NaN equals nothing, so the values are compared as text.
+    fn comes_back<V: Serialize + DeserializeOwned + std::fmt::Debug>(value: V) {
+        let loaded: V = serde_json::from_str(&serde_json::to_string(&value).unwrap()).unwrap();
+        assert_eq!(format!("{loaded:?}"), format!("{value:?}"));
+    }
+    pinned(
+        "grid-infinite",
+        Grid::from_vec((1, 3), vec![f64::NEG_INFINITY, 0.5, f64::INFINITY]).unwrap(),
+    );
+    let stored_nan: Grid<f32> =
+        serde_json::from_str(&read("tests/fixtures/v1/grid-nan.json")).unwrap();
+    assert!(stored_nan[(0, 0)].is_nan());
+    // The last is the one `f32` that changes if its digits are read as an `f64` first.
+    for small in [f32::INFINITY, f32::NEG_INFINITY, f32::NAN, 7.038531e-26] {
+        let large = f64::from(small);
+        comes_back(Grid::from_elem((1, 2), small).unwrap());
+        comes_back(Grid::from_elem((1, 2), large).unwrap());
+        comes_back(Point::new(large, 0.0));
+        let cells = vec![
+            Cell::Newtype(Some(small)),
+            Cell::Tuple(large, "f64::NAN".to_owned()),
+            Cell::Struct {
+                costs: vec![(small, large)],
+                by_name: [("toll".to_owned(), large)].into(),
+            },
+        ];
+        comes_back(Grid::from_vec((1, 3), cells).unwrap());
+    }
+    comes_back(Grid::from_elem((1, 1), Tagged::Road { cost: f32::INFINITY }).unwrap());
 }
 
 #[test]

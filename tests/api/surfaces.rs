@@ -103,6 +103,43 @@ fn a_line_keeps_to_a_cheap_road() {
 }
 
 #[test]
+fn a_unit_beside_a_wall_steers_along_it() {
+    let land = crate::grid(".#./...").map(|cell| if *cell == '#' { f64::INFINITY } else { 1.0 });
+    let surface = walker().distances(&land, (0, 0)).unwrap();
+    let directions = [(0, 2), (1, 2), (1, 1), (1, 0)].map(|pos| surface.direction(pos).unwrap());
+    assert_eq!(directions, [(1.0, 0.0), (0.0, -1.0), (0.0, -1.0), (-1.0, 0.0)]);
+}
+
+#[test]
+fn a_line_crosses_a_soft_wall_as_the_surface_does() {
+    let land =
+        crate::grid("11XX1/1XX11/1X111/XX111").map(|cell| if *cell == 'X' { 1e4 } else { 1.0 });
+    let surface = walker().distances(&land, (0, 0)).unwrap();
+    assert_eq!(surface.get((1, 3)).unwrap().round(), 10_004.0);
+    let bends = [(1, 3), (2, 2), (2, 0), (0, 0)].map(Point::from);
+    assert_eq!(surface.line_from((1, 3)).unwrap().points(), bends);
+}
+
+#[test]
+fn no_contrast_of_costs_multiplies_the_work() {
+    let questions = |land: Grid<f64>| {
+        let count = std::cell::Cell::new(0_u64);
+        let walker = Eikonal::new(|cost: &f64| {
+            count.set(count.get() + 1);
+            Some(*cost)
+        });
+        walker.distances(&land, (150, 150)).unwrap();
+        count.get()
+    };
+    let plain = questions(Grid::from_elem((300, 300), 1.0).unwrap());
+    for exponent in 6..20 {
+        let cost = |pos| if pos == Pos::new(150, 150) { 10_f64.powi(exponent) } else { 1.0 };
+        let asked = questions(Grid::from_fn((300, 300), cost).unwrap());
+        assert!(asked < 2 * plain, "{asked} against {plain}, at 1e{exponent}");
+    }
+}
+
+#[test]
 fn lines_end_on_plateaus_and_ridges() {
     let ends = |surface: &CostSurface| {
         let end = |(pos, _)| *surface.line_from(pos).unwrap().points().last().unwrap();

@@ -97,3 +97,17 @@ fn ends_that_see_each_other_are_one_leg() {
         assert_eq!(path.smooth(&yard, FLOOR.0).unwrap().points(), [from, to].map(Into::into));
     }
 }
+
+#[test]
+fn path_toward_measures_nearness_on_the_ground() {
+    let end = |rows: &str, height, width, from: (usize, usize), target: (usize, usize)| {
+        let bfs =
+            brushfire::Bfs::new(crate::FLOOR).moves(Moves::FOUR.cell_size(height, width).unwrap());
+        bfs.path_toward(&crate::grid(rows), from, target).unwrap().unwrap().end().into()
+    };
+    assert_eq!((0, 0), end(".##/...", 10.0, 1.0, (0, 0), (0, 2)));
+    assert_eq!((1, 2), end(".##/...", 1.0, 1.0, (0, 0), (0, 2)));
+    // One row is as far as three columns, so the cheaper of the two wins.
+    assert_eq!((0, 0), end(".###/....", 0.3, 0.1, (0, 0), (0, 3)));
+    assert_eq!((1, 3), end(".###/....", 0.3, 0.1, (1, 3), (0, 3)));
+}

@@ -1,6 +1,6 @@
 //! Changes to a [`CostRouter`]'s costs and links. Each is checked in full before any of it is made.
 
-use super::{CostLandmarks, CostRouter, checked};
+use super::{CostRouter, checked};
 use crate::engines::router::is_large_batch;
 use crate::rules::Link;
 use crate::search::Change;
@@ -68,7 +68,11 @@ impl CostRouter {
         let changes = edits.iter().filter(|edit| map.entry_costs[edit.pos] != edit.entry_cost);
         if is_large_batch(changes.count(), map.layout()) {
             edits.iter().for_each(|edit| map.entry_costs[edit.pos] = edit.entry_cost);
-            return self.prepare();
+            // The edits stand even if there is no memory for the tables, since those only speed queries up.
+            return self
+                .prepare_regions()
+                .and_then(|()| self.place_landmarks())
+                .unwrap_or_default();
         }
         let mut greatest = Change::Nothing;
         let mut flipped = Vec::new();
@@ -107,8 +111,8 @@ impl CostRouter {
     /// ```
     ///
     /// # Errors
-    /// [`Error::OneWayLink`], [`Error::OutOfBounds`] for an end outside the map, and [`Error::InvalidCost`]
-    /// for a negative or NaN cost. Nothing has then changed.
+    /// [`Error::OneWayLink`], [`Error::OutOfBounds`] for an end outside the map, [`Error::InvalidCost`]
+    /// for a negative or NaN cost, and [`Error::TooLarge`] if there is no memory for those bytes. Nothing has then changed.
     #[doc(alias = "stairs", alias = "portal")]
     pub fn add_links(&mut self, links: impl IntoIterator<Item = Link>) -> Result<(), Error> {
         self.link(links.into_iter().collect())
@@ -119,15 +123,18 @@ impl CostRouter {
             link.check_two_way(self.map.layout())?;
         }
         links.retain(|link| link.from != link.to && link.cost < f64::INFINITY);
+        if self.map.links.is_empty() {
+            // The landmarks will need their own copy of the costs.
+            self.map.layout().check_memory_per_cell(size_of::<f64>())?;
+        }
         self.map.links.add(&directed(&links, false));
 
         let Self { map, components: Some(components), landmarks, .. } = self else { return Ok(()) };
         let ends: Vec<[Pos; 2]> = links.iter().map(|link| [link.from, link.to]).collect();
         let has_joined = components.add_links(&map.links, &ends);
         if landmarks.as_ref().is_some_and(|old| old.is_outgrown(map, components, has_joined)) {
-            // The old ones go first, so that both are never held.
-            *landmarks = None;
-            *landmarks = CostLandmarks::new(map, components);
+            // As after a large batch, a router that has no memory for landmarks goes without.
+            self.place_landmarks().unwrap_or_default();
         } else {
             self.repair_ends(ends.as_flattened(), Change::Cheaper);
         }

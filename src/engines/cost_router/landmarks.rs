@@ -14,7 +14,7 @@ use crate::rules::Symmetrised;
 use crate::search::{Change, Components, Landmarks, blocks};
 use crate::space::Graph;
 use crate::storage::sorted_places;
-use crate::values::{Grid, Pos};
+use crate::values::{Error, Grid, Pos};
 
 /// A cell is a soft wall if it costs this many times what a cheap cell does.
 const SOFT_WALL: f64 = 64.0;
@@ -54,19 +54,23 @@ struct CostView {
 
 impl CostLandmarks {
     /// `None` on a board that blocks do not fit, since only they use landmarks.
-    pub fn new(map: &CostMap, components: &Components) -> Option<Self> {
+    pub fn new(map: &CostMap, components: &Components) -> Result<Option<Self>, Error> {
+        if !blocks::fit(&map.board()) {
+            return Ok(None);
+        } else if !map.links.is_empty() {
+            map.layout().check_memory_per_cell(size_of::<f64>())?;
+        }
         let largest = components.largest();
         let first = largest.map(|largest| largest.floor);
         let mut view = CostView { soft_wall: soft_wall_of(&map.entry_costs), linked_costs: None };
         for links in map.links.all().chunk_by(|a, b| a.near == b.near) {
             view.update(map, links[0].near);
         }
-        let landmarks = view.with_graph(map, |graph| {
-            blocks::fit(&graph.board).then(|| Landmarks::new(graph, first, view.soft_wall))
-        })?;
+        let landmarks =
+            view.with_graph(map, |graph| Landmarks::new(graph, first, view.soft_wall))?;
         let links_when_placed = map.links.all().len();
         let region_when_placed = largest.map_or(0, |largest| largest.samples);
-        Some(Self { landmarks, view, links_when_placed, region_when_placed })
+        Ok(Some(Self { landmarks, view, links_when_placed, region_when_placed }))
     }
 
     /// A lower bound on the true cost from any cell to `goal`, which is strongest on the way from `start`.

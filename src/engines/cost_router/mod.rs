@@ -50,9 +50,9 @@ pub struct CostRouter {
     map: CostMap,
     /// No entry cost has been lower since the router was prepared. It scales the heuristic for open ground.
     least_entry_cost: f64,
-    /// `None` with leaps.
+    /// `None` with leaps, and if an edit has found no memory for them. Queries then search without.
     components: Option<Components>,
-    /// `None` with leaps, and on a board that blocks do not fit.
+    /// `None` in those cases too, and on a board that blocks do not fit.
     landmarks: Option<CostLandmarks>,
 }
 
@@ -97,14 +97,18 @@ impl CostRouter {
     /// ```
     ///
     /// # Errors
-    /// [`Error::InvalidCost`] for a negative or NaN cost, with its cell as both ends of the step, and
-    /// [`Error::OddHexWrap`] for a hex board that cannot wrap.
+    /// [`Error::InvalidCost`] for a negative or NaN cost, with its cell as both ends of the step;
+    /// [`Error::OddHexWrap`] for a hex board that cannot wrap; and [`Error::TooLarge`] if there is no memory for the
+    /// router.
     pub fn new<T, C: Into<f64>>(
         grid: &Grid<T>,
         mut cost: impl FnMut(&T) -> Option<C>,
         moves: Moves,
     ) -> Result<Self, Error> {
-        Self::of_entry_costs(grid.map(|cell| cost(cell).map_or(f64::INFINITY, Into::into)), moves)
+        Self::of_entry_costs(
+            grid.try_map(|cell| cost(cell).map_or(f64::INFINITY, Into::into))?,
+            moves,
+        )
     }
 
     fn of_entry_costs(entry_costs: Grid<f64>, moves: Moves) -> Result<Self, Error> {
@@ -114,24 +118,34 @@ impl CostRouter {
         Board::new(entry_costs.layout(), &moves, false)?;
         let map = CostMap { entry_costs, moves, links: LinkIndex::new() };
         let mut router = Self { map, least_entry_cost: 0.0, components: None, landmarks: None };
-        router.prepare();
+        router.prepare_regions()?;
+        router.place_landmarks()?;
         Ok(router)
     }
 
-    /// Works out all that follows from the map.
-    fn prepare(&mut self) {
+    /// Works out all that follows from the map, but for the landmarks.
+    fn prepare_regions(&mut self) -> Result<(), Error> {
         let map = &self.map;
         // Not infinity, so that it is a finite rate even on a map that is all walls.
         self.least_entry_cost =
             map.entry_costs.iter().map(|(_, &cost)| cost).fold(f64::MAX, f64::min);
-        // The old landmarks go first, so that both are never held.
+        // The old tables go first, so that both are never held.
         self.landmarks = None;
+        self.components = None;
         if map.moves.are_adjacent() {
+            map.layout().check_memory_per_cell(Components::BYTES_PER_CELL)?;
             let floors = map.entry_costs.fringed(|entry_cost| u8::from(entry_cost.is_finite()));
-            let components = Components::new(map.board(), floors, &map.links);
-            self.landmarks = CostLandmarks::new(map, &components);
-            self.components = Some(components);
+            self.components = Some(Components::new(map.board(), floors, &map.links));
         }
+        Ok(())
+    }
+
+    fn place_landmarks(&mut self) -> Result<(), Error> {
+        self.landmarks = None;
+        if let Some(components) = &self.components {
+            self.landmarks = CostLandmarks::new(&self.map, components)?;
+        }
+        Ok(())
     }
 
     /// The rows and columns of the map.
@@ -224,7 +238,7 @@ impl CostRouter {
         }
         let reader = self.map.reader();
         let mut graph = self.map.graph(&reader);
-        graph.min_rate = self.least_entry_cost;
+        graph.set_min_cost(self.least_entry_cost);
         let layout = graph.board.layout;
         let source = [layout.index(from) as u32];
         let goal = [layout.index(to) as u32];

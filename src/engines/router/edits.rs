@@ -2,7 +2,7 @@
 
 use std::mem::take;
 
-use super::{NO_SOFT_WALLS, Router, with_graph};
+use super::{BYTES_PER_CELL, NO_SOFT_WALLS, Router, with_graph};
 use crate::search::Change;
 use crate::space::LinkIndex;
 use crate::values::{Error, Layout, Pos};
@@ -74,7 +74,10 @@ impl Router {
         let Self { layout, metric, .. } = *self;
         let floors = &mut self.tables.open;
         let changes = edits.iter().filter(|edit| floors[edit.cell as usize] != edit.open);
-        if is_large_batch(changes.count(), layout) {
+        // With no memory for a fresh router, the batch is repaired cell by cell.
+        if is_large_batch(changes.count(), layout)
+            && layout.check_memory_per_cell(BYTES_PER_CELL).is_ok()
+        {
             edits.iter().for_each(|edit| floors[edit.cell as usize] = edit.open);
             let had_landmarks = self.landmarks.take().is_some();
             *self = Self::of_floors(layout, take(floors), metric);

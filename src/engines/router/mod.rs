@@ -26,6 +26,9 @@ use crate::values::{Error, Grid, Layout, Pos};
 /// Every floor costs the same, so a landmark may stand on any.
 const NO_SOFT_WALLS: f64 = f64::INFINITY;
 
+/// The most that a router takes without landmarks.
+const BYTES_PER_CELL: usize = 13;
+
 /// Shortest paths in microseconds on one map of floors and walls, which may change between queries.
 ///
 /// A router owns its data, 9 to 13 bytes a cell. Threads can share one, and do not wait for each
@@ -71,7 +74,7 @@ impl Router {
     ///
     /// # Errors
     /// [`Error::UnsupportedMoves`] for any moves but [`Moves::FOUR`] and [`Moves::EIGHT`], and for those with a
-    /// [cell size](Moves::cell_size).
+    /// [cell size](Moves::cell_size). [`Error::TooLarge`] if there is no memory for the router.
     pub fn new<T>(
         grid: &Grid<T>,
         is_open: impl FnMut(&T) -> bool,
@@ -82,6 +85,7 @@ impl Router {
             Moves::EIGHT => Metric::EIGHT,
             _ => return Err(Error::UnsupportedMoves),
         };
+        grid.layout().check_memory_per_cell(BYTES_PER_CELL)?;
         Ok(Self::of_floors(grid.layout(), grid.fringed(is_open), metric))
     }
 
@@ -96,6 +100,7 @@ impl Router {
 
     /// Makes queries faster, for 56 more bytes a cell and the time of about 20 searches of the whole map.
     /// Edits then weaken and renew the landmarks as [`CostRouter`](crate::CostRouter::set_cost)'s do.
+    /// If there is no memory for them, the router goes without.
     ///
     /// ```
     /// # use brushfire::*;
@@ -115,7 +120,7 @@ impl Router {
     fn add_landmarks(&mut self) {
         let first = self.components.largest().map(|largest| largest.floor);
         let landmarks = |graph: &Graph<'_>| Landmarks::new(graph, first, NO_SOFT_WALLS);
-        self.landmarks = Some(Box::new(with_graph(&self.tables, self.metric, landmarks)));
+        self.landmarks = with_graph(&self.tables, self.metric, landmarks).ok().map(Box::new);
     }
 
     /// The rows and columns of the map.
@@ -183,7 +188,7 @@ impl Router {
         if !self.connected(from, to)? {
             return Ok(None);
         }
-        Ok(Some(self.search(from, to)))
+        self.search(from, to).map(Some)
     }
 
     /// The [`path`](Self::path) for each pair of a start and a goal, in order, found on rayon's
@@ -265,7 +270,7 @@ fn board(layout: Layout, metric: Metric) -> Board {
 fn with_graph<O>(tables: &JumpTables, metric: Metric, job: impl FnOnce(&Graph<'_>) -> O) -> O {
     let reader = RuleReader::of_padded(&tables.open, tables.layout, &Uniform(ByTerrain));
     let mut graph = Graph::new(board(tables.layout, metric), &reader).with_only_walls();
-    graph.min_rate = 1.0;
+    graph.set_min_cost(1.0);
     job(&graph)
 }
 

@@ -7,7 +7,7 @@ use crate::search::{
     CostPlan, LandmarkBound, OpenGround, Query, StepPlan, WithBorderBound, jump_points,
 };
 use crate::space::Goals;
-use crate::values::Pos;
+use crate::values::{Error, Pos};
 
 /// Four ways, a map is cluttered if more than this share of its cells are at a corner. A block then holds so
 /// many jump points that sweeping it is quicker than visiting them.
@@ -35,7 +35,7 @@ pub(super) struct Answer {
 
 impl Router {
     /// The path between two connected cells.
-    pub(super) fn search(&self, from: Pos, to: Pos) -> Path {
+    pub(super) fn search(&self, from: Pos, to: Pos) -> Result<Path, Error> {
         let Self { layout, metric, .. } = *self;
         let share = |cells: usize| cells as f64 / layout.len() as f64;
         let clutter = share(self.tables.cells_at_corners as usize);
@@ -43,7 +43,7 @@ impl Router {
             && clutter > CLUTTER_FOR_STEPS
             && let Some(path) = self.by_step_blocks(from, to)
         {
-            return path;
+            return Ok(path);
         }
 
         let open_ground = metric.between(from, to);
@@ -55,13 +55,13 @@ impl Router {
             && clutter * share(self.floor_count) > CLUTTER_FOR_COSTS
             && open_ground > NEAR_STEPS * metric.straight;
         let Answer { path, work } = match suits_blocks {
-            true => self.by_cost_blocks(from, to, bound),
+            true => self.by_cost_blocks(from, to, bound)?,
             false => self.by_jumps(from, to, bound),
         };
         if let Some(landmarks) = &self.landmarks {
             landmarks.note_query(work, at_start, path.cost());
         }
-        path
+        Ok(path)
     }
 
     /// `None` if the map is too small or too cramped for blocks.
@@ -82,7 +82,7 @@ impl Router {
         from: Pos,
         to: Pos,
         bound: Option<LandmarkBound<'_>>,
-    ) -> Answer {
+    ) -> Result<Answer, Error> {
         let layout = self.layout;
         let roots = [layout.index(from) as u32];
         let goals = [layout.index(to) as u32];
@@ -95,11 +95,10 @@ impl Router {
             let block_heuristic = heuristic.as_ref().map(|heuristic| heuristic as _);
             // No far goal among so many walls is reached by a trial.
             let plan = CostPlan { trial_cells: 0, ..CostPlan::new() };
-            let found =
-                plan.run(graph, Query { block_heuristic, ..query }).expect("every rate is 1");
+            let found = plan.run(graph, Query { block_heuristic, ..query })?;
             let work = found.cells_in_blocks();
             let traced = found.into_path().expect("the two are connected");
-            Answer { path: Path::along(&graph.board, traced), work }
+            Ok(Answer { path: Path::along(&graph.board, traced), work })
         })
     }
 

@@ -67,7 +67,7 @@ fn check_queries(
         let by_blocks = match world.shape {
             Shape::Four => router.by_step_blocks(from, to),
             // Only blocks count any work.
-            _ => Some(router.by_cost_blocks(from, to, bound))
+            _ => Some(router.by_cost_blocks(from, to, bound).unwrap())
                 .filter(|answer| answer.work > 0)
                 .map(|answer| answer.path),
         };

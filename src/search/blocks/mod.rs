@@ -11,7 +11,7 @@ mod steps;
 mod window;
 
 pub(crate) use costs::{CostKernel, CostSettings, WIDE_PLATEAU, cross_wide_plateaus};
-pub(crate) use eikonal::{EikonalKernel, Upwind};
+pub(crate) use eikonal::{EikonalKernel, Upwind, UpwindKind};
 use read::read_exits;
 pub(crate) use read::{MAX_COST, fit};
 pub(crate) use scheduler::{GaveUp, Sweep};

@@ -60,6 +60,9 @@ impl Visited for SeenPatches {
 }
 
 impl Components {
+    /// The most that they take, which is on a chequerboard.
+    pub const BYTES_PER_CELL: usize = 4;
+
     /// For a board of adjacent moves. `floors` is 1 at each floor's index and otherwise 0.
     pub fn new(board: Board, floors: Vec<u8>, links: &LinkIndex) -> Self {
         let patches = Patches::new(board, floors);

@@ -5,15 +5,23 @@
 
 use super::strong_components::{OneWayEdge, unite_cycles};
 use crate::storage::{SetLabels, UnionFind};
+use crate::values::{Error, Layout};
+
+/// What the search for cycles takes for each node and for each edge, at the most.
+const CYCLE_BYTES_PER_NODE: usize = 29;
+const CYCLE_BYTES_PER_EDGE: usize = 8;
 
 pub(super) struct Partition {
+    layout: Layout,
     sets: UnionFind<Vec<u32>>,
-    one_way: Vec<OneWayEdge>,
+    /// `None` once there has been no memory for an edge.
+    one_way: Option<Vec<OneWayEdge>>,
 }
 
 impl Partition {
-    pub fn new(nodes: u32) -> Self {
-        Self { sets: UnionFind::singletons(nodes), one_way: Vec::new() }
+    pub fn new(layout: Layout, nodes: u32) -> Result<Self, Error> {
+        layout.check_memory(size_of::<u32>().saturating_mul(nodes as usize))?;
+        Ok(Self { layout, sets: UnionFind::singletons(nodes), one_way: Some(Vec::new()) })
     }
 
     #[inline]
@@ -23,13 +31,20 @@ impl Partition {
 
     #[inline]
     pub fn add_one_way(&mut self, from: u32, to: u32) {
-        self.one_way.push(OneWayEdge { from, to });
+        self.one_way.take_if(|edges| edges.try_reserve(1).is_err());
+        if let Some(edges) = &mut self.one_way {
+            edges.push(OneWayEdge { from, to });
+        }
     }
 
-    pub fn into_labels(mut self) -> SetLabels {
-        if !self.one_way.is_empty() {
-            unite_cycles(&mut self.sets, self.one_way);
+    pub fn into_labels(mut self) -> Result<SetLabels, Error> {
+        let one_way = self.one_way.ok_or(self.layout.too_large())?;
+        if !one_way.is_empty() {
+            let for_nodes = CYCLE_BYTES_PER_NODE.saturating_mul(self.sets.node_count());
+            self.layout
+                .check_memory(for_nodes.saturating_add(CYCLE_BYTES_PER_EDGE * one_way.len()))?;
+            unite_cycles(&mut self.sets, one_way);
         }
-        self.sets.into_labels()
+        Ok(self.sets.into_labels())
     }
 }

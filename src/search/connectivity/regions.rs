@@ -8,30 +8,37 @@ use super::partition::Partition;
 use crate::geometry::{Board, EAST, SOUTH, SOUTH_EAST, SOUTH_WEST, opposite};
 use crate::space::{Graph, StepKind, entries};
 use crate::storage::{Bits, LabelledRuns, Runs, ones};
+use crate::values::Error;
 
 /// The directions that lead to a later cell in reading order: east, south, and the two downward
 /// diagonals. With their reverses they are all the king's moves.
 const ONWARD: [usize; 4] = [EAST, SOUTH, SOUTH_WEST, SOUTH_EAST];
 
 /// The runs of a graph's open cells, each labelled with its region.
-pub(crate) fn regions(forward: &Graph<'_>) -> LabelledRuns {
+pub(crate) fn regions(forward: &Graph<'_>) -> Result<LabelledRuns, Error> {
+    let layout = forward.board.layout;
+    // A cell has a byte of entries, a bit for each of up to eight moves, and a few bits more.
+    layout.check_memory_per_cell(3)?;
     let open = forward.open_cells();
     let runs;
     let mut partition;
     if forward.board.moves.are_adjacent() {
         let bitmaps = StepBitmaps::new(&forward.board, &open, &entries(forward));
         runs = bitmaps.runs();
-        partition = Partition::new(runs.count());
+        partition = Partition::new(layout, runs.count())?;
         for &direction in &ONWARD[..forward.board.moves.count() / 2] {
             add_adjacent_steps(&bitmaps, direction, &runs, &mut partition);
         }
     } else {
         // Leaps need not join cells that follow each other, so every cell is a run of its own.
         runs = Runs::new(open.clone(), open);
-        partition = Partition::new(runs.count());
+        partition = Partition::new(layout, runs.count())?;
     }
     add_other_steps(forward, &runs, &mut partition);
-    LabelledRuns { runs, regions: partition.into_labels() }
+    let regions = partition.into_labels()?;
+    // The caller counts the cells of each region.
+    layout.check_memory(size_of::<usize>().saturating_mul(regions.count))?;
+    Ok(LabelledRuns { runs, regions })
 }
 
 /// Which steps between adjacent cells are allowed.

@@ -50,7 +50,7 @@ pub(crate) use repair::Change;
 use super::{CostPlan, Query};
 use crate::space::Graph;
 use crate::storage::{Bits, huge};
-use crate::values::{Layout, Pos};
+use crate::values::{Error, Layout, Pos};
 
 /// A cell's potentials then take 56 bytes, so that a bound is one or two cache misses.
 const LANDMARKS: usize = 14;
@@ -96,9 +96,11 @@ impl Landmarks {
     /// Each landmark after the `first` is the cell in its region that is farthest from those before it. A
     /// cell whose entry cost is `soft_wall` or more is far from all others, and so is passed over. With
     /// no floor to be the first, the landmarks start void.
-    pub fn new(graph: &Graph<'_>, first: Option<Pos>, soft_wall: f64) -> Self {
+    pub fn new(graph: &Graph<'_>, first: Option<Pos>, soft_wall: f64) -> Result<Self, Error> {
         let layout = graph.board.layout;
-        let mut potentials = huge::with_capacity(layout.len());
+        let mut potentials = huge::try_with_capacity(layout.len()).ok_or(layout.too_large())?;
+        // Finding the open cells takes a byte for each.
+        layout.check_memory_per_cell(2)?;
         potentials.resize(layout.len(), [0.0; LANDMARKS]);
         let mut this = Self {
             layout,
@@ -113,28 +115,33 @@ impl Landmarks {
         };
         if first.is_none() {
             this.make_void();
-            return this;
+            return Ok(this);
         }
         let open_cells = graph.open_cells();
         for _ in 0..LANDMARKS {
-            this.measure_oldest(graph, open_cells.clone(), soft_wall);
+            this.measure_oldest(graph, open_cells.clone(), soft_wall)?;
         }
-        this
+        Ok(this)
     }
 
     /// Sets the oldest potential to the cost from `next_cell`.
     ///
     /// It also finds the place for the landmark after that: the reached cell that is farthest from the
     /// nearest of all the others.
-    fn measure_oldest(&mut self, graph: &Graph<'_>, open_cells: Bits, soft_wall: f64) {
-        let nth = self.oldest;
-        self.oldest = (nth + 1) % LANDMARKS;
+    fn measure_oldest(
+        &mut self,
+        graph: &Graph<'_>,
+        open_cells: Bits,
+        soft_wall: f64,
+    ) -> Result<(), Error> {
         let roots = [self.next_cell];
         // Only the costs are wanted. Asking for ties is what tells the search to record no parents.
-        let found = CostPlan::new().run(graph, Query::field(&roots, MAX_POTENTIAL).with_ties());
-        let tree = found
-            .expect("a router's costs are checked, and the limit stops overflow")
-            .into_tree(&graph.board);
+        let found = CostPlan::new()
+            .run(graph, Query::field(&roots, MAX_POTENTIAL).with_ties(graph.precision));
+        // A router's costs are checked and the limit stops overflow, so only a lack of memory is an error.
+        let tree = found?.into_tree(&graph.board);
+        let nth = self.oldest;
+        self.oldest = (nth + 1) % LANDMARKS;
 
         let mut unreached = open_cells;
         let mut span = 0.0;
@@ -168,6 +175,7 @@ impl Landmarks {
         let span = span as f32;
         unreached.for_each_one(|index| self.potentials[index][nth] = span);
         self.landmarks[nth] = Landmark { span, fits: 0 };
+        Ok(())
     }
 
     /// It moves on with each renewal.

@@ -108,7 +108,14 @@ impl Landmarks {
             self.landmarks = [Landmark::default(); LANDMARKS];
         }
         let nth = self.oldest;
-        self.measure_oldest(graph, graph.open_cells(), soft_wall);
+        let measured = self
+            .layout
+            .check_memory_per_cell(2)
+            .and_then(|()| self.measure_oldest(graph, graph.open_cells(), soft_wall));
+        if measured.is_err() {
+            // There is no memory for the search. The old potential is still valid, and the edit must not fail.
+            return;
+        }
         self.extents.update(|cell, extent| {
             let potential = self.potentials[cell as usize][nth];
             extent.low[nth] = potential;

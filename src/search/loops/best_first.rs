@@ -12,7 +12,7 @@ use crate::search::lesser;
 use crate::search::{NodeHeuristic, Until};
 use crate::space::Space;
 use crate::storage::{BucketQueue, Label, Labels, Parent, Pooled};
-use crate::values::{Error, forgiving, greatest_key, is_as_foreseen};
+use crate::values::{Error, greatest_key, is_as_foreseen};
 
 /// Enough nodes for their edges' cache misses to overlap.
 const BATCH: usize = 32;
@@ -100,10 +100,8 @@ impl<L: Labels<f64>> BestFirst<L> {
             // The heuristic is 0 at every goal, so most nodes are spared the goal test.
             if h == 0.0 && label.distance <= self.limit && is_goal(space, node) {
                 self.goals.push(node);
-                if self.until == Until::OneGoal {
-                    break;
-                }
-                self.limit = self.limit.min(forgiving(label.distance));
+                let Until::NearestGoals(precision) = self.until else { break };
+                self.limit = self.limit.min(precision.upper_bound(label.distance));
                 self.key_limit = greatest_key(self.limit);
             }
             self.least_h = lesser(self.least_h, h);

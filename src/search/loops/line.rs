@@ -107,8 +107,10 @@ impl Stretch {
             }
             1
         };
-        let invalid =
-            rates.as_flattened().iter().filter(|&&rate| !(graph.min_rate..).contains(&rate));
+        let invalid = rates
+            .as_flattened()
+            .iter()
+            .filter(|&&rate| !(graph.least_valid_rate..).contains(&rate));
         (invalid.count() == 0).then_some(Self { rates: rates[0], len })
     }
 }

@@ -1,100 +1,206 @@
-//! The way down a cost surface.
-//!
-//! A line crosses one cell at a time, in that cell's direction of descent. It goes on only into a cell that
-//! is lower, or on a plateau into the cell's parent. So it always ends, and stays out of walls.
+//! The ways down a cost surface: a direction for each cell, and a line from any cell.
+
+use std::sync::OnceLock;
 
 use super::Tree;
-use crate::geometry::Offset;
-use crate::search::blocks::Upwind;
+use crate::geometry::{KING, Offset};
+use crate::search::blocks::{Upwind, UpwindKind};
 use crate::search::{greater, lesser};
-use crate::values::{Point, Pos};
+use crate::storage::Paged;
+use crate::values::{Point, Pos, trace_into};
 
-/// A straight step keeps this far inside its cells, so that it does not run along a dear cell's edge.
-const INSET: f64 = 1.0 / 16.0;
+/// A line keeps this far inside its cells, so that it never runs along the edge of an expensive cell.
+const INSET: f64 = 1e-6;
 
-/// A unit vector, in cells. `None` at a source, and at a cell that was not reached.
-pub(crate) fn direction_of_descent(tree: &Tree, cell: Pos) -> Option<(f64, f64)> {
-    let way = match upwind(tree, cell)? {
-        Upwind::Step(offset) => moved(Point::default(), offset, 1.0),
-        Upwind::Between { ahead, aside, .. } => {
-            moved(moved(Point::default(), ahead, 1.0), aside, drift(tree, cell, ahead, aside))
-        }
-    };
-    let length = Point::default().distance_to(way);
-    Some((way.row / length, way.col / length))
+#[derive(Clone)]
+pub(crate) struct Slopes {
+    pub tree: Tree,
+    /// By index, the steps from a cell to the way off its plateau. It is made when first needed.
+    plateau_depths: OnceLock<Paged<u32>>,
 }
 
-/// The points of the line from a cell's centre to its source's, if it was reached.
-pub(crate) fn descent(tree: &Tree, mut cell: Pos) -> Option<Vec<Point>> {
-    tree.get(cell)?;
-    let mut at = Point::from(cell);
-    let mut points = vec![at];
-    while let Some(upwind) = upwind(tree, cell) {
-        let (exit, aim) = cross(tree, cell, at, upwind);
-        at = on_border(cell, exit, aim);
-        cell = cell.shifted(exit);
-        points.push(at);
+/// A cell's value, and then its steps from the way off its plateau. A cell's value came from cells of lower levels.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+struct Level(f64, u32);
+
+impl Slopes {
+    pub fn new(tree: Tree) -> Self {
+        Self { tree, plateau_depths: OnceLock::new() }
     }
-    points.push(cell.into());
-    Some(points)
-}
 
-fn upwind(tree: &Tree, cell: Pos) -> Option<Upwind> {
-    tree.get(cell)?;
-    Upwind::of(tree.store.parent_in_cost_blocks(tree.board.layout, cell)?)
-}
-
-/// The offset of the cell that a line from `at` goes on into, and about where it leaves this one.
-fn cross(tree: &Tree, cell: Pos, at: Point, upwind: Upwind) -> (Offset, Point) {
-    let centre = Point::from(cell);
-    let (ahead, aside, may_sidestep) = match upwind {
-        Upwind::Between { ahead, aside, may_sidestep } => (ahead, aside, may_sidestep),
-        Upwind::Step(offset) => {
-            let inside =
-                |at: f64, centre: f64| at.max(centre - 0.5 + INSET).min(centre + 0.5 - INSET);
-            return (offset, Point::new(inside(at.row, centre.row), inside(at.col, centre.col)));
+    /// A unit vector in cells, by which a unit may steer from anywhere in `cell`.
+    ///
+    /// Such a unit leaves by a side, so it cannot take a diagonal step as the surface does. It goes by way of the
+    /// cell ahead, which may be higher. That cell is then a *bridge*, and must lead on to a cell that is lower than
+    /// the one before it. So the unit's level falls at least every second cell, and it arrives.
+    pub fn direction(&self, cell: Pos) -> Option<(f64, f64)> {
+        let upwind = self.upwind(cell);
+        if !self.tree.board.layout.contains(cell)
+            || upwind.is_none() && self.tree.get(cell).is_some()
+        {
+            return None;
         }
-    };
-    let room = |(down, right): Offset| {
-        0.5 - (at.row - centre.row) * down as f64 - (at.col - centre.col) * right as f64
-    };
-    let is_lower =
-        |offset| tree.get(cell.shifted(offset)).is_some_and(|value| Some(value) < tree.get(cell));
-    let drift = drift(tree, cell, ahead, aside);
-    let leaves_by_front = drift * room(ahead) <= room(aside);
-    if leaves_by_front && is_lower(ahead) {
-        (ahead, moved(at, aside, drift * room(ahead)))
-    } else if !leaves_by_front && may_sidestep && is_lower(aside) {
-        (aside, moved(at, ahead, room(aside) / drift))
-    } else {
-        // The diagonal cell is always lower.
-        ((ahead.0 + aside.0, ahead.1 + aside.1), at)
+        let level = |offset| self.level(cell.shifted(offset));
+        let lowest =
+            |a: &Offset, b: &Offset| level(*a).partial_cmp(&level(*b)).expect("no value is NaN");
+        let sides = || KING[..4].iter().copied();
+        let leads_here = |&(down, right): &Offset| {
+            self.upwind(cell.shifted((down, right)))
+                .is_some_and(|from| from.ahead == (-down, -right))
+        };
+        let climbs_from =
+            sides().filter(leads_here).min_by(lowest).filter(|&from| level(from) <= level((0, 0)));
+        let is_below = |offset| level(offset) < level(climbs_from.unwrap_or((0, 0)));
+
+        let way = match upwind {
+            Some(upwind @ Upwind { ahead, aside, is_even: true, .. })
+                if [ahead, aside, upwind.diagonal()].into_iter().all(is_below) =>
+            {
+                self.steepest_way(cell, upwind)
+            }
+            Some(upwind) if climbs_from.is_none() || is_below(upwind.ahead) => {
+                as_vector(upwind.ahead)
+            }
+            _ => as_vector(climbs_from.and(sides().min_by(lowest))?),
+        };
+        let length = Point::default().distance_to(way);
+        Some((way.row / length, way.col / length))
+    }
+
+    /// The points of the line from a cell's centre to its source's, if it was reached.
+    ///
+    /// On even ground the line follows the steepest way. Elsewhere it goes from centre to centre, by the step that
+    /// is nearest to the steepest way, and so pays just what the surface charged for that step. On square cells the
+    /// step is at most 22.5° off, which costs 8.2% more than the fall in value.
+    pub fn line(&self, mut cell: Pos) -> Option<Vec<Point>> {
+        self.tree.get(cell)?;
+        let mut at = Point::from(cell);
+        let mut points = vec![at];
+        while let Some(upwind) = self.upwind(cell) {
+            (cell, at) = match upwind.kind {
+                UpwindKind::Straight => centre_of(cell.shifted(upwind.ahead)),
+                UpwindKind::Diagonal => centre_of(cell.shifted(upwind.diagonal())),
+                UpwindKind::Between => self.cross(cell, at, upwind),
+            };
+            points.push(at);
+        }
+        Some(points)
+    }
+
+    /// The next cell and the next point of a line from `at`, in a cell whose value came from between two others.
+    fn cross(&self, cell: Pos, at: Point, upwind: Upwind) -> (Pos, Point) {
+        let Upwind { ahead, aside, .. } = upwind;
+        let way = self.steepest_way(cell, upwind);
+        let [straight, diagonal] = [ahead, upwind.diagonal()].map(|offset| cell.shifted(offset));
+
+        // The steepest way meets the line through those two centres this far from the first, towards the second.
+        let to_straight = between(at, straight.into());
+        let share = dot(way, as_vector(aside)) * dot(to_straight, as_vector(ahead))
+            - dot(to_straight, as_vector(aside));
+        let (next, beside_centre) =
+            if share < 0.5 { (straight, share) } else { (diagonal, share - 1.0) };
+        let is_free = |upwind: Upwind| upwind.kind == UpwindKind::Between && upwind.is_even;
+        if is_free(upwind) && self.upwind(next).is_some_and(is_free) {
+            return (
+                next,
+                moved(next.into(), aside, beside_centre.clamp(INSET - 0.5, 0.5 - INSET)),
+            );
+        }
+
+        let on_ground = |way: Point| {
+            let moves = &self.tree.board.moves;
+            Point::new(way.row * moves.length((1, 0)), way.col * moves.length((0, 1)))
+        };
+        let alignment = |next: Pos| {
+            let leg = on_ground(between(at, next.into()));
+            dot(leg, on_ground(way)) / Point::default().distance_to(leg)
+        };
+        centre_of(if alignment(straight) >= alignment(diagonal) { straight } else { diagonal })
+    }
+
+    /// A vector in cells that goes one cell ahead, and from 0 to 1 aside.
+    fn steepest_way(&self, cell: Pos, upwind: Upwind) -> Point {
+        let Upwind { ahead, aside, .. } = upwind;
+        let drift = match upwind.kind {
+            UpwindKind::Straight => 0.0,
+            UpwindKind::Diagonal => 1.0,
+            UpwindKind::Between => {
+                let value = |offset| self.value(cell.shifted(offset));
+                let fall_ahead = value((0, 0)) - value(ahead);
+                let fall_aside = value(ahead) - value(upwind.diagonal());
+                // A fall is divided by its length once for the gradient, and again to measure that in cells.
+                let stretch =
+                    self.tree.board.moves.length(ahead) / self.tree.board.moves.length(aside);
+                // Unlike `clamp`, these turn NaN into a number.
+                greater(lesser(fall_aside / fall_ahead * stretch * stretch, 1.0), 0.0)
+            }
+        };
+        moved(as_vector(ahead), aside, drift)
+    }
+
+    /// `None` at a source, and at a cell that was not reached.
+    fn upwind(&self, cell: Pos) -> Option<Upwind> {
+        self.tree.get(cell)?;
+        Upwind::of(self.tree.store.parent_in_cost_blocks(self.tree.board.layout, cell)?)
+    }
+
+    fn value(&self, cell: Pos) -> f64 {
+        self.tree.get(cell).unwrap_or(f64::INFINITY)
+    }
+
+    fn level(&self, cell: Pos) -> Level {
+        let depth = self.parent_on_plateau(cell).map_or(0, |_| {
+            let depths = self.plateau_depths.get_or_init(|| self.measure_plateaus());
+            depths.get(self.tree.board.layout.index(cell))
+        });
+        Level(self.value(cell), depth)
+    }
+
+    /// The cell that a step came from, if that step cost nothing or was lost in rounding.
+    fn parent_on_plateau(&self, cell: Pos) -> Option<Pos> {
+        let upwind = self.upwind(cell)?;
+        let parent = cell.shifted(match upwind.kind {
+            UpwindKind::Straight => upwind.ahead,
+            UpwindKind::Diagonal | UpwindKind::Between => upwind.diagonal(),
+        });
+        (self.value(parent) == self.value(cell)).then_some(parent)
+    }
+
+    fn measure_plateaus(&self) -> Paged<u32> {
+        let layout = self.tree.board.layout;
+        let mut depths = Paged::default();
+        depths.cover(layout.len());
+        let mut unmeasured = Vec::new();
+        self.tree.for_each_reached(&mut |cell| {
+            let parent =
+                |cell| self.parent_on_plateau(cell).filter(|_| depths.get(layout.index(cell)) == 0);
+            trace_into(&mut unmeasured, cell, parent);
+            let known = unmeasured.pop().map_or(0, |last| depths.get(layout.index(last)));
+            for (depth, cell) in (known + 1..).zip(unmeasured.drain(..).rev()) {
+                *depths.get_mut(layout.index(cell)) = depth;
+            }
+        });
+        depths
     }
 }
 
-/// How many cells the steepest way goes `aside` for each that it goes `ahead`: from 0 to 1.
-fn drift(tree: &Tree, cell: Pos, ahead: Offset, aside: Offset) -> f64 {
-    let value = |pos| tree.get(pos).unwrap_or(f64::INFINITY);
-    let straight = cell.shifted(ahead);
-    let fall_ahead = value(cell) - value(straight);
-    let fall_aside = value(straight) - value(straight.shifted(aside));
-    // A fall is divided by its length once for the gradient, and again to measure that in cells.
-    let stretch = tree.board.moves.length(ahead) / tree.board.moves.length(aside);
-    // Unlike `clamp`, these turn NaN into a number.
-    let drift = fall_aside / fall_ahead * stretch * stretch;
-    greater(lesser(drift, 1.0), 0.0)
+fn centre_of(cell: Pos) -> (Pos, Point) {
+    (cell, cell.into())
+}
+
+fn as_vector(offset: Offset) -> Point {
+    moved(Point::default(), offset, 1.0)
+}
+
+fn between(from: Point, to: Point) -> Point {
+    Point::new(to.row - from.row, to.col - from.col)
+}
+
+fn dot(a: Point, b: Point) -> f64 {
+    a.row * b.row + a.col * b.col
 }
 
 fn moved(point: Point, offset: Offset, times: f64) -> Point {
     let (down, right) = offset;
     Point::new(point.row + down as f64 * times, point.col + right as f64 * times)
-}
-
-/// The point nearest `aim` on the side or the corner by which an `exit` leaves a cell.
-fn on_border(cell: Pos, exit: Offset, aim: Point) -> Point {
-    let on_axis = |first: usize, by: isize, aim: f64| match by {
-        0 => aim.max(first as f64).min(first as f64 + 1.0),
-        _ => first as f64 + f64::from(by > 0),
-    };
-    Point::new(on_axis(cell.row, exit.0, aim.row), on_axis(cell.col, exit.1, aim.col))
 }

@@ -9,7 +9,7 @@ mod shortest_dag;
 mod tight;
 mod tree;
 
-pub(crate) use descent::{descent, direction_of_descent};
+pub(crate) use descent::Slopes;
 pub(crate) use field_parents::assign_remaining_parents;
 pub(crate) use found::{Found, Record};
 pub(crate) use own_costs::own_costs;

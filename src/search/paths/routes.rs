@@ -57,11 +57,12 @@ impl Routes {
         Some(places.into_iter().map(|place| self.stops[place as usize].cell))
     }
 
-    /// The last cell but one of the best route to a cell.
+    /// The last cell but one of the best route to a cell, if the rest of that route is the best route to it.
     pub fn cell_before(&self, end: u32) -> Option<u32> {
         let place = *self.ends.get(&end)?;
         let before = self.stops[place as usize].before;
-        (before != place).then(|| self.stops[before as usize].cell)
+        let cell = self.stops[before as usize].cell;
+        (before != place && self.ends.get(&cell) == Some(&before)).then_some(cell)
     }
 
     /// The cell where the best route to a cell starts.

@@ -10,7 +10,7 @@ use std::ops::Range;
 
 use super::is_tight;
 use crate::storage::{Paged, Pooled, sorted_by, sorted_places};
-use crate::values::forgiving;
+use crate::values::Precision;
 
 #[derive(Clone)]
 pub(crate) struct ShortestDag {
@@ -35,6 +35,7 @@ struct DagEdge {
 /// What a finished search knows of its nodes.
 pub(crate) struct Searched<'a> {
     pub node_count: usize,
+    pub precision: Precision,
     pub distance: &'a dyn Fn(u32) -> f64,
     pub is_source: &'a dyn Fn(u32) -> bool,
     /// Lists the edges into a node.
@@ -74,7 +75,7 @@ impl ShortestDag {
     pub fn new(goals: &[u32], searched: &Searched<'_>) -> Self {
         let distance = searched.distance;
         let best = goals.iter().map(|&goal| distance(goal)).fold(f64::INFINITY, f64::min);
-        let most = forgiving(best);
+        let most = searched.precision.upper_bound(best);
         let mut allowance = most - best;
         loop {
             let (dag, losses) = Self::of_tight_edges(goals, searched, allowance);

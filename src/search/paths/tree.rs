@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::TracedPath;
 use crate::geometry::{Board, KING, opposite};
+use crate::search::Recipe;
 use crate::storage::{
     BLOCK, CellLabels, Labels, PAGE, Parent, QuickMap, Sparse, StepBlock, Store, Tiling,
 };
@@ -17,8 +18,8 @@ pub(crate) struct Tree {
     pub far_parents: QuickMap<u32, u32>,
     /// By index, the costs of the paths that [a huge seed hides](super::own_costs()).
     pub own_costs: QuickMap<u32, f64>,
-    /// The engine's limit, if this is a field that can be repaired: one with no seeds and no state.
-    pub repair_limit: Option<f64>,
+    /// How the field was made, if it can be repaired: if it has no seeds and no state.
+    pub recipe: Option<Recipe>,
 }
 
 impl Tree {
@@ -30,7 +31,7 @@ impl Tree {
             store,
             far_parents: QuickMap::default(),
             own_costs: QuickMap::default(),
-            repair_limit: None,
+            recipe: None,
         })
     }
 
@@ -50,11 +51,12 @@ impl Tree {
         self.store.for_each_distance(layout, |index, _| visit(layout.pos(index)));
     }
 
-    /// The roots of a field that has no seeds, in no stated order.
+    /// The roots of a field that has no seeds, in ascending order.
     pub fn roots(&self) -> Vec<u32> {
         let layout = self.board.layout;
         let mut roots = self.store.cells_at_zero(layout);
         roots.retain(|&cell| self.parent(layout.pos(cell as usize)).is_none());
+        roots.sort_unstable();
         roots
     }
 
@@ -95,7 +97,7 @@ impl Tree {
             Store::StepBlocks { blocks, .. } => {
                 trace(end, distance as usize, |pos| self.parent_in_step_blocks(blocks, pos))
             }
-            _ => trace(end, 0, self.parents()),
+            _ => trace(end, 0, |pos| self.parent(pos)),
         };
         let seed = self.get(*cells.last()?)?;
         let own_cost = self.own_costs.get(&(self.board.layout.index(end) as u32));
@@ -107,8 +109,8 @@ impl Tree {
         let mut roots = Grid::filled(self.board.layout, None);
         let mut walked = Vec::new();
         self.for_each_reached(&mut |pos| {
-            let mut parent = self.parents();
-            let parent_unless_known = |pos| if roots[pos].is_none() { parent(pos) } else { None };
+            let parent_unless_known =
+                |pos| if roots[pos].is_none() { self.parent(pos) } else { None };
             trace_into(&mut walked, pos, parent_unless_known);
             let last = walked[walked.len() - 1];
             let root = roots[last].unwrap_or(last);
@@ -119,17 +121,8 @@ impl Tree {
         roots
     }
 
-    /// [`parent`](Self::parent) for one walk, which ends even in such a cycle as a [stale](Self::far_parent) link makes.
-    fn parents(&self) -> impl FnMut(Pos) -> Option<Pos> {
-        let mut steps = 0..self.board.layout.len();
-        move |pos| steps.next().and_then(|_| self.parent(pos))
-    }
-
-    /// A far parent is stale if a repair was not told that its link is gone. It could then close a cycle,
-    /// which this rules out unless all its steps are free.
     fn far_parent(&self, pos: Pos) -> Option<Pos> {
-        let parent = cell_named_by(Parent::ELSEWHERE, pos, &self.board, &self.far_parents)?;
-        (self.get(parent)? <= self.get(pos)?).then_some(parent)
+        cell_named_by(Parent::ELSEWHERE, pos, &self.board, &self.far_parents)
     }
 
     /// A cell that has fewer steps than `pos`, and a legal move into it.

@@ -8,13 +8,13 @@
 use std::task::Poll;
 
 use crate::reader::CostModel;
-use crate::search::blocks::{self, CostKernel, CostSettings, MAX_COST, Sweep};
+use crate::search::blocks::{self, CostKernel, CostSettings, GaveUp, MAX_COST, Sweep};
 use crate::search::{
     BestFirst, Found, Heuristic, OpenGround, Query, Record, Tracing, Tree, Until,
     assign_remaining_parents, field_on_line, trace_in_blocks,
 };
 use crate::space::Graph;
-use crate::storage::{BLOCK, CellLabels, QuickMap, Store};
+use crate::storage::{BLOCK, CellLabels, EXPANSIONS_PER_GROWTH, QuickMap, Store};
 use crate::values::Error;
 
 /// How much work each kernel may do before the next takes over. Tests force kernels through it.
@@ -153,9 +153,7 @@ impl CostSearch {
             settings,
         });
         let stage = match trial {
-            Some(Trial { cells_left: 0, settings, .. }) => {
-                Stage::blocks(graph, query, &heuristic, settings)
-            }
+            Some(Trial { cells_left: 0, settings, .. }) => Stage::blocks(graph, query, settings),
             trial => Stage::cells(graph, query, &heuristic, trial),
         };
         Self { heuristic, stage }
@@ -174,6 +172,8 @@ impl CostSearch {
             match stage {
                 Stage::Cells { search, trial } => {
                     let cells = trial.as_ref().map_or(budget, |trial| trial.cells_left.min(budget));
+                    let cells = cells.min(EXPANSIONS_PER_GROWTH);
+                    search.labels.grow_early().ok_or_else(|| graph.board.layout.too_large())?;
                     let is_goal = |_: &_, node| query.goals.contains(node);
                     if search.advance(&mut &*graph, heuristic, is_goal, cells)?.is_ready() {
                         return Ok(Poll::Ready(()));
@@ -182,7 +182,7 @@ impl CostSearch {
                     if let Some(trial) = trial
                         && !trial.goes_on(graph, cells, search.least_h)
                     {
-                        *stage = Stage::blocks(graph, query, heuristic, trial.settings);
+                        *stage = Stage::blocks(graph, query, trial.settings);
                     }
                 }
                 Stage::Blocks(sweep) => {
@@ -194,6 +194,7 @@ impl CostSearch {
                         visits,
                     ) {
                         Ok(progress) => return Ok(progress),
+                        Err(GaveUp::OutOfMemory) => return Err(graph.board.layout.too_large()),
                         // With no trial, the best-first loop runs to the end. It reports any bad cost.
                         Err(_) => *stage = Stage::cells(graph, query, heuristic, None),
                     }
@@ -223,7 +224,7 @@ impl CostSearch {
         let mut blocks = sweep.into_blocks(graph);
         let far_parents = match query.until {
             Until::Exhausted => assign_remaining_parents(graph, &mut blocks, query)?,
-            Until::OneGoal | Until::NearestGoals => QuickMap::default(),
+            Until::OneGoal | Until::NearestGoals(_) => QuickMap::default(),
         };
         let traced = match goals.first().map(|&goal| graph.board.layout.pos(goal as usize)) {
             Some(goal) => Some(trace_in_blocks(&graph.reversed(), &blocks, query, goal, tracing)?),
@@ -252,19 +253,13 @@ impl Stage {
         Self::Cells { search, trial }
     }
 
-    fn blocks(
-        graph: &Graph<'_>,
-        query: Query<'_>,
-        heuristic: &OpenGround,
-        settings: CostSettings,
-    ) -> Self {
+    fn blocks(graph: &Graph<'_>, query: Query<'_>, settings: CostSettings) -> Self {
         let layout = graph.board.layout;
         let is_field = query.until == Until::Exhausted;
         let least_bytes = settings.cache_bytes * if is_field { 1 } else { PATH_CACHE_FACTOR };
         let cache_bytes = least_bytes.max(layout.len()).min(MAX_CACHE_BYTES);
         let kernel = CostKernel::new(graph, CostSettings { cache_bytes, ..settings }, is_field);
-        let heuristic = query.block_heuristic.unwrap_or(heuristic);
-        Self::Blocks(Box::new(Sweep::new(kernel, layout, query, heuristic)))
+        Self::Blocks(Box::new(Sweep::new(kernel, layout, query)))
     }
 }
 

@@ -30,7 +30,7 @@ pub(crate) enum Plan {
 impl Plan {
     pub fn run(self, graph: &Graph<'_>, query: Query<'_>) -> Result<Found, Error> {
         match self {
-            Self::Steps(plan) => Ok(plan.run(graph, query)),
+            Self::Steps(plan) => plan.run(graph, query),
             Self::Costs(plan) => plan.run(graph, query),
         }
     }
@@ -43,7 +43,7 @@ impl Plan {
         budget: usize,
     ) -> Result<Option<Found>, Error> {
         match self {
-            Self::Steps(_) => Ok(StepPlan::run_within(graph, query, budget)),
+            Self::Steps(_) => StepPlan::run_within(graph, query, budget),
             Self::Costs(plan) => plan.run_within(graph, query, budget),
         }
     }

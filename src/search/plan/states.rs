@@ -8,8 +8,8 @@ use crate::search::{
 };
 use crate::space::{Grain, Space, States};
 use crate::storage::{Labels, NodeLabels, RouteLabels, Visited, sorted_by};
+use crate::values::trace;
 use crate::values::{Error, Length};
-use crate::values::{forgiving, trace};
 
 /// Nodes are numbered in a `u32`.
 const MAX_NUMBERS: u64 = u32::MAX as u64;
@@ -274,7 +274,8 @@ fn shortest_dag(
     is_source: &dyn Fn(u32) -> bool,
 ) -> Option<(ShortestDag, f64)> {
     let cost = goals.iter().map(|&goal| distance(goal)).reduce(f64::min)?;
-    let tolerance = forgiving(cost) - cost;
+    let precision = space.graph.precision;
+    let tolerance = precision.upper_bound(cost) - cost;
     // The edges that may be on such a route.
     let mut tight = Vec::new();
     for &node in reached {
@@ -297,8 +298,10 @@ fn shortest_dag(
         }
     };
     let node_count = space.numbers() as usize;
-    let mut dag =
-        ShortestDag::new(goals, &Searched { node_count, distance, is_source, edges_into });
+    let mut dag = ShortestDag::new(
+        goals,
+        &Searched { node_count, precision, distance, is_source, edges_into },
+    );
     for node in &mut dag.nodes {
         *node = space.cell(*node);
     }

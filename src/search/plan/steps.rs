@@ -10,7 +10,8 @@ use crate::search::blocks::{self, GaveUp, StepHeuristic, StepKernel, Sweep};
 use crate::search::{Fifo, Found, OpenGround, Query, Record, Tree, Until};
 use crate::search::{flood, parent_step};
 use crate::space::{Graph, entries};
-use crate::storage::{CellLabels, Store, UNREACHED_STEPS};
+use crate::storage::{CellLabels, EXPANSIONS_PER_GROWTH, Store, UNREACHED_STEPS};
+use crate::values::Error;
 
 /// How much work each kernel may do before the next takes over. Tests force kernels through it.
 #[derive(Clone, Copy, Debug)]
@@ -47,19 +48,20 @@ impl StepPlan {
     }
 
     /// Tries a short trial, blocks, the FIFO loop and the flood in turn. Each starts afresh.
-    pub fn run(self, graph: &Graph<'_>, query: Query<'_>) -> Found {
+    pub fn run(self, graph: &Graph<'_>, query: Query<'_>) -> Result<Found, Error> {
         let board = &graph.board;
         let can_flood = board.moves.are_adjacent();
         let share = self.flood_share.filter(|_| can_flood);
         let mut cells_before_flood = share.map(|share| board.layout.len() / share);
         if self.scans_per_block.is_some() && blocks::fit(board) {
             if may_be_tiny(board, query)
-                && let Some(found) = Self::run_within(graph, query, self.trial_cells)
+                && let Some(found) = Self::run_within(graph, query, self.trial_cells)?
             {
-                return found;
+                return Ok(found);
             }
             cells_before_flood = match self.run_in_blocks(graph, query) {
-                Ok(found) => return found,
+                Ok(found) => return Ok(found),
+                Err(GaveUp::OutOfMemory) => return Err(board.layout.too_large()),
                 // The cramped part may be a small piece of a large grid.
                 Err(GaveUp::Losing) => {
                     share.map(|share| board.layout.len().saturating_sub(SMALL_GRID) / share)
@@ -69,8 +71,8 @@ impl StepPlan {
                 }
             };
         }
-        Self::run_within(graph, query, cells_before_flood.unwrap_or(usize::MAX))
-            .unwrap_or_else(|| run_flood(graph, query))
+        Self::run_within(graph, query, cells_before_flood.unwrap_or(usize::MAX))?
+            .map_or_else(|| run_flood(graph, query), Ok)
     }
 
     /// Searches by blocks alone. It gives up at once if the plan has none, or they do not fit the board.
@@ -83,18 +85,30 @@ impl StepPlan {
     }
 
     /// Searches cell by cell, unless that takes more than `budget` cells.
-    pub fn run_within(graph: &Graph<'_>, query: Query<'_>, budget: usize) -> Option<Found> {
+    pub fn run_within(
+        graph: &Graph<'_>,
+        query: Query<'_>,
+        mut budget: usize,
+    ) -> Result<Option<Found>, Error> {
         if query.roots.len() > budget {
-            return None;
+            return Ok(None);
         }
         let mut search = Fifo::new(CellLabels::new(graph.board.layout), query.roots.to_vec());
         let is_goal = |node| query.until != Until::Exhausted && query.goals.contains(node);
         let limit = query.limit as u32;
-        if search.advance(&mut &*graph, |_, node| is_goal(node), limit, budget).is_pending() {
-            return None;
+        loop {
+            let cells = budget.min(EXPANSIONS_PER_GROWTH);
+            search.visited.grow_early().ok_or_else(|| graph.board.layout.too_large())?;
+            if search.advance(&mut &*graph, |_, node| is_goal(node), limit, cells).is_ready() {
+                break;
+            }
+            budget -= cells;
+            if budget == 0 {
+                return Ok(None);
+            }
         }
         search.front.retain(|&node| is_goal(node));
-        Some(Found::in_labels(&graph.board, search.visited, Record::StepLabels, search.front))
+        Ok(Some(Found::in_labels(&graph.board, search.visited, Record::StepLabels, search.front)))
     }
 }
 
@@ -122,7 +136,7 @@ fn run_sweep(graph: &Graph<'_>, query: Query<'_>, scans_per_block: usize) -> Res
     let factor = if heuristic.is_some() { HEURISTIC_BUDGET_FACTOR } else { 1 };
     let kernel = StepKernel::new(&board.moves, heuristic, scans_per_block.saturating_mul(factor));
     // The kernel has its own heuristic, so the scheduler needs none.
-    let mut sweep = Sweep::new(kernel, board.layout, query, &OpenGround::NONE);
+    let mut sweep = Sweep::new(kernel, board.layout, query);
     while sweep.advance(graph, query, &OpenGround::NONE, usize::MAX)?.is_pending() {}
 
     let goals = sweep.goals();
@@ -155,11 +169,13 @@ fn heuristic_for(graph: &Graph<'_>, query: Query<'_>) -> Option<StepHeuristic> {
 }
 
 #[inline(never)]
-fn run_flood(graph: &Graph<'_>, query: Query<'_>) -> Found {
+fn run_flood(graph: &Graph<'_>, query: Query<'_>) -> Result<Found, Error> {
+    // Each cell has a byte of entries, and its steps.
+    graph.board.layout.check_memory_per_cell(1 + size_of::<u32>())?;
     let (store, goals) = flood(graph, entries(graph), query);
     let layout = graph.board.layout;
     let far_ends = graph.links().all().iter().map(|link| layout.index(link.far) as u32);
-    finish(graph, store, far_ends.collect(), goals)
+    Ok(finish(graph, store, far_ends.collect(), goals))
 }
 
 /// Makes a tree of the steps in `store`, and traces the path to the first goal. `far_ends` are the

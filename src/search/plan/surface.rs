@@ -11,10 +11,13 @@ use crate::values::{Error, Pos};
 /// The tree's parents are [`Upwind`](crate::search::blocks::Upwind) records.
 pub(crate) fn cost_surface(graph: &Graph<'_>, query: Query<'_>) -> Result<Tree, Error> {
     let board = &graph.board;
-    let mut sweep =
-        Sweep::new(EikonalKernel::new(&board.moves), board.layout, query, &OpenGround::NONE);
-    // This kernel never gives up.
-    _ = sweep.advance(graph, query, &OpenGround::NONE, usize::MAX);
+    let mut sweep = Sweep::new(EikonalKernel::new(&board.moves), board.layout, query);
+    // This kernel gives up only for lack of memory.
+    while sweep
+        .advance(graph, query, &OpenGround::NONE, usize::MAX)
+        .map_err(|_| board.layout.too_large())?
+        .is_pending()
+    {}
     let blocks = sweep.blocks.store;
     for suspect in sweep.kernel.suspects {
         let suspect = board.layout.pos(suspect as usize);

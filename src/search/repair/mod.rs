@@ -14,8 +14,10 @@
 mod clear;
 mod commit;
 mod draft;
+mod recipe;
 
 use draft::Draft;
+pub(crate) use recipe::Recipe;
 
 use super::{BestFirst, NoHeuristic, Tree, Until, is_tight};
 use crate::space::{CellStep, Goals, Graph};

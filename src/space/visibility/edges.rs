@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::scan::{Fan, Scanner, Slopes, corner_along_line};
 use super::{Corner, VisibilityGraph, push_sparingly};
-use crate::values::{Layout, Pos};
+use crate::values::{Error, Layout, Pos};
 
 /// The room for edges, at 4 bytes each. Scattered walls over a tenth of a map need about 9.
 const EDGES_PER_CELL: usize = 10;
@@ -38,9 +38,10 @@ pub(super) struct EdgeCache {
 }
 
 impl EdgeCache {
-    pub fn new(layout: Layout, corner_count: usize) -> Self {
+    pub fn new(layout: Layout, corner_count: usize) -> Result<Self, Error> {
+        layout.check_memory(size_of::<OnceLock<Box<[u32]>>>().saturating_mul(corner_count))?;
         let room = layout.len().saturating_mul(EDGES_PER_CELL).into();
-        Self { lists: vec![OnceLock::new(); corner_count], room }
+        Ok(Self { lists: vec![OnceLock::new(); corner_count], room })
     }
 
     pub fn add_corner(&mut self) {
@@ -77,16 +78,24 @@ impl VisibilityGraph {
     }
 
     /// If they do not fit, the room is better left for the corners that queries come to.
-    pub(super) fn find_edges_if_they_fit(&self) {
+    pub(super) fn find_edges_if_they_fit(&self) -> Result<(), Error> {
         let scanner = &mut Scanner::default();
         let count = self.corners.len() as u32;
         let spacing = self.corners.len() / SAMPLED_CORNERS + 1;
         let room = self.cache.room.load(Relaxed);
         let sampled: usize =
             (0..count).step_by(spacing).map(|corner| self.edges_of(corner, scanner).0.len()).sum();
-        if sampled.saturating_mul(spacing) <= room {
+        let expected = sampled.saturating_mul(spacing);
+        if expected <= room {
+            // An allocator adds about as much again to such short lists.
+            self.floors.layout.check_memory(
+                expected
+                    .saturating_mul(2 * size_of::<u32>())
+                    .min(room.saturating_mul(size_of::<u32>())),
+            )?;
             (0..count).for_each(|corner| drop(self.edges_of(corner, scanner)));
         }
+        Ok(())
     }
 
     /// Also offers them to the cache.

@@ -28,7 +28,7 @@ pub(crate) use floors::Footing;
 pub(crate) use scan::Scanner;
 pub(crate) use taut::{CornerLabels, TautSpace};
 
-use crate::values::{Layout, Pos};
+use crate::values::{Error, Layout, Pos};
 
 /// The number of a vertex that is no corner.
 const NO_CORNER: u32 = u32::MAX;
@@ -46,7 +46,9 @@ pub(crate) struct VisibilityGraph {
 
 impl VisibilityGraph {
     /// `open` is 1 at each floor's index, and otherwise 0.
-    pub fn new(layout: Layout, open: Vec<u8>) -> Self {
+    pub fn new(layout: Layout, open: Vec<u8>) -> Result<Self, Error> {
+        // Each cell has a corner's number, and on a chequerboard half a run.
+        layout.check_memory_per_cell(8)?;
         let floors = Floors::new(layout, open);
         let mut numbers = vec![NO_CORNER; layout.len()];
         let mut corners = Vec::new();
@@ -56,15 +58,16 @@ impl VisibilityGraph {
                 let vertex = Pos::new(row, col);
                 if let Some(corner) = Corner::at(&floors, vertex) {
                     numbers[layout.index(vertex)] = corners.len() as u32;
+                    corners.try_reserve(1).map_err(|_| layout.too_large())?;
                     corners.push(corner);
                 }
             }
         }
         corners.shrink_to_fit();
-        let cache = EdgeCache::new(layout, corners.len());
+        let cache = EdgeCache::new(layout, corners.len())?;
         let graph = Self { floors, numbers, corners, unused: Vec::new(), cache };
-        graph.find_edges_if_they_fit();
-        graph
+        graph.find_edges_if_they_fit()?;
+        Ok(graph)
     }
 
     /// One more than the highest number that a corner has.

@@ -4,6 +4,9 @@ use super::{Label, Labels, Parent};
 use crate::storage::{PAGE, Paged, Pooled, QuickMap, Sparse};
 use crate::values::{Layout, Length};
 
+/// How many cells a search expands between calls of [`CellLabels::grow_early`].
+pub(crate) const EXPANSIONS_PER_GROWTH: usize = 1024;
+
 pub(crate) struct CellLabels<D: Length> {
     labels: Pooled<Paged<Label<D>>>,
     /// The parents that are [`Parent::ELSEWHERE`].
@@ -15,6 +18,13 @@ impl<D: Length> CellLabels<D> {
         let mut labels = Pooled::<Paged<Label<D>>>::take();
         labels.cover(layout.len());
         Self { labels, far_parents: QuickMap::default() }
+    }
+
+    /// Makes room for the labels that the next [`EXPANSIONS_PER_GROWTH`] expansions write. `None` if there is no
+    /// memory for them.
+    #[inline]
+    pub fn grow_early(&mut self) -> Option<()> {
+        self.labels.grow_early()
     }
 
     /// The labels in a form that a result can own.

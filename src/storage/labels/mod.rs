@@ -10,7 +10,7 @@ mod table;
 pub(crate) use blocks::{
     BLOCK, Block, CostBlock, Exits, Square, StepBlock, Tiling, UNREACHED_STEPS,
 };
-pub(crate) use cells::CellLabels;
+pub(crate) use cells::{CellLabels, EXPANSIONS_PER_GROWTH};
 pub(crate) use edge_log::EdgeLog;
 pub(crate) use nodes::NodeLabels;
 pub(crate) use store::Store;

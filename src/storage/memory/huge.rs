@@ -8,8 +8,18 @@ const HUGE_BYTES: usize = 8 << 20;
 
 /// An empty vector with room for `len` values, most of which will be used.
 pub(crate) fn with_capacity<V>(len: usize) -> Vec<V> {
-    let mut values = Vec::with_capacity(len);
-    if size_of::<V>() * len >= HUGE_BYTES {
+    advised(Vec::with_capacity(len))
+}
+
+/// [`with_capacity`], or `None` if there is no memory for it.
+pub(crate) fn try_with_capacity<V>(len: usize) -> Option<Vec<V>> {
+    let mut values = Vec::new();
+    values.try_reserve_exact(len).ok()?;
+    Some(advised(values))
+}
+
+fn advised<V>(mut values: Vec<V>) -> Vec<V> {
+    if size_of::<V>() * values.capacity() >= HUGE_BYTES {
         ask_for_huge_pages(values.spare_capacity_mut());
     }
     values

@@ -48,6 +48,12 @@ impl<V: Copy + Default> Paged<V> {
         self.slots[page]
     }
 
+    /// Makes room for the next pages to be written. `None` if there is no memory for them.
+    #[inline]
+    pub fn grow_early(&mut self) -> Option<()> {
+        self.pages.grow_early(self.page_count)
+    }
+
     /// Moves the written pages out, under an index that is far smaller than this array's.
     pub fn detach(&mut self) -> Sparse<[V; PAGE]> {
         let mut slots = Paged::default();
@@ -122,6 +128,12 @@ impl<B: Copy> Sparse<B> {
     pub fn get_mut_if_added(&mut self, index: usize) -> Option<&mut B> {
         let slot = self.slots.get(index) as usize;
         (slot != 0).then(|| &mut self.items[slot])
+    }
+
+    /// Makes room for the next items to be added. `None` if there is no memory for them.
+    #[inline]
+    pub fn grow_early(&mut self) -> Option<()> {
+        self.items.grow_early(self.len)
     }
 
     /// The indices of the items that were added, ascending.

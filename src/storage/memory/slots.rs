@@ -10,6 +10,9 @@ use crate::storage::{Scratch, huge};
 /// A list that can never take more than this gets a single buffer, which an allocator is quick to reuse.
 const SMALL_BYTES: usize = 4 << 20;
 
+/// A list with room for this many items is [grown early](Slots::grow_early). A shorter one may fill up between calls.
+const LONG_LIST: usize = 64;
+
 /// Items by their *slots*. The one in slot 0 stays blank.
 #[derive(Clone)]
 pub(crate) struct Slots<B> {
@@ -39,27 +42,45 @@ impl<B: Copy> Slots<B> {
         self.len() as u32 - 1
     }
 
+    /// Grows a long list shortly before it is full, so that a lack of memory can be reported. Otherwise
+    /// [`push_blank`](Self::push_blank) grows it, and aborts the process if that fails.
+    #[inline]
+    pub fn grow_early(&mut self, most: usize) -> Option<()> {
+        let room = self.room();
+        if room >= LONG_LIST && room <= most && self.len() > room - room / 8 {
+            self.grow(most, huge::try_with_capacity)?;
+        }
+        Some(())
+    }
+
     #[inline(never)]
     fn push_past_head(&mut self, most: usize) {
-        let len = self.head.len();
-        if len > most / 2 {
-            if self.tail.is_empty() && self.tail.capacity() < 1 + most - len {
-                self.tail = huge::with_capacity(1 + most - len);
-            }
-            return self.tail.push(self.head[0]);
+        // A tail that was kept from a smaller grid may be too short.
+        if self.tail.is_empty() && self.room() <= most {
+            self.grow(most, |capacity| Some(huge::with_capacity(capacity)));
         }
-        let capacity = match len {
+        let has_room = self.head.len() < self.head.capacity();
+        let blank = self.head[0];
+        if has_room { &mut self.head } else { &mut self.tail }.push(blank);
+    }
+
+    /// Takes the next step towards room for `most` items, unless `allocate` fails.
+    #[cold]
+    fn grow(&mut self, most: usize, allocate: fn(usize) -> Option<Vec<B>>) -> Option<()> {
+        let full = self.head.capacity();
+        let (list, capacity) = match full {
+            _ if full > most / 2 => (&mut self.tail, 1 + most - full),
             // Up to here, the old buffer adds at most 6% to the peak.
-            _ if len < most / 16 => (2 * len).min(most / 16),
-            _ if most <= SMALL_BYTES / size_of::<B>() => 1 + most,
+            _ if full < most / 16 => (&mut self.head, (2 * full).min(most / 16)),
+            _ if most <= SMALL_BYTES / size_of::<B>() => (&mut self.head, 1 + most),
             // Large steps keep the copying to a small share of the whole.
-            _ if len < most / 6 => most / 6,
-            _ => 1 + most / 2,
+            _ if full < most / 6 => (&mut self.head, most / 6),
+            _ => (&mut self.head, 1 + most / 2),
         };
-        let mut grown = huge::with_capacity(capacity);
-        grown.extend_from_slice(&self.head);
-        grown.push(self.head[0]);
-        self.head = grown;
+        let mut grown = allocate(capacity)?;
+        grown.extend_from_slice(list);
+        *list = grown;
+        Some(())
     }
 }
 

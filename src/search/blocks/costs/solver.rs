@@ -17,7 +17,7 @@ pub(super) fn solver_for(graph: &Graph<'_>, settings: CostSettings) -> Box<dyn S
     let is_grid_fixed = settings.is_grid_fixed;
     match graph.cost_model {
         // Every rate is 1, so a `min_rate` above that makes each step an error. Only planes check for it.
-        CostModel::Uniform if graph.min_rate <= 1.0 => Box::new(UniformSource::new(graph)),
+        CostModel::Uniform if graph.least_valid_rate <= 1.0 => Box::new(UniformSource::new(graph)),
         // A backward search pays for the cell that it leaves, and this form charges for the one entered.
         CostModel::EntryCosts if has_unit_sides && !graph.board.backward => {
             Box::new(EntryCostSource::new(graph, is_grid_fixed))

@@ -17,7 +17,7 @@ mod worklist;
 
 use offer::Spacing;
 use patch::{CellBits, Patch};
-pub(crate) use upwind::Upwind;
+pub(crate) use upwind::{Upwind, UpwindKind};
 
 use super::GaveUp;
 use super::ring::RINGED;

@@ -2,70 +2,105 @@
 //!
 //! A cell's record is that of the offer that last lowered it. So records have no cycles, even on a plateau.
 
+use std::hint::select_unpredictable;
+
 use super::patch::{DELTAS, Lines};
 use crate::geometry::{KING, Offset, opposite};
 use crate::search::blocks::ring::RINGED;
 use crate::search::blocks::sides::crosses_rows;
-use crate::search::greater;
+use crate::search::{greater, lesser};
 use crate::storage::Parent;
 
-/// A line may cross the cell beside its own if that costs at most this many times what its own way does.
-const DEAREST_SIDESTEP: f64 = 2.0;
+/// Four cells are *even* if the most expensive costs at most this many times what the cheapest does.
+const EVEN_RATIO: f64 = 1.5;
 
-/// A record's lowest three bits are a step's direction, from 0 to 7. For an offer from between they are the side
-/// that it leads towards, from 0 to 3, and the three flags here follow.
+// A completed record has the side that the offer led towards in its lowest two bits, and then these flags.
+const IS_FROM_HIGHER_LANE: u8 = 1 << 2;
+const IS_DIAGONAL: u8 = 1 << 3;
+const IS_EVEN: u8 = 1 << 4;
 const IS_BETWEEN: u8 = 1 << 5;
-const IS_FROM_HIGHER_LANE: u8 = 1 << 3;
-const MAY_SIDESTEP: u8 = 1 << 4;
 
 /// Where a cell's value came from. The offsets lead back that way.
 #[derive(Clone, Copy)]
-pub(crate) enum Upwind {
-    Step(Offset),
-    /// From between the cell `ahead` and the one `aside` of that.
-    Between {
-        ahead: Offset,
-        aside: Offset,
-        /// Whether the cell that is only `aside` is open, and not much dearer.
-        may_sidestep: bool,
-    },
+pub(crate) struct Upwind {
+    pub kind: UpwindKind,
+    /// An open cell that shares a side with this one. For a diagonal it is the cheaper of the two that lie beside it.
+    pub ahead: Offset,
+    /// From the cell `ahead` to the diagonal one. It means nothing for a straight step.
+    pub aside: Offset,
+    /// Whether this cell, the diagonal one and the two between them are all open and cost about the same.
+    pub is_even: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum UpwindKind {
+    /// A step from the cell ahead.
+    Straight,
+    /// A step from the diagonal cell.
+    Diagonal,
+    /// From a point between the centres of those two.
+    Between,
 }
 
 impl Upwind {
     /// `None` at a source.
     pub fn of(record: Parent) -> Option<Self> {
         let record = record.direction()? as u8;
-        let side = usize::from(record % 8);
-        let ahead = KING[opposite(side)];
-        if record & IS_BETWEEN == 0 {
-            return Some(Self::Step(ahead));
-        }
-        let lanes = if record & IS_FROM_HIGHER_LANE != 0 { 1 } else { -1 };
+        let has = |flag: u8| record & flag != 0;
+        let side = usize::from(record % 4);
+        let lanes = if has(IS_FROM_HIGHER_LANE) { 1 } else { -1 };
+        let kind = match () {
+            () if has(IS_BETWEEN) => UpwindKind::Between,
+            () if has(IS_DIAGONAL) => UpwindKind::Diagonal,
+            () => UpwindKind::Straight,
+        };
         let aside = if crosses_rows(side) { (0, lanes) } else { (lanes, 0) };
-        Some(Self::Between { ahead, aside, may_sidestep: record & MAY_SIDESTEP != 0 })
+        Some(Self { kind, ahead: KING[opposite(side)], aside, is_even: has(IS_EVEN) })
+    }
+
+    pub fn diagonal(self) -> Offset {
+        (self.ahead.0 + self.aside.0, self.ahead.1 + self.aside.1)
     }
 }
 
-/// The record of an offer from between that leads towards a side, until it is [`completed`].
+/// The record of an offer from between that leads towards a side, until it is [`completed`]. That of a step is its
+/// heading.
 #[inline(always)]
 pub(super) fn between(side: usize) -> Parent {
     Parent(IS_BETWEEN | side as u8)
 }
 
-/// Adds to a new record what follows from the cells around `cell`, which is a place in `rows`. A step's stays as
-/// it is.
+/// Adds to a new record what follows from the cells around `cell`, which is a place in `rows`.
 #[inline(always)]
 pub(super) fn completed(record: Parent, rows: &Lines, cell: usize) -> Parent {
-    // For a step this is no side, but what follows from it is dropped.
-    let side = usize::from(record.0 % 4);
-    let behind = cell.wrapping_add_signed(-DELTAS[side]);
-    let lane = if crosses_rows(side) { 1 } else { RINGED };
+    /// By heading, the sides that a step leads towards. Those of a diagonal differ.
+    const SIDES: [[usize; 2]; 8] = [[0, 0], [1, 1], [2, 2], [3, 3], [0, 2], [0, 3], [1, 2], [1, 3]];
     let values = rows.values.as_flattened();
     let halves = rows.halves.as_flattened();
-    let is_from_higher = values[behind + lane] < values[behind - lane];
-    let beside = halves[if is_from_higher { cell + lane } else { cell - lane }];
-    let may_sidestep = beside <= DEAREST_SIDESTEP * greater(halves[cell], halves[behind]);
-    let details =
-        (IS_FROM_HIGHER_LANE * u8::from(is_from_higher)) | (MAY_SIDESTEP * u8::from(may_sidestep));
-    Parent(record.0 | if record.0 & IS_BETWEEN == 0 { 0 } else { details })
+    let behind = |side: usize| cell.wrapping_add_signed(-DELTAS[side]);
+
+    let heading = usize::from(record.0 % 8);
+    let is_diagonal = heading >= 4;
+    let sides = SIDES[heading];
+    let side = sides[usize::from(halves[behind(sides[1])] < halves[behind(sides[0])])];
+    let straight = behind(side);
+    let lane = if crosses_rows(side) { 1 } else { RINGED };
+    let is_from_higher = select_unpredictable(
+        is_diagonal,
+        behind(heading) > straight,
+        values[straight + lane] < values[straight - lane],
+    );
+    let aside = |at: usize| select_unpredictable(is_from_higher, at + lane, at - lane);
+
+    let [a, b, c, d] = [cell, straight, aside(cell), aside(straight)].map(|at| halves[at]);
+    let is_even =
+        greater(greater(a, b), greater(c, d)) <= EVEN_RATIO * lesser(lesser(a, b), lesser(c, d));
+    let flag = |flag: u8, is_set: bool| flag * u8::from(is_set);
+    Parent(
+        (record.0 & IS_BETWEEN)
+            | side as u8
+            | flag(IS_FROM_HIGHER_LANE, is_from_higher)
+            | flag(IS_DIAGONAL, is_diagonal)
+            | flag(IS_EVEN, is_even),
+    )
 }

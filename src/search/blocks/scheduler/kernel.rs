@@ -14,6 +14,8 @@ pub(crate) enum GaveUp {
     Losing,
     /// There is a distance or a cost that the kernel cannot hold.
     OutOfRange,
+    /// There is no memory for more blocks.
+    OutOfMemory,
 }
 
 /// A block's turn to be settled.

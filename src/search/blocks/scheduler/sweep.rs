@@ -10,7 +10,7 @@ use super::{BlockKernel, GaveUp, TouchedBlocks};
 use crate::search::{BorderHeuristic, Query, Until};
 use crate::space::{CellStep, Goals, Graph};
 use crate::storage::{BLOCK, Block, Tiling};
-use crate::values::{Layout, Pos, forgiving};
+use crate::values::{Layout, Pos};
 
 /// A search by blocks. It borrows nothing, so it can pause.
 pub(crate) struct Sweep<K: BlockKernel> {
@@ -18,23 +18,18 @@ pub(crate) struct Sweep<K: BlockKernel> {
     pub blocks: TouchedBlocks<K>,
     /// The greatest distance that counts as reached. It falls when a goal is found.
     pub limit: f64,
+    /// How many of the query's roots are in their blocks.
+    roots_added: usize,
 }
 
 impl<K: BlockKernel> Sweep<K> {
-    /// Starts a search, with the blocks of the roots waiting.
-    pub fn new(
-        kernel: K,
-        layout: Layout,
-        query: Query<'_>,
-        heuristic: &dyn BorderHeuristic,
-    ) -> Self {
-        let blocks = TouchedBlocks::new(layout, query);
-        let mut sweep = Self { kernel, blocks, limit: query.limit };
-        let mut added = 0;
-        while added < query.roots.len() {
-            added += sweep.add_row_of_roots(query, added, heuristic);
+    pub fn new(kernel: K, layout: Layout, query: Query<'_>) -> Self {
+        Self {
+            kernel,
+            blocks: TouchedBlocks::new(layout, query),
+            limit: query.limit,
+            roots_added: 0,
         }
-        sweep
     }
 
     /// Settles up to `budget` blocks.
@@ -45,10 +40,15 @@ impl<K: BlockKernel> Sweep<K> {
         heuristic: &dyn BorderHeuristic,
         budget: usize,
     ) -> Result<Poll<()>, GaveUp> {
+        while self.roots_added < query.roots.len() {
+            self.blocks.store.grow_early().ok_or(GaveUp::OutOfMemory)?;
+            self.roots_added += self.add_row_of_roots(query, self.roots_added, heuristic);
+        }
         for _ in 0..budget {
             let Some(visit) = self.blocks.pop() else {
                 return Ok(Poll::Ready(()));
             };
+            self.blocks.store.grow_early().ok_or(GaveUp::OutOfMemory)?;
             self.kernel.settle(graph, &mut self.blocks, visit, heuristic)?;
             if !self.blocks.status(visit.slot).is_visited {
                 self.end_first_visit(graph, query.goals, visit.slot)?;
@@ -124,8 +124,11 @@ impl<K: BlockKernel> Sweep<K> {
         for nth in scratch.statuses[slot].surveyed.goals.clone() {
             let distance = store.items[slot].distance(scratch.survey.goals[nth as usize]);
             if distance <= self.limit && distance < f64::INFINITY {
-                let wants_ties = until == Until::NearestGoals;
-                let farthest_wanted = if wants_ties { forgiving(distance) } else { distance };
+                let wants_ties = until != Until::OneGoal;
+                let farthest_wanted = match until {
+                    Until::NearestGoals(precision) => precision.upper_bound(distance),
+                    Until::OneGoal | Until::Exhausted => distance,
+                };
                 self.limit = self.limit.min(farthest_wanted);
                 *cutoff = K::cutoff(self.limit, wants_ties);
             }

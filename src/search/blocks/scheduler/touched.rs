@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 use std::num::NonZeroU32;
 
-use super::open_list::{BlockHeap, WaitingBlock};
+use super::open_list::{BlockHeap, IgnoredBits, WaitingBlock};
 use super::survey::{Survey, SurveyRanges};
 use super::{BlockKernel, BlockVisit};
 use crate::geometry::{KING, opposite};
@@ -19,6 +19,7 @@ pub(crate) struct TouchedBlocks<K: BlockKernel> {
     pub store: Sparse<K::Block>,
     /// A block with this key or a greater one cannot change the answer, so it is not settled.
     pub cutoff: f64,
+    ignored_bits: IgnoredBits,
     pub(super) scratch: Pooled<SweepScratch<K::Pending>>,
 }
 
@@ -54,14 +55,16 @@ impl<K: BlockKernel> TouchedBlocks<K> {
         // A field's blocks go to the user, so they are not scratch memory.
         let mut store: Sparse<K::Block> = match query.until {
             Until::Exhausted => Sparse::default(),
-            Until::OneGoal | Until::NearestGoals => std::mem::take(&mut *Pooled::take()),
+            Until::OneGoal | Until::NearestGoals(_) => std::mem::take(&mut *Pooled::take()),
         };
         store.cover(Tiling::of(layout).len(), &K::Block::BLANK);
         let mut scratch = Pooled::<SweepScratch<K::Pending>>::take();
         // The store keeps slot 0 for the blank block.
         scratch.statuses.push(BlockStatus::default());
         scratch.survey.sort_goals(layout, query.goals);
-        Self { layout, store, cutoff: K::cutoff(query.limit, true), scratch }
+        let has_goals = query.goals.listed().is_none_or(|goals| !goals.is_empty());
+        let ignored_bits = if has_goals { IgnoredBits::ROUNDING } else { IgnoredBits::NONE };
+        Self { layout, store, cutoff: K::cutoff(query.limit, true), ignored_bits, scratch }
     }
 
     /// The slot of the block that holds `pos`, which is added if need be.
@@ -115,7 +118,7 @@ impl<K: BlockKernel> TouchedBlocks<K> {
         let SweepScratch { statuses, open, .. } = &mut *self.scratch;
         if key < statuses[slot].key && key < self.cutoff {
             statuses[slot].key = key;
-            open.push(Reverse(WaitingBlock::new(key, slot)));
+            open.push(Reverse(WaitingBlock::new(key, slot, self.ignored_bits)));
         }
     }
 
@@ -151,11 +154,11 @@ impl<K: BlockKernel> TouchedBlocks<K> {
         while let Some(Reverse(entry)) = open.pop() {
             let slot = entry.slot();
             let key = statuses[slot].key;
-            if entry > WaitingBlock::last_with(self.cutoff) {
+            if entry > WaitingBlock::last_with(self.cutoff, self.ignored_bits) {
                 break;
             }
             // An entry is stale if its block has since been settled, or woken under a lower key.
-            let is_current = entry == WaitingBlock::new(key, slot);
+            let is_current = entry == WaitingBlock::new(key, slot, self.ignored_bits);
             // Entries round their keys, so one may pass the test above and still be past the cutoff.
             if is_current && key < self.cutoff {
                 statuses[slot].key = f64::INFINITY;

@@ -51,7 +51,7 @@ impl WeightSource for EntryCostSource {
         current.read(graph, block.origin);
         let may_have_changed = block.is_new || !self.is_grid_fixed;
         if may_have_changed {
-            current.check_range(graph.min_rate)?;
+            current.check_range(graph.least_valid_rate)?;
         }
         if graph.board.moves.count() > 4 {
             let place = self.exits.slot(Tiling::of(graph.board.layout).index(block.origin));

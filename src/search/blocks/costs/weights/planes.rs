@@ -129,7 +129,7 @@ fn read_checked(
 ) -> Result<bool, GaveUp> {
     read_rates(graph, origin, heading, plane);
     let most = MAX_COST / graph.length_on(heading);
-    with_lanes!(lanes => lanes.check_range(plane, graph.min_rate, most))
+    with_lanes!(lanes => lanes.check_range(plane, graph.least_valid_rate, most))
 }
 
 fn finite_rows(plane: &Square<f64>) -> LegalRows {
