@@ -15,7 +15,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::{Error, Grid, MoveRule, Pos, Step, Terrain};
+use crate::grid::Pos;
+use crate::{Error, Grid, MoveRule, Step, Terrain};
 
 /// A height from `a` to `z`. As [`Terrain`], it follows [`HillClimb::PUZZLE`].
 ///

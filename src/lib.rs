@@ -54,10 +54,15 @@
 //!
 //! # Features
 //!
-//! None is on by default.
+//! The first four are on by default. Turning them off shortens a build.
 //!
 //! | Feature | Adds |
 //! |---|---|
+//! | `routers` | [`Router`] and [`CostRouter`] |
+//! | `any-angle` | [`AnyAngleRouter`] |
+//! | `eikonal` | [`Eikonal`] and [`CostSurface`] |
+//! | `fleet` | [`Fleet`] and [`Schedule`] |
+//! | `log` | A message at the debug level, with the target `brushfire`, whenever a search starts a kernel or gives one up |
 #![cfg_attr(
     feature = "image",
     doc = "| `image` | [`Picture`], which draws grids, fields and paths |"
@@ -70,43 +75,79 @@
 //! | `serde` | `Serialize` and `Deserialize` for [`Pos`], [`Grid`], [`Path`], [`Route`], [`Point`], [`Line`], [`Schedule`] and the bundled cell types |
 
 #![deny(unsafe_code)]
+// Some general helpers serve only optional features. The default build still reports any that none uses.
+#![cfg_attr(
+    not(all(feature = "any-angle", feature = "eikonal", feature = "fleet", feature = "routers")),
+    allow(dead_code, unused_imports)
+)]
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
+#[cfg(feature = "any-angle")]
+mod any_angle;
+#[cfg(feature = "eikonal")]
+mod eikonal;
 mod engines;
+mod error;
+#[cfg(feature = "fleet")]
 mod fleet;
-mod geometry;
+mod grid;
 pub mod hill;
+mod kernels;
+mod moves;
 pub mod movingai;
 #[cfg(feature = "image")]
 mod picture;
-mod reader;
-mod results;
+#[cfg(any(feature = "routers", feature = "any-angle"))]
+mod prepared;
+#[cfg(feature = "routers")]
+mod routers;
 mod rules;
 mod search;
-mod space;
-mod storage;
+mod sight;
+mod state;
+mod support;
 #[cfg(test)]
 mod testing;
-mod values;
+mod tuning;
 
+#[cfg(feature = "any-angle")]
+pub use any_angle::AnyAngleRouter;
+#[cfg(feature = "eikonal")]
+pub use eikonal::{CostSurface, Eikonal};
 pub use engines::{
-    AStar, AnyAngleRouter, AsLinks, Bfs, CostRouter, Dijkstra, Eikonal, Frontiers, Links,
-    PendingPath, Router, WithState, shortest_path,
+    AStar, AllShortest, AsLinks, Bfs, Dijkstra, Distances, FlowField, Frontiers, Links, Path,
+    PendingPath, Reached, Regions, RegionsIter, shortest_path,
 };
-pub use fleet::{Fleet, Schedule};
-pub use geometry::{Corners, Hex, Moves, Wrap};
+pub use error::Error;
+#[cfg(feature = "fleet")]
+pub use fleet::{Agent, Fleet, Schedule};
+pub use grid::{Grid, GridIter, Point, Pos};
 #[cfg(feature = "image")]
 pub use image;
+pub use moves::{Corners, Hex, Moves, Wrap};
 pub use ndarray;
 #[cfg(feature = "image")]
 pub use picture::Picture;
-pub use results::{
-    AllShortest, CostSurface, Distances, FlowField, Line, Path, Polyline, Reached, Regions,
-    RegionsIter, Route,
-};
+#[cfg(feature = "routers")]
+pub use routers::{CostRouter, Router};
 pub use rules::{And, ByRef, ByStep, ByTerrain, Cells, Link, MoveRule, Passable, Step, Terrain};
 pub use rules::{CellCost, CostRule, MeanCost, Uniform};
-pub use values::{Agent, Error, Grid, GridIter, Length, Point, Pos};
+pub use search::Length;
+pub use sight::{Line, Polyline};
+pub use state::{Route, WithState};
+
+/// Single kernels, for the benchmark `kernels` to race against each other. This is not part of the public API.
+#[cfg(feature = "kernel-races")]
+#[doc(hidden)]
+pub mod races {
+    pub use crate::kernels::races::*;
+    pub use crate::routers::races::*;
+    pub use crate::state::races::*;
+}
+
+// So that a test can name the crate as its users do.
+#[cfg(test)]
+extern crate self as brushfire;
 
 /// Runs the snippets in the manual as tests.
 #[cfg(doctest)]

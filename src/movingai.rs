@@ -21,7 +21,8 @@
 
 use std::fmt;
 
-use crate::{Error, Grid, Pos, Terrain};
+use crate::grid::Pos;
+use crate::{Error, Grid, Terrain};
 
 /// How far a published length may be from the true one. Some files keep only two decimals.
 pub const TOLERANCE: f64 = 0.006;
@@ -216,6 +217,9 @@ fn parse_rows<'a>(
         let row = text.trim_end();
         for (column, found) in (1..).zip(row.chars()) {
             let tile = Tile::from_letter(found);
+            cells
+                .try_reserve(1)
+                .map_err(|_| Error::TooLarge { dim: (header.height, header.width) })?;
             cells.push(tile.ok_or(Error::UnexpectedChar { line, column, found })?);
         }
         // Every tile is ASCII, so bytes count cells.

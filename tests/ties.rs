@@ -234,7 +234,7 @@ fn lines() {
             }
         }
     }
-    assert_eq!(hash.0, 0x1698_79de_725d_14d8);
+    assert_eq!(hash.0, 0x4bff_72cf_c4ee_0944);
 }
 
 #[test]

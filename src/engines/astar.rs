@@ -2,16 +2,13 @@
 
 use std::borrow::Cow;
 use std::fmt;
-use std::hash::Hash;
 use std::iter::FusedIterator;
 
-use super::questions::Engine;
-use super::{AsLinks, Dijkstra, Links, PendingPath, WithState};
-use crate::geometry::Moves;
-use crate::reader::Reader;
-use crate::results::Path;
-use crate::rules::{Cells, CostRule, Link, Step};
-use crate::values::{Error, Grid, Pos};
+use super::{AsLinks, Dijkstra, Engine, Links, Path, PendingPath};
+use crate::Error;
+use crate::grid::{Grid, Pos};
+use crate::moves::Moves;
+use crate::rules::{Cells, CostRule, Link, Reader};
 
 /// Finds a cheapest path under a [`CostRule`], searching towards the goals.
 ///
@@ -40,7 +37,8 @@ pub struct AStar<R, L = [Link; 0]>(Dijkstra<R, L>);
 
 impl<R> AStar<R> {
     /// An engine that follows `rule`, four ways, with no limit. The rule must never answer less than
-    /// `min_cost`. Rounding is forgiven as by [`Dijkstra::max_cost`], so `0.7_f32` counts as 0.7.
+    /// `min_cost`. Rounding is forgiven as by [`Dijkstra::max_cost`], so `0.7_f32` counts as 0.7. If the rule returns
+    /// other values that are only forgiven, the path is the cheapest to within that same rounding.
     ///
     /// ```
     /// # use brushfire::*;
@@ -51,7 +49,7 @@ impl<R> AStar<R> {
     /// ```
     pub const fn new(rule: R, min_cost: f64) -> Self {
         let mut engine = Self(Dijkstra::new(rule));
-        engine.0.bounds.min_rate = min_cost;
+        engine.0.bounds.min_cost = min_cost;
         engine
     }
 }
@@ -98,28 +96,6 @@ impl<R, L: AsLinks> AStar<R, L> {
     /// ```
     pub fn links<M: AsLinks>(self, links: M) -> AStar<R, M> {
         AStar(self.0.links(links))
-    }
-
-    /// Makes each node a cell and a state. `next` is given a step and the state before it. It returns
-    /// the state after it and a cost to add to the step's own, or `None` to forbid it.
-    ///
-    /// ```
-    /// # use brushfire::*;
-    /// let driver = AStar::new(Uniform(ByTerrain), 1.0).with_state(None, |step, heading| {
-    ///     let turns = heading.is_some_and(|heading| heading != step.offset);
-    ///     Some((Some(step.offset), if turns { 5 } else { 0 }))
-    /// });
-    /// assert_eq!(driver.path(&Grid::from_elem((3, 3), true)?, (0, 0), (2, 2))?.unwrap().cost(), 9.0);
-    /// # Ok::<(), Error>(())
-    /// ```
-    pub fn with_state<T, S, C, F>(self, start: S, next: F) -> WithState<Self, S, F>
-    where
-        R: CostRule<T>,
-        S: Copy + Eq + Hash,
-        C: Into<f64>,
-        F: Fn(Step<'_, T>, S) -> Option<(S, C)>,
-    {
-        WithState::new(self, start, next)
     }
 
     /// A cheapest path from any of `sources` to any of `goals`, or `None` if there is none.
@@ -226,14 +202,14 @@ impl<R, L: AsLinks> AStar<R, L> {
         self.0.neighbors(grid, pos)
     }
 
-    pub(super) fn reader<'a, T>(&'a self, grid: &'a Grid<T>) -> impl Reader + 'a
+    pub(crate) fn reader<'a, T>(&'a self, grid: &'a Grid<T>) -> impl Reader + 'a
     where
         R: CostRule<T>,
     {
         self.0.reader(grid)
     }
 
-    pub(super) fn engine(&self) -> Engine<'_> {
+    pub(crate) fn engine(&self) -> Engine<'_> {
         self.0.engine()
     }
 

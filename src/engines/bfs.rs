@@ -1,17 +1,17 @@
 //! Breadth-first search: the fewest steps.
 
 use std::fmt;
-use std::hash::Hash;
 use std::iter::FusedIterator;
 
 use super::frontiers::Wave;
-use super::questions::{Engine, Travel};
-use super::{AsLinks, Frontiers, WithState};
-use crate::geometry::Moves;
-use crate::reader::{CellReader, Reader, RuleReader};
-use crate::results::{AllShortest, Distances, FlowField, Path, Regions};
-use crate::rules::{ByTerrain, Cells, Link, MoveRule, Step, Terrain, Uniform};
-use crate::values::{Error, Grid, Pos, Private};
+use super::{AllShortest, AsLinks, Distances, Engine, FlowField, Frontiers, Path, Regions, Travel};
+use crate::Error;
+use crate::grid::{Grid, Pos};
+use crate::moves::Moves;
+use crate::rules::{
+    ByTerrain, CellReader, Cells, Link, MoveRule, Reader, RuleReader, Terrain, Uniform,
+};
+use crate::support::Private;
 
 /// The path with the fewest steps, four ways, from any of `sources` to `goal`, under the cells' own
 /// [`Terrain`] rule. It is short for `Bfs::new(ByTerrain).path(..)`.
@@ -122,26 +122,6 @@ impl<R, L: AsLinks> Bfs<R, L> {
     /// ```
     pub fn links<M: AsLinks>(self, links: M) -> Bfs<R, M> {
         Bfs { rule: self.rule, moves: self.moves, limit: self.limit, links }
-    }
-
-    /// Makes each node a cell and a state. `next` is given a step and the state before it. It returns
-    /// the state after it, or `None` to forbid it.
-    ///
-    /// ```
-    /// # use brushfire::*;
-    /// let swamp: Grid<char> = ".~~.\n....".parse()?;
-    /// let wader = Bfs::new(Passable(|_: &char| true))
-    ///     .with_state(1_u8, |step, boots| boots.checked_sub((*step.to == '~').into()));
-    /// assert_eq!(wader.path(&swamp, (0, 0), (0, 3))?.unwrap().steps(), 5);
-    /// # Ok::<(), Error>(())
-    /// ```
-    pub fn with_state<T, S, F>(self, start: S, next: F) -> WithState<Self, S, F>
-    where
-        R: MoveRule<T>,
-        S: Copy + Eq + Hash,
-        F: Fn(Step<'_, T>, S) -> Option<S>,
-    {
-        WithState::new(self, start, next)
     }
 
     /// A shortest path from any of `sources` to any of `goals`, or `None` if there is none. The
@@ -340,7 +320,7 @@ impl<R, L: AsLinks> Bfs<R, L> {
         Ok(steps.into_iter().map(|(pos, _)| pos))
     }
 
-    pub(super) fn reader<'a, T>(&'a self, grid: &'a Grid<T>) -> impl Reader + 'a
+    pub(crate) fn reader<'a, T>(&'a self, grid: &'a Grid<T>) -> impl Reader + 'a
     where
         R: MoveRule<T>,
     {
@@ -348,7 +328,7 @@ impl<R, L: AsLinks> Bfs<R, L> {
     }
 
     /// The settings without the rule, for the code that is compiled once.
-    pub(super) fn engine(&self) -> Engine<'_> {
+    pub(crate) fn engine(&self) -> Engine<'_> {
         Engine::for_steps(&self.moves, self.links.as_links(Private), self.limit)
     }
 }

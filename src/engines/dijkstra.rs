@@ -2,16 +2,14 @@
 
 use std::borrow::Cow;
 use std::fmt;
-use std::hash::Hash;
 use std::iter::FusedIterator;
 
-use super::questions::{Bounds, Engine, Travel};
-use super::{AsLinks, Links, WithState};
-use crate::geometry::Moves;
-use crate::reader::{CellReader, Reader, RuleReader};
-use crate::results::{AllShortest, Distances, FlowField, Path};
-use crate::rules::{Cells, CostRule, Link, Step};
-use crate::values::{Error, Grid, Pos, Private};
+use super::{AllShortest, AsLinks, Bounds, Distances, Engine, FlowField, Links, Path, Travel};
+use crate::Error;
+use crate::grid::{Grid, Pos};
+use crate::moves::Moves;
+use crate::rules::{CellReader, Cells, CostRule, Link, Reader, RuleReader};
+use crate::support::Private;
 
 /// Finds the lowest costs under a [`CostRule`]. For one path to known cells,
 /// [`AStar`](crate::AStar) searches less.
@@ -105,28 +103,6 @@ impl<R, L: AsLinks> Dijkstra<R, L> {
     /// ```
     pub fn links<M: AsLinks>(self, links: M) -> Dijkstra<R, M> {
         Dijkstra { rule: self.rule, moves: self.moves, bounds: self.bounds, links }
-    }
-
-    /// Makes each node a cell and a state. `next` is given a step and the state before it. It returns
-    /// the state after it and a cost to add to the step's own, or `None` to forbid it.
-    ///
-    /// ```
-    /// # use brushfire::*;
-    /// let driver = Dijkstra::new(Uniform(ByTerrain)).with_state(None, |step, heading| {
-    ///     let turns = heading.is_some_and(|heading| heading != step.offset);
-    ///     Some((Some(step.offset), if turns { 5 } else { 0 }))
-    /// });
-    /// assert_eq!(driver.path(&Grid::from_elem((3, 3), true)?, (0, 0), (2, 2))?.unwrap().cost(), 9.0);
-    /// # Ok::<(), Error>(())
-    /// ```
-    pub fn with_state<T, S, C, F>(self, start: S, next: F) -> WithState<Self, S, F>
-    where
-        R: CostRule<T>,
-        S: Copy + Eq + Hash,
-        C: Into<f64>,
-        F: Fn(Step<'_, T>, S) -> Option<(S, C)>,
-    {
-        WithState::new(self, start, next)
     }
 
     /// A cheapest path from any of `sources` to any of `goals`, or `None` if there is none. The
@@ -334,7 +310,7 @@ impl<R, L: AsLinks> Dijkstra<R, L> {
         Ok(self.engine().neighbors(&self.reader(grid), pos.into())?.into_iter())
     }
 
-    pub(super) fn reader<'a, T>(&'a self, grid: &'a Grid<T>) -> impl Reader + 'a
+    pub(crate) fn reader<'a, T>(&'a self, grid: &'a Grid<T>) -> impl Reader + 'a
     where
         R: CostRule<T>,
     {
@@ -342,7 +318,7 @@ impl<R, L: AsLinks> Dijkstra<R, L> {
     }
 
     /// The settings without the rule, for the code that is compiled once.
-    pub(super) fn engine(&self) -> Engine<'_> {
+    pub(crate) fn engine(&self) -> Engine<'_> {
         self.engine_with(self.links.as_links(Private))
     }
 

@@ -2,13 +2,13 @@
 
 use std::fmt;
 use std::iter::FusedIterator;
+use std::task::Poll;
 
-use super::questions::{Engine, Travel};
-use crate::reader::{CellSet, Reader, RuleReader};
-use crate::rules::{MoveRule, Uniform};
-use crate::search::Fifo;
-use crate::storage::CellLabels;
-use crate::values::{Error, Pos};
+use super::{Engine, Travel};
+use crate::Error;
+use crate::grid::Pos;
+use crate::rules::{CellSet, MoveRule, Reader, RuleReader, Uniform};
+use crate::search::{CellLabels, Fifo, Unweighted};
 
 /// The cells at 0, 1, 2, … steps from the sources, each set in reading order and computed only
 /// when it is asked for. Made by [`Bfs::frontiers`](crate::Bfs::frontiers).
@@ -48,7 +48,10 @@ impl<'a> Wave<'a> {
                 self.engine.graph(reader, Travel::FromRoots).expect("`new` built this graph");
             let one_more = self.search.steps + 1;
             // With no goal and no budget to stop it, this expands exactly one front.
-            _ = self.search.advance(&mut &graph, |_, _| false, one_more, usize::MAX);
+            while let Ok(Poll::Pending) =
+                self.search.advance(&mut Unweighted(&graph), |_, _| false, one_more, usize::MAX)
+            {
+            }
         }
         self.has_begun = true;
         let front = &mut self.search.front;

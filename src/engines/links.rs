@@ -5,8 +5,8 @@ use std::sync::Arc;
 use std::{fmt, slice};
 
 use crate::rules::Link;
-use crate::space::LinkTable;
-use crate::values::Private;
+use crate::search::LinkTable;
+use crate::support::Private;
 
 /// Links that are sorted once, when they are collected, for any number of searches on any engine.
 ///

@@ -1,28 +1,29 @@
-//! The searches that users call: each a thin type over the shared loops.
+//! The searches that users call, and their results.
 
-mod any_angle;
 mod astar;
 mod bfs;
-mod cost_router;
 mod dijkstra;
-mod eikonal;
+mod engine;
+mod fields;
 mod frontiers;
 mod links;
-mod pending_path;
-pub(crate) mod questions;
+mod paths;
+mod paused;
+mod regions;
 mod repair;
-mod router;
-mod state_questions;
-mod with_state;
+#[cfg(test)]
+mod tests;
+mod toward;
 
-pub use any_angle::AnyAngleRouter;
-pub use astar::AStar;
-pub use bfs::{Bfs, shortest_path};
-pub use cost_router::CostRouter;
-pub use dijkstra::Dijkstra;
-pub use eikonal::Eikonal;
-pub use frontiers::Frontiers;
-pub use links::{AsLinks, Links};
-pub use pending_path::PendingPath;
-pub use router::Router;
-pub use with_state::WithState;
+pub use astar::*;
+pub use bfs::*;
+pub use dijkstra::*;
+pub(crate) use engine::*;
+pub use fields::*;
+pub use frontiers::*;
+pub use links::*;
+pub use paths::*;
+pub use paused::*;
+pub use regions::*;
+pub(crate) use repair::*;
+pub(crate) use toward::*;

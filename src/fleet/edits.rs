@@ -2,10 +2,11 @@
 //!
 //! A generic public method converts its arguments and calls a private one, which is compiled only once.
 
-use super::Fleet;
 use super::fields::check_memory_for_a_search;
+use super::{Agent, Fleet};
+use crate::Error;
+use crate::grid::Pos;
 use crate::rules::Link;
-use crate::values::{Agent, Error, Pos};
 
 impl Fleet {
     /// Adds an agent. Its goal may be another's too, or out of reach, or a wall. A new goal takes one search of the map.

@@ -2,12 +2,13 @@
 
 use std::mem::take;
 
-use super::Roadmap;
-use crate::engines::questions::Engine;
-use crate::search::{Edit, Repaired, Tree, repair, repair_budget};
-use crate::space::{Goals, Graph};
-use crate::storage::{QuickMap, StepTable, Store};
-use crate::values::Error;
+use super::{Roadmap, StepTable};
+use crate::Error;
+use crate::engines::{Arrival, Edit, Engine, Repairable, Repaired, repair};
+use crate::grid::{Layout, Pos};
+use crate::search::{Goals, Graph};
+use crate::support::QuickMap;
+use crate::tuning::{LEAST_REPAIR_BUDGET, STEP_BLOCK_CELLS_PER_REPAIR};
 
 #[derive(Clone, Default)]
 pub(super) struct Fields {
@@ -69,8 +70,8 @@ impl Fields {
     pub fn repair(&mut self, roadmap: &Roadmap, cells: &[u32]) {
         let changed: Vec<u32> = cells.iter().map(|&cell| index(roadmap, cell)).collect();
         roadmap.search(&mut |engine, graph| {
-            // Each table is lent to this tree in turn.
-            let mut tree = Tree::new(&graph.board, Store::Table(StepTable::default()));
+            let layout = graph.board.layout;
+            let budget = (layout.len() / STEP_BLOCK_CELLS_PER_REPAIR).max(LEAST_REPAIR_BUDGET);
             for field in self.fields.iter_mut().filter(|field| field.users > 0) {
                 let goal = index(roadmap, field.goal);
                 let edit = Edit {
@@ -78,12 +79,15 @@ impl Fields {
                     roots: Goals::Listed(&[goal]),
                     limit: engine.max_distance,
                 };
-                tree.store = Store::Table(take(&mut field.table));
-                let budget = repair_budget(&tree);
-                field.table = match (repair(graph, &mut tree, edit, budget), &mut tree.store) {
-                    (Ok(Repaired::InPlace), Store::Table(table)) => take(table),
-                    _ => fresh_table(engine, graph, goal),
-                };
+                let repaired = repair(
+                    graph,
+                    &mut TableOnGrid { layout, table: &mut field.table },
+                    edit,
+                    budget,
+                );
+                if repaired != Ok(Repaired::InPlace) {
+                    field.table = fresh_table(engine, graph, goal);
+                }
             }
         });
     }
@@ -108,4 +112,36 @@ fn fresh_table(engine: &Engine<'_>, graph: &Graph<'_>, goal: u32) -> StepTable {
     let table = StepTable::of(&tree.store, graph.board.layout);
     tree.store.recycle();
     table
+}
+
+/// A table with the layout that a repair needs to read it.
+struct TableOnGrid<'a> {
+    layout: Layout,
+    table: &'a mut StepTable,
+}
+
+impl Repairable for TableOnGrid<'_> {
+    #[inline]
+    fn get(&self, pos: Pos) -> Option<f64> {
+        let steps = self.table.get(self.layout.place(pos));
+        (steps != StepTable::UNREACHED).then(|| steps.into())
+    }
+
+    /// A table has no parents, so any cell that is farther away may be a child.
+    fn may_be_child(&self, child: Pos, parent: Pos) -> bool {
+        self.get(child) > self.get(parent)
+    }
+
+    fn commit(&mut self, arrivals: &[Arrival]) -> Repaired {
+        if matches!(self.table, StepTable::Narrow(_))
+            && arrivals.iter().any(Arrival::is_past_16_bits)
+        {
+            return Repaired::GaveUp;
+        }
+        for arrival in arrivals {
+            self.table
+                .set(self.layout.place(self.layout.pos(arrival.cell as usize)), arrival.distance);
+        }
+        Repaired::InPlace
+    }
 }

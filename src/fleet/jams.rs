@@ -6,21 +6,10 @@
 use super::plan::Search;
 use super::roster::{Roster, occupy};
 use super::tick::{Constraint, Tick};
-use super::{NONE, Problem};
-use crate::values::Agent;
-
-/// Backing out of a corridor to let one member by is a single setback.
-const SETBACKS_IN_A_JAM: u32 = 3;
-
-/// A script has at most this many members, from among this many of the nearest cells.
-const MEMBERS: usize = 8;
-const CELLS: usize = 64;
-
-/// A try takes about as long as a tick for that many members.
-const TRIES: usize = 1000;
-
-/// A script ends when the leader is this many steps nearer than it has ever been, or at its goal.
-const HEADWAY: u32 = 16;
+use super::{Agent, NONE, Problem};
+use crate::fleet::tuning::{
+    CELLS_IN_A_JAM, HEADWAY, MEMBERS_IN_A_JAM, SETBACKS_IN_A_JAM, TRIES_FOR_A_JAM,
+};
 
 #[derive(Clone, Default)]
 pub(super) struct Jams {
@@ -134,8 +123,11 @@ impl Jams {
         // The search borrows the roster's table of occupants, since a new one would take time for each cell.
         occupy(&mut roster.occupants, &roster.cells, &[]);
         let search = Search { problem: &jam, tick, occupants: &mut roster.occupants };
-        self.script =
-            search.run(&starts, &nearest_first, &is_free, TRIES).ok().flatten().unwrap_or_default();
+        self.script = search
+            .run(&starts, &nearest_first, &is_free, TRIES_FOR_A_JAM)
+            .ok()
+            .flatten()
+            .unwrap_or_default();
         occupy(&mut roster.occupants, &[], &roster.cells);
         self.played = 0;
         !self.script.is_empty()
@@ -146,12 +138,14 @@ impl Jams {
 fn nearest_members(problem: &Problem<'_>, roster: &Roster) -> Vec<u32> {
     let mut cells = vec![roster.cells[roster.order[0] as usize]];
     let mut members = Vec::new();
-    for nth in 0..CELLS {
-        let Some(&cell) = cells.get(nth).filter(|_| members.len() < MEMBERS) else { break };
+    for nth in 0..CELLS_IN_A_JAM {
+        let Some(&cell) = cells.get(nth).filter(|_| members.len() < MEMBERS_IN_A_JAM) else {
+            break;
+        };
         members.extend(Some(roster.occupants[cell as usize]).filter(|&member| member != NONE));
-        for far in problem.roadmap.neighbors(cell).take(CELLS) {
-            if !cells.contains(&far) {
-                cells.push(far);
+        for head in problem.roadmap.neighbors(cell).take(CELLS_IN_A_JAM) {
+            if !cells.contains(&head) {
+                cells.push(head);
             }
         }
     }

@@ -18,6 +18,7 @@
 //! | [`improve`] | Large neighbourhood search |
 //! | [`schedule`] | The result |
 
+mod agent;
 mod constraints;
 mod edits;
 mod fields;
@@ -30,23 +31,29 @@ mod random;
 mod roadmap;
 mod roster;
 mod schedule;
+mod step_table;
 #[cfg(feature = "serde")]
 mod stored;
+#[cfg(test)]
+mod tests;
 mod tick;
+mod tuning;
 
 use std::fmt;
 
+pub use agent::Agent;
 use fields::Fields;
 use jams::Jams;
 use random::Random;
 use roadmap::Roadmap;
 use roster::Roster;
 pub use schedule::Schedule;
+use step_table::StepTable;
 use tick::Tick;
 
-use crate::geometry::Moves;
-use crate::storage::StepTable;
-use crate::values::{Agent, Error, Grid, Pos};
+use crate::Error;
+use crate::grid::{Grid, Pos};
+use crate::moves::Moves;
 
 /// In place of a cell or a member.
 const NONE: u32 = u32::MAX;

@@ -10,9 +10,9 @@ use std::hash::BuildHasher;
 use super::constraints::Constraints;
 use super::progress::Progress;
 use super::roster::occupy;
-use super::{NONE, Problem, Tick};
-use crate::storage::{QuickHashing, QuickMap, StepTable, sorted_by};
-use crate::values::{Error, trace};
+use super::{NONE, Problem, StepTable, Tick};
+use crate::Error;
+use crate::support::{QuickHashing, QuickMap, sorted_by, trace};
 
 /// The first node's number.
 const START: u32 = 0;

@@ -3,9 +3,7 @@
 use std::cmp::Ordering;
 
 use super::Problem;
-
-/// The wasted ticks before the first fresh start. Plans that succeed in crowded mazes seldom have as many.
-const FIRST_LIMIT: u32 = 100;
+use crate::fleet::tuning::FIRST_LIMIT;
 
 pub(super) struct Progress {
     /// The least sum of all members' steps left, since the last fresh start.

@@ -2,14 +2,13 @@
 
 use std::borrow::Cow;
 
-use crate::engines::Links;
-use crate::engines::questions::{Engine, Travel};
-use crate::geometry::{KING, Moves, Pattern};
-use crate::reader::RuleReader;
-use crate::rules::{ByTerrain, Link, Uniform};
-use crate::space::Graph;
-use crate::storage::sorted_by;
-use crate::values::{Error, Grid, Pos};
+use crate::Error;
+use crate::engines::{Engine, Links, Travel};
+use crate::grid::{Grid, Layout, Pos};
+use crate::moves::{KING, Moves, Pattern};
+use crate::rules::{ByTerrain, Link, RuleReader, Uniform};
+use crate::search::Graph;
+use crate::support::sorted_by;
 
 /// In a cell's exits, above the bits of the eight directions.
 const HAS_LINKS: u16 = 1 << 8;
@@ -83,7 +82,7 @@ impl Roadmap {
     /// Whether a member on a floor may be on `to` after one tick.
     #[inline(never)]
     pub fn is_move(&self, from: u32, to: u32) -> bool {
-        from == to || self.neighbors(from).any(|far| far == to)
+        from == to || self.neighbors(from).any(|head| head == to)
     }
 
     /// For a diagonal step, the two other cells of its square. A step between those would cross it.
@@ -101,10 +100,10 @@ impl Roadmap {
     pub fn flip(&mut self, pos: Pos) {
         self.floors[pos] ^= true;
         for offset in KING.into_iter().chain([(0, 0)]) {
-            let near = pos.shifted(offset);
-            if let Ok(cell) = self.cell(near) {
+            let tail = pos.shifted(offset);
+            if let Ok(cell) = self.cell(tail) {
                 self.exits[cell as usize] =
-                    self.legal_moves(near) | self.exits[cell as usize] & HAS_LINKS;
+                    self.legal_moves(tail) | self.exits[cell as usize] & HAS_LINKS;
             }
         }
     }
@@ -112,7 +111,7 @@ impl Roadmap {
     /// Adds or removes the link between each pair of cells.
     pub fn set_linked(&mut self, pairs: &[[u32; 2]], is_linked: bool) {
         let ascending = |ends: &[[u32; 2]]| {
-            sorted_by(ends, |&[near, far]| u64::from(near) << 32 | u64::from(far))
+            sorted_by(ends, |&[tail, head]| u64::from(tail) << 32 | u64::from(head))
         };
         let mut given = pairs.to_vec();
         for &[a, b] in pairs {
@@ -130,7 +129,7 @@ impl Roadmap {
             let flag = if self.links_from(cell).is_empty() { 0 } else { HAS_LINKS };
             self.exits[cell as usize] = self.exits[cell as usize] & !HAS_LINKS | flag;
         }
-        let link = |&[near, far]: &[u32; 2]| Link::new(self.pos(near), self.pos(far));
+        let link = |&[tail, head]: &[u32; 2]| Link::new(self.pos(tail), self.pos(head));
         self.links = self.link_ends.iter().map(link).collect();
     }
 
@@ -146,9 +145,9 @@ impl Roadmap {
 
     #[inline(never)]
     fn links_from(&self, cell: u32) -> &[[u32; 2]] {
-        let first = self.link_ends.partition_point(|&[near, _]| near < cell);
+        let first = self.link_ends.partition_point(|&[tail, _]| tail < cell);
         let rest = &self.link_ends[first..];
-        &rest[..rest.partition_point(|&[near, _]| near == cell)]
+        &rest[..rest.partition_point(|&[tail, _]| tail == cell)]
     }
 
     #[inline(never)]
@@ -180,11 +179,11 @@ impl Neighbors<'_> {
     #[inline(never)]
     fn next_by_link(&mut self) -> Option<u32> {
         let roadmap = self.roadmap;
-        while let Some(&[_, far]) = self.links.split_off_first() {
+        while let Some(&[_, head]) = self.links.split_off_first() {
             let mut by_moves =
                 Self { moves: roadmap.exits[self.cell as usize] as u8, links: &[], ..*self };
-            if roadmap.floors[roadmap.pos(far)] && !by_moves.any(|cell| cell == far) {
-                return Some(far);
+            if roadmap.floors[roadmap.pos(head)] && !by_moves.any(|cell| cell == head) {
+                return Some(head);
             }
         }
         None
@@ -202,5 +201,13 @@ impl Iterator for Neighbors<'_> {
         let direction = self.moves.trailing_zeros() as usize;
         self.moves ^= 1 << direction;
         Some(self.cell.wrapping_add_signed(self.roadmap.deltas[direction]))
+    }
+}
+
+impl Layout {
+    /// A cell's number in reading order, with no fringe.
+    #[inline]
+    pub fn place(self, pos: Pos) -> u32 {
+        (pos.row * self.cols + pos.col) as u32
     }
 }

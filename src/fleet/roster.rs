@@ -3,8 +3,7 @@
 //! Members are numbered in the order in which they were added. One that is removed leaves a *gap*, so that the
 //! others keep their numbers until the gaps are closed, all at once.
 
-use super::NONE;
-use crate::values::Agent;
+use super::{Agent, NONE};
 
 #[derive(Clone)]
 pub(super) struct Roster {

@@ -1,7 +1,7 @@
 //! Every agent's cell at every tick.
 
-use super::Problem;
-use crate::values::{Agent, Pos};
+use super::{Agent, Problem};
+use crate::grid::Pos;
 
 /// Moves that bring a whole [`Fleet`](super::Fleet) to its goals. Tick 0 is where the agents start.
 ///

@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use serde::de::{Deserialize, Deserializer, Error as _};
 use serde::ser::{Serialize, Serializer};
 
-use super::Schedule;
-use crate::values::{Agent, Pos, Version};
+use super::{Agent, Schedule};
+use crate::grid::{Pos, Version};
 
 #[derive(serde::Serialize, serde::Deserialize)]
 #[serde(rename = "Schedule", deny_unknown_fields)]

@@ -8,6 +8,7 @@
 
 use super::passing::{Scene, Stride};
 use super::{NONE, Problem, Random, Roster};
+use crate::fleet::tuning::CELLS_AROUND;
 
 /// A move that a member must make.
 #[derive(Clone, Copy)]
@@ -62,9 +63,6 @@ impl Choice {
 
 /// To be in the way of one's own pusher is this many times as bad as to be in another's.
 const PUSHER_HINDRANCE: u8 = 4;
-
-/// A member allows for at most this many cells around it, however many links it has.
-const CELLS_AROUND: usize = 8;
 
 impl Tick {
     pub fn new(cell_count: usize) -> Self {

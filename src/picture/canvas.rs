@@ -3,7 +3,8 @@
 //! Squares are a plain lattice. Hexes lie in lines, which are rows or columns, and every other line is
 //! shifted by half a cell. Axis 0 points down, and axis 1 across.
 
-use crate::{Hex, Moves, Pos};
+use crate::grid::Pos;
+use crate::{Hex, Moves};
 
 /// Pixels down and across.
 pub(super) type Pixel = [f64; 2];

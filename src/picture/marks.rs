@@ -6,7 +6,7 @@ use image::{Rgb, RgbImage};
 use super::canvas::{Canvas, Pixel};
 use super::stroke::{LineSegment, stroke};
 use super::{BLACK, WHITE};
-use crate::Pos;
+use crate::grid::Pos;
 
 #[derive(Clone, Copy)]
 struct Ink {

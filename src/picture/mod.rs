@@ -6,16 +6,17 @@
 mod canvas;
 mod marks;
 mod stroke;
+#[cfg(test)]
+mod tests;
 
 use canvas::Canvas;
 use image::{Rgb, RgbImage};
 use marks::Marks;
 use stroke::mix;
 
-use crate::{
-    CostSurface, Distances, Error, FlowField, Grid, Length, Line, Moves, Path, Polyline, Pos,
-    Reached,
-};
+use crate::grid::Pos;
+use crate::search::Length;
+use crate::{Distances, Error, FlowField, Grid, Line, Moves, Path, Polyline, Reached};
 
 const BLACK: Rgb<u8> = Rgb([0; 3]);
 const WHITE: Rgb<u8> = Rgb([255; 3]);
@@ -245,7 +246,8 @@ impl Picture {
     /// assert_eq!(Picture::walls(&plain, |_| true).cost_surface(&surface).render()?.width(), 320);
     /// # Ok::<(), Error>(())
     /// ```
-    pub fn cost_surface(self, surface: &CostSurface) -> Self {
+    #[cfg(feature = "eikonal")]
+    pub fn cost_surface(self, surface: &crate::CostSurface) -> Self {
         self.shade(surface.iter())
     }
 

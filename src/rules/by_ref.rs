@@ -1,7 +1,7 @@
 //! Borrowed rules. They need a wrapper: an impl for every `&R` would overlap with the one for closures.
 
-use super::{CostRule, MoveRule, Step};
-use crate::values::{Precision, Private};
+use super::{CostRule, MoveRule, Precision, Step};
+use crate::support::Private;
 
 /// A borrowed move rule or cost rule, such as one that is chosen at run time.
 ///
@@ -57,6 +57,11 @@ impl<T, R: CostRule<T> + ?Sized> CostRule<T> for ByRef<'_, R> {
     #[inline(always)]
     fn has_entry_costs(&self, _: Private) -> bool {
         self.0.has_entry_costs(Private)
+    }
+
+    #[inline(always)]
+    fn cell_cost(&self, cell: &T, _: Private) -> f64 {
+        self.0.cell_cost(cell, Private)
     }
 
     fn precision(&self, _: Private) -> Precision {

@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use crate::values::{Pos, Private};
+use crate::grid::Pos;
+use crate::support::Private;
 
 /// The sources or goals of a search on a grid of `T`.
 ///

@@ -1,7 +1,7 @@
 //! What steps cost.
 
-use super::{And, ByStep, MoveRule, Step};
-use crate::values::{Precision, Private};
+use super::{And, ByStep, MoveRule, Precision, Step};
+use crate::support::Private;
 
 /// Says what steps cost on a grid of `T`, per unit of length.
 ///
@@ -56,6 +56,13 @@ pub trait CostRule<T> {
     #[inline(always)]
     fn has_entry_costs(&self, _: Private) -> bool {
         false
+    }
+
+    /// A cell's own cost, or infinity for a wall, if the rule's rates follow from such costs. Otherwise NaN.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn cell_cost(&self, _cell: &T, _: Private) -> f64 {
+        f64::NAN
     }
 
     /// The precision of the type in which the user's closure gives its costs.
@@ -118,6 +125,11 @@ impl<T, F: Fn(&T) -> bool, R: CostRule<T>> CostRule<T> for And<F, R> {
         self.rule.has_entry_costs(Private)
     }
 
+    #[inline(always)]
+    fn cell_cost(&self, cell: &T, _: Private) -> f64 {
+        if self.walls.is_open(cell) { self.rule.cell_cost(cell, Private) } else { f64::INFINITY }
+    }
+
     fn precision(&self, _: Private) -> Precision {
         self.rule.precision(Private)
     }
@@ -155,6 +167,14 @@ impl<T, C: Into<f64>, F: Fn(&T) -> Option<C>> CostRule<T> for CellCost<F> {
         true
     }
 
+    #[inline(always)]
+    fn cell_cost(&self, cell: &T, _: Private) -> f64 {
+        match self.0(cell) {
+            Some(cost) => cost.into(),
+            None => f64::INFINITY,
+        }
+    }
+
     fn precision(&self, _: Private) -> Precision {
         Precision::of::<C>()
     }
@@ -189,6 +209,11 @@ impl<T, C: Into<f64>, F: Fn(&T) -> Option<C>> CostRule<T> for MeanCost<F> {
     #[inline]
     fn is_open(&self, cell: &T) -> bool {
         CellCost(&self.0).is_open(cell)
+    }
+
+    #[inline(always)]
+    fn cell_cost(&self, cell: &T, _: Private) -> f64 {
+        CellCost(&self.0).cell_cost(cell, Private)
     }
 
     fn precision(&self, _: Private) -> Precision {

@@ -1,6 +1,7 @@
 //! Steps between cells that are not next to each other.
 
-use crate::values::{Error, Layout, Pos};
+use crate::Error;
+use crate::grid::{Layout, Pos};
 
 /// A step from one cell to any other: a portal, a stair, a ferry.
 ///
@@ -114,8 +115,7 @@ impl Link {
     /// Refuses a link that leaves the grid, or whose cost is not valid.
     pub(crate) fn check(&self, layout: Layout) -> Result<(), Error> {
         let Self { from, to, cost, .. } = *self;
-        layout.checked_index(from)?;
-        layout.checked_index(to)?;
+        layout.check(&[from, to])?;
         if self.has_valid_cost() { Ok(()) } else { Err(Error::InvalidCost { from, to, cost }) }
     }
 }

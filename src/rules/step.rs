@@ -1,7 +1,7 @@
 //! What a rule is told about a step.
 
-use crate::geometry::euclidean;
-use crate::values::Pos;
+use crate::grid::Pos;
+use crate::moves::euclidean;
 
 /// One step of travel, as a rule sees it. It always points forwards, also in a backward search.
 ///

@@ -1,44 +1,23 @@
-//! Searches over a [`Space`](crate::space::Space) or a [`Graph`](crate::space::Graph), and what is made
-//! of their labels. Each module imports only those above it here.
-//!
-//! | Module | Holds |
-//! |---|---|
-//! | [`heuristics`] | Lower bounds on what is left to the goals |
-//! | [`query`] | What a search is asked |
-//! | [`loops`] | The searches that go node by node |
-//! | [`blocks`] | The searches that go by blocks of cells |
-//! | [`paths`] | Parents, and the paths that they make |
-//! | [`plan`] | The choice of kernel |
-//! | [`repair`](mod@repair) | Fields that follow edits |
-//! | [`landmarks`] | A heuristic that is prepared by searches |
-//! | [`connectivity`] | Which cells reach each other |
+//! What every search is made of: a graph, labels, a queue, a heuristic, and the two loops that go node by node.
 
-pub(crate) mod blocks;
-mod connectivity;
+mod best_first;
+mod fifo;
+mod graph;
 mod heuristics;
-mod landmarks;
-mod loops;
-mod paths;
-mod plan;
+mod labels;
+mod links;
 mod query;
-mod repair;
+mod queue;
+mod selection;
+mod space;
 
-pub(crate) use connectivity::{Components, regions};
-pub(crate) use heuristics::{
-    BorderHeuristic, Heuristic, NoHeuristic, NodeHeuristic, OpenGround, WithBorderBound, greater,
-    lesser,
-};
-pub(crate) use landmarks::{Change, LandmarkBound, Landmarks};
-pub(crate) use loops::{BestFirst, Fifo, LazyDijkstra, field_on_line, flood, jump_points};
-pub(crate) use paths::{
-    Found, Incoming, Record, Routes, Searched, ShortestDag, Slopes, TracedPath, Tracing, Tree,
-};
-pub(crate) use paths::{
-    assign_remaining_parents, is_tight, own_costs, parent_step, recorded_parent, trace_in_blocks,
-};
-pub(crate) use plan::{
-    CostPlan, CostSearch, Explored, Plan, StepPlan, TracedRoute, cheapest_route, cost_surface,
-    explore, mended, shortest_line, toward,
-};
-pub(crate) use query::{Query, Until};
-pub(crate) use repair::{Edit, Recipe, Repaired, repair, repair_budget};
+pub(crate) use best_first::*;
+pub(crate) use fifo::*;
+pub(crate) use graph::*;
+pub(crate) use heuristics::*;
+pub use labels::*;
+pub(crate) use links::*;
+pub(crate) use query::*;
+pub(crate) use queue::*;
+pub(crate) use selection::*;
+pub(crate) use space::*;

@@ -1,8 +1,7 @@
 //! What a search is asked, whichever kernel runs.
 
-use super::BorderHeuristic;
-use crate::space::Goals;
-use crate::values::Precision;
+use super::{BorderHeuristic, Goals};
+use crate::rules::Precision;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Query<'a> {
@@ -12,10 +11,22 @@ pub(crate) struct Query<'a> {
     pub seeds: &'a [f64],
     pub goals: Goals<'a>,
     pub until: Until,
+    pub output: Output,
     /// The greatest distance that counts as reached.
     pub limit: f64,
     /// A heuristic for blocks of costs, in place of the one for open ground.
     pub block_heuristic: Option<&'a dyn BorderHeuristic>,
+}
+
+/// What the caller will read from a finished search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Output {
+    /// Only the goals, and the path to the first.
+    Path,
+    /// The distances too, but no parents.
+    Distances,
+    /// The distances and the parents, in memory that a user can keep.
+    Tree,
 }
 
 /// When a search stops.
@@ -34,17 +45,24 @@ impl<'a> Query<'a> {
     pub fn path(roots: &'a [u32], goals: Goals<'a>, limit: f64) -> Self {
         // With nothing to find, nothing need be searched.
         let roots = if goals.listed().is_some_and(<[u32]>::is_empty) { &[] } else { roots };
-        Self { goals, until: Until::OneGoal, ..Self::field(roots, limit) }
+        Self { goals, until: Until::OneGoal, output: Output::Path, ..Self::field(roots, limit) }
     }
 
     /// Asks for the distance of every cell within `limit`.
     pub fn field(roots: &'a [u32], limit: f64) -> Self {
         let goals = Goals::NONE;
-        Self { roots, seeds: &[], goals, until: Until::Exhausted, limit, block_heuristic: None }
+        Self {
+            roots,
+            seeds: &[],
+            goals,
+            until: Until::Exhausted,
+            output: Output::Tree,
+            limit,
+            block_heuristic: None,
+        }
     }
 
-    /// Asks for all the nearest goals. A field has none, so it still reaches all that it can, but blocks
-    /// of costs then name no parents.
+    /// Asks for all the nearest goals. Totals tie if they are equal at this precision.
     pub fn with_ties(self, precision: Precision) -> Self {
         Self { until: Until::NearestGoals(precision), ..self }
     }

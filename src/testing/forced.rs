@@ -2,16 +2,16 @@
 
 use fearless_simd::Level;
 
-use super::world::World;
-use crate::engines::questions::{Bounds, Engine, Travel};
-use crate::reader::{CellReader, RuleReader};
-use crate::search::{Plan, Query, Tree};
-use crate::space::Goals;
-use crate::storage::FORCED_LEVEL;
-use crate::values::{Precision, Private};
-use crate::{AllShortest, AsLinks, Cells, CostRule, Error, Grid, Link, Moves, Path, Pos};
+use crate::engines::{Bounds, Engine, Field, Travel};
+use crate::grid::Pos;
+use crate::kernels::{Plan, Tree};
+use crate::rules::{CellReader, Precision, RuleReader};
+use crate::search::{Goals, Output, Query};
+use crate::support::{FORCED_LEVEL, Private};
+use crate::testing::world::World;
+use crate::{AllShortest, AsLinks, Cells, CostRule, Error, Grid, Link, Moves, Path};
 
-pub struct Forced<'a, T, R> {
+pub(crate) struct Forced<'a, T, R> {
     pub grid: &'a Grid<T>,
     pub rule: &'a R,
     pub moves: Moves,
@@ -21,7 +21,7 @@ pub struct Forced<'a, T, R> {
 }
 
 impl World {
-    pub(super) fn forced<'a, R>(
+    pub(crate) fn forced<'a, R>(
         &'a self,
         rule: &'a R,
         plan: Plan,
@@ -50,6 +50,10 @@ impl<T, R: CostRule<T>> Forced<'_, T, R> {
     }
 
     pub fn field(&self, travel: Travel, roots: impl Cells<T>) -> Result<Tree, Error> {
+        self.repairable_field(travel, roots).map(|field| field.tree)
+    }
+
+    pub fn repairable_field(&self, travel: Travel, roots: impl Cells<T>) -> Result<Field, Error> {
         self.engine().field(&self.reader(), travel, &CellReader::new(self.grid, roots))
     }
 
@@ -81,7 +85,7 @@ impl<T, R: CostRule<T>> Forced<'_, T, R> {
         let sources = graph.open_among(&CellReader::new(self.grid, sources)).unwrap();
         let goals = graph.open_among(&CellReader::new(self.grid, goals)).unwrap();
         let query = adjust(Query::path(&sources, Goals::Listed(&goals), engine.limit(&graph)));
-        self.plan.run(&graph, query).unwrap().into_tree(&graph.board)
+        self.plan.run(&graph, Query { output: Output::Distances, ..query }).unwrap().into_tree()
     }
 }
 

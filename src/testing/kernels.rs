@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 
 use proptest::prelude::*;
 
-use super::naive::{StepTable, TIE, count_shortest};
-use super::world::{World, adjacent_boards, assert_close, worlds};
-use crate::engines::questions::{Bounds, Travel};
+use crate::engines::{Bounds, Travel};
+use crate::grid::Pos;
+use crate::kernels::{Plan, Store, Tree};
 use crate::rules::CostRule;
-use crate::search::{Plan, Tree};
-use crate::storage::Store;
-use crate::{AllShortest, Grid, Path, Pos};
+use crate::testing::naive::{StepTable, TIE, count_shortest};
+use crate::testing::world::{World, adjacent_boards, assert_close, worlds};
+use crate::{AllShortest, Grid, Path};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kernel {
@@ -24,7 +24,6 @@ pub fn kernel(tree: &Tree) -> Kernel {
     match tree.store {
         Store::StepLabels(_) | Store::CostLabels(_) => Kernel::Cells,
         Store::Flooded { .. } => Kernel::Flood,
-        Store::Table(_) => unreachable!("no kernel leaves a table"),
         Store::StepBlocks { .. } | Store::CostBlocks { .. } => Kernel::Blocks,
     }
 }
@@ -53,7 +52,7 @@ fn path_in(tree: &Tree, pos: Pos) -> Option<Path> {
 pub fn check_field(world: &World, tree: &Tree, expected: &Grid<f64>) {
     let backward = tree.board.backward;
     let roots = if backward { &world.goals } else { &world.sources };
-    let listed: Vec<usize> = tree.spans().into_iter().flatten().collect();
+    let listed: Vec<usize> = tree.store.spans(tree.board.layout).into_iter().flatten().collect();
     for ((pos, &distance), copied) in expected.iter().zip(copied(tree)) {
         assert_close(tree.get(pos).unwrap_or(f64::INFINITY), distance);
         assert!(copied == tree.get(pos).unwrap_or(f64::INFINITY));

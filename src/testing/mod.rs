@@ -1,16 +1,8 @@
 //! Property tests that force each kernel and hold it against a naive search.
 
-mod costs;
-mod forced;
+pub mod forced;
+pub mod inputs;
 pub mod kernels;
-pub mod landmarks;
-mod naive;
-mod paused;
-mod questions;
-mod queues;
-mod repair;
-mod states;
-mod steps;
-mod surfaces;
+pub mod naive;
 mod tools;
 pub(crate) mod world;

@@ -3,8 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 
-use super::world::World;
-use crate::{Grid, Pos};
+use crate::Grid;
+use crate::grid::Pos;
+use crate::testing::world::World;
 
 /// Totals that are closer than this count as tied. Tests of ties use costs far above it.
 pub const TIE: f64 = 1e-9;

@@ -5,9 +5,11 @@ use std::collections::BTreeMap;
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use super::naive::StepTable;
-use super::world::{LegalStep, Shape, World, assert_close, boards, seeded, sides, worlds};
-use crate::{AStar, Bfs, Corners, Dijkstra, Grid, Pos};
+use crate::grid::Pos;
+use crate::moves::Corners;
+use crate::testing::naive::StepTable;
+use crate::testing::world::{LegalStep, Shape, World, assert_close, boards, seeded, sides, worlds};
+use crate::{AStar, Bfs, Dijkstra, Grid};
 
 fn floors() -> impl Strategy<Value = World> {
     let shapes = select(vec![(Shape::Four, None), (Shape::Eight(Corners::Avoid), None)]);
@@ -56,7 +58,7 @@ proptest! {
             let steps = path
                 .cells()
                 .windows(2)
-                .map(|step| crate::geometry::euclidean(step[0].offset_to(step[1])));
+                .map(|step| crate::moves::euclidean(step[0].offset_to(step[1])));
             prop_assert!(line.length() <= steps.sum::<f64>() + 1e-9);
         }
     }

@@ -6,8 +6,10 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
-use super::naive::StepTable;
-use crate::{Corners, CostRule, Grid, Hex, Link, MoveRule, Moves, Path, Pos, Step, Wrap};
+use crate::grid::Pos;
+use crate::moves::Corners;
+use crate::testing::naive::StepTable;
+use crate::{CostRule, Grid, Hex, Link, MoveRule, Moves, Path, Step, Wrap};
 
 type Offset = (isize, isize);
 

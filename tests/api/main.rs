@@ -3,52 +3,23 @@
 mod bfs;
 mod boards;
 mod effort;
-mod fleet;
 mod floors;
 mod grid;
 mod hill;
-mod lines;
 mod paused;
-#[cfg(feature = "image")]
-mod picture;
 mod published;
 mod readers;
 mod repair;
 mod rounding;
-mod router;
-mod state;
 #[cfg(feature = "serde")]
 mod stored;
-mod surfaces;
 mod tools;
 mod weighted;
 
-use std::path::{Path, PathBuf};
+#[path = "../../src/testing/inputs.rs"]
+mod inputs;
 
-use brushfire::{CellCost, Grid, Passable};
-use proptest::test_runner::{Config, RngSeed};
-
-// One type for each, since every new rule is compiled with searches of its own.
-const DIGITS: CellCost<fn(&char) -> Option<u32>> = CellCost(|cell| cell.to_digit(10));
-const FLOOR: Passable<fn(&char) -> bool> = Passable(|cell| *cell != '#');
-
-/// Rows parted by `/`.
-fn grid(rows: &str) -> Grid<char> {
-    rows.replace('/', "\n").parse().unwrap()
-}
-
-fn read(file: impl AsRef<Path>) -> String {
-    let file = file.as_ref();
-    std::fs::read_to_string(file).unwrap_or_else(|error| panic!("{}: {error}", file.display()))
-}
-
-fn real_data(path: &str) -> PathBuf {
-    Path::new(&std::env::var_os("BRUSHFIRE_DATA").expect("BRUSHFIRE_DATA is not set")).join(path)
-}
-
-fn seeded() -> Config {
-    Config { rng_seed: RngSeed::Fixed(12), failure_persistence: None, ..Config::default() }
-}
+use inputs::*;
 
 #[test]
 fn public_types_can_cross_threads() {

@@ -166,6 +166,11 @@ fn a_least_cost_forgives_the_rounding_of_the_type_that_the_rule_returns() {
             ));
         }
     }
+    let dear = Grid::from_elem((19, 1), 99_999.95_f32).unwrap();
+    let astar = AStar::new(CellCost(|cost: &f32| Some(*cost)), 1e5)
+        .max_cost(18.0 * f64::from(dear[(0, 0)]));
+    assert!(astar.path(&dear, (0, 0), (18, 0)).unwrap().is_some());
+
     let path = |cost: f64, min_cost| {
         AStar::new(OWN_COST, min_cost).path(&Grid::from_elem((1, 2), cost).unwrap(), (0, 0), (0, 1))
     };

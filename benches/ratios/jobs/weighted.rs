@@ -38,8 +38,6 @@ pub fn run(arena: &mut Arena, maps: &[Map]) {
     field(arena, "digits 1 to 9, four ways", &digits(500, 1), four, rules);
     field(arena, "digits 0 to 9, four ways", &digits(500, 0), four, rules);
     field(arena, "every step free, four ways", &digits(500, 0).map(|_| 0), four, rules);
-    let row = Grid::from_vec((1, 500 * 500), Vec::from_iter(digits(500, 1).view().iter().copied()));
-    field(arena, "digits in one row", &row.unwrap(), four, rules);
     many_goals(arena);
 }
 

@@ -1,11 +1,13 @@
 //! Holds a user's schedule against the fleet. A schedule that suits it is as good as its own.
 
-use super::{Draft, Reservations};
+use super::{Reservations, WorkingPlan};
+use crate::Error;
+use crate::fleet::random::Random;
 use crate::fleet::roster::Lineup;
-use crate::fleet::{Problem, Random, Schedule};
-use crate::values::{Error, Pos};
+use crate::fleet::{Problem, Schedule};
+use crate::grid::Pos;
 
-impl<'a> Draft<'a> {
+impl<'a> WorkingPlan<'a> {
     pub(super) fn checked(
         problem: &'a Problem<'a>,
         lineup: &Lineup,

@@ -1,13 +1,9 @@
 //! Whom to replan together: a member that is late, and some of those that are in its way.
 
-use super::Draft;
+use super::WorkingPlan;
+use crate::fleet::tuning::{LARGEST_GROUP, WALKS};
 
-const LARGEST_GROUP: usize = 8;
-
-/// How many walks may look for members to fill a group.
-const WALKS: usize = 8;
-
-impl Draft<'_> {
+impl WorkingPlan<'_> {
     /// In the order in which they are to be replanned. `None` if nobody is late.
     #[inline(never)]
     pub(super) fn pick_group(&mut self) -> Option<Vec<u32>> {
@@ -49,7 +45,7 @@ impl Draft<'_> {
                 self.problem
                     .roadmap
                     .neighbors(cell)
-                    .filter(|&far| self.problem.gains(member, cell, far)),
+                    .filter(|&head| self.problem.gains(member, cell, head)),
             );
             if !nearer.is_empty() {
                 cell = nearer[self.random.below(nearer.len())];

@@ -5,13 +5,13 @@
 //! arrival in it, since a member can wait there for any later tick.
 
 use std::cell::RefCell;
+use std::convert::Infallible;
+use std::task::Poll;
 
 use super::reservations::{FOREVER, Reservations};
 use crate::fleet::Problem;
-use crate::search::{BestFirst, NodeHeuristic, Until};
-use crate::space::{Edge, Space};
-use crate::storage::{Label, Labels, Paged, Parent, Pooled};
-use crate::values::{Error, Pos, trace};
+use crate::search::{BestFirst, Edge, Label, Labels, NodeHeuristic, Parent, Space, Until};
+use crate::support::{Paged, Pooled, trace};
 
 /// The cells of a member that goes between the ends of its `old` path, if it can arrive for good by tick `latest`.
 pub(super) fn quickest_path(
@@ -37,8 +37,9 @@ pub(super) fn quickest_path(
     let heuristic = StepsLeft { member };
     let mut search = BestFirst::new(nodes, Until::OneGoal, latest as f64);
     search.add_root(root, 0.0, heuristic.of(&space, root));
-    // Ticks are valid costs, and too few to overflow.
-    _ = search.advance(&mut space, &heuristic, |_, node| node == last, usize::MAX);
+    while let Ok(Poll::Pending) =
+        search.advance(&mut space, &heuristic, |_, node| node == last, usize::MAX)
+    {}
 
     let nodes = nodes.0.borrow();
     let parent = |node: u32| (node != root).then(|| nodes[node as usize].parent);
@@ -110,16 +111,18 @@ impl Intervals<'_> {
 }
 
 impl Space for Intervals<'_> {
+    type Error = Infallible;
+
     #[inline(always)]
-    fn expand(&mut self, node: u32, mut visit: impl FnMut(&Self, Edge)) -> Result<(), Error> {
+    fn expand(&mut self, node: u32, mut visit: impl FnMut(&Self, Edge)) -> Result<(), Infallible> {
         let Self { problem, reservations, .. } = *self;
         let Node { cell, end: must_leave, label, .. } = self.nodes.0.borrow()[node as usize];
         let now = label.distance as u32;
-        for far in problem.roadmap.neighbors(cell) {
-            let first = self.first_node(far);
-            let stays = reservations.stays(far);
-            let may_cross = problem.roadmap.crossing(cell, far).is_some();
-            let stays_ended = stays.len() - reservations.stays_from(far, now + 1).len();
+        for head in problem.roadmap.neighbors(cell) {
+            let first = self.first_node(head);
+            let stays = reservations.stays(head);
+            let may_cross = problem.roadmap.crossing(cell, head).is_some();
+            let stays_ended = stays.len() - reservations.stays_from(head, now + 1).len();
             for nth in stays_ended..=stays.len() {
                 let start = if nth == stays_ended { now + 1 } else { stays[nth - 1].end };
                 if start > must_leave || start == FOREVER {
@@ -132,14 +135,14 @@ impl Space for Intervals<'_> {
                 // Only the one that takes this cell next could swap with it.
                 let is_clear = |&tick: &u32| {
                     !((may_cross || tick == must_leave)
-                        && reservations.obstructs(problem.roadmap, cell, far, tick))
+                        && reservations.obstructs(problem.roadmap, cell, head, tick))
                 };
                 if let Some(arrival) = (start..end).find(is_clear) {
                     let cost = f64::from(arrival - now);
                     visit(
                         self,
                         Edge {
-                            far: first + nth as u32,
+                            head: first + nth as u32,
                             parent: Parent::ELSEWHERE,
                             cost,
                             is_at_min_rate: true,
@@ -149,10 +152,6 @@ impl Space for Intervals<'_> {
             }
         }
         Ok(())
-    }
-
-    fn pos(&self, node: u32) -> Pos {
-        self.problem.roadmap.pos(self.nodes.0.borrow()[node as usize].cell)
     }
 }
 

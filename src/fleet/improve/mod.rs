@@ -14,10 +14,10 @@ use reservations::Reservations;
 
 use super::roster::Lineup;
 use super::{Problem, Random, Schedule};
-use crate::values::Error;
+use crate::Error;
 
 /// A plan that is being improved.
-struct Draft<'a> {
+struct WorkingPlan<'a> {
     problem: &'a Problem<'a>,
     /// By member, its cells up to its last arrival.
     paths: Vec<Vec<u32>>,
@@ -34,7 +34,7 @@ pub(super) fn improve(
     schedule: &Schedule,
     rounds: usize,
 ) -> Result<Vec<Vec<u32>>, Error> {
-    let mut draft = Draft::checked(problem, lineup, schedule)?;
+    let mut draft = WorkingPlan::checked(problem, lineup, schedule)?;
     for _ in 0..rounds {
         let Some(group) = draft.pick_group() else { break };
         draft.replan(&group);
@@ -42,7 +42,7 @@ pub(super) fn improve(
     Ok(draft.paths)
 }
 
-impl Draft<'_> {
+impl WorkingPlan<'_> {
     fn replan(&mut self, group: &[u32]) {
         // The delay that the group may still take, and be no worse than it was.
         let mut allowance = 0;

@@ -1,6 +1,6 @@
 //! When each cell is taken, and by whom.
 
-use crate::fleet::Roadmap;
+use crate::fleet::roadmap::Roadmap;
 
 /// The end of a stay at a goal.
 pub(super) const FOREVER: u32 = u32::MAX;

@@ -1,9 +1,7 @@
 //! A few boxes around many cells, so that the distance to the nearest costs the same for any number.
 
-use crate::geometry::Coords;
-
-/// Cells are halved this many times, into at most 8 boxes. More would slow every expansion.
-const SPLITS: u32 = 3;
+use crate::moves::Coords;
+use crate::tuning::GOAL_BOX_SPLITS;
 
 /// A box around some goals, or around the entrances of some links.
 #[derive(Clone)]
@@ -26,7 +24,7 @@ impl GoalBox {
 /// Boxes that hold all of `cells`, each with `beyond` left to pay.
 pub(super) fn boxes_around(cells: &mut [Coords], beyond: f64) -> Vec<GoalBox> {
     let mut boxes = Vec::new();
-    cover(cells, SPLITS, beyond, &mut boxes);
+    cover(cells, GOAL_BOX_SPLITS, beyond, &mut boxes);
     boxes
 }
 

@@ -5,10 +5,10 @@ mod open_ground;
 
 pub(crate) use open_ground::OpenGround;
 
-use crate::geometry::Offset;
-use crate::space::Space;
-use crate::storage::{BLOCK, ones};
-use crate::values::Pos;
+use crate::grid::{BLOCK, Pos};
+use crate::moves::Offset;
+use crate::search::CellSpace;
+use crate::support::{lesser, ones};
 
 /// It must be consistent: 0 at a goal, and falling by no more than a step costs.
 pub(crate) trait Heuristic {
@@ -36,7 +36,7 @@ pub(crate) trait NodeHeuristic<S> {
     fn is_aimed(&self) -> bool;
 }
 
-impl<H: Heuristic, S: Space> NodeHeuristic<S> for H {
+impl<H: Heuristic, S: CellSpace> NodeHeuristic<S> for H {
     #[inline(always)]
     fn of(&self, space: &S, node: u32) -> f64 {
         self.at(|| space.pos(node))
@@ -63,24 +63,6 @@ impl Heuristic for NoHeuristic {
     }
 }
 
-/// A heuristic that has a second bound for blocks, where it takes the better of the two.
-pub(crate) struct WithBorderBound<F> {
-    pub open_ground: OpenGround,
-    pub border_bound: F,
-}
-
-impl<F: Fn(Pos) -> f64> Heuristic for WithBorderBound<F> {
-    #[inline(always)]
-    fn at(&self, pos: impl FnOnce() -> Pos) -> f64 {
-        self.open_ground.at(pos)
-    }
-
-    #[inline(always)]
-    fn at_border(&self, pos: Pos) -> f64 {
-        greater(self.open_ground.at_border(pos), (self.border_bound)(pos))
-    }
-}
-
 /// A heuristic as the block scheduler uses it.
 pub(crate) trait BorderHeuristic {
     /// The least of distance plus bound over some `lanes` of a line of cells, which runs from `first`
@@ -95,15 +77,4 @@ impl<H: Heuristic> BorderHeuristic for H {
         // The key stays finite even if the sum overflows, since an infinite one means that nothing gained.
         ones(0, lanes.into()).map(key).fold(f64::MAX, lesser)
     }
-}
-
-/// One instruction, where `f64::min` takes several to allow for NaN.
-#[inline(always)]
-pub(crate) fn lesser(a: f64, b: f64) -> f64 {
-    if a < b { a } else { b }
-}
-
-#[inline(always)]
-pub(crate) fn greater(a: f64, b: f64) -> f64 {
-    if a > b { a } else { b }
 }

@@ -5,14 +5,13 @@
 //! exact for four ways, eight ways and hexes. Eight ways they are `down + (√2 - 1) across` and
 //! `(√2 - 1) down + across`, which make the octile distance.
 
+use super::Heuristic;
 use super::goal_boxes::{GoalBox, boxes_around};
-use super::{Heuristic, greater, lesser};
-use crate::geometry::{Board, Coords, Frame, Offset, Pattern};
-use crate::space::{Area, Goals, Graph};
-use crate::values::Pos;
-
-/// Up to this many links are looked at one by one, which gives a better bound than their index does.
-const FEW_LINKS: usize = 32;
+use crate::grid::Pos;
+use crate::moves::{Board, Coords, Frame, Offset, Pattern};
+use crate::search::{Area, Goals, Graph};
+use crate::support::{greater, lesser};
+use crate::tuning::FEW_LINKS;
 
 /// What the distance down, and the distance across, count for in a sum.
 type Coefficients = [f64; 2];
@@ -37,7 +36,7 @@ enum Target {
     Boxes(Vec<GoalBox>, Option<Box<Folded>>),
 }
 
-/// The goals on the board [folded](crate::space::LinkIndex::folded_periods) along its links.
+/// The goals on the board [folded](crate::search::LinkIndex::folded_periods) along its links.
 #[derive(Clone)]
 struct Folded {
     periods: [f64; 2],
@@ -101,13 +100,13 @@ impl OpenGround {
             let mut beyond = f64::MAX;
             let mut entrances = Vec::new();
             for link in links.all().iter().filter(|link| graph.step_by_link(link).is_some()) {
-                beyond = lesser(beyond, link.cost + self.at(|| link.far));
-                entrances.push(self.frame.coords(link.near));
+                beyond = lesser(beyond, link.cost + self.at(|| link.head));
+                entrances.push(self.frame.coords(link.tail));
             }
             boxes.extend(boxes_around(&mut entrances, beyond));
         } else {
             let beyond = lesser(links.least_cost + self.after_last_link(graph), f64::MAX);
-            boxes.push(self.box_around(links.near_ends, beyond));
+            boxes.push(self.box_around(links.tails, beyond));
         }
         Self { target: Target::Boxes(boxes, folded), ..self }
     }

@@ -1,0 +1,3 @@
+//! Tests of lines at any angle.
+
+mod api;

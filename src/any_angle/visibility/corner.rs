@@ -1,0 +1,99 @@
+//! One corner, and the order of its edges.
+//!
+//! The tangent directions fill the two quadrants beside the wall's. With the wall at the bottom right:
+//!
+//! ```text
+//!          |  second
+//!   -------+########
+//!   first  |########
+//! ```
+//!
+//! Each quadrant's edges are kept in the order of their angles from the wall. A line that comes to the corner is
+//! *taut* if it goes on in the quadrant that it was heading into, and no farther from the wall than straight on.
+//! Only a taut line can be shortest, so a search reads only the start of one list.
+
+use super::floors::Floors;
+use crate::grid::{Point, Pos};
+use crate::moves::Offset;
+
+#[derive(Clone, Copy)]
+pub(super) struct Corner {
+    row: u32,
+    col: u32,
+    /// Which way the wall lies: 1 or -1.
+    wall_down: i8,
+    wall_right: i8,
+}
+
+/// A direction in a quadrant: how far it goes `along` the wall's side, and `away` from it.
+#[derive(Clone, Copy)]
+pub(super) struct Bearing {
+    pub along: f64,
+    pub away: f64,
+}
+
+impl Corner {
+    /// The corner at a vertex, if it is one.
+    #[inline]
+    pub fn at(floors: &Floors, vertex: Pos) -> Option<Self> {
+        // The fringe is wall, and holds the cells around every vertex.
+        let bottom_right = floors.layout.index(vertex);
+        let top_right = bottom_right - floors.layout.stride();
+        let open =
+            [top_right - 1, top_right, bottom_right - 1, bottom_right].map(|at| floors.open[at]);
+        let (wall_down, wall_right) = match open {
+            _ if open[0] + open[1] + open[2] + open[3] != 3 => return None,
+            [0, ..] => (-1, -1),
+            [_, 0, ..] => (-1, 1),
+            [.., 0, _] => (1, -1),
+            _ => (1, 1),
+        };
+        Some(Self { row: vertex.row as u32, col: vertex.col as u32, wall_down, wall_right })
+    }
+
+    #[inline(always)]
+    pub fn point(self) -> Point {
+        Point::new(self.row.into(), self.col.into())
+    }
+
+    /// The diagonal that leads into a quadrant.
+    pub fn diagonal_into(self, quadrant: usize) -> Offset {
+        let down = isize::from(self.wall_down);
+        let right = isize::from(self.wall_right);
+        if quadrant == 0 { (down, -right) } else { (-down, right) }
+    }
+
+    /// Whether the line from a point to the corner passes the wall by.
+    #[inline(always)]
+    pub fn is_tangent_from(self, from: Point) -> bool {
+        let (down, right) = self.towards_wall(from, self.point());
+        !(down > 0.0 && right > 0.0 || down < 0.0 && right < 0.0)
+    }
+
+    /// The quadrant that a tangent line from a point heads into.
+    #[inline(always)]
+    pub fn quadrant_ahead(self, from: Point) -> usize {
+        let (down, right) = self.towards_wall(from, self.point());
+        usize::from(down < right)
+    }
+
+    /// The direction from one point to another, which lies in `quadrant`.
+    #[inline(always)]
+    pub fn bearing(quadrant: usize, from: Point, to: Point) -> Bearing {
+        let down = (to.row - from.row).abs();
+        let right = (to.col - from.col).abs();
+        if quadrant == 0 {
+            Bearing { along: down, away: right }
+        } else {
+            Bearing { along: right, away: down }
+        }
+    }
+
+    /// The offset from one point to another, mirrored so that the wall lies down and to the right.
+    #[inline(always)]
+    fn towards_wall(self, from: Point, to: Point) -> (f64, f64) {
+        let down = (to.row - from.row) * f64::from(self.wall_down);
+        let right = (to.col - from.col) * f64::from(self.wall_right);
+        (down, right)
+    }
+}

@@ -1,0 +1,278 @@
+//! Finds the corners that are in sight, by carrying intervals of slopes from row to row.
+//!
+//! A *beam* is the rays that have come to one run. Where it leaves the row, it is clipped to each run of the
+//! next row that overlaps its own by more than a point. So nothing passes between walls that touch. An end of
+//! such an overlap is a corner, unless both runs end there.
+//!
+//! A *slope* is columns to the right for each row travelled. It is one division of two differences. So from a
+//! vertex or a cell's centre, equal fractions give equal slopes, and all others compare as they should.
+//!
+//! A beam leaves out its two bounding slopes. A ray therefore stops at the first corner that it touches.
+
+use super::floors::{Floors, Footing, Home, Run};
+use crate::grid::{Point, Pos};
+
+/// Widening a bound by this lets in a slope of 0, so that a ray may run along a wall. No other slope changes.
+const GRAZE: f64 = 1e-300;
+
+/// The rays whose slopes are above `low` and below `high`.
+#[derive(Clone, Copy)]
+pub(super) struct Slopes {
+    low: f64,
+    high: f64,
+}
+
+impl Slopes {
+    const ALL: Self = Self { low: f64::NEG_INFINITY, high: f64::INFINITY };
+
+    /// Straight up or down, and all on one side of that.
+    pub fn towards(right: isize) -> Self {
+        if right > 0 {
+            Self { low: -GRAZE, ..Self::ALL }
+        } else {
+            Self { high: GRAZE, ..Self::ALL }
+        }
+    }
+
+    fn only(slope: f64) -> Self {
+        Self { low: (slope - GRAZE).next_down(), high: (slope + GRAZE).next_up() }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Beam {
+    home: Home,
+    slopes: Slopes,
+}
+
+/// Where rays start, and which way they cross the rows.
+#[derive(Clone, Copy)]
+pub(super) struct Fan {
+    /// The point from which a beam's left bound is drawn, and that for its right. From one point they are the
+    /// same. From a cell, each is on the far side of it, so that the bounds hold for rays from all of it.
+    left_apex: Point,
+    right_apex: Point,
+    /// 1 or -1.
+    down: isize,
+}
+
+impl Fan {
+    pub fn from_point(point: Point, down: isize) -> Self {
+        Self { left_apex: point, right_apex: point, down }
+    }
+
+    /// For every line that touches a cell and leads `down` and `right`, each 1 or -1. Those all cross the
+    /// diagonal that faces that way, whose ends are therefore the apexes. For down and right:
+    ///
+    /// ```text
+    ///        +------+ back
+    ///        |    / |
+    ///        |  /   |
+    ///  front +------+      <- beams leave by this line
+    /// ```
+    fn from_cell(cell: Pos, down: isize, right: isize, cols: usize) -> Self {
+        const HALF: f64 = 0.5;
+        // Bounds leave themselves out, so each apex lies this far outside the cell.
+        const MARGIN: f64 = 0.25;
+        let centre = Point::from(cell);
+        let at = |ahead: f64, aside: f64| {
+            Point::new(centre.row + ahead * down as f64, centre.col + aside * right as f64)
+        };
+        let back = at(-HALF, HALF + MARGIN);
+        // A slope from the line that beams leave by would be infinite, so the front is drawn back from it. The
+        // shallowest ray that matters crosses `cols` columns in one row. It gains half a column in that distance,
+        // and the apex moves out by as much.
+        let setback = HALF / cols as f64;
+        let front = at(HALF - setback, -(HALF + MARGIN + HALF));
+        let (left_apex, right_apex) = if right > 0 { (back, front) } else { (front, back) };
+        Self { left_apex, right_apex, down }
+    }
+}
+
+/// Scratch for scans.
+#[derive(Default)]
+pub(crate) struct Scanner {
+    beams: Vec<Beam>,
+}
+
+impl Scanner {
+    /// Whether the straight line between two points is clear. One that touches a corner may be missed, and is
+    /// then found by way of that corner.
+    pub fn is_clear(&mut self, floors: &Floors, from: &Footing, to: &Footing) -> bool {
+        if from.homes().any(|home| to.homes().any(|other| other == home)) {
+            return true;
+        }
+        let rows_down = to.point.row - from.point.row;
+        let (down, first, last) = match rows_down {
+            0.0 => return false,
+            0.0.. => (1, from.downwards, to.upwards),
+            _ => (-1, from.upwards, to.downwards),
+        };
+        let slopes = Slopes::only((to.point.col - from.point.col) / rows_down.abs());
+        first.zip(last).is_some_and(|(first, last)| {
+            self.scan(
+                floors,
+                Fan::from_point(from.point, down),
+                first,
+                slopes,
+                Some(last),
+                &mut |_| {},
+            )
+        })
+    }
+
+    /// Calls `visit` with each corner that a point sees.
+    pub(super) fn corners_around(
+        &mut self,
+        floors: &Floors,
+        from: &Footing,
+        visit: &mut dyn FnMut(Pos),
+    ) {
+        for (down, home) in [(-1, from.upwards), (1, from.downwards)] {
+            if let Some(home) = home {
+                self.scan(
+                    floors,
+                    Fan::from_point(from.point, down),
+                    home,
+                    Slopes::ALL,
+                    None,
+                    visit,
+                );
+            }
+        }
+        let Point { row, col } = from.point;
+        if row.fract() == 0.0 {
+            let is_open_left = from.homes().any(|home| f64::from(home.run.start) < col);
+            let is_open_right = from.homes().any(|home| f64::from(home.run.end) > col);
+            for (right, is_open) in [(-1, is_open_left), (1, is_open_right)] {
+                if is_open && let Some(vertex) = corner_along_line(floors, row as usize, col, right)
+                {
+                    visit(vertex);
+                }
+            }
+        }
+    }
+
+    /// Calls `visit` with each corner that sees any part of an open cell, and with some others.
+    pub(super) fn corners_that_may_see(
+        &mut self,
+        floors: &Floors,
+        cell: Pos,
+        visit: &mut dyn FnMut(Pos),
+    ) {
+        let centre = Point::from(cell);
+        let home = floors.home(cell.row, centre.col).expect("the cell is open");
+        for down in [-1, 1] {
+            for right in [-1, 1] {
+                let fan = Fan::from_cell(cell, down, right, floors.layout.cols);
+                self.scan(floors, fan, home, Slopes::ALL, None, visit);
+                let line = cell.row + usize::from(down > 0);
+                let side = centre.col + 0.5 * right as f64;
+                corner_along_line(floors, line, side, right).map(&mut *visit);
+            }
+        }
+    }
+
+    /// Follows the rays of a fan from the run `first`, and calls `visit` with the corners that they come to.
+    /// Given a run `last`, it goes no farther than that row, and returns whether they reach it.
+    #[inline(never)]
+    pub(super) fn scan(
+        &mut self,
+        floors: &Floors,
+        fan: Fan,
+        first: Home,
+        slopes: Slopes,
+        last: Option<Home>,
+        visit: &mut dyn FnMut(Pos),
+    ) -> bool {
+        self.beams.clear();
+        let mut next = Some(Beam { home: first, slopes });
+        while let Some(beam) = next.take().or_else(|| self.beams.pop()) {
+            match last {
+                Some(last) if last == beam.home => return true,
+                Some(last) if last.row == beam.home.row => {}
+                _ => next = self.enter_next_row(floors, fan, beam, visit),
+            }
+        }
+        false
+    }
+
+    /// Returns one of the beams that this leads to, and stacks the others.
+    #[inline(always)]
+    fn enter_next_row(
+        &mut self,
+        floors: &Floors,
+        fan: Fan,
+        beam: Beam,
+        visit: &mut dyn FnMut(Pos),
+    ) -> Option<Beam> {
+        let Beam { home: Home { row, run: own }, slopes: Slopes { low, high } } = beam;
+        let line = row + usize::from(fan.down > 0);
+        let rows_from_left_apex = (line as f64 - fan.left_apex.row).abs();
+        let rows_from_right_apex = (line as f64 - fan.right_apex.row).abs();
+        let as_left_bound = |col: u32| (f64::from(col) - fan.left_apex.col) / rows_from_left_apex;
+        let as_right_bound =
+            |col: u32| (f64::from(col) - fan.right_apex.col) / rows_from_right_apex;
+
+        let next_row = row.wrapping_add_signed(fan.down);
+        let runs = floors.in_row(next_row);
+        // A column less allows for rounding. The cast saturates.
+        let leftmost = own.start.max((fan.left_apex.col + low * rows_from_left_apex - 1.0) as u32);
+        let mut next = None;
+        for &run in &runs[runs.partition_point(|run| run.end <= leftmost)..] {
+            let overlap = Run { start: run.start.max(own.start), end: run.end.min(own.end) };
+            if overlap.start >= overlap.end || as_right_bound(overlap.start) >= high {
+                break;
+            } else if as_left_bound(overlap.end) <= low {
+                continue;
+            }
+            let mut left = as_left_bound(overlap.start);
+            let mut right = as_right_bound(overlap.end);
+            if run.start == own.start {
+                left -= GRAZE;
+            } else if left > low {
+                visit(Pos::new(line, overlap.start as usize));
+            }
+            if run.end == own.end {
+                right += GRAZE;
+            } else if right < high {
+                visit(Pos::new(line, overlap.end as usize));
+            }
+            let slopes = Slopes {
+                low: if left > low { left } else { low },
+                high: if right < high { right } else { high },
+            };
+            if let Some(earlier) = next.replace(Beam { home: Home { row: next_row, run }, slopes })
+            {
+                self.beams.push(earlier);
+            }
+            if run.end >= own.end {
+                break;
+            }
+        }
+        next
+    }
+}
+
+/// Goes from `col` along the line above the row `line`, to the left for -1 and the right for 1. Returns the
+/// first vertex where a run ends on either side, if that is a corner.
+pub(super) fn corner_along_line(
+    floors: &Floors,
+    line: usize,
+    col: f64,
+    right: isize,
+) -> Option<Pos> {
+    let next_end = |row: usize| {
+        let runs = floors.in_row(row);
+        if right > 0 {
+            let run = runs.get(runs.partition_point(|run| f64::from(run.end) <= col))?;
+            Some(if f64::from(run.start) > col { run.start } else { run.end })
+        } else {
+            let run = runs[..runs.partition_point(|run| f64::from(run.start) < col)].last()?;
+            Some(if f64::from(run.end) < col { run.end } else { run.start })
+        }
+    };
+    let ends = [line.wrapping_sub(1), line].into_iter().filter_map(next_end);
+    let vertex = Pos::new(line, if right > 0 { ends.min() } else { ends.max() }? as usize);
+    super::Corner::at(floors, vertex).map(|_| vertex)
+}

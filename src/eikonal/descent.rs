@@ -1,0 +1,215 @@
+//! The ways down a cost surface: a direction for each cell, and a line from any cell.
+
+use std::sync::OnceLock;
+
+use super::{Upwind, UpwindKind};
+use crate::eikonal::Values;
+use crate::engines::Reached;
+use crate::grid::{Point, Pos};
+use crate::moves::{KING, Offset};
+use crate::support::{Paged, greater, lesser, trace_into};
+
+/// A line keeps this far inside its cells, so that it never runs along the edge of an expensive cell.
+const INSET: f64 = 1e-6;
+
+#[derive(Clone)]
+pub(crate) struct Slopes {
+    pub values: Values,
+    /// By index, the steps from a cell to the way off its plateau. It is made when first needed.
+    plateau_depths: OnceLock<Paged<u32>>,
+}
+
+/// A cell's value, and then its steps from the way off its plateau. A cell's value came from cells of lower levels.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+struct Level(f64, u32);
+
+impl Slopes {
+    pub fn new(values: Values) -> Self {
+        Self { values, plateau_depths: OnceLock::new() }
+    }
+
+    /// A unit vector in cells, by which a unit may steer from anywhere in `cell`.
+    ///
+    /// Such a unit leaves by a side, so it cannot take a diagonal step as the surface does. It goes by way of the
+    /// cell ahead, which may be higher. That cell is then a *bridge*, and must lead on to a cell that is lower than
+    /// the one before it. So the unit's level falls at least every second cell, and it arrives.
+    pub fn direction(&self, cell: Pos) -> Option<(f64, f64)> {
+        let upwind = self.upwind(cell);
+        if !self.values.board.layout.contains(cell)
+            || upwind.is_none() && self.values.get(cell).is_some()
+        {
+            return None;
+        }
+        let level = |offset| self.level(cell.shifted(offset));
+        let lowest =
+            |a: &Offset, b: &Offset| level(*a).partial_cmp(&level(*b)).expect("no value is NaN");
+        let sides = || KING[..4].iter().copied();
+        let leads_here = |&(down, right): &Offset| {
+            self.upwind(cell.shifted((down, right)))
+                .is_some_and(|from| from.ahead == (-down, -right))
+        };
+        // If this cell is a bridge, this is the lowest of the neighbours that lead up into it.
+        let climbs_from =
+            sides().filter(leads_here).min_by(lowest).filter(|&from| level(from) <= level((0, 0)));
+        let is_below = |offset| level(offset) < level(climbs_from.unwrap_or((0, 0)));
+
+        let way = match upwind {
+            Some(upwind @ Upwind { ahead, aside, is_even: true, .. })
+                if [ahead, aside, upwind.diagonal()].into_iter().all(is_below) =>
+            {
+                self.steepest_way(cell, upwind)
+            }
+            Some(upwind) if climbs_from.is_none() || is_below(upwind.ahead) => {
+                as_vector(upwind.ahead)
+            }
+            // A bridge has a neighbour that is low enough: the diagonal cell that it stands in for.
+            _ if climbs_from.is_some() => as_vector(sides().min_by(lowest)?),
+            // The cell was not reached, and is no bridge.
+            _ => return None,
+        };
+        let length = Point::default().distance_to(way);
+        Some((way.row / length, way.col / length))
+    }
+
+    /// The points of the line from a cell's centre to its source's, if it was reached.
+    ///
+    /// On even ground the line follows the steepest way. Elsewhere it goes from centre to centre, by the step that
+    /// is nearest to the steepest way, and so pays just what the surface charged for that step. On square cells the
+    /// step is at most 22.5° off, which costs 8.2% more than the fall in value.
+    pub fn line(&self, mut cell: Pos) -> Option<Vec<Point>> {
+        self.values.get(cell)?;
+        let mut at = Point::from(cell);
+        let mut points = vec![at];
+        while let Some(upwind) = self.upwind(cell) {
+            (cell, at) = match upwind.kind {
+                UpwindKind::Straight => centre_of(cell.shifted(upwind.ahead)),
+                UpwindKind::Diagonal => centre_of(cell.shifted(upwind.diagonal())),
+                UpwindKind::Between => self.cross(cell, at, upwind),
+            };
+            points.push(at);
+        }
+        Some(points)
+    }
+
+    /// The next cell and the next point of a line from `at`, in a cell whose value came from between two others.
+    fn cross(&self, cell: Pos, at: Point, upwind: Upwind) -> (Pos, Point) {
+        let Upwind { ahead, aside, .. } = upwind;
+        let way = self.steepest_way(cell, upwind);
+        let [straight, diagonal] = [ahead, upwind.diagonal()].map(|offset| cell.shifted(offset));
+
+        // `share` is where the steepest way from `at` meets the line through those two centres: 0 at the straight
+        // cell's, and 1 at the diagonal cell's. It is the drift over the distance ahead, less the distance aside.
+        let to_straight = between(at, straight.into());
+        let share = dot(way, as_vector(aside)) * dot(to_straight, as_vector(ahead))
+            - dot(to_straight, as_vector(aside));
+        let (next, beside_centre) =
+            if share < 0.5 { (straight, share) } else { (diagonal, share - 1.0) };
+        // The line may leave the centres only while the ground stays even, and falls towards the same diagonal.
+        let is_smooth = |other: Upwind| {
+            other.kind == UpwindKind::Between
+                && other.is_even
+                && other.diagonal() == upwind.diagonal()
+        };
+        if is_smooth(upwind) && self.upwind(next).is_some_and(is_smooth) {
+            return (
+                next,
+                moved(next.into(), aside, beside_centre.clamp(INSET - 0.5, 0.5 - INSET)),
+            );
+        }
+
+        let on_ground = |way: Point| {
+            let moves = &self.values.board.moves;
+            Point::new(way.row * moves.length((1, 0)), way.col * moves.length((0, 1)))
+        };
+        let alignment = |next: Pos| {
+            let leg = on_ground(between(at, next.into()));
+            dot(leg, on_ground(way)) / Point::default().distance_to(leg)
+        };
+        centre_of(if alignment(straight) >= alignment(diagonal) { straight } else { diagonal })
+    }
+
+    /// A vector in cells that goes one cell ahead, and from 0 to 1 aside.
+    fn steepest_way(&self, cell: Pos, upwind: Upwind) -> Point {
+        let Upwind { ahead, aside, .. } = upwind;
+        let drift = match upwind.kind {
+            UpwindKind::Straight => 0.0,
+            UpwindKind::Diagonal => 1.0,
+            UpwindKind::Between => {
+                let value = |offset| self.value(cell.shifted(offset));
+                let fall_ahead = value((0, 0)) - value(ahead);
+                let fall_aside = value(ahead) - value(upwind.diagonal());
+                // A fall is divided by its length once for the gradient, and again to measure that in cells.
+                let stretch =
+                    self.values.board.moves.length(ahead) / self.values.board.moves.length(aside);
+                // Unlike `clamp`, these turn NaN into a number.
+                greater(lesser(fall_aside / fall_ahead * stretch * stretch, 1.0), 0.0)
+            }
+        };
+        moved(as_vector(ahead), aside, drift)
+    }
+
+    /// `None` at a source, and at a cell that was not reached.
+    fn upwind(&self, cell: Pos) -> Option<Upwind> {
+        self.values.upwind(cell)
+    }
+
+    fn value(&self, cell: Pos) -> f64 {
+        self.values.get(cell).unwrap_or(f64::INFINITY)
+    }
+
+    fn level(&self, cell: Pos) -> Level {
+        let depth = self.parent_on_plateau(cell).map_or(0, |_| {
+            let depths = self.plateau_depths.get_or_init(|| self.measure_plateaus());
+            depths.get(self.values.board.layout.index(cell))
+        });
+        Level(self.value(cell), depth)
+    }
+
+    /// The cell that a step came from, if that step cost nothing or was lost in rounding.
+    fn parent_on_plateau(&self, cell: Pos) -> Option<Pos> {
+        let upwind = self.upwind(cell)?;
+        let parent = cell.shifted(match upwind.kind {
+            UpwindKind::Straight => upwind.ahead,
+            UpwindKind::Diagonal | UpwindKind::Between => upwind.diagonal(),
+        });
+        (self.value(parent) == self.value(cell)).then_some(parent)
+    }
+
+    fn measure_plateaus(&self) -> Paged<u32> {
+        let layout = self.values.board.layout;
+        let mut depths = Paged::default();
+        depths.cover(layout.len());
+        let mut unmeasured = Vec::new();
+        Reached::<f64>::new(&self.values).for_each(|(cell, _)| {
+            let parent =
+                |cell| self.parent_on_plateau(cell).filter(|_| depths.get(layout.index(cell)) == 0);
+            trace_into(&mut unmeasured, cell, parent);
+            let known = unmeasured.pop().map_or(0, |last| depths.get(layout.index(last)));
+            for (depth, cell) in (known + 1..).zip(unmeasured.drain(..).rev()) {
+                *depths.get_mut(layout.index(cell)) = depth;
+            }
+        });
+        depths
+    }
+}
+
+fn centre_of(cell: Pos) -> (Pos, Point) {
+    (cell, cell.into())
+}
+
+fn as_vector(offset: Offset) -> Point {
+    moved(Point::default(), offset, 1.0)
+}
+
+fn between(from: Point, to: Point) -> Point {
+    Point::new(to.row - from.row, to.col - from.col)
+}
+
+fn dot(a: Point, b: Point) -> f64 {
+    a.row * b.row + a.col * b.col
+}
+
+fn moved(point: Point, offset: Offset, times: f64) -> Point {
+    let (down, right) = offset;
+    Point::new(point.row + down as f64 * times, point.col + right as f64 * times)
+}

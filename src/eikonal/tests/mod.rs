@@ -1,0 +1,4 @@
+//! Tests of cost surfaces.
+
+mod api;
+mod properties;

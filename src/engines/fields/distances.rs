@@ -1,0 +1,298 @@
+//! The two public faces of a field: searched forwards from sources, or backwards from goals.
+
+use std::fmt;
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use ndarray::Array2;
+
+use super::Reached;
+use crate::engines::{Field, Path, Routes};
+use crate::grid::{Grid, Pos, write_table};
+use crate::kernels::{TracedPath, Tree};
+use crate::search::Length;
+use crate::support::Private;
+
+/// How far every cell is from its nearest source: in `u32` steps from [`Bfs`](crate::Bfs), or as
+/// an `f64` cost from [`Dijkstra`](crate::Dijkstra).
+///
+/// It prints as aligned columns, with `.` for a cell that was not reached.
+///
+/// ```
+/// use brushfire::{Bfs, ByTerrain, Grid};
+///
+/// let floor = Grid::parse_with(".#.\n...", |c| Some(c == '.'))?;
+/// let table = Bfs::new(ByTerrain).distances(&floor, (0, 0))?;
+/// assert_eq!(table.to_string(), "0 . 4\n1 2 3");
+/// assert_eq!((table.get((0, 2)), table.get((0, 1))), (Some(4), None));
+/// assert_eq!(table.path_to((1, 1)).unwrap().steps(), 2);
+/// # Ok::<(), brushfire::Error>(())
+/// ```
+#[derive(Clone)]
+#[doc(alias = "distance map", alias = "distance transform")]
+pub struct Distances<D: Length = u32> {
+    field: Field,
+    /// If there are any, they take the place of the tree's parents.
+    routes: Option<Arc<dyn Routes>>,
+    length: PhantomData<D>,
+}
+
+/// How far every cell is from its nearest goal, and which way to go. Any number of units can
+/// follow one field. It prints as [`Distances`] does.
+///
+/// ```
+/// use brushfire::{Bfs, ByTerrain, Grid, Pos};
+///
+/// let floor = Grid::parse_with(".#.\n...", |c| Some(c == '.'))?;
+/// let flow = Bfs::new(ByTerrain).flow_field(&floor, (0, 2))?;
+/// assert_eq!(flow.to_string(), "4 . 0\n3 2 1");
+/// assert_eq!(flow.next((0, 0)), Some(Pos::new(1, 0)));
+/// assert_eq!(flow.next((0, 2)), None);
+/// # Ok::<(), brushfire::Error>(())
+/// ```
+#[derive(Clone)]
+#[doc(alias = "Dijkstra map", alias = "vector field")]
+pub struct FlowField<D: Length = u32> {
+    field: Field,
+    length: PhantomData<D>,
+}
+
+/// Writes what the two faces share. `$search` names the method that makes each, for the doc examples.
+macro_rules! field_methods {
+    ($($face:ident from $search:literal),+) => {$(
+        impl<D: Length> $face<D> {
+            pub(crate) fn field_mut(&mut self) -> &mut Field {
+                &mut self.field
+            }
+
+            /// The rows and columns of the grid that was searched.
+            ///
+            /// ```
+            /// # use brushfire::*;
+            /// let floor = Grid::from_vec((1, 4), vec![true, true, false, true])?;
+            #[doc = concat!("let field = Bfs::new(ByTerrain).", $search, "(&floor, (0, 0))?;")]
+            /// assert_eq!(field.dim(), (1, 4));
+            /// # Ok::<(), Error>(())
+            /// ```
+            pub fn dim(&self) -> (usize, usize) {
+                self.field.tree.board.layout.dim()
+            }
+
+            /// The distance at `pos`, or `None` if it was not reached or is outside the grid.
+            ///
+            /// ```
+            /// # use brushfire::*;
+            /// let floor = Grid::from_vec((1, 4), vec![true, true, false, true])?;
+            #[doc = concat!("let field = Bfs::new(ByTerrain).", $search, "(&floor, (0, 0))?;")]
+            /// assert_eq!((field.get((0, 1)), field.get((0, 3))), (Some(1), None));
+            /// # Ok::<(), Error>(())
+            /// ```
+            pub fn get(&self, pos: impl Into<Pos>) -> Option<D> {
+                self.field.tree.get(pos.into()).map(|distance| D::from_cost(distance, Private))
+            }
+
+            /// The reached cells with their distances, in reading order.
+            ///
+            /// ```
+            /// # use brushfire::*;
+            /// let floor = Grid::from_vec((1, 4), vec![true, true, false, true])?;
+            #[doc = concat!("let field = Bfs::new(ByTerrain).", $search, "(&floor, (0, 0))?;")]
+            /// assert!(field.iter().eq([(Pos::new(0, 0), 0), (Pos::new(0, 1), 1)]));
+            /// # Ok::<(), Error>(())
+            /// ```
+            pub fn iter(&self) -> Reached<'_, D> {
+                Reached::new(&self.field.tree)
+            }
+
+            /// The distances as an array, with `unreached` where there is none.
+            ///
+            /// ```
+            /// # use brushfire::*;
+            /// let floor = Grid::from_vec((1, 4), vec![true, true, false, true])?;
+            #[doc = concat!("let field = Bfs::new(ByTerrain).", $search, "(&floor, (0, 0))?;")]
+            /// assert_eq!(field.to_array(99), ndarray::array![[0, 1, 99, 99]]);
+            /// # Ok::<(), Error>(())
+            /// ```
+            pub fn to_array(&self, unreached: D) -> Array2<D> {
+                let Tree { board, store, .. } = &self.field.tree;
+                let all = unreached.select(
+                    |unreached| store.to_steps(board.layout, unreached),
+                    |unreached| store.to_costs(board.layout, unreached),
+                    Private,
+                );
+                Array2::from_shape_vec(self.dim(), all).expect("there is a distance for every cell")
+            }
+        }
+
+        impl<'a, D: Length> IntoIterator for &'a $face<D> {
+            type Item = (Pos, D);
+            type IntoIter = Reached<'a, D>;
+
+            fn into_iter(self) -> Reached<'a, D> {
+                self.iter()
+            }
+        }
+
+        /// Fields are equal if their sizes and distances are. Their choices among equal paths may differ.
+        impl<D: Length> PartialEq for $face<D> {
+            fn eq(&self, other: &Self) -> bool {
+                self.dim() == other.dim() && self.iter().eq(other)
+            }
+        }
+
+        impl<D: Length> fmt::Debug for $face<D> {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.debug_tuple(stringify!($face)).field(&self.iter()).finish()
+            }
+        }
+
+        impl<D: Length> fmt::Display for $face<D> {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                write_table(f, self.field.tree.board.layout, " ", |pos| self.get(pos))
+            }
+        }
+    )+};
+}
+
+field_methods!(Distances from "distances", FlowField from "flow_field");
+
+impl<D: Length> Distances<D> {
+    pub(crate) fn of(field: Field) -> Self {
+        Self { field, routes: None, length: PhantomData }
+    }
+
+    /// For a search with state, whose `tree` has distances but no parents.
+    pub(crate) fn with_routes(tree: Tree, routes: Arc<dyn Routes>) -> Self {
+        Self { field: Field { tree, recipe: None }, routes: Some(routes), length: PhantomData }
+    }
+
+    /// The cell before `pos` on [`path_to`](Self::path_to). `None` at a source, and where none reaches.
+    ///
+    /// After a search with state, it is also `None` where the route arrives from a cell that has a different best
+    /// route of its own. So a chain of these cells always retraces `path_to`, but may stop short of the source.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let steps = Bfs::new(ByTerrain).distances(&Grid::from_elem((1, 3), true)?, (0, 0))?;
+    /// assert_eq!(steps.previous((0, 2)), Some(Pos::new(0, 1)));
+    /// assert_eq!(steps.previous((0, 0)), None);
+    /// # Ok::<(), Error>(())
+    /// ```
+    #[doc(alias = "back link", alias = "predecessor", alias = "parent")]
+    pub fn previous(&self, pos: impl Into<Pos>) -> Option<Pos> {
+        let pos = pos.into();
+        let layout = self.field.tree.board.layout;
+        self.field.tree.get(pos)?;
+        match &self.routes {
+            Some(routes) => {
+                Some(layout.pos(routes.cell_before(layout.index(pos) as u32)? as usize))
+            }
+            None => self.field.tree.parent(pos),
+        }
+    }
+
+    /// A shortest path from the nearest source to `pos`, if it was reached.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let table = Bfs::new(ByTerrain).distances(&Grid::from_elem((1, 5), true)?, (0, 0))?;
+    /// assert_eq!(table.path_to((0, 3)).unwrap().steps(), 3);
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn path_to(&self, pos: impl Into<Pos>) -> Option<Path> {
+        match &self.routes {
+            Some(routes) => route_to(&self.field.tree, &**routes, pos.into()),
+            None => path_in(&self.field.tree, pos.into()),
+        }
+    }
+
+    /// For each cell, the source that [`path_to`](Self::path_to) starts from, if it was reached.
+    ///
+    /// ```
+    /// use brushfire::{Bfs, ByTerrain, Grid};
+    ///
+    /// let floor = Grid::from_elem((1, 6), true)?;
+    /// let owners = Bfs::new(ByTerrain).distances(&floor, [(0, 0), (0, 5)])?.nearest_sources();
+    /// assert_eq!(owners.map(|source| source.unwrap().col).to_string(), "000555");
+    /// # Ok::<(), brushfire::Error>(())
+    /// ```
+    #[doc(alias = "Voronoi", alias = "territory")]
+    pub fn nearest_sources(&self) -> Grid<Option<Pos>> {
+        match &self.routes {
+            Some(routes) => sources_of_routes(&self.field.tree, &**routes),
+            None => self.field.tree.root_of_each_cell(),
+        }
+    }
+}
+
+impl<D: Length> FlowField<D> {
+    pub(crate) fn of(field: Field) -> Self {
+        Self { field, length: PhantomData }
+    }
+
+    /// The cell to step to from `pos`. `None` at a goal, and where no goal can be reached.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let flow = Bfs::new(ByTerrain).flow_field(&Grid::from_elem((1, 6), true)?, [(0, 0), (0, 5)])?;
+    /// assert_eq!((flow.next((0, 3)), flow.next((0, 5))), (Some(Pos::new(0, 4)), None));
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn next(&self, pos: impl Into<Pos>) -> Option<Pos> {
+        let pos = pos.into();
+        self.field.tree.get(pos).and_then(|_| self.field.tree.parent(pos))
+    }
+
+    /// The path that [`next`](Self::next) follows from `pos` to its nearest goal, if it has one.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let flow = Bfs::new(ByTerrain).flow_field(&Grid::from_elem((1, 6), true)?, [(0, 0), (0, 5)])?;
+    /// assert_eq!(flow.path_from((0, 3)).unwrap().end(), Pos::new(0, 5));
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn path_from(&self, pos: impl Into<Pos>) -> Option<Path> {
+        path_in(&self.field.tree, pos.into())
+    }
+
+    /// For each cell, the goal that [`next`](Self::next) leads to, if it has one.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let flow = Bfs::new(ByTerrain).flow_field(&Grid::from_elem((1, 6), true)?, [(0, 0), (0, 5)])?;
+    /// assert_eq!(flow.nearest_goals().map(|goal| goal.unwrap().col).to_string(), "000555");
+    /// # Ok::<(), Error>(())
+    /// ```
+    #[doc(alias = "Voronoi", alias = "catchment")]
+    pub fn nearest_goals(&self) -> Grid<Option<Pos>> {
+        self.field.tree.root_of_each_cell()
+    }
+}
+
+/// The path between `end` and its root, in the direction of travel. This and the two functions below
+/// stand outside the `impl`s so that they are compiled once, whatever the type of the distances.
+fn path_in(tree: &Tree, end: Pos) -> Option<Path> {
+    Some(Path::along(&tree.board, tree.trace(end)?))
+}
+
+/// The cells of the best route to `end`, after a search with state.
+fn route_to(tree: &Tree, routes: &dyn Routes, end: Pos) -> Option<Path> {
+    let cost = tree.get(end)?;
+    let layout = tree.board.layout;
+    let cells = routes
+        .cells_to(layout.index(end) as u32)?
+        .into_iter()
+        .map(|cell| layout.pos(cell as usize))
+        .collect();
+    Some(Path::along(&tree.board, TracedPath { cells, cost }))
+}
+
+fn sources_of_routes(tree: &Tree, routes: &dyn Routes) -> Grid<Option<Pos>> {
+    let layout = tree.board.layout;
+    let mut sources = Grid::filled(layout, None);
+    tree.for_each_reached(&mut |pos| {
+        let source = routes.source_of(layout.index(pos) as u32);
+        sources[pos] = source.map(|source| layout.pos(source as usize));
+    });
+    sources
+}

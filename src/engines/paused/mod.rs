@@ -1,0 +1,192 @@
+//! A search spread over frames.
+
+mod mend;
+#[cfg(test)]
+mod tests;
+
+use std::fmt;
+use std::task::Poll;
+
+use super::{AStar, AsLinks, Engine, Links, Path, Travel};
+use crate::Error;
+use crate::grid::Grid;
+use crate::kernels::{CostPlan, CostSearch, Tracing};
+use crate::rules::{CellReader, CellSet, Cells, CostRule, Link, Reader};
+use crate::search::{Goals, Graph, Query, Selection};
+pub(crate) use mend::*;
+
+/// A search that runs a little at a time. Made by [`AStar::start`], which has an example.
+///
+/// It borrows no grid, so it can wait in a component while the map is edited.
+#[must_use = "nothing is searched until `advance` is called"]
+pub struct PendingPath<R, L = [Link; 0]> {
+    engine: AStar<R, L>,
+    /// The engine's, kept so that they are sorted only once.
+    links: Links,
+    search: PausedSearch,
+}
+
+/// All that does not depend on the rule's type.
+struct PausedSearch {
+    dim: (usize, usize),
+    /// Walls too, since those may yet open.
+    ends: Ends,
+    plan: CostPlan,
+    /// `None` until `advance` begins one, and again once that has ended or failed.
+    attempt: Option<Attempt>,
+}
+
+/// The indices of a query's cells, in ascending order.
+struct Ends {
+    sources: Vec<u32>,
+    goals: Vec<u32>,
+}
+
+/// One run of the search from its sources. An edit that spoils its path calls for another.
+struct Attempt {
+    search: CostSearch,
+    /// Those that were open when it began.
+    ends: Ends,
+}
+
+impl<R, L: AsLinks> PendingPath<R, L> {
+    pub(super) fn new<T>(
+        engine: AStar<R, L>,
+        grid: &Grid<T>,
+        sources: impl Cells<T>,
+        goals: impl Cells<T>,
+    ) -> Result<Self, Error>
+    where
+        R: CostRule<T>,
+    {
+        let sources = CellReader::new(grid, sources);
+        let goals = CellReader::new(grid, goals);
+        let links = engine.engine().links.into_owned();
+        let search =
+            PausedSearch::new(&engine.engine_with(&links), &engine.reader(grid), &sources, &goals)?;
+        Ok(Self { engine, links, search })
+    }
+
+    /// Does about `budget` cells of work, and at least some. When it is ready it gives a path as cheap as
+    /// [`AStar::path`]'s; a call after that starts the search again.
+    ///
+    /// If the grid has been edited since the search began, the path is legal on `grid` and has its cost
+    /// there, but there may be a cheaper one. A stretch that an edit has blocked is mended with a short
+    /// detour; if there is none, the search starts again. `None` is true of `grid` too, so the one call that
+    /// confirms it takes a whole search, whatever its budget.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let mut floor = Grid::from_elem((2, 200), true)?;
+    /// let mut search = AStar::new(Uniform(ByTerrain), 1.0).start(&floor, (0, 0), (0, 199))?;
+    /// assert!(search.advance(&floor, 50)?.is_pending());
+    /// floor[(0, 1)] = false;
+    /// let path = loop {
+    ///     if let std::task::Poll::Ready(path) = search.advance(&floor, 50)? {
+    ///         break path.unwrap();
+    ///     }
+    /// };
+    /// assert_eq!(path.cost(), 201.0);
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::WrongGrid`] for a grid of another size, and those of [`AStar`](AStar#errors).
+    pub fn advance<T>(&mut self, grid: &Grid<T>, budget: usize) -> Result<Poll<Option<Path>>, Error>
+    where
+        R: CostRule<T>,
+    {
+        self.search.advance(
+            &self.engine.engine_with(&self.links),
+            &self.engine.reader(grid),
+            budget,
+        )
+    }
+}
+
+impl PausedSearch {
+    fn new(
+        engine: &Engine<'_>,
+        reader: &dyn Reader,
+        sources: &dyn CellSet,
+        goals: &dyn CellSet,
+    ) -> Result<Self, Error> {
+        let layout = engine.graph(reader, Travel::FromRoots)?.board.layout;
+        let with_walls = |set| Ok(Selection::new(set)?.into_all_indices(layout));
+        let ends = Ends { sources: with_walls(sources)?, goals: with_walls(goals)? };
+        let plan = CostPlan::for_a_changing_grid();
+        Ok(Self { dim: layout.dim(), ends, plan, attempt: None })
+    }
+
+    fn advance(
+        &mut self,
+        engine: &Engine<'_>,
+        reader: &dyn Reader,
+        budget: usize,
+    ) -> Result<Poll<Option<Path>>, Error> {
+        let dim = reader.layout().dim();
+        if dim != self.dim {
+            return Err(Error::WrongGrid { expected: self.dim, found: dim });
+        }
+        let graph = &engine.graph(reader, Travel::FromRoots)?;
+        let limit = engine.limit(graph);
+        let may_have_changed = self.attempt.is_some();
+        // Taken out, so that an error or a panic leaves no half-done step behind.
+        let Attempt { mut search, ends } = self.attempt.take().unwrap_or_else(|| {
+            let ends = self.ends.without_walls(graph);
+            Attempt { search: CostSearch::new(self.plan, graph, ends.query(limit)), ends }
+        });
+        let query = ends.query(limit);
+        if search.advance(graph, query, budget)?.is_pending() {
+            self.attempt = Some(Attempt { search, ends });
+            return Ok(Poll::Pending);
+        }
+
+        let tracing = Tracing::Loose { plateau_budget: budget };
+        let Some(found) = search.finish(graph, query, tracing) else {
+            return Ok(self.start_again());
+        };
+        let path = match found.into_path() {
+            Some(traced) => match mended(graph, traced, budget)? {
+                Some(path) if path.cost <= limit => Some(path),
+                _ => return Ok(self.start_again()),
+            },
+            // A way may have opened behind the search. Only one that sees a single grid can rule that out.
+            None if may_have_changed => {
+                let ends = self.ends.without_walls(graph);
+                engine.plan.run(graph, ends.query(limit))?.into_path()
+            }
+            None => None,
+        };
+        self.plan = CostPlan::for_a_changing_grid();
+        Ok(Poll::Ready(path.map(|path| Path::along(&graph.board, path))))
+    }
+
+    /// For a path that could not be traced or mended. The next attempt goes cell by cell, and so records
+    /// parents, which neither an edit nor a plateau can take away.
+    fn start_again(&mut self) -> Poll<Option<Path>> {
+        self.plan.blocks = None;
+        Poll::Pending
+    }
+}
+
+impl Ends {
+    fn without_walls(&self, graph: &Graph<'_>) -> Self {
+        let open =
+            |cells: &[u32]| cells.iter().copied().filter(|&cell| graph.is_open(cell)).collect();
+        Self { sources: open(&self.sources), goals: open(&self.goals) }
+    }
+
+    fn query(&self, limit: f64) -> Query<'_> {
+        Query::path(&self.sources, Goals::Listed(&self.goals), limit)
+    }
+}
+
+impl<R, L: AsLinks> fmt::Debug for PendingPath<R, L> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("PendingPath")
+            .field("engine", &self.engine)
+            .field("dim", &self.search.dim)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,100 @@
+//! The last stage of a repair: writes its outcome in the form that the field's kernel left.
+
+use super::{Arrival, Repaired};
+use crate::engines::Repairable;
+use crate::grid::{BLOCK, Pos, Tiling};
+use crate::kernels::{StepBlock, Store, Tree, UNREACHED_STEPS};
+use crate::moves::{Board, KING, opposite};
+use crate::search::{Label, Length, Parent, UNSEEN};
+use crate::support::{PAGE, Private, Sparse};
+
+impl Repairable for Tree {
+    #[inline]
+    fn get(&self, pos: Pos) -> Option<f64> {
+        self.get(pos)
+    }
+
+    #[inline]
+    fn may_be_child(&self, child: Pos, parent: Pos) -> bool {
+        self.parent(child) == Some(parent)
+    }
+
+    fn commit(&mut self, arrivals: &[Arrival]) -> Repaired {
+        if matches!(self.store, Store::StepBlocks { .. })
+            && arrivals.iter().any(Arrival::is_past_16_bits)
+        {
+            return Repaired::GaveUp;
+        }
+        for &arrival in arrivals {
+            let has_nonlocal_parent = write(&mut self.store, &self.board, arrival);
+            if has_nonlocal_parent {
+                self.nonlocal_parents.insert(arrival.cell, arrival.from);
+            } else if !self.nonlocal_parents.is_empty() {
+                self.nonlocal_parents.remove(&arrival.cell);
+            }
+        }
+        Repaired::InPlace
+    }
+}
+
+impl Arrival {
+    /// Whether the cell is reached, in more steps than a `u16` can hold.
+    pub fn is_past_16_bits(&self) -> bool {
+        (f64::from(UNREACHED_STEPS)..f64::INFINITY).contains(&self.distance)
+    }
+}
+
+/// Returns whether the cell has a parent that the store cannot name.
+fn write(store: &mut Store, board: &Board, arrival: Arrival) -> bool {
+    let Arrival { cell, distance, parent, .. } = arrival;
+    let pos = board.layout.pos(cell as usize);
+    match store {
+        Store::StepLabels(pages) => write_label(pages, arrival),
+        Store::CostLabels(pages) => write_label(pages, arrival),
+        Store::Flooded { steps, entries } => {
+            steps[cell as usize] = (distance as u32).min(UNSEEN);
+            entries[cell as usize] = parent.direction().map_or(0, |direction| 1 << direction);
+        }
+        Store::CostBlocks { blocks, .. } => {
+            let block = blocks.get_mut(Tiling::of(board.layout).index(pos));
+            block.costs[pos.row % BLOCK][pos.col % BLOCK] = distance;
+            block.parents[pos.row % BLOCK][pos.col % BLOCK] = parent;
+        }
+        Store::StepBlocks { blocks, .. } => {
+            let has_exit_to_it = write_steps(blocks, board, pos, arrival);
+            return parent != Parent::ROOT && !has_exit_to_it;
+        }
+    }
+    parent == Parent::ELSEWHERE
+}
+
+fn write_label<D: Length>(pages: &mut Sparse<[Label<D>; PAGE]>, arrival: Arrival) {
+    let index = arrival.cell as usize;
+    // Infinity saturates to a count of steps that is not reached.
+    let distance = D::from_cost(arrival.distance, Private);
+    pages.get_mut(index / PAGE)[index % PAGE] = Label::new(distance, arrival.parent);
+}
+
+/// These blocks find a cell's parent among the exits that lead to it, which an edit may have made stale. So
+/// only the parent's is kept. Returns whether it has one, which it does not by a link or across a seam.
+fn write_steps(blocks: &mut Sparse<StepBlock>, board: &Board, pos: Pos, arrival: Arrival) -> bool {
+    let tiling = Tiling::of(board.layout);
+    // Infinity saturates to `UNREACHED_STEPS`.
+    blocks.get_mut(tiling.index(pos)).steps[pos.row % BLOCK][pos.col % BLOCK] =
+        arrival.distance as u16;
+
+    let parent_heading = arrival.parent.direction().map(|direction| board.orient(direction));
+    let mut has_exit_to_it = false;
+    for heading in 0..board.moves.count() {
+        let from = pos.shifted(KING[opposite(heading)]);
+        if board.layout.contains(from)
+            && let Some(block) = blocks.get_mut_if_added(tiling.index(from))
+        {
+            let is_parent = parent_heading == Some(heading);
+            let exits = &mut block.exits[from.row % BLOCK][from.col % BLOCK];
+            *exits = *exits & !(1 << heading) | u8::from(is_parent) << heading;
+            has_exit_to_it |= is_parent;
+        }
+    }
+    has_exit_to_it
+}

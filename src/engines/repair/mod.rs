@@ -1,0 +1,248 @@
+//! Brings a field up to date after edits (Ramalingam and Reps, *An incremental algorithm for a
+//! generalization of the shortest-path problem*, J. Algorithms 21(2), 1996).
+//!
+//! A *suspect* is a cell that a changed step may enter. A repair has three stages:
+//!
+//! 1. [`clear`] finds the suspects, and their descendants, that no longer have a way to a root at their old
+//!    distance. The distances that are left are then all those of real paths.
+//! 2. The best-first loop searches on from the old labels. It starts at each suspect and each cleared cell
+//!    that a neighbour can improve on.
+//! 3. [`commit`] writes the outcome. Until then it is only a [`draft`], so an error leaves the field alone.
+//!
+//! It goes cell by cell, so it gives up once its work nears that of a fresh field.
+
+mod clear;
+mod commit;
+mod draft;
+mod methods;
+mod recipe;
+#[cfg(test)]
+mod tests;
+
+use draft::Draft;
+pub(crate) use recipe::Recipe;
+
+use crate::Error;
+use crate::grid::Pos;
+use crate::kernels::{Store, Tree, is_tight};
+use crate::search::{BestFirst, CellStep, Goals, Graph, Label, Labels, NoHeuristic, Parent, Until};
+use crate::tuning::{
+    COST_BLOCK_CELLS_PER_REPAIR, FLOODED_CELLS_PER_REPAIR, LABELS_PER_REPAIR, LEAST_REPAIR_BUDGET,
+    STEP_BLOCK_CELLS_PER_REPAIR,
+};
+
+/// What has happened to a field's grid.
+#[derive(Clone, Copy)]
+pub(crate) struct Edit<'a> {
+    pub changed: &'a [u32],
+    /// The field's roots as they are now, walls too.
+    pub roots: Goals<'a>,
+    /// The greatest distance that counts as reached.
+    pub limit: f64,
+}
+
+/// How a repair has ended.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Repaired {
+    InPlace,
+    /// Nothing has been written, and it takes a fresh field.
+    GaveUp,
+}
+
+/// Distances that a repair can read and rewrite.
+pub(crate) trait Repairable {
+    /// The distance at `pos`, if it was reached.
+    fn get(&self, pos: Pos) -> Option<f64>;
+
+    /// Whether a reached cell may owe its distance to `parent`, whose own distance is no greater.
+    fn may_be_child(&self, child: Pos, parent: Pos) -> bool;
+
+    /// Writes all the `arrivals` in order, or none if one cannot be held.
+    fn commit(&mut self, arrivals: &[Arrival]) -> Repaired;
+}
+
+/// A cell, and how the search comes to it.
+#[derive(Clone, Copy)]
+pub(crate) struct Arrival {
+    pub cell: u32,
+    /// Infinity if the cell is not reached.
+    pub distance: f64,
+    parent: Parent,
+    /// The parent's index, or a root's own.
+    from: u32,
+}
+
+impl Arrival {
+    fn at_root(cell: u32) -> Self {
+        Self { cell, distance: 0.0, parent: Parent::ROOT, from: cell }
+    }
+
+    /// For a step of the reversed graph, which leads from a cell to its parent.
+    fn by(step: &CellStep, distance: f64) -> Self {
+        Self { cell: step.tail, distance, parent: step.parent(), from: step.head }
+    }
+}
+
+/// A repair in progress.
+struct Repair<'a> {
+    graph: &'a Graph<'a>,
+    reverse: Graph<'a>,
+    edit: Edit<'a>,
+    /// How many more cells it may look at.
+    budget: usize,
+}
+
+/// Repairs `tree`, unless that means looking at more than `budget` cells.
+pub(crate) fn repair(
+    graph: &Graph<'_>,
+    tree: &mut impl Repairable,
+    edit: Edit<'_>,
+    budget: usize,
+) -> Result<Repaired, Error> {
+    let mut repair = Repair { graph, reverse: graph.reversed(), edit, budget };
+    let Some(suspects) = repair.suspects() else { return Ok(Repaired::GaveUp) };
+    let mut draft = Draft::new(&graph.board, tree);
+    if repair.clear(&mut draft, &suspects).is_none() {
+        return Ok(Repaired::GaveUp);
+    }
+    let Some(mut draft) = repair.search(draft, suspects)? else { return Ok(Repaired::GaveUp) };
+    if graph.may_lines_tie() {
+        repair.straighten(&mut draft);
+    }
+    let arrivals = draft.into_arrivals();
+    Ok(tree.commit(&arrivals))
+}
+
+/// How many cells a repair may look at in about two thirds of the time that a field like `tree` takes.
+pub(crate) fn repair_budget(tree: &Tree) -> usize {
+    let cells_per_repaired_cell = match tree.store {
+        Store::StepBlocks { .. } => STEP_BLOCK_CELLS_PER_REPAIR,
+        Store::Flooded { .. } => FLOODED_CELLS_PER_REPAIR,
+        Store::CostBlocks { .. } => COST_BLOCK_CELLS_PER_REPAIR,
+        Store::StepLabels(_) | Store::CostLabels(_) => LABELS_PER_REPAIR,
+    };
+    (tree.store.cells_held() / cells_per_repaired_cell).max(LEAST_REPAIR_BUDGET)
+}
+
+impl Repair<'_> {
+    /// Counts the work of looking at some cells. `None` if the budget does not cover it.
+    fn spend(&mut self, cells: usize) -> Option<()> {
+        self.budget = self.budget.checked_sub(cells)?;
+        Some(())
+    }
+
+    /// In ascending order. A change at a cell may change the steps into it and out of it, and the diagonals
+    /// around it. Those end at the cell or at one of its successors.
+    fn suspects(&mut self) -> Option<Vec<u32>> {
+        self.spend(self.edit.changed.len())?;
+        let layout = self.graph.board.layout;
+        let mut suspects = self.edit.changed.to_vec();
+        for &cell in self.edit.changed {
+            self.for_each_successor(cell, &mut |pos| suspects.push(layout.index(pos) as u32));
+        }
+        suspects.sort_unstable();
+        suspects.dedup();
+        self.spend(suspects.len())?;
+        Some(suspects)
+    }
+
+    /// Calls `visit` with each cell that a move or a link leads the search to, whether or not it is legal.
+    #[inline]
+    fn for_each_successor(&self, cell: u32, visit: &mut impl FnMut(Pos)) {
+        let board = &self.graph.board;
+        let pos = board.layout.pos(cell as usize);
+        for direction in 0..board.moves.count() {
+            if let Some(head) = board.shift(pos, board.heading_offset(direction)) {
+                visit(head);
+            }
+        }
+        for link in self.graph.links().out_of_cell(pos) {
+            visit(link.head);
+        }
+    }
+
+    fn is_root(&self, cell: u32) -> bool {
+        self.edit.limit >= 0.0 && self.edit.roots.contains(cell) && self.graph.is_open(cell)
+    }
+
+    /// The second stage. `None` if it runs out of budget, or if a total overflows.
+    fn search<'t, F: Repairable>(
+        &mut self,
+        draft: Draft<'t, F>,
+        mut starts: Vec<u32>,
+    ) -> Result<Option<Draft<'t, F>>, Error> {
+        starts.retain(|&suspect| !draft.is_cleared(suspect));
+        starts.extend(&draft.written);
+        // All are worked out before any is added, so that each rests on an old label that stands.
+        let mut arrivals = Vec::new();
+        for cell in starts {
+            match self.best_arrival(&draft, cell)? {
+                Some(arrival) if arrival.distance == f64::INFINITY => return Ok(None),
+                Some(arrival) if arrival.distance < draft.get(cell).distance => {
+                    arrivals.push(arrival)
+                }
+                _ => {}
+            }
+        }
+        if arrivals.is_empty() {
+            return Ok(Some(draft));
+        }
+
+        let mut search = BestFirst::new(draft, Until::Exhausted, self.edit.limit);
+        for Arrival { cell, distance, parent, from } in arrivals {
+            search.add(cell, Label::new(distance, parent), from, 0.0);
+        }
+        let progress =
+            search.advance(&mut &*self.graph, &NoHeuristic, |_, _| false, self.budget)?;
+        Ok(progress.is_ready().then_some(search.labels))
+    }
+
+    /// Gives each standing cell that a new label reaches by a straight step, at no loss, that step for its
+    /// parent. Otherwise a line would keep swerving round a wall that is gone.
+    fn straighten(&self, draft: &mut Draft<'_, impl Repairable>) {
+        for &cell in &draft.written {
+            let here = draft.get(cell).distance;
+            let mut straighter = Vec::new();
+            self.graph.for_each_step(cell, |step| {
+                if let Some(distance) = draft.standing(step.head)
+                    && self.graph.is_straight(&step)
+                    && here < distance
+                    && is_tight(here, step.cost, distance)
+                {
+                    straighter.push(Arrival {
+                        cell: step.head,
+                        distance,
+                        parent: step.parent(),
+                        from: cell,
+                    });
+                }
+            });
+            draft.confirmed.append(&mut straighter);
+        }
+    }
+
+    /// The best way into a cell from the cells that stand. Of equal ways it takes the straightest.
+    fn best_arrival(
+        &self,
+        draft: &Draft<'_, impl Repairable>,
+        cell: u32,
+    ) -> Result<Option<Arrival>, Error> {
+        let mut best = self.is_root(cell).then(|| Arrival::at_root(cell));
+        let mut first_invalid = None;
+        self.reverse.for_each_step(cell, |step| {
+            let Some(there) = draft.standing(step.head) else { return };
+            let distance = there + step.cost;
+            if !self.reverse.has_valid_rate(&step) {
+                first_invalid.get_or_insert(step);
+            } else if distance <= self.edit.limit
+                && best.is_none_or(|best| distance < best.distance)
+            {
+                best = Some(Arrival::by(&step, distance));
+            }
+        });
+        match first_invalid {
+            Some(step) => Err(self.reverse.cost_error(step.tail, step.head, step.rate)),
+            None => Ok(best),
+        }
+    }
+}

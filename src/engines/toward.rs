@@ -1,0 +1,189 @@
+//! `path_toward`, for any engine.
+//!
+//! The open cells nearest the target are tried first, so a click on a wall usually costs one path.
+//! The scan for them races a search of all that the sources reach, so a target deep inside walls
+//! costs no more than a few such searches.
+
+use std::cmp::Ordering;
+use std::ops::RangeInclusive;
+
+use crate::Error;
+use crate::grid::Pos;
+use crate::kernels::{Found, Plan, TracedPath};
+use crate::moves::{Board, Frame};
+use crate::search::{Goals, Graph, Query};
+use crate::tuning::{SCANS_PER_EXPANSION, TOWARD_BUDGET_GROWTH, TOWARD_FIRST_BUDGET};
+
+/// The path to `target`, or else to the reached cell that is nearest it, then cheapest, then first.
+pub(crate) fn toward(
+    plan: Plan,
+    graph: &Graph<'_>,
+    sources: &[u32],
+    target: Pos,
+    limit: f64,
+) -> Result<Option<TracedPath>, Error> {
+    let board = &graph.board;
+    let layout = board.layout;
+    layout.checked_index(target)?;
+    // A total that overflows is out of reach here, and no error.
+    let limit = limit.min(f64::MAX);
+    let field = Query::field(sources, limit);
+
+    let mut nearest = Nearest::new(board, target);
+    let mut scanned = 0;
+    let mut budget = TOWARD_FIRST_BUDGET;
+    let mut scan = Scan { board, centre: target, reach: [0; 2] };
+    if graph.is_open(layout.index(target) as u32) {
+        nearest.consider(target);
+    }
+    while let Some(axis) = scan.next_axis(&nearest) {
+        scan.widen(axis, &mut |pos| {
+            scanned += 1;
+            if graph.is_open(layout.index(pos) as u32) {
+                nearest.consider(pos);
+            }
+        });
+        if scanned > SCANS_PER_EXPANSION * budget {
+            // If the sources reach few cells, it is quicker to choose among those than to scan on.
+            if let Some(found) = plan.run_within(graph, field, budget)? {
+                return Ok(nearest_reached(graph, found, target));
+            }
+            budget *= TOWARD_BUDGET_GROWTH;
+        }
+    }
+
+    let goals = nearest.into_indices(board);
+    let Some(best) =
+        plan.run(graph, Query::path(sources, Goals::Listed(&goals), limit))?.into_path()
+    else {
+        // None of the nearest open cells can be reached, so it takes the whole field to choose.
+        return Ok(nearest_reached(graph, plan.run(graph, field)?, target));
+    };
+    // One more search settles all the ties with goals that come earlier in reading order.
+    // A traced path starts at its goal.
+    let earlier =
+        &goals[..goals.partition_point(|&goal| layout.pos(goal as usize) < best.cells[0])];
+    let as_cheap = limit.min(graph.precision.upper_bound(best.cost));
+    let tied = plan.run(
+        graph,
+        Query::path(sources, Goals::Listed(earlier), as_cheap).with_ties(graph.precision),
+    )?;
+    Ok(tied.into_path().or(Some(best)))
+}
+
+/// The path to the cell of a whole field that is nearest `target`, then cheapest, then first.
+fn nearest_reached(graph: &Graph<'_>, found: Found, target: Pos) -> Option<TracedPath> {
+    let board = &graph.board;
+    let tree = found.into_tree();
+    let mut nearest = Nearest::new(board, target);
+    tree.for_each_reached(&mut |pos| nearest.consider(pos));
+    let cost = |pos: Pos| tree.get(pos).unwrap_or(f64::INFINITY);
+    let least = nearest.cells.iter().map(|&pos| cost(pos)).fold(f64::INFINITY, f64::min);
+    tree.trace(
+        nearest.cells.into_iter().find(|&pos| cost(pos) <= graph.precision.upper_bound(least))?,
+    )
+}
+
+/// A rectangle of cells around a centre, which grows by two rows or two columns at a time.
+struct Scan<'a> {
+    board: &'a Board,
+    centre: Pos,
+    /// How many rows, and how many columns, it covers on each side of the centre.
+    reach: [usize; 2],
+}
+
+impl Scan<'_> {
+    /// The axis along which the nearest cells outside the rectangle lie. `None` if no such cell can be as near as
+    /// those found so far.
+    fn next_axis(&self, nearest: &Nearest) -> Option<usize> {
+        let gaps = |axis: usize| nearest.frame.least_squared_gaps(axis, self.reach[axis] + 1);
+        let has_more = |axis: usize| {
+            self.offsets(axis, self.reach[axis] + 1) != self.offsets(axis, self.reach[axis])
+        };
+        let axes = [0, 1]
+            .into_iter()
+            .filter(|&axis| has_more(axis) && nearest.compare_to_best(gaps(axis)).is_le());
+        axes.min_by(|&a, &b| nearest.compare(gaps(a), gaps(b)))
+    }
+
+    /// Grows along an axis, and calls `visit` with each cell that this adds.
+    fn widen(&mut self, axis: usize, visit: &mut dyn FnMut(Pos)) {
+        self.reach[axis] += 1;
+        let reach = self.reach[axis];
+        let on_board = self.offsets(axis, reach);
+        for end in
+            [-(reach as isize), reach as isize].into_iter().filter(|end| on_board.contains(end))
+        {
+            for across in self.offsets(1 - axis, self.reach[1 - axis]) {
+                let offset = if axis == 0 { (end, across) } else { (across, end) };
+                self.board.shift(self.centre, offset).map(&mut *visit);
+            }
+        }
+    }
+
+    /// The offsets within `reach` along an axis that stay on the board, and do not come round to the other side.
+    fn offsets(&self, axis: usize, reach: usize) -> RangeInclusive<isize> {
+        let Board { layout, moves, .. } = self.board;
+        let (at, size, wraps) = match axis {
+            0 => (self.centre.row, layout.rows, moves.wraps_rows()),
+            _ => (self.centre.col, layout.cols, moves.wraps_cols()),
+        };
+        let before = if wraps { size / 2 } else { at };
+        -(before.min(reach) as isize)..=(size - 1 - before).min(reach) as isize
+    }
+}
+
+/// Those of some cells that are nearest a target, as the crow flies over the ground.
+struct Nearest {
+    frame: Frame,
+    /// The squares of a cell's height and width.
+    squared_sides: [f64; 2],
+    target: Pos,
+    cells: Vec<Pos>,
+    /// The squared gaps between the target and the first of the cells.
+    best: Option<[u64; 2]>,
+}
+
+impl Nearest {
+    fn new(board: &Board, target: Pos) -> Self {
+        let frame = Frame::new(board.layout, &board.moves);
+        let squared_sides =
+            [(1, 0), (0, 1)].map(|side| board.moves.length(side)).map(|side| side * side);
+        Self { frame, squared_sides, target, cells: Vec::new(), best: None }
+    }
+
+    /// Orders two distances, each given as its squared gaps.
+    fn compare(&self, a: [u64; 2], b: [u64; 2]) -> Ordering {
+        // The whole numbers are subtracted first, so that a long distance does not hide a small difference.
+        let excess =
+            |axis: usize| (a[axis] as i64 - b[axis] as i64) as f64 * self.squared_sides[axis];
+        let total = excess(0) + excess(1);
+        // Sides such as 0.1 and 0.3 are rounded, and must still tie.
+        let rounding = 8.0 * f64::EPSILON * excess(0).abs();
+        if total.abs() <= rounding { Ordering::Equal } else { total.total_cmp(&0.0) }
+    }
+
+    fn compare_to_best(&self, gaps: [u64; 2]) -> Ordering {
+        self.best.map_or(Ordering::Less, |best| self.compare(gaps, best))
+    }
+
+    fn consider(&mut self, pos: Pos) {
+        let gaps = self.frame.squared_gaps(pos, self.target);
+        match self.compare_to_best(gaps) {
+            Ordering::Less => {
+                self.best = Some(gaps);
+                self.cells.clear();
+                self.cells.push(pos);
+            }
+            Ordering::Equal => self.cells.push(pos),
+            Ordering::Greater => {}
+        }
+    }
+
+    fn into_indices(self, board: &Board) -> Vec<u32> {
+        let mut cells: Vec<u32> =
+            self.cells.iter().map(|&pos| board.layout.index(pos) as u32).collect();
+        cells.sort_unstable();
+        cells
+    }
+}

@@ -1,0 +1,361 @@
+//! The one error type, for all bad input.
+
+#[cfg(feature = "fleet")]
+use crate::fleet::Agent;
+use crate::grid::{Point, Pos};
+
+/// Bad input. A goal that cannot be reached is no error: searches return `Ok(None)` for that.
+///
+/// Lines and columns of text count from 1, as an editor shows them.
+///
+/// ```
+/// use brushfire::{Error, Grid};
+///
+/// let error = "abc\nab".parse::<Grid<char>>().unwrap_err();
+/// assert!(matches!(error, Error::RaggedRow { line: 2, .. }));
+/// assert_eq!(error.to_string(), "line 2, column 3: the row has 2 cells where 3 were expected");
+/// ```
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A grid needs at least one cell.
+    #[error("the grid is empty: there are no rows, or no columns")]
+    Empty,
+
+    /// With its fringe, a grid holds at most 2³¹ cells. It must fit in memory, and so must the tables that a field,
+    /// a router or a fleet makes for the whole of it.
+    #[error(
+        "a grid of {} rows and {} columns is too large: with its fringe it must be at most 2^31 \
+         cells, and it and its tables must fit in memory", dim.0, dim.1
+    )]
+    #[non_exhaustive]
+    TooLarge {
+        /// The rows and columns asked for.
+        dim: (usize, usize),
+    },
+
+    /// The number of cells is not rows times columns.
+    #[error("{found} cells do not make a grid of {} rows and {} columns", dim.0, dim.1)]
+    #[non_exhaustive]
+    WrongCellCount {
+        /// The rows and columns asked for.
+        dim: (usize, usize),
+        /// The number of cells given.
+        found: usize,
+    },
+
+    /// A position lies outside the grid.
+    #[error(
+        "row {}, column {} is outside the grid of {} rows and {} columns",
+        pos.row, pos.col, dim.0, dim.1
+    )]
+    #[non_exhaustive]
+    OutOfBounds {
+        /// The position given.
+        pos: Pos,
+        /// The grid's rows and columns.
+        dim: (usize, usize),
+    },
+
+    /// A point lies outside the grid, or is NaN.
+    #[error("the point {point} is not within the grid of {} rows and {} columns", dim.0, dim.1)]
+    #[non_exhaustive]
+    PointOutOfBounds {
+        /// The point given.
+        point: Point,
+        /// The grid's rows and columns.
+        dim: (usize, usize),
+    },
+
+    /// The radius given to [`Grid::field_of_view`](crate::Grid::field_of_view) is negative or NaN.
+    #[error("the radius is {radius}, but it must be 0 or more")]
+    #[non_exhaustive]
+    InvalidRadius {
+        /// The radius given.
+        radius: f64,
+    },
+
+    /// A character stands for no cell.
+    #[error("line {line}, column {column}: unexpected character {found:?}")]
+    #[non_exhaustive]
+    UnexpectedChar {
+        /// The character's line.
+        line: usize,
+        /// The character's column.
+        column: usize,
+        /// The character.
+        found: char,
+    },
+
+    /// A row of text is longer or shorter than the grid is wide.
+    #[error(
+        "line {line}, column {column}: the row has {found} cells where {expected} were expected"
+    )]
+    #[non_exhaustive]
+    RaggedRow {
+        /// The row's line.
+        line: usize,
+        /// The column of the first cell that is missing or extra.
+        column: usize,
+        /// The cells in this row.
+        found: usize,
+        /// The grid's width.
+        expected: usize,
+    },
+
+    /// An empty line stands between two rows.
+    #[error("line {line}, column 1: a blank line between rows")]
+    #[non_exhaustive]
+    BlankLine {
+        /// The empty line.
+        line: usize,
+    },
+
+    /// A heightmap lacks its `S` or its `E`.
+    #[error("{marker} is missing: a heightmap needs one S and one E")]
+    #[non_exhaustive]
+    MissingMarker {
+        /// `S` or `E`.
+        marker: char,
+    },
+
+    /// A heightmap has a second `S` or `E`.
+    #[error("line {line}, column {column}: a second {marker}")]
+    #[non_exhaustive]
+    RepeatedMarker {
+        /// The second marker's line.
+        line: usize,
+        /// The second marker's column.
+        column: usize,
+        /// `S` or `E`.
+        marker: char,
+    },
+
+    /// A rule, a link or a state's closure gave a negative or NaN cost.
+    #[error("the step from {from} to {to} costs {cost}, but a cost must be 0 or more")]
+    #[non_exhaustive]
+    InvalidCost {
+        /// Where the step starts.
+        from: Pos,
+        /// Where it ends.
+        to: Pos,
+        /// The rule's answer.
+        cost: f64,
+    },
+
+    /// A rule gave less than the `min_cost` of [`AStar`](crate::AStar).
+    #[error(
+        "the step from {from} to {to} costs {cost} for each unit of length, which is below the \
+         min_cost of {min_cost} given to AStar"
+    )]
+    #[non_exhaustive]
+    CostBelowMinimum {
+        /// Where the step starts.
+        from: Pos,
+        /// Where it ends.
+        to: Pos,
+        /// The rule's answer.
+        cost: f64,
+        /// The bound that it breaks.
+        min_cost: f64,
+    },
+
+    /// A total cost is too large for an `f64`.
+    #[error("the total cost overflows to infinity at {pos}")]
+    #[non_exhaustive]
+    CostOverflow {
+        /// The cell whose cost overflows.
+        pos: Pos,
+    },
+
+    /// The `min_cost` of [`AStar`](crate::AStar) is negative, infinite or NaN.
+    #[error("min_cost is {min_cost}, but it must be finite and 0 or more")]
+    #[non_exhaustive]
+    InvalidMinCost {
+        /// The bound given.
+        min_cost: f64,
+    },
+
+    /// A `max_cost` is NaN.
+    #[error("max_cost is NaN")]
+    InvalidMaxCost,
+
+    /// A search with state reached more pairs of a cell and a state than
+    /// [`max_states`](crate::WithState::max_states) allows.
+    #[error(
+        "the search reached more than {max_states} states: make the state repeat, set a limit, or \
+         raise max_states"
+    )]
+    #[non_exhaustive]
+    TooManyStates {
+        /// The bound that was passed.
+        max_states: usize,
+    },
+
+    /// A seed's value is NaN or infinite.
+    #[error("the seed at {pos} is {value}, but a seed must be finite")]
+    #[non_exhaustive]
+    InvalidSeed {
+        /// Where the seed is.
+        pos: Pos,
+        /// Its value.
+        value: f64,
+    },
+
+    /// [`Moves::cell_size`](crate::Moves::cell_size) was given a size that it cannot honour.
+    #[error("cells cannot be {height} high and {width} wide: {reason}")]
+    #[non_exhaustive]
+    InvalidCellSize {
+        /// The height given.
+        height: f64,
+        /// The width given.
+        width: f64,
+        /// What is wrong with them.
+        reason: &'static str,
+    },
+
+    /// [`Path::smooth`](crate::Path::smooth) met a step that is no clear, straight line.
+    #[error("the path cannot be smoothed: its step from {from} to {to} {reason}")]
+    #[non_exhaustive]
+    CannotSmooth {
+        /// Where the step starts.
+        from: Pos,
+        /// Where it ends.
+        to: Pos,
+        /// What is wrong with it.
+        reason: &'static str,
+    },
+
+    /// A [`PendingPath`](crate::PendingPath) or a repair was given a grid of another size than the
+    /// search began on.
+    #[error(
+        "the search began on a grid of {} rows and {} columns, but this one has {} and {}",
+        expected.0, expected.1, found.0, found.1
+    )]
+    #[non_exhaustive]
+    WrongGrid {
+        /// The rows and columns of the first grid.
+        expected: (usize, usize),
+        /// Those of this one.
+        found: (usize, usize),
+    },
+
+    /// A field was given to an engine that cannot repair it.
+    #[error("the field cannot be repaired: {reason}")]
+    #[non_exhaustive]
+    CannotRepair {
+        /// How it was made.
+        reason: &'static str,
+    },
+
+    /// The offsets given to [`Moves::offsets`](crate::Moves::offsets) do not make a set of moves.
+    #[error("invalid offsets: {reason}")]
+    #[non_exhaustive]
+    InvalidOffsets {
+        /// What is wrong with them.
+        reason: &'static str,
+    },
+
+    /// Hexes wrap across their staggered rows or columns only if there is an even number of them.
+    #[error("a hex board cannot wrap around an odd number of {lines}, and this one has {count}")]
+    #[non_exhaustive]
+    OddHexWrap {
+        /// How many there are.
+        count: usize,
+        /// `"rows"` or `"columns"`.
+        lines: &'static str,
+    },
+
+    /// A [`Router`](crate::Router) or a [`Fleet`](crate::Fleet) was given moves or a cell size that it does not have.
+    #[error(
+        "unsupported cell size or moves: a Router takes only plain Moves::FOUR or Moves::EIGHT, so use \
+         CostRouter or AStar for a cell_size or for other moves. A Fleet takes no leaps or wrapping"
+    )]
+    UnsupportedMoves,
+
+    /// A [`CostRouter`](crate::CostRouter) or a [`Fleet`](crate::Fleet) was given a link that goes only one way.
+    #[error(
+        "the link from {from} to {to} goes one way, but those of a router or a fleet must be \
+         both_ways: use AStar for one-way links"
+    )]
+    #[non_exhaustive]
+    OneWayLink {
+        /// Where the link starts.
+        from: Pos,
+        /// Where it leads.
+        to: Pos,
+    },
+
+    /// An agent would start on a wall.
+    #[cfg(feature = "fleet")]
+    #[error("an agent cannot start at {pos}, which is a wall")]
+    #[non_exhaustive]
+    StartOnWall {
+        /// The wall.
+        pos: Pos,
+    },
+
+    /// An agent stands where another would start, or where a wall would go.
+    #[cfg(feature = "fleet")]
+    #[error("the cell at {pos} is occupied by {agent}")]
+    #[non_exhaustive]
+    Occupied {
+        /// The cell.
+        pos: Pos,
+        /// The agent that is on it.
+        agent: Agent,
+    },
+
+    /// An agent is not in the fleet.
+    #[cfg(feature = "fleet")]
+    #[error("{agent} is not in the fleet: it has been removed, or was never added")]
+    #[non_exhaustive]
+    UnknownAgent {
+        /// The agent given.
+        agent: Agent,
+    },
+
+    /// [`Fleet::plan`](crate::Fleet::plan) found neither a schedule nor a proof that there is none.
+    #[cfg(feature = "fleet")]
+    #[error("no plan was found in {tries} tries, though there may be one: {reason}")]
+    #[non_exhaustive]
+    OutOfTries {
+        /// How many it made.
+        tries: usize,
+        /// Why it made no more.
+        reason: &'static str,
+    },
+
+    /// A [`Schedule`](crate::Schedule) does not suit the fleet as it is now.
+    #[cfg(feature = "fleet")]
+    #[error("the schedule is from another fleet, or this one has changed: {agent} {reason}")]
+    #[non_exhaustive]
+    WrongSchedule {
+        /// The first agent that it does not suit.
+        agent: Agent,
+        /// What is wrong with that agent's part.
+        reason: &'static str,
+    },
+
+    /// A picture would have no pixels, or more than 2²⁶.
+    #[error("a picture of {width} by {height} pixels cannot be drawn: it must have from 1 to 2^26")]
+    #[non_exhaustive]
+    PictureSize {
+        /// Its width in pixels.
+        width: u64,
+        /// Its height in pixels.
+        height: u64,
+    },
+
+    /// A Moving AI file breaks its format.
+    #[error("line {line}, column {column}: {cause}")]
+    #[non_exhaustive]
+    Malformed {
+        /// The line at fault.
+        line: usize,
+        /// The column at fault.
+        column: usize,
+        /// What is wrong there.
+        cause: String,
+    },
+}

@@ -1,0 +1,3 @@
+//! Tests of fleets.
+
+mod api;

@@ -1,0 +1,46 @@
+//! The order in which waiting blocks are settled: a binary heap, least key first.
+//!
+//! An entry is never changed or removed early. A block whose key falls is pushed again, and the old
+//! entry is skipped when it comes up.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use crate::search::ordered_bits;
+
+pub(super) type BlockHeap = BinaryHeap<Reverse<WaitingBlock>>;
+
+/// A key in the high half, and in the low half a slot with its bits inverted. So of blocks whose keys tie, the one
+/// that was touched last comes first. It is the nearest to the goal.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct WaitingBlock(i128);
+
+/// The low bits of a key that do not count in the order of the blocks.
+#[derive(Clone, Copy)]
+pub(super) struct IgnoredBits(i64);
+
+impl IgnoredBits {
+    /// A field keeps its keys whole. Past a soft wall they are huge, and differ only in their lowest bits.
+    pub const NONE: Self = Self(0);
+
+    /// A search for goals lets keys tie if they differ only by rounding. This leaves 28 bits of the mantissa.
+    pub const ROUNDING: Self = Self((1 << 24) - 1);
+}
+
+impl WaitingBlock {
+    #[inline]
+    pub fn new(key: f64, slot: usize, ignored: IgnoredBits) -> Self {
+        Self(i128::from(ordered_bits(key) | ignored.0) << 64 | i128::from(!(slot as u64)))
+    }
+
+    /// No entry with this key comes later.
+    #[inline]
+    pub fn last_with(key: f64, ignored: IgnoredBits) -> Self {
+        Self::new(key, 0, ignored)
+    }
+
+    #[inline]
+    pub fn slot(self) -> usize {
+        !(self.0 as u64) as usize
+    }
+}

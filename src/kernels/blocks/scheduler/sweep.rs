@@ -1,0 +1,150 @@
+//! The main loop of a search by blocks.
+//!
+//! It takes the next waiting block, has the kernel settle it, and then checks the block's goals and
+//! follows its far edges. Reaching a goal does not end the search, since another block may still hold a
+//! shorter way. It lowers the cutoff, and the search ends when no block waits under a lower key.
+
+use std::task::Poll;
+
+use super::{BlockKernel, GaveUp, TouchedBlocks};
+use crate::grid::{BLOCK, Layout, Pos, Tiling};
+use crate::kernels::Block;
+use crate::search::{BorderHeuristic, CellStep, Goals, Graph, Query, Until};
+
+/// A search by blocks. It borrows nothing, so it can pause.
+pub(crate) struct Sweep<K: BlockKernel> {
+    pub kernel: K,
+    pub blocks: TouchedBlocks<K>,
+    /// The greatest distance that counts as reached. It falls when a goal is found.
+    pub limit: f64,
+    /// How many of the query's roots are in their blocks.
+    roots_added: usize,
+}
+
+impl<K: BlockKernel> Sweep<K> {
+    pub fn new(kernel: K, layout: Layout, query: Query<'_>) -> Self {
+        Self {
+            kernel,
+            blocks: TouchedBlocks::new(layout, query),
+            limit: query.limit,
+            roots_added: 0,
+        }
+    }
+
+    /// Settles up to `budget` blocks.
+    pub fn advance(
+        &mut self,
+        graph: &Graph<'_>,
+        query: Query<'_>,
+        heuristic: &dyn BorderHeuristic,
+        budget: usize,
+    ) -> Result<Poll<()>, GaveUp> {
+        while self.roots_added < query.roots.len() {
+            self.blocks.store.grow_early().ok_or(GaveUp::OutOfMemory)?;
+            self.roots_added += self.add_row_of_roots(query, self.roots_added, heuristic);
+        }
+        for _ in 0..budget {
+            let Some(visit) = self.blocks.pop() else {
+                return Ok(Poll::Ready(()));
+            };
+            self.blocks.store.grow_early().ok_or(GaveUp::OutOfMemory)?;
+            self.kernel.settle(graph, &mut self.blocks, visit, heuristic)?;
+            if !self.blocks.status(visit.slot).is_visited {
+                self.end_first_visit(graph, query.goals, visit.slot)?;
+            }
+            self.check_goals(visit.slot, query.until);
+            self.follow_nonlocal_edges(visit.slot, heuristic);
+        }
+        Ok(Poll::Pending)
+    }
+
+    /// The goals that are within the limit, in ascending order. Once the search has ended, they are
+    /// the nearest.
+    pub fn goals(&self) -> Vec<u32> {
+        let TouchedBlocks { layout, ref store, ref scratch, .. } = self.blocks;
+        let distance = |goal: Pos| store.get(Tiling::of(layout).index(goal)).distance(goal);
+        // An infinite limit must not let in the goals that were never reached.
+        let limit = self.limit.min(f64::MAX);
+        let reached = scratch.survey.goals.iter().filter(|&&goal| distance(goal) <= limit);
+        let mut goals: Vec<u32> = reached.map(|&goal| layout.index(goal) as u32).collect();
+        goals.sort_unstable();
+        goals
+    }
+
+    /// The cells that the far edges of the visited blocks lead to.
+    pub fn heads(&self) -> impl Iterator<Item = u32> {
+        self.blocks.scratch.survey.nonlocal_edges.iter().map(|edge| edge.head)
+    }
+
+    /// Adds the root numbered `first_root`, and those after it that are in the same row of the same
+    /// block. Returns how many that is.
+    #[inline(always)]
+    fn add_row_of_roots(
+        &mut self,
+        query: Query<'_>,
+        first_root: usize,
+        heuristic: &dyn BorderHeuristic,
+    ) -> usize {
+        let layout = self.blocks.layout;
+        let pos = layout.pos(query.roots[first_root] as usize);
+        let first_cell = Pos::new(pos.row, pos.col / BLOCK * BLOCK);
+        let row_start = layout.index(first_cell);
+        let row_end = (row_start + BLOCK.min(layout.cols - first_cell.col)) as u32;
+        let count = query.roots[first_root..].iter().take_while(|&&root| root < row_end).count();
+        let offers = (first_root..first_root + count)
+            .map(|nth| (query.roots[nth] as usize - row_start, query.seed(nth)));
+
+        let slot = self.blocks.slot(pos);
+        let (block, pending) = self.blocks.get_mut(slot);
+        let key = self.kernel.lower(block, pending, first_cell, offers, heuristic);
+        self.blocks.wake(slot, key);
+        count
+    }
+
+    /// Lists a block's goals and far edges, and marks it as visited.
+    #[inline(always)]
+    fn end_first_visit(
+        &mut self,
+        graph: &Graph<'_>,
+        goals: Goals<'_>,
+        slot: usize,
+    ) -> Result<(), GaveUp> {
+        let scratch = &mut *self.blocks.scratch;
+        let status = &mut scratch.statuses[slot];
+        status.surveyed = scratch.survey.add_block(graph, goals, status.origin)?;
+        status.is_visited = true;
+        Ok(())
+    }
+
+    /// Lowers the limit and the cutoff to suit the nearest goal that has been reached in a block.
+    #[inline]
+    fn check_goals(&mut self, slot: usize, until: Until) {
+        let TouchedBlocks { store, scratch, cutoff, .. } = &mut self.blocks;
+        for nth in scratch.statuses[slot].surveyed.goals.clone() {
+            let distance = store.items[slot].distance(scratch.survey.goals[nth as usize]);
+            if distance <= self.limit && distance < f64::INFINITY {
+                let wants_ties = until != Until::OneGoal;
+                let farthest_wanted = match until {
+                    Until::NearestGoals(precision) => precision.upper_bound(distance),
+                    Until::OneGoal | Until::Exhausted => distance,
+                };
+                self.limit = self.limit.min(farthest_wanted);
+                *cutoff = K::cutoff(self.limit, wants_ties);
+            }
+        }
+    }
+
+    /// Offers a distance to the far end of each far edge out of a block.
+    #[inline]
+    fn follow_nonlocal_edges(&mut self, slot: usize, heuristic: &dyn BorderHeuristic) {
+        let blocks = &mut self.blocks;
+        for nth in blocks.status(slot).surveyed.nonlocal_edges.clone() {
+            let CellStep { tail, head, cost, .. } =
+                blocks.scratch.survey.nonlocal_edges[nth as usize];
+            let tail = blocks.layout.pos(tail as usize);
+            let head = blocks.layout.pos(head as usize);
+            let distance = blocks.store.items[slot].distance(tail) + cost;
+            blocks.offer(&self.kernel, head, distance, heuristic);
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! The rule's answers for a whole grid, as one byte a cell. A cell's *entries* have bit `n` set if
+//! the search may enter it in direction `n`.
+//!
+//! Asking about one move for a whole row at a time lets the compiler vectorise ordinary closures,
+//! and leaves the flood with no branches on the rule.
+
+use fearless_simd::{prelude::*, u8x16};
+
+use crate::grid::Pos;
+use crate::moves::{Board, Corners};
+use crate::search::{Graph, StepKind};
+use crate::support::with_simd;
+
+/// The cells in a vector.
+const RUN: usize = 16;
+
+/// For boards of adjacent moves. A move across a wrapping edge is recorded both in the cell that
+/// it enters and in the fringe cell that it would enter if the board went on.
+pub(crate) fn entries(graph: &Graph<'_>) -> Vec<u8> {
+    let Board { layout, ref moves, .. } = graph.board;
+    // The last vector of a row may overhang the fringe.
+    let mut entries = vec![0; layout.len() + RUN];
+    for row in 0..layout.rows {
+        for direction in 0..moves.count() {
+            read_row(graph, row, direction, &mut entries[layout.row(row)]);
+        }
+    }
+    if moves.corners() != Corners::Squeeze {
+        apply_corners(&graph.board, &mut entries);
+    }
+    if moves.wrap.is_some() {
+        add_seams(graph, &mut entries);
+    }
+    entries.truncate(layout.len());
+    entries
+}
+
+/// Sets the bit of a direction in each cell of a row that the search may enter by that move.
+fn read_row(graph: &Graph<'_>, row: usize, direction: usize, entries: &mut [u8]) {
+    let board = &graph.board;
+    let (down, right) = board.heading_offset(direction);
+    // Only these cells have a cell behind them.
+    let cols = usize::from(right > 0)..board.layout.cols - usize::from(right < 0);
+    let first = Pos::new(row, cols.start).shifted((-down, -right));
+    if board.layout.contains(first) {
+        // The exits of the cells behind are these cells' entries.
+        graph.mark_exits_in_row(first, board.orient(direction), direction, &mut entries[cols]);
+    }
+}
+
+/// Clears each diagonal whose corner rule fails, judging by the straight moves around it.
+fn apply_corners(board: &Board, entries: &mut [u8]) {
+    let layout = board.layout;
+    let corners = board.moves.corners();
+    // A row is overwritten only when all of it has been judged.
+    let mut kept = vec![[0; RUN]; layout.cols.div_ceil(RUN)];
+    with_simd!(simd => for row in (0..layout.rows).map(|row| layout.row(row)) {
+        for (start, kept) in row.clone().step_by(RUN).zip(&mut kept) {
+            let run = u8x16::from_slice(simd, &entries[start..][..RUN]);
+            // These are entries, not exits, so a route is traced from its end: the other leg is an entry
+            // of the cell behind. Both routes are judged alike, so their order does not matter.
+            let mut beside = [run; 4];
+            for (leg, beside) in beside.iter_mut().enumerate() {
+                let behind = start.wrapping_add_signed(-layout.delta(board.heading_offset(leg)));
+                *beside = u8x16::from_slice(simd, &entries[behind..][..RUN]);
+            }
+            corners.restrict(run, beside).store_array(kept);
+        }
+        entries[row].copy_from_slice(&kept.as_flattened()[..layout.cols]);
+    });
+}
+
+/// Adds the moves across wrapping edges, which reading by rows leaves out. For a border cell's other
+/// moves, both writes set a bit that is set already.
+fn add_seams(graph: &Graph<'_>, entries: &mut [u8]) {
+    let layout = graph.board.layout;
+    for index in layout.border().filter(|&index| graph.is_open(index as u32)) {
+        graph.for_each_step(index as u32, |step| {
+            if let StepKind::Move(direction) = step.kind {
+                let delta = layout.delta(graph.board.heading_offset(direction.into()));
+                entries[step.head as usize] |= 1 << direction;
+                entries[index.wrapping_add_signed(delta)] |= 1 << direction;
+            }
+        });
+    }
+}

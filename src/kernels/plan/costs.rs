@@ -1,0 +1,280 @@
+//! Chooses the kernel for costs.
+//!
+//! A search that may prove short starts in the best-first loop, which asks the rule least. If it
+//! outgrows its trial there, it starts again in blocks; and if they give up, once more cell by cell.
+//! The choice depends on counts of work, never on time, so every machine finds the same path.
+
+use std::task::Poll;
+
+use crate::Error;
+use crate::grid::BLOCK;
+use crate::kernels::blocks::{CostKernel, CostSettings, GaveUp, MAX_COST, Sweep};
+use crate::kernels::{
+    Found, Store, Tracing, Tree, assign_remaining_parents, blocks, trace_in_blocks,
+};
+use crate::rules::CostModel;
+use crate::search::{BestFirst, CellLabels, Graph, Heuristic, OpenGround, Output, Query, Until};
+use crate::support::{QuickMap, event};
+use crate::tuning::{
+    COST_TRIAL_CELLS, EXPANSIONS_PER_GROWTH, LEAST_CACHE_BYTES, MAX_CACHE_BYTES, NEAR_STEPS,
+    PATH_CACHE_FACTOR, SPARE_WORK, TRIAL_EXTENSION,
+};
+
+/// How much work each kernel may do before the next takes over. Tests force kernels through it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct CostPlan {
+    /// The cells that a search which may prove short expands before it turns to blocks.
+    pub trial_cells: usize,
+    /// `None` to use only the best-first loop.
+    pub blocks: Option<CostSettings>,
+}
+
+impl CostPlan {
+    pub const DEFAULT_BLOCKS: CostSettings = CostSettings {
+        spare_work: SPARE_WORK,
+        cache_bytes: LEAST_CACHE_BYTES,
+        is_grid_fixed: true,
+        solver: blocks::costs::solver::solver_for,
+    };
+
+    pub fn new() -> Self {
+        Self { trial_cells: COST_TRIAL_CELLS, blocks: Some(Self::DEFAULT_BLOCKS) }
+    }
+
+    /// For a search that pauses while the grid may be edited.
+    pub fn for_a_changing_grid() -> Self {
+        Self {
+            blocks: Some(CostSettings { is_grid_fixed: false, ..Self::DEFAULT_BLOCKS }),
+            ..Self::new()
+        }
+    }
+
+    pub fn run(self, graph: &Graph<'_>, query: Query<'_>) -> Result<Found, Error> {
+        let mut search = CostSearch::new(self, graph, query);
+        while search.advance(graph, query, usize::MAX)?.is_pending() {}
+        match search.finish(graph, query, Tracing::Exact) {
+            Some(found) => Ok(found),
+            // The best-first loop records parents as it goes, and so needs no answer twice.
+            None => {
+                event!(
+                    "costs: starting again cell by cell, since the rule has changed its answers"
+                );
+                Self { blocks: None, ..self }.run(graph, query)
+            }
+        }
+    }
+
+    /// Searches cell by cell, unless that takes more than `budget` cells.
+    pub fn run_within(
+        self,
+        graph: &Graph<'_>,
+        query: Query<'_>,
+        budget: usize,
+    ) -> Result<Option<Found>, Error> {
+        let mut search = CostSearch::new(Self { blocks: None, ..self }, graph, query);
+        let is_done = search.advance(graph, query, budget)?.is_ready();
+        Ok(if is_done { search.finish(graph, query, Tracing::Exact) } else { None })
+    }
+
+    /// How many cells a search may expand before it turns to blocks.
+    fn trial_length(self, graph: &Graph<'_>, query: Query<'_>) -> usize {
+        let board = &graph.board;
+        let is_near = |goals| {
+            // At this rate the shortest step costs 1, so the bound counts steps.
+            let steps = OpenGround::new(board, goals, 1.0 / board.moves.shortest_step());
+            query
+                .roots
+                .iter()
+                .any(|&root| steps.at(|| board.layout.pos(root as usize)) <= NEAR_STEPS)
+        };
+        // A block of entry costs asks the rule only once a cell, and a uniform range has a known size.
+        // Blocks then waste little, so even the long trial is short.
+        let suits_blocks = match graph.cost_model {
+            CostModel::EntryCosts => !board.backward,
+            CostModel::Uniform => query.until == Until::Exhausted,
+            CostModel::General => graph.has_only_walls,
+        };
+        let short = self.trial_cells.min(TRIAL_EXTENSION);
+        let long = if suits_blocks { short } else { self.trial_cells };
+        match query.goals.listed() {
+            _ if query.roots.len() > long => 0,
+            // A closure may pick a goal anywhere.
+            None => long,
+            Some(goals @ [_, ..]) if is_near(goals) => long,
+            // Far goals, with a heuristic that may lead straight to them.
+            Some([_, ..]) if graph.min_rate > 0.0 => short,
+            // Nothing aims the search, so only a limit or a lack of roots is likely to keep it short.
+            _ if query.limit < f64::INFINITY || query.roots.is_empty() => long,
+            _ => 0,
+        }
+    }
+}
+
+/// A search for costs. It borrows nothing, so it can pause; every call must give it the same query.
+pub(crate) struct CostSearch {
+    heuristic: OpenGround,
+    stage: Stage,
+}
+
+enum Stage {
+    Cells { search: BestFirst<CellLabels<f64>>, trial: Option<Trial> },
+    Blocks(Box<Sweep<CostKernel>>),
+}
+
+/// What is left of a search's time in the best-first loop.
+struct Trial {
+    cells_left: usize,
+    /// How near the goals the search was when the trial began or was last extended.
+    least_h: f64,
+    /// For the blocks that follow it.
+    settings: CostSettings,
+}
+
+impl CostSearch {
+    pub fn new(plan: CostPlan, graph: &Graph<'_>, query: Query<'_>) -> Self {
+        let heuristic = OpenGround::towards(graph, query.goals);
+        let are_seeds_in_range = query.seeds.iter().all(|seed| seed.abs() < MAX_COST);
+        let settings = plan.blocks.filter(|_| blocks::fit(&graph.board) && are_seeds_in_range);
+        let trial = settings.map(|settings| Trial {
+            cells_left: plan.trial_length(graph, query),
+            least_h: f64::INFINITY,
+            settings,
+        });
+        let stage = match trial {
+            Some(Trial { cells_left: 0, settings, .. }) => Stage::blocks(graph, query, settings),
+            trial => Stage::cells(graph, query, &heuristic, trial),
+        };
+        Self { heuristic, stage }
+    }
+
+    /// Does about `budget` cells of work, and at least some.
+    pub fn advance(
+        &mut self,
+        graph: &Graph<'_>,
+        query: Query<'_>,
+        budget: usize,
+    ) -> Result<Poll<()>, Error> {
+        let Self { heuristic, stage } = self;
+        let mut budget = budget.max(1);
+        while budget > 0 {
+            match stage {
+                Stage::Cells { search, trial } => {
+                    let cells = trial.as_ref().map_or(budget, |trial| trial.cells_left.min(budget));
+                    let cells = cells.min(EXPANSIONS_PER_GROWTH);
+                    search.labels.grow_early().ok_or_else(|| graph.board.layout.too_large())?;
+                    let is_goal = |_: &_, node| query.goals.contains(node);
+                    if search.advance(&mut &*graph, heuristic, is_goal, cells)?.is_ready() {
+                        return Ok(Poll::Ready(()));
+                    }
+                    budget -= cells;
+                    if let Some(trial) = trial
+                        && !trial.goes_on(graph, cells, search.least_h)
+                    {
+                        event!(
+                            "costs: the trial has stopped making headway, after reaching {} cells",
+                            search.reached
+                        );
+                        *stage = Stage::blocks(graph, query, trial.settings);
+                    }
+                }
+                Stage::Blocks(sweep) => {
+                    let visits = budget.div_ceil(BLOCK * BLOCK);
+                    match sweep.advance(
+                        graph,
+                        query,
+                        query.block_heuristic.unwrap_or(heuristic),
+                        visits,
+                    ) {
+                        Ok(progress) => return Ok(progress),
+                        Err(GaveUp::OutOfMemory) => return Err(graph.board.layout.too_large()),
+                        // With no trial, the best-first loop runs to the end. It reports any bad cost.
+                        Err(reason) => {
+                            event!("costs: blocks gave up: {reason:?}");
+                            *stage = Stage::cells(graph, query, heuristic, None);
+                        }
+                    }
+                    break;
+                }
+            }
+        }
+        Ok(Poll::Pending)
+    }
+
+    /// The result, once `advance` is ready. Blocks name parents only in a field, so a path is traced by
+    /// asking the rule again. `None` if that finds no parent, since the rule's answers have changed.
+    pub fn finish(self, graph: &Graph<'_>, query: Query<'_>, tracing: Tracing) -> Option<Found> {
+        let sweep = match self.stage {
+            Stage::Cells { search, .. } => {
+                return Some(Found::in_labels(
+                    &graph.board,
+                    query,
+                    search.labels,
+                    Store::CostLabels,
+                    search.goals,
+                ));
+            }
+            Stage::Blocks(sweep) => *sweep,
+        };
+        let goals = sweep.goals();
+        let limit = sweep.limit.min(f64::MAX);
+        let mut blocks = sweep.into_blocks(graph);
+        let nonlocal_parents = match query.output {
+            Output::Tree => assign_remaining_parents(graph, &mut blocks, query)?,
+            Output::Path | Output::Distances => QuickMap::default(),
+        };
+        let traced = match goals.first().map(|&goal| graph.board.layout.pos(goal as usize)) {
+            Some(goal) => Some(trace_in_blocks(&graph.reversed(), &blocks, query, goal, tracing)?),
+            None => None,
+        };
+        let store = Store::CostBlocks { blocks, limit };
+        let mut tree = Tree::new(&graph.board, store);
+        tree.nonlocal_parents = nonlocal_parents;
+        Some(Found::in_tree(tree, goals, traced))
+    }
+}
+
+impl Stage {
+    fn cells(
+        graph: &Graph<'_>,
+        query: Query<'_>,
+        heuristic: &OpenGround,
+        trial: Option<Trial>,
+    ) -> Self {
+        let layout = graph.board.layout;
+        event!(
+            "costs: searching cell by cell{}",
+            if trial.is_some() { ", as a trial" } else { "" }
+        );
+        let mut search = BestFirst::new(CellLabels::new(layout), query.until, query.limit);
+        for (root, seed) in query.seeded_roots() {
+            search.add_root(root, seed, heuristic.at(|| layout.pos(root as usize)));
+        }
+        let trial = trial.map(|trial| Trial { least_h: search.least_h, ..trial });
+        Self::Cells { search, trial }
+    }
+
+    fn blocks(graph: &Graph<'_>, query: Query<'_>, settings: CostSettings) -> Self {
+        let layout = graph.board.layout;
+        event!("costs: searching in blocks");
+        let is_field = query.output == Output::Tree;
+        let least_bytes = settings.cache_bytes * if is_field { 1 } else { PATH_CACHE_FACTOR };
+        let cache_bytes = least_bytes.max(layout.len()).min(MAX_CACHE_BYTES);
+        let kernel = CostKernel::new(graph, CostSettings { cache_bytes, ..settings }, is_field);
+        Self::Blocks(Box::new(Sweep::new(kernel, layout, query)))
+    }
+}
+
+impl Trial {
+    /// Counts `cells` that were expanded, which have brought the search to `least_h`. Returns whether the
+    /// trial has cells left, after any extension that it has earned.
+    fn goes_on(&mut self, graph: &Graph<'_>, cells: usize, least_h: f64) -> bool {
+        self.cells_left -= cells;
+        let least_step = graph.min_rate * graph.board.moves.shortest_step();
+        let has_come_nearer = least_h < self.least_h - least_step * (TRIAL_EXTENSION / 2) as f64;
+        if self.cells_left == 0 && has_come_nearer {
+            self.cells_left = TRIAL_EXTENSION;
+            self.least_h = least_h;
+        }
+        self.cells_left > 0
+    }
+}

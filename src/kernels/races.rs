@@ -1,0 +1,78 @@
+//! Searches whose choice of kernel is forced, for the benchmark `kernels`.
+
+use crate::grid::{Grid, Pos};
+use crate::kernels::{CostPlan, StepPlan};
+use crate::moves::{Board, Moves};
+use crate::rules::{ByTerrain, CostRule, Reader, RuleReader, Uniform};
+use crate::search::{Goals, Graph, Query};
+
+/// Which kernels a search may use.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Kernels {
+    /// Whichever the plan chooses.
+    AsChosen,
+    /// Only the FIFO loop or the best-first loop.
+    CellByCell,
+    /// Only the flood, which serves steps.
+    Flood,
+}
+
+/// The steps from the top left cell to all the others, four ways, added up.
+pub fn total_steps(open: &Grid<bool>, kernels: Kernels) -> f64 {
+    let plan = match kernels {
+        Kernels::AsChosen => StepPlan::new(),
+        Kernels::CellByCell => {
+            StepPlan { scans_per_block: None, flood_share: None, ..StepPlan::new() }
+        }
+        Kernels::Flood => {
+            StepPlan { scans_per_block: None, flood_share: Some(usize::MAX), ..StepPlan::new() }
+        }
+    };
+    let reader = RuleReader::new(open, &Uniform(ByTerrain));
+    let graph = graph_of(&reader, Moves::FOUR);
+    let tree =
+        plan.run(&graph, Query::field(&[top_left(open)], f64::INFINITY)).unwrap().into_tree();
+    tree.store.to_steps(open.layout(), 0).into_iter().map(f64::from).sum()
+}
+
+/// The costs from the top left cell to all the others, added up.
+pub fn total_cost<T>(
+    grid: &Grid<T>,
+    rule: &impl CostRule<T>,
+    moves: Moves,
+    kernels: Kernels,
+) -> f64 {
+    let reader = RuleReader::new(grid, rule);
+    let found = cost_plan(kernels)
+        .run(&graph_of(&reader, moves), Query::field(&[top_left(grid)], f64::INFINITY));
+    found.unwrap().into_tree().store.to_costs(grid.layout(), 0.0).into_iter().sum()
+}
+
+/// The cost of the cheapest path between two `ends`, eight ways.
+pub fn path_cost<T>(
+    grid: &Grid<T>,
+    rule: &impl CostRule<T>,
+    min_cost: f64,
+    ends: [Pos; 2],
+    kernels: Kernels,
+) -> f64 {
+    let reader = RuleReader::new(grid, rule);
+    let mut graph = graph_of(&reader, Moves::EIGHT);
+    graph.set_min_cost(min_cost);
+    let [from, to] = ends.map(|pos| [grid.layout().index(pos) as u32]);
+    let query = Query::path(&from, Goals::Listed(&to), f64::INFINITY);
+    cost_plan(kernels).run(&graph, query).unwrap().into_path().unwrap().cost
+}
+
+fn cost_plan(kernels: Kernels) -> CostPlan {
+    let plan = CostPlan::new();
+    CostPlan { blocks: plan.blocks.filter(|_| kernels == Kernels::AsChosen), ..plan }
+}
+
+pub(crate) fn graph_of(reader: &dyn Reader, moves: Moves) -> Graph<'_> {
+    Graph::new(Board { layout: reader.layout(), moves, backward: false }, reader)
+}
+
+pub(crate) fn top_left<T>(grid: &Grid<T>) -> u32 {
+    grid.layout().index(Pos::new(0, 0)) as u32
+}

@@ -1,0 +1,207 @@
+//! Parents that blocks did not record, found afterwards by asking the rule.
+//!
+//! An edge is *tight* if it leads to its cell at no loss. A tight edge from a nearer cell is a
+//! parent. A cell with none lies on a *plateau*, where steps cost 0 or are lost in rounding beside a
+//! huge total. Tight edges there form cycles, so plateaus are crossed breadth first.
+
+use std::convert::Infallible;
+use std::ops::ControlFlow;
+use std::task::Poll;
+
+use super::TracedPath;
+use super::tree::recorded_parent;
+use crate::grid::{Layout, Pos, Tiling};
+use crate::kernels::{Block, CostBlock};
+use crate::search::{CellLabels, CellStep, Edge, Fifo, Graph, Query, Space};
+use crate::support::{Sparse, trace};
+
+/// Whether an edge that costs `cost` leads from a node at the distance `from` to one at `to`, at no loss.
+#[inline(always)]
+pub(crate) fn is_tight(from: f64, cost: f64, to: f64) -> bool {
+    from + cost <= to
+}
+
+/// The straightest tight edge from a nearer cell to the one at `pos`. `reverse` is the graph that
+/// was searched, turned round, so the parent is the step's far end.
+#[inline(always)]
+pub(crate) fn parent_step(
+    reverse: &Graph<'_>,
+    distance: impl Fn(Pos) -> f64,
+    pos: Pos,
+) -> Option<CellStep> {
+    let here = distance(pos);
+    let is_parent = |head: Pos, cost: f64| {
+        let there = distance(head);
+        // One branch for both tests, since neither can be predicted.
+        (there < here) & is_tight(there, cost, here)
+    };
+    let take_if_parent = |head, step: CellStep| match is_parent(head, step.cost) {
+        true => ControlFlow::Break(step),
+        false => ControlFlow::Continue(()),
+    };
+    reverse.try_steps_where(pos, is_parent, take_if_parent).break_value()
+}
+
+/// The same in blocks of costs, where most of a cell's neighbours are found in its own block.
+#[inline(always)]
+pub(super) fn parent_step_in(
+    reverse: &Graph<'_>,
+    blocks: &Sparse<CostBlock>,
+    pos: Pos,
+) -> Option<CellStep> {
+    let tiling = Tiling::of(reverse.board.layout);
+    let home = blocks.get(tiling.index(pos));
+    let distance = |at| match Tiling::share_a_block(at, pos) {
+        true => home.distance(at),
+        false => blocks.get(tiling.index(at)).distance(at),
+    };
+    parent_step(reverse, distance, pos)
+}
+
+/// The space of the tight edges between cells at the same distance.
+pub(super) struct Plateaus<'a, F> {
+    pub graph: &'a Graph<'a>,
+    pub distance: F,
+}
+
+impl<F: Fn(u32) -> f64> Space for Plateaus<'_, F> {
+    type Error = Infallible;
+
+    fn expand(&mut self, node: u32, mut visit: impl FnMut(&Self, Edge)) -> Result<(), Infallible> {
+        let here = (self.distance)(node);
+        self.graph.for_each_step(node, |step| {
+            if is_tight(here, step.cost, here) && (self.distance)(step.head) == here {
+                visit(self, self.graph.edge(&step));
+            }
+        });
+        Ok(())
+    }
+}
+
+#[inline(always)]
+pub(super) fn cost_at(blocks: &Sparse<CostBlock>, layout: Layout, cell: u32) -> f64 {
+    let pos = layout.pos(cell as usize);
+    blocks.get(Tiling::of(layout).index(pos)).distance(pos)
+}
+
+/// How a path is traced through blocks.
+#[derive(Clone, Copy)]
+pub(crate) enum Tracing {
+    /// Along tight edges only.
+    Exact,
+    /// For a grid that may have been edited since it was searched. Where no edge is tight, the path goes
+    /// on to the neighbour with the least distance, by a step that need not be legal. It gives up on a
+    /// plateau of more cells than this.
+    Loose { plateau_budget: usize },
+}
+
+/// The path between `end` and a root, unless `tracing` finds none.
+#[inline(never)]
+pub(crate) fn trace_in_blocks(
+    reverse: &Graph<'_>,
+    blocks: &Sparse<CostBlock>,
+    query: Query<'_>,
+    end: Pos,
+    tracing: Tracing,
+) -> Option<TracedPath> {
+    // Most paths that need blocks are about this long.
+    const EXPECTED_STEPS: usize = 256;
+    let tracer = Tracer { reverse, blocks, query };
+    // The cells ahead on the plateau that is being crossed, the next one last.
+    let mut crossing = Vec::new();
+    let mut plateau_budget = match tracing {
+        Tracing::Exact => usize::MAX,
+        Tracing::Loose { plateau_budget } => plateau_budget,
+    };
+    let cells = trace(end, EXPECTED_STEPS, |pos| {
+        if crossing.is_empty() && !tracer.is_root(pos) {
+            match parent_step_in(reverse, blocks, pos) {
+                Some(step) => return Some(reverse.board.layout.pos(step.head as usize)),
+                None => match (tracer.cross_plateau(pos, &mut plateau_budget), tracing) {
+                    (Poll::Ready(Some(cells)), _) => crossing = cells,
+                    (Poll::Ready(None), Tracing::Loose { .. }) => {
+                        return tracer.least_distant_neighbor(pos);
+                    }
+                    (Poll::Ready(None), Tracing::Exact) | (Poll::Pending, _) => return None,
+                },
+            }
+        }
+        crossing.pop()
+    });
+    let root = *cells.last()?;
+    let cost = tracer.distance(end) - tracer.distance(root);
+    tracer.is_root(root).then_some(TracedPath { cells, cost })
+}
+
+struct Tracer<'a> {
+    reverse: &'a Graph<'a>,
+    blocks: &'a Sparse<CostBlock>,
+    query: Query<'a>,
+}
+
+impl Tracer<'_> {
+    #[inline(always)]
+    fn distance(&self, pos: Pos) -> f64 {
+        self.blocks.get(Tiling::of(self.reverse.board.layout).index(pos)).distance(pos)
+    }
+
+    /// A root whose seed was undercut has a parent like any other cell.
+    #[inline(always)]
+    fn is_root(&self, pos: Pos) -> bool {
+        let cell = self.reverse.board.layout.index(pos) as u32;
+        self.query
+            .roots
+            .binary_search(&cell)
+            .is_ok_and(|nth| self.query.seed(nth) == self.distance(pos))
+    }
+
+    /// Of the cells that a move or a link joins to `pos`, legal or not, the one with the least distance,
+    /// if that is less than its own.
+    fn least_distant_neighbor(&self, pos: Pos) -> Option<Pos> {
+        let board = &self.reverse.board;
+        let mut least = pos;
+        let mut consider = |neighbor| {
+            if self.distance(neighbor) < self.distance(least) {
+                least = neighbor;
+            }
+        };
+        for direction in 0..board.moves.count() {
+            if let Some(neighbor) = board.shift(pos, board.heading_offset(direction)) {
+                consider(neighbor);
+            }
+        }
+        for link in self.reverse.links().out_of_cell(pos) {
+            consider(link.head);
+        }
+        (least != pos).then_some(least)
+    }
+
+    #[inline(never)]
+    fn is_way_off_plateau(&self, cell: u32) -> bool {
+        let pos = self.reverse.board.layout.pos(cell as usize);
+        self.is_root(pos) || parent_step_in(self.reverse, self.blocks, pos).is_some()
+    }
+
+    /// The cells from the nearest way off a plateau up to, but without, `start`, if there is one. The
+    /// cells beyond `start` that it looks at are taken from `budget`, and it is pending if that runs out.
+    #[inline(never)]
+    fn cross_plateau(&self, start: Pos, budget: &mut usize) -> Poll<Option<Vec<Pos>>> {
+        let board = &self.reverse.board;
+        let layout = board.layout;
+        let is_way_off = |cell| self.is_way_off_plateau(cell);
+        let distance = |cell| cost_at(self.blocks, layout, cell);
+        let mut search = Fifo::new(CellLabels::new(layout), vec![layout.index(start) as u32]);
+        let plateaus = &mut Plateaus { graph: self.reverse, distance };
+        let with_start = budget.saturating_add(1);
+        let Ok(progress) =
+            search.advance(plateaus, |_, cell| is_way_off(cell), u32::MAX, with_start);
+        *budget = budget.saturating_sub(search.reached() - 1);
+        progress.map(|()| {
+            let way_off = *search.front.iter().find(|&&cell| is_way_off(cell))?;
+            let parent = |pos| recorded_parent(board, &search.visited, pos);
+            let mut cells = trace(layout.pos(way_off as usize), 0, parent);
+            cells.pop();
+            Some(cells)
+        })
+    }
+}

@@ -1,0 +1,174 @@
+//! A shortest-path tree: each reached cell's distance and parent, whichever kernel found them.
+
+use super::TracedPath;
+use crate::grid::{BLOCK, Grid, Pos, Tiling};
+use crate::kernels::{StepBlock, Store};
+use crate::moves::{Board, KING, opposite};
+use crate::search::{CellLabels, Labels, Length, Parent};
+use crate::support::{PAGE, QuickMap, Sparse, trace, trace_into};
+
+#[derive(Clone)]
+pub(crate) struct Tree {
+    pub board: Board,
+    pub store: Store,
+    /// By index, the parents that a direction cannot name.
+    pub nonlocal_parents: QuickMap<u32, u32>,
+    /// By index, the costs of the paths that [a huge seed hides](super::own_costs()).
+    pub own_costs: QuickMap<u32, f64>,
+}
+
+impl Tree {
+    /// Boxed, since a board is large enough for its copies to show in a short search.
+    #[inline]
+    pub fn new(board: &Board, store: Store) -> Box<Self> {
+        Box::new(Self {
+            board: board.clone(),
+            store,
+            nonlocal_parents: QuickMap::default(),
+            own_costs: QuickMap::default(),
+        })
+    }
+
+    #[inline]
+    pub fn get(&self, pos: Pos) -> Option<f64> {
+        self.store.get(self.board.layout, pos)
+    }
+
+    /// Calls `visit` with each reached cell, in reading order.
+    pub fn for_each_reached(&self, visit: &mut dyn FnMut(Pos)) {
+        let layout = self.board.layout;
+        self.store.for_each_distance(layout, |index, _| visit(layout.pos(index)));
+    }
+
+    /// The roots of a field that has no seeds, in ascending order.
+    pub fn roots(&self) -> Vec<u32> {
+        let layout = self.board.layout;
+        let mut roots = self.store.cells_at_zero(layout);
+        roots.retain(|&cell| self.parent(layout.pos(cell as usize)).is_none());
+        roots.sort_unstable();
+        roots
+    }
+
+    /// The cell one step nearer the roots than `pos`, which must have been reached.
+    pub fn parent(&self, pos: Pos) -> Option<Pos> {
+        let layout = self.board.layout;
+        let index = layout.index(pos);
+        let recorded = match &self.store {
+            Store::StepLabels(pages) => pages.get(index / PAGE)[index % PAGE].parent(),
+            Store::CostLabels(pages) => pages.get(index / PAGE)[index % PAGE].parent(),
+            Store::CostBlocks { blocks, .. } => {
+                blocks.get(Tiling::of(layout).index(pos)).parents[pos.row % BLOCK][pos.col % BLOCK]
+            }
+            // These kernels record no parents: any nearer cell with a move that leads here will do.
+            Store::Flooded { steps, entries } => {
+                return self
+                    .nearer_in_flood(steps, entries, pos)
+                    .or_else(|| self.nonlocal_parent(pos));
+            }
+            Store::StepBlocks { blocks, .. } => return self.parent_in_step_blocks(blocks, pos),
+        };
+        match recorded {
+            Parent::ELSEWHERE => self.nonlocal_parent(pos),
+            _ => self.board.behind(pos, recorded.direction()?),
+        }
+    }
+
+    /// The path between `end` and its root, if it was reached. Its cost leaves the root's seed out.
+    pub fn trace(&self, end: Pos) -> Option<TracedPath> {
+        let distance = self.get(end)?;
+        let cells = match &self.store {
+            // Tracing is much of such a search, so it is compiled for this store alone.
+            Store::StepBlocks { blocks, .. } => {
+                trace(end, distance as usize, |pos| self.parent_in_step_blocks(blocks, pos))
+            }
+            _ => trace(end, 0, |pos| self.parent(pos)),
+        };
+        let seed = self.get(*cells.last()?)?;
+        let own_cost = self.own_costs.get(&(self.board.layout.index(end) as u32));
+        Some(TracedPath { cells, cost: own_cost.copied().unwrap_or(distance - seed) })
+    }
+
+    /// The root that each cell's path leads to. Every cell is walked once.
+    pub fn root_of_each_cell(&self) -> Grid<Option<Pos>> {
+        let mut roots = Grid::filled(self.board.layout, None);
+        let mut walked = Vec::new();
+        self.for_each_reached(&mut |pos| {
+            let parent_unless_known =
+                |pos| if roots[pos].is_none() { self.parent(pos) } else { None };
+            trace_into(&mut walked, pos, parent_unless_known);
+            let last = walked[walked.len() - 1];
+            let root = roots[last].unwrap_or(last);
+            while let Some(pos) = walked.pop() {
+                roots[pos] = Some(root);
+            }
+        });
+        roots
+    }
+
+    fn nonlocal_parent(&self, pos: Pos) -> Option<Pos> {
+        cell_named_by(Parent::ELSEWHERE, pos, &self.board, &self.nonlocal_parents)
+    }
+
+    /// A cell that has fewer steps than `pos`, and a legal move into it.
+    fn nearer_in_flood(&self, steps: &[u32], entries: &[u8], pos: Pos) -> Option<Pos> {
+        let layout = self.board.layout;
+        let index = layout.index(pos);
+        let legal = (0..KING.len()).filter(|direction| entries[index] & 1 << direction != 0);
+        let mut behind = legal.filter_map(|direction| self.board.behind(pos, direction));
+        behind.find(|&behind| steps[layout.index(behind)] < steps[index])
+    }
+
+    /// An adjacent cell that has fewer steps than `pos` and an exit to it, or else its far parent.
+    #[inline(always)]
+    fn parent_in_step_blocks(&self, blocks: &Sparse<StepBlock>, pos: Pos) -> Option<Pos> {
+        let layout = self.board.layout;
+        let tiling = Tiling::of(layout);
+        let home = blocks.get(tiling.index(pos));
+        let steps = home.steps[pos.row % BLOCK][pos.col % BLOCK];
+        for heading in 0..KING.len() {
+            let from = pos.shifted(KING[opposite(heading)]);
+            let block = match Tiling::share_a_block(from, pos) {
+                true => home,
+                false if layout.contains(from) => blocks.get(tiling.index(from)),
+                false => continue,
+            };
+            let row = from.row % BLOCK;
+            let col = from.col % BLOCK;
+            let has_exit = block.exits[row][col] & 1 << heading != 0;
+            // One branch for both tests, since neither can be predicted.
+            if (block.steps[row][col] < steps) & has_exit {
+                return Some(from);
+            }
+        }
+        self.nonlocal_parent(pos)
+    }
+}
+
+/// The parent of a cell whose label is still in scratch memory.
+#[inline]
+pub(crate) fn recorded_parent<D: Length>(
+    board: &Board,
+    labels: &CellLabels<D>,
+    pos: Pos,
+) -> Option<Pos> {
+    let parent = labels.get(board.layout.index(pos) as u32).parent();
+    cell_named_by(parent, pos, board, &labels.nonlocal_parents)
+}
+
+/// The cell that the record at `pos` names as its parent.
+#[inline]
+fn cell_named_by(
+    parent: Parent,
+    pos: Pos,
+    board: &Board,
+    nonlocal_parents: &QuickMap<u32, u32>,
+) -> Option<Pos> {
+    match parent.direction() {
+        Some(direction) => board.behind(pos, direction),
+        None if parent == Parent::ELSEWHERE => {
+            let cell = nonlocal_parents.get(&(board.layout.index(pos) as u32))?;
+            Some(board.layout.pos(*cell as usize))
+        }
+        None => None,
+    }
+}

@@ -1,0 +1,141 @@
+//! Which floors are connected: a region for each of a map's [`Patches`]. [`races`](super::races) keeps
+//! that true through edits.
+
+use crate::grid::{Pos, Tiling};
+use crate::moves::Board;
+use crate::prepared::tuning::SAMPLED_CELLS;
+use crate::prepared::{LinkedPatches, Patches};
+use crate::search::{Fifo, LinkIndex, Parent, Visited};
+use crate::support::{Paged, Pooled};
+
+/// The region of every floor. Two floors are connected if their regions have the same number.
+#[derive(Clone)]
+pub(crate) struct Components {
+    pub(super) patches: Patches,
+    /// The highest number that a region has had.
+    pub(super) last_region: u32,
+    /// The numbers of regions that are gone, to be used again.
+    pub(super) unused: Vec<u32>,
+    /// The blocks, patches and links that were looked at when all were last labelled.
+    pub(super) work_to_label_all: usize,
+}
+
+/// The region that has the most cells in a sample.
+#[derive(Clone, Copy)]
+pub(crate) struct LargestRegion {
+    /// The first of those cells.
+    pub floor: Pos,
+    /// How many there are.
+    pub samples: u32,
+}
+
+/// The patches that a search has reached.
+pub(super) struct SeenPatches {
+    is_seen: Pooled<Paged<bool>>,
+    pub list: Vec<u32>,
+}
+
+impl SeenPatches {
+    pub fn none(patches: &Patches) -> Self {
+        let mut is_seen = Pooled::<Paged<bool>>::take();
+        is_seen.cover(patches.len());
+        Self { is_seen, list: Vec::new() }
+    }
+}
+
+impl Visited for SeenPatches {
+    #[inline]
+    fn contains(&self, node: u32) -> bool {
+        self.is_seen.get(node as usize)
+    }
+
+    #[inline]
+    fn insert(&mut self, node: u32, _: u32, _: Parent, _: u32) {
+        *self.is_seen.get_mut(node as usize) = true;
+        self.list.push(node);
+    }
+}
+
+impl Components {
+    /// The most that they take, which is on a chequerboard.
+    pub const BYTES_PER_CELL: usize = 4;
+
+    /// For a board of adjacent moves. `floors` is 1 at each floor's index and otherwise 0.
+    pub fn new(board: Board, floors: Vec<u8>, links: &LinkIndex) -> Self {
+        let patches = Patches::new(board, floors);
+        let mut components =
+            Self { patches, last_region: 0, unused: Vec::new(), work_to_label_all: 0 };
+        components.label_all(links);
+        components
+    }
+
+    /// Numbers every region afresh.
+    pub(super) fn label_all(&mut self, links: &LinkIndex) {
+        self.patches.refresh();
+        self.patches.reset_regions();
+        self.last_region = 0;
+        self.unused.clear();
+        self.work_to_label_all = Tiling::of(self.patches.board.layout).len();
+        // The searches share their marks, so each unseen patch starts a new region.
+        let mut seen = SeenPatches::none(&self.patches);
+        for patch in self.patches.all() {
+            self.work_to_label_all = self.work_to_label_all.saturating_add(1);
+            if !seen.contains(patch) {
+                let mut search = Fifo::new(seen, vec![patch]);
+                let mut space = LinkedPatches::new(&self.patches, links);
+                search.exhaust(&mut space);
+                self.work_to_label_all = self.work_to_label_all.saturating_add(space.links_scanned);
+                let region = self.new_region();
+                seen = search.visited;
+                self.relabel(&seen.list, region);
+                seen.list.clear();
+            }
+        }
+    }
+
+    /// Whether both cells are floors of one region.
+    #[inline]
+    pub fn connects(&self, a: Pos, b: Pos) -> bool {
+        self.patches.region_at(a).is_some_and(|region| Some(region) == self.patches.region_at(b))
+    }
+
+    /// `None` if there are no floors.
+    pub fn largest(&self) -> Option<LargestRegion> {
+        let layout = self.patches.board.layout;
+        // Each floor has its region in the high half, and its index in the low.
+        let mut floors: Vec<u128> = Vec::new();
+        let mut add = |pos| {
+            let region = self.patches.region_at(pos)?;
+            floors.push(u128::from(region) << 64 | layout.index(pos) as u128);
+            Some(())
+        };
+        if layout.sample(SAMPLED_CELLS).filter_map(&mut add).count() == 0 {
+            // The sample can miss every floor of a map that is nearly all walls.
+            layout.positions().find_map(add)?;
+        }
+        floors.sort_unstable();
+        let mut largest = LargestRegion { floor: Pos::default(), samples: 0 };
+        for region in floors.chunk_by(|a, b| a >> 64 == b >> 64) {
+            let floor = layout.pos(region[0] as u64 as usize);
+            let samples = region.len() as u32;
+            // Ties must not depend on the regions' numbers, which the edits so far decide.
+            if (samples, floor) > (largest.samples, largest.floor) {
+                largest = LargestRegion { floor, samples };
+            }
+        }
+        Some(largest)
+    }
+
+    pub(super) fn relabel(&mut self, patches: &[u32], region: u32) {
+        for &patch in patches {
+            self.patches.set_region(patch, region);
+        }
+    }
+
+    pub(super) fn new_region(&mut self) -> u32 {
+        self.unused.pop().unwrap_or_else(|| {
+            self.last_region += 1;
+            self.last_region
+        })
+    }
+}

@@ -1,0 +1,119 @@
+//! The open list of jump point search, whose keys are whole numbers too large for an `f64`.
+//!
+//! It is a binary heap with two short cuts, since A* often reads next what it has just pushed. A jump that
+//! ties with the last one read goes on a stack, and the least of the other new jumps waits beside the heap.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use crate::support::Scratch;
+
+/// Directions to try from the jump point at `index`.
+#[derive(Clone, Copy)]
+pub(crate) struct Jump {
+    pub key: u64,
+    pub index: u32,
+    /// A bit for each direction.
+    pub directions: u8,
+    /// How far the directions have been followed already. Only a diagonal is ever paused.
+    pub steps_done: u32,
+}
+
+impl Jump {
+    /// A jump that starts at the jump point itself.
+    #[inline(always)]
+    pub fn new(key: u64, index: u32, directions: u8) -> Self {
+        Self { key, index, directions, steps_done: 0 }
+    }
+
+    /// Whether it is the rest of a diagonal that was paused.
+    #[inline(always)]
+    pub fn is_resumed(self) -> bool {
+        self.steps_done != 0
+    }
+
+    #[inline]
+    fn pack(self) -> PackedJump {
+        let progress = self.steps_done << 8 | u32::from(self.directions);
+        let low_half = u64::from(self.index) << 32 | u64::from(progress);
+        u128::from(self.key) << 64 | u128::from(low_half)
+    }
+
+    #[inline]
+    fn unpack(bits: PackedJump) -> Self {
+        Self {
+            key: (bits >> 64) as u64,
+            index: (bits >> 32) as u32,
+            directions: bits as u8,
+            steps_done: bits as u32 >> 8,
+        }
+    }
+}
+
+/// A [`Jump`] as one number, so that jumps compare by their keys with no branch.
+///
+/// From the top it has 64 bits of `key`, 32 of `index`, 24 of `steps_done` and 8 of `directions`. Indices
+/// fit in 32 bits, so a diagonal has fewer than 2¹⁶ steps.
+type PackedJump = u128;
+
+#[derive(Default)]
+pub(crate) struct JumpQueue {
+    /// The key of the jump last read.
+    last_key: u64,
+    /// Jumps with that key, or a lower one if the heuristic is inconsistent. The newest is nearest the
+    /// goal, and is read first.
+    ties: Vec<PackedJump>,
+    /// The least of the other new jumps. It is often the next, and then never enters the heap.
+    held: Option<PackedJump>,
+    heap: BinaryHeap<Reverse<PackedJump>>,
+}
+
+impl JumpQueue {
+    #[inline(always)]
+    pub fn push(&mut self, jump: Jump) {
+        let new = jump.pack();
+        if jump.key <= self.last_key {
+            self.ties.push(new);
+        } else if let Some(held) = self.held {
+            self.held = Some(held.min(new));
+            self.heap.push(Reverse(held.max(new)));
+        } else {
+            self.held = Some(new);
+        }
+    }
+
+    #[inline(always)]
+    pub fn pop(&mut self) -> Option<Jump> {
+        let jump = Jump::unpack(self.ties.pop().or_else(|| self.pop_least())?);
+        self.last_key = jump.key;
+        Some(jump)
+    }
+
+    /// Whether the stack holds any jumps. It is not sorted, so their keys may be below the last read.
+    pub fn has_ties(&self) -> bool {
+        !self.ties.is_empty()
+    }
+
+    /// Takes the lesser of the held jump and the heap's top. If the held one loses, it takes the top's place.
+    #[inline(always)]
+    fn pop_least(&mut self) -> Option<PackedJump> {
+        let Some(held) = self.held.take() else { return Some(self.heap.pop()?.0) };
+        match self.heap.peek_mut() {
+            Some(mut top) if top.0 < held => Some(std::mem::replace(&mut top.0, held)),
+            _ => Some(held),
+        }
+    }
+}
+
+impl Scratch for JumpQueue {
+    fn wipe(&mut self) {
+        self.last_key = 0;
+        self.held = None;
+        self.ties.clear();
+        self.heap.clear();
+    }
+
+    fn heap_bytes(&self) -> usize {
+        size_of::<PackedJump>() * (self.ties.capacity() + self.heap.capacity())
+    }
+}

@@ -1,0 +1,3 @@
+//! Tests of the routers.
+
+mod api;

@@ -1,0 +1,54 @@
+//! Reads a user's sources or goals.
+
+use crate::Error;
+use crate::grid::{Grid, Layout};
+use crate::rules::Cells;
+use crate::support::Private;
+
+/// Any [`Cells`] on one grid: either a list of positions, or a closure that picks cells.
+pub(crate) trait CellSet {
+    /// The indices of a list as it was given, walls and duplicates too. `None` for a closure.
+    fn listed(&self) -> Result<Option<Vec<u32>>, Error>;
+
+    /// Whether the closure picks the cell at this index.
+    fn picks(&self, cell: usize) -> bool;
+
+    /// Along a row from `first`, clears each flag whose cell the closure does not pick. It is asked
+    /// only about the cells whose flags are set.
+    fn keep_picked(&self, first: usize, flags: &mut [u8]);
+}
+
+/// The `CellSet` for a user's `Cells`. `cells` has the grid's fringe, so the layout's indices apply to
+/// it.
+pub(crate) struct CellReader<'a, T, C> {
+    cells: &'a [T],
+    layout: Layout,
+    set: C,
+}
+
+impl<'a, T, C: Cells<T>> CellReader<'a, T, C> {
+    pub fn new(grid: &'a Grid<T>, set: C) -> Self {
+        Self { cells: grid.padded(), layout: grid.layout(), set }
+    }
+}
+
+impl<T, C: Cells<T>> CellSet for CellReader<'_, T, C> {
+    fn listed(&self) -> Result<Option<Vec<u32>>, Error> {
+        let Some(positions) = self.set.listed(Private) else { return Ok(None) };
+        let mut indices = Vec::with_capacity(positions.size_hint().0);
+        for pos in positions {
+            indices.push(self.layout.checked_index(pos)? as u32);
+        }
+        Ok(Some(indices))
+    }
+
+    fn picks(&self, cell: usize) -> bool {
+        self.set.matches(&self.cells[cell], Private)
+    }
+
+    fn keep_picked(&self, first: usize, flags: &mut [u8]) {
+        for (flag, cell) in flags.iter_mut().zip(&self.cells[first..]) {
+            *flag = u8::from(*flag != 0 && self.set.matches(cell, Private));
+        }
+    }
+}

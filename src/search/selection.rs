@@ -1,0 +1,103 @@
+//! A user's sources and goals, as indices.
+
+use crate::Error;
+use crate::grid::Layout;
+use crate::rules::{CellSet, Reader};
+use crate::support::ones;
+
+/// Cells that have been checked against a grid. A closure is not run over the whole grid unless it
+/// has to be.
+pub(crate) enum Selection<'a> {
+    /// In ascending order, each once.
+    Listed(Vec<u32>),
+    Picked(&'a dyn CellSet),
+}
+
+impl<'a> Selection<'a> {
+    /// The cells of a set, walls too.
+    pub fn new(set: &'a dyn CellSet) -> Result<Self, Error> {
+        let Some(mut cells) = set.listed()? else { return Ok(Self::Picked(set)) };
+        cells.sort_unstable();
+        cells.dedup();
+        Ok(Self::Listed(cells))
+    }
+
+    /// Drops the walls from a list. A search never reaches a wall that is picked.
+    pub fn without_walls(mut self, reader: &dyn Reader) -> Self {
+        if let Self::Listed(cells) = &mut self {
+            cells.retain(|&cell| reader.is_open(cell as usize));
+        }
+        self
+    }
+
+    /// The indices in ascending order, walls too.
+    pub fn into_all_indices(self, layout: Layout) -> Vec<u32> {
+        self.into_indices(layout, &|_, flags| flags.fill(1))
+    }
+
+    pub fn as_goals(&self) -> Goals<'_> {
+        match self {
+            Self::Listed(cells) => Goals::Listed(cells),
+            Self::Picked(set) => Goals::Picked(*set),
+        }
+    }
+
+    /// The indices in ascending order. `flag_candidates` is given the first index of a row, and
+    /// writes 1 for each of its cells that a closure may pick and 0 for the others.
+    pub fn into_indices(
+        self,
+        layout: Layout,
+        flag_candidates: &dyn Fn(usize, &mut [u8]),
+    ) -> Vec<u32> {
+        let set = match self {
+            Self::Listed(cells) => return cells,
+            Self::Picked(set) => set,
+        };
+        let mut cells = Vec::new();
+        let mut flags = vec![0; layout.cols.next_multiple_of(64)];
+        for first in (0..layout.rows).map(|row| layout.row(row).start) {
+            flag_candidates(first, &mut flags[..layout.cols]);
+            set.keep_picked(first, &mut flags[..layout.cols]);
+            for (word, flags) in flags.as_chunks().0.iter().enumerate() {
+                cells.extend(ones(word, packed(flags)).map(|col| (first + col) as u32));
+            }
+        }
+        cells
+    }
+}
+
+/// A bit for each flag that is set.
+#[inline]
+fn packed(flags: &[u8; 64]) -> u64 {
+    use fearless_simd::{prelude::*, u8x64};
+
+    crate::support::with_baseline!(simd => !u8x64::load_array_ref(simd, flags).simd_eq(0).to_bitmask())
+}
+
+/// The cells that a search stops at.
+#[derive(Clone, Copy)]
+pub(crate) enum Goals<'a> {
+    /// In ascending order.
+    Listed(&'a [u32]),
+    Picked(&'a dyn CellSet),
+}
+
+impl<'a> Goals<'a> {
+    pub const NONE: Self = Self::Listed(&[]);
+
+    #[inline]
+    pub fn listed(self) -> Option<&'a [u32]> {
+        match self {
+            Self::Listed(cells) => Some(cells),
+            Self::Picked(_) => None,
+        }
+    }
+
+    #[inline]
+    pub fn contains(self, cell: u32) -> bool {
+        match self {
+            Self::Listed(cells) => cells.binary_search(&cell).is_ok(),
+            Self::Picked(set) => set.picks(cell as usize),
+        }
+    }
+}

@@ -1,0 +1,4 @@
+//! Tests of searches with state.
+
+mod api;
+mod properties;
