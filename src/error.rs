@@ -1,10 +1,10 @@
-//! The one error type, for all bad input.
+//! The crate's only error type.
 
 #[cfg(feature = "fleet")]
 use crate::fleet::Agent;
 use crate::grid::{Point, Pos};
 
-/// Bad input. A goal that cannot be reached is no error: searches return `Ok(None)` for that.
+/// An error caused by bad input. An unreachable goal is not an error: a search returns `Ok(None)` for that.
 ///
 /// Lines and columns of text count from 1, as an editor shows them.
 ///
@@ -22,8 +22,8 @@ pub enum Error {
     #[error("the grid is empty: there are no rows, or no columns")]
     Empty,
 
-    /// With its fringe, a grid holds at most 2³¹ cells. It must fit in memory, and so must the tables that a field,
-    /// a router or a fleet makes for the whole of it.
+    /// The grid has more than 2³¹ cells, counting its one-cell fringe, or there is not enough memory. The grid must fit
+    /// in memory, and so must the whole-grid tables that a field, a router or a fleet builds.
     #[error(
         "a grid of {} rows and {} columns is too large: with its fringe it must be at most 2^31 \
          cells, and it and its tables must fit in memory", dim.0, dim.1
@@ -57,7 +57,7 @@ pub enum Error {
         dim: (usize, usize),
     },
 
-    /// A point lies outside the grid, or is NaN.
+    /// A point lies outside the grid, or has a NaN coordinate.
     #[error("the point {point} is not within the grid of {} rows and {} columns", dim.0, dim.1)]
     #[non_exhaustive]
     PointOutOfBounds {
@@ -75,7 +75,7 @@ pub enum Error {
         radius: f64,
     },
 
-    /// A character stands for no cell.
+    /// The text has a character that does not represent a cell.
     #[error("line {line}, column {column}: unexpected character {found:?}")]
     #[non_exhaustive]
     UnexpectedChar {
@@ -97,13 +97,13 @@ pub enum Error {
         line: usize,
         /// The column of the first cell that is missing or extra.
         column: usize,
-        /// The cells in this row.
+        /// The number of cells in this row.
         found: usize,
         /// The grid's width.
         expected: usize,
     },
 
-    /// An empty line stands between two rows.
+    /// There is an empty line between two rows.
     #[error("line {line}, column 1: a blank line between rows")]
     #[non_exhaustive]
     BlankLine {
@@ -137,13 +137,13 @@ pub enum Error {
     InvalidCost {
         /// Where the step starts.
         from: Pos,
-        /// Where it ends.
+        /// Where the step ends.
         to: Pos,
-        /// The rule's answer.
+        /// The cost given.
         cost: f64,
     },
 
-    /// A rule gave less than the `min_cost` of [`AStar`](crate::AStar).
+    /// A rule returned a cost below the `min_cost` given to [`AStar`](crate::AStar).
     #[error(
         "the step from {from} to {to} costs {cost} for each unit of length, which is below the \
          min_cost of {min_cost} given to AStar"
@@ -152,11 +152,11 @@ pub enum Error {
     CostBelowMinimum {
         /// Where the step starts.
         from: Pos,
-        /// Where it ends.
+        /// Where the step ends.
         to: Pos,
-        /// The rule's answer.
+        /// The cost given.
         cost: f64,
-        /// The bound that it breaks.
+        /// The `min_cost` given to `AStar`.
         min_cost: f64,
     },
 
@@ -188,7 +188,7 @@ pub enum Error {
     )]
     #[non_exhaustive]
     TooManyStates {
-        /// The bound that was passed.
+        /// The limit that was exceeded.
         max_states: usize,
     },
 
@@ -198,11 +198,12 @@ pub enum Error {
     InvalidSeed {
         /// Where the seed is.
         pos: Pos,
-        /// Its value.
+        /// The seed's value.
         value: f64,
     },
 
-    /// [`Moves::cell_size`](crate::Moves::cell_size) was given a size that it cannot honour.
+    /// [`Moves::cell_size`](crate::Moves::cell_size) was given a size that is out of range, or was called on moves
+    /// that all have length 1.
     #[error("cells cannot be {height} high and {width} wide: {reason}")]
     #[non_exhaustive]
     InvalidCellSize {
@@ -210,33 +211,33 @@ pub enum Error {
         height: f64,
         /// The width given.
         width: f64,
-        /// What is wrong with them.
+        /// Why the size was refused.
         reason: &'static str,
     },
 
-    /// [`Path::smooth`](crate::Path::smooth) met a step that is no clear, straight line.
+    /// [`Path::smooth`](crate::Path::smooth) found a step that is not a clear, straight line.
     #[error("the path cannot be smoothed: its step from {from} to {to} {reason}")]
     #[non_exhaustive]
     CannotSmooth {
         /// Where the step starts.
         from: Pos,
-        /// Where it ends.
+        /// Where the step ends.
         to: Pos,
-        /// What is wrong with it.
+        /// What is wrong with the step.
         reason: &'static str,
     },
 
-    /// A [`PendingPath`](crate::PendingPath) or a repair was given a grid of another size than the
-    /// search began on.
+    /// A [`PendingPath`](crate::PendingPath) or a repair was given a grid whose size differs from that of the grid on
+    /// which the search began.
     #[error(
         "the search began on a grid of {} rows and {} columns, but this one has {} and {}",
         expected.0, expected.1, found.0, found.1
     )]
     #[non_exhaustive]
     WrongGrid {
-        /// The rows and columns of the first grid.
+        /// The rows and columns of the original grid.
         expected: (usize, usize),
-        /// Those of this one.
+        /// The rows and columns of the grid given to this call.
         found: (usize, usize),
     },
 
@@ -244,29 +245,30 @@ pub enum Error {
     #[error("the field cannot be repaired: {reason}")]
     #[non_exhaustive]
     CannotRepair {
-        /// How it was made.
+        /// Why the field cannot be repaired.
         reason: &'static str,
     },
 
-    /// The offsets given to [`Moves::offsets`](crate::Moves::offsets) do not make a set of moves.
+    /// The offsets given to [`Moves::offsets`](crate::Moves::offsets) are not a valid set of moves.
     #[error("invalid offsets: {reason}")]
     #[non_exhaustive]
     InvalidOffsets {
-        /// What is wrong with them.
+        /// What is wrong with the offsets.
         reason: &'static str,
     },
 
-    /// Hexes wrap across their staggered rows or columns only if there is an even number of them.
+    /// A hex board wraps across its staggered rows or columns, but has an odd number of them. The number must be even.
     #[error("a hex board cannot wrap around an odd number of {lines}, and this one has {count}")]
     #[non_exhaustive]
     OddHexWrap {
-        /// How many there are.
+        /// The number of staggered rows or columns.
         count: usize,
         /// `"rows"` or `"columns"`.
         lines: &'static str,
     },
 
-    /// A [`Router`](crate::Router) or a [`Fleet`](crate::Fleet) was given moves or a cell size that it does not have.
+    /// A [`Router`](crate::Router) or a [`Fleet`](crate::Fleet) was given moves or a cell size that it does not
+    /// support.
     #[error(
         "unsupported cell size or moves: a Router takes only plain Moves::FOUR or Moves::EIGHT, so use \
          CostRouter or AStar for a cell_size or for other moves. A Fleet takes no leaps or wrapping"
@@ -282,7 +284,7 @@ pub enum Error {
     OneWayLink {
         /// Where the link starts.
         from: Pos,
-        /// Where it leads.
+        /// Where the link leads.
         to: Pos,
     },
 
@@ -302,7 +304,7 @@ pub enum Error {
     Occupied {
         /// The cell.
         pos: Pos,
-        /// The agent that is on it.
+        /// The agent that occupies the cell.
         agent: Agent,
     },
 
@@ -320,20 +322,20 @@ pub enum Error {
     #[error("no plan was found in {tries} tries, though there may be one: {reason}")]
     #[non_exhaustive]
     OutOfTries {
-        /// How many it made.
+        /// The number of tries made.
         tries: usize,
-        /// Why it made no more.
+        /// Why the search stopped.
         reason: &'static str,
     },
 
-    /// A [`Schedule`](crate::Schedule) does not suit the fleet as it is now.
+    /// A [`Schedule`](crate::Schedule) does not match the fleet's current state.
     #[cfg(feature = "fleet")]
     #[error("the schedule is from another fleet, or this one has changed: {agent} {reason}")]
     #[non_exhaustive]
     WrongSchedule {
-        /// The first agent that it does not suit.
+        /// The first agent for which the schedule is wrong.
         agent: Agent,
-        /// What is wrong with that agent's part.
+        /// What is wrong with that agent's part of the schedule.
         reason: &'static str,
     },
 
@@ -341,13 +343,13 @@ pub enum Error {
     #[error("a picture of {width} by {height} pixels cannot be drawn: it must have from 1 to 2^26")]
     #[non_exhaustive]
     PictureSize {
-        /// Its width in pixels.
+        /// The picture's width in pixels.
         width: u64,
-        /// Its height in pixels.
+        /// The picture's height in pixels.
         height: u64,
     },
 
-    /// A Moving AI file breaks its format.
+    /// A Moving AI file does not follow the format.
     #[error("line {line}, column {column}: {cause}")]
     #[non_exhaustive]
     Malformed {

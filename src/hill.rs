@@ -1,4 +1,4 @@
-//! Hill climbing, as in Advent of Code 2022, day 12: a step may go up only so far.
+//! Hill climbing, as in Advent of Code 2022, day 12: each step may climb only a limited height.
 //!
 //! ```
 //! use brushfire::hill::{Elevation, Heightmap};
@@ -36,7 +36,7 @@ impl Elevation {
     /// The height of `z`, and of the end.
     pub const HIGHEST: Self = Self(25);
 
-    /// The height of a letter from `a` to `z`.
+    /// The elevation of a letter from `a` to `z`, or `None` for any other character.
     ///
     /// ```
     /// # use brushfire::{*, hill::*};
@@ -47,7 +47,7 @@ impl Elevation {
         letter.is_ascii_lowercase().then(|| Self(letter as u8 - b'a'))
     }
 
-    /// From 0 for `a` to 25 for `z`.
+    /// The height as a number, from 0 for `a` to 25 for `z`.
     ///
     /// ```
     /// # use brushfire::{*, hill::*};
@@ -95,16 +95,16 @@ impl Terrain for Elevation {
 
 /// A puzzle input: the letters `a` to `z`, with one `S` at `a`'s height and one `E` at `z`'s.
 ///
-/// It is read with [`str::parse`], as [`Grid::parse_with`] reads text; indentation and trailing
-/// blanks are ignored too. The [module](self) has an example.
+/// Read one with [`str::parse`]. The text follows the rules of [`Grid::parse_with`], except that indentation and
+/// trailing whitespace are ignored. The [module](self) has an example.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Heightmap {
     /// The heights.
     pub grid: Grid<Elevation>,
-    /// Where `S` stands.
+    /// The position of `S`.
     pub start: Pos,
-    /// Where `E` stands.
+    /// The position of `E`.
     pub end: Pos,
 }
 
@@ -116,14 +116,14 @@ impl FromStr for Heightmap {
         let text = text.trim_start_matches('\u{feff}');
         // Blank lines are kept, so that an error's line number is that of `text`.
         let rows: Vec<&str> = text.lines().map(str::trim).collect();
-        // The markers' places, counted in reading order.
+        // The indices of the markers, in reading order.
         let mut start = None;
         let mut end = None;
         let mut cells_read = 0;
         let grid = Grid::parse_with(&rows.join("\n"), |letter| {
             let nth = cells_read;
             cells_read += 1;
-            // A second marker is refused here, and `as_written` gives that error its name.
+            // A second marker is refused here, and `as_written` turns that error into `RepeatedMarker`.
             match letter {
                 'S' => start.replace(nth).is_none().then_some(Elevation::LOWEST),
                 'E' => end.replace(nth).is_none().then_some(Elevation::HIGHEST),
@@ -132,16 +132,16 @@ impl FromStr for Heightmap {
         })
         .map_err(|error| as_written(error, text))?;
 
-        let place = |nth: Option<usize>, marker| {
+        let position = |nth: Option<usize>, marker| {
             let nth = nth.ok_or(Error::MissingMarker { marker })?;
             Ok(Pos::new(nth / grid.ncols(), nth % grid.ncols()))
         };
-        Ok(Self { start: place(start, 'S')?, end: place(end, 'E')?, grid })
+        Ok(Self { start: position(start, 'S')?, end: position(end, 'E')?, grid })
     }
 }
 
-/// Restates an error in the trimmed rows for the `text` that they came from: its column counts the
-/// indentation again, and a refused `S` or `E` is named as a repeated marker.
+/// Converts an error about the trimmed rows into one about the original `text`. The indentation is added back to the
+/// column, and a rejected `S` or `E` is reported as a repeated marker.
 #[inline]
 fn as_written(mut error: Error, text: &str) -> Error {
     if let Error::UnexpectedChar { line, column, .. } | Error::RaggedRow { line, column, .. } =
@@ -158,8 +158,8 @@ fn as_written(mut error: Error, text: &str) -> Error {
     }
 }
 
-/// The rule for climbing: up at most so much, and down any amount unless
-/// [`max_down`](Self::max_down) says otherwise.
+/// A move rule that limits how far a step may climb. A step may descend any distance, unless
+/// [`max_down`](Self::max_down) sets a limit.
 ///
 /// It works on any integer or float heights, with NaN as a wall. `HillClimb<u8>` also works on
 /// [`Elevation`].
@@ -233,7 +233,7 @@ impl MoveRule<Elevation> for HillClimb<u8> {
     }
 }
 
-/// A number that [`HillClimb`] can climb: any primitive integer or float. This trait is sealed.
+/// A type that [`HillClimb`] accepts as a height: any primitive integer or float. This trait is sealed.
 pub trait Height: sealed::SealedHeight + Copy + PartialOrd {}
 
 mod sealed {

@@ -10,47 +10,49 @@
 //! # Ok::<(), brushfire::Error>(())
 //! ```
 //!
-//! # From a job to a call
+//! # What to call
 //!
 //! | Job | Call |
 //! |---|---|
 //! | Make a grid | [`Grid::parse_with`], [`Grid::from_fn`], [`Grid::from_array`] |
 //! | Say which steps are legal, or what they cost | [`MoveRule`], [`CostRule`] |
-//! | Move diagonally, on hexes, as a knight or around edges | [`Moves`] |
+//! | Move diagonally, on hexes, as a knight, or on a board that wraps | [`Moves`] |
 //! | Find the fewest steps | [`shortest_path`], [`Bfs::path`] |
 //! | Find the cheapest path | [`AStar::path`], [`Dijkstra::path`] |
 //! | Find many paths on a map whose doors open and shut | [`Router`], [`CostRouter`] |
-//! | Carry keys, a heading or the time | [`Bfs::with_state`], [`AStar::with_state`] |
+//! | Search with extra state, such as keys held, a heading or the time | [`Bfs::with_state`], [`AStar::with_state`] |
 //! | Add portals and stairs | [`Link`], [`Links`], [`CostRouter::add_links`] |
-//! | Spread a search over frames | [`AStar::start`] |
+//! | Spread a search over several frames | [`AStar::start`] |
 //! | Flee a threat | [`Dijkstra::seeded_flow_field`] |
-//! | Shoot, or walk in straight lines | [`Grid::line_of_sight`], [`Path::smooth`] |
-//! | Find the shortest line at any angle | [`AnyAngleRouter`] |
-//! | Draw round isochrones | [`Eikonal`] |
-//! | Light a room | [`Grid::field_of_view`] |
+//! | Test a line of sight, or straighten a path | [`Grid::line_of_sight`], [`Path::smooth`] |
+//! | Find the shortest path at any angle | [`AnyAngleRouter`] |
+//! | Measure travel cost in any direction, for round isochrones | [`Eikonal`] |
+//! | Find the cells that a viewer can see | [`Grid::field_of_view`] |
 //! | Move a unit that is larger than a cell | [`Grid::fits`], [`Grid::clearance`] |
-//! | Measure the way to every cell | [`Bfs::distances`], [`Dijkstra::distances`] |
+//! | Find the distance to every cell | [`Bfs::distances`], [`Dijkstra::distances`] |
 //! | Show where a unit can go this turn | [`Bfs::max_steps`], [`Dijkstra::max_cost`] |
 //! | Lead a crowd to one goal | [`Bfs::flow_field`], [`Dijkstra::flow_field`] |
 //! | Move many agents that never collide | [`Fleet`] |
 //! | Keep a field up to date as walls come and go | [`Bfs::repair_flow_field`], [`Dijkstra::repair_distances`] |
-//! | Get as near as possible to a wall or an island | [`Bfs::path_toward`], [`AStar::path_toward`] |
+//! | Get as near as possible to a goal that cannot be reached | [`Bfs::path_toward`], [`AStar::path_toward`] |
 //! | Count or list all shortest paths | [`Bfs::all_shortest`], [`Dijkstra::all_shortest`] |
 //! | Label rooms and islands | [`Bfs::regions`] |
-//! | Share out cells among goals or sources | [`FlowField::nearest_goals`], [`Distances::nearest_sources`] |
+//! | Assign each cell to its nearest goal or source | [`FlowField::nearest_goals`], [`Distances::nearest_sources`] |
 //! | Watch a search spread | [`Bfs::frontiers`] |
 //! | Print a route | [`Path::draw`] |
 //! | Climb a heightmap, or run a benchmark map | [`hill`], [`movingai`] |
 //!
 //! # What every engine promises
 //!
-//! - Positions are `(row, col)` from the top left. Sources and goals are any [`Cells`].
-//! - A path is optimal, and has every cell from its source to its goal. A [`CostSurface`] is approximate, and a
-//!   [`Fleet`]'s moves need not be the fewest.
-//! - No path is `Ok(None)`, and bad input is an [`Error`]. Only `grid[pos]` panics, and
-//!   calls such as [`Grid::map`] when there is no memory for what they return.
-//! - A search's time and memory follow the area that it searches. Each thread keeps a bounded
-//!   amount of scratch memory between searches, which the README gives.
+//! - Positions are `(row, col)`, counted from the top left. Sources and goals can be anything that implements
+//!   [`Cells`].
+//! - A path is optimal, and lists every cell from its source to its goal, including both. There are two exceptions to
+//!   optimality: a [`CostSurface`] is approximate, and a [`Fleet`] may make more moves than necessary.
+//! - A search that finds no path returns `Ok(None)`, and bad input returns an [`Error`]. There are only two panics:
+//!   `grid[pos]` with a position outside the grid, and calls such as [`Grid::map`] when there is no memory for the
+//!   result.
+//! - A search's time and memory depend on the area that it explores. Each thread keeps up to 64 MiB of scratch memory
+//!   between searches.
 //!
 //! # Features
 //!
@@ -62,7 +64,7 @@
 //! | `any-angle` | [`AnyAngleRouter`] |
 //! | `eikonal` | [`Eikonal`] and [`CostSurface`] |
 //! | `fleet` | [`Fleet`] and [`Schedule`] |
-//! | `log` | A message at the debug level, with the target `brushfire`, whenever a search starts a kernel or gives one up |
+//! | `log` | A message at the debug level, with the target `brushfire`, whenever a search starts or abandons a kernel (one of its internal algorithms) |
 #![cfg_attr(
     feature = "image",
     doc = "| `image` | [`Picture`], which draws grids, fields and paths |"
@@ -75,7 +77,7 @@
 //! | `serde` | `Serialize` and `Deserialize` for [`Pos`], [`Grid`], [`Path`], [`Route`], [`Point`], [`Line`], [`Schedule`] and the bundled cell types |
 
 #![deny(unsafe_code)]
-// Some general helpers serve only optional features. The default build still reports any that none uses.
+// Some general helpers are used only by optional features. The default build still reports helpers that nothing uses.
 #![cfg_attr(
     not(all(feature = "any-angle", feature = "eikonal", feature = "fleet", feature = "routers")),
     allow(dead_code, unused_imports)
@@ -136,7 +138,7 @@ pub use search::Length;
 pub use sight::{Line, Polyline};
 pub use state::{Route, WithState};
 
-/// Single kernels, for the benchmark `kernels` to race against each other. This is not part of the public API.
+/// Exposes individual kernels, so that the benchmark `kernels` can compare them. This is not part of the public API.
 #[cfg(feature = "kernel-races")]
 #[doc(hidden)]
 pub mod races {
@@ -145,7 +147,7 @@ pub mod races {
     pub use crate::state::races::*;
 }
 
-// So that a test can name the crate as its users do.
+// This lets unit tests import from `brushfire`, as users do.
 #[cfg(test)]
 extern crate self as brushfire;
 

@@ -27,8 +27,8 @@ use crate::{Error, Grid, Terrain};
 /// How far a published length may be from the true one. Some files keep only two decimals.
 pub const TOLERANCE: f64 = 0.006;
 
-/// One cell of a map. As [`Terrain`], land connects to land and water to water. It is read from its
-/// letters in either case, and prints as the first.
+/// One cell of a map. As [`Terrain`], land connects only to land, and water only to water. A tile is parsed from any of
+/// its letters, in upper or lower case, and prints as the first letter listed for it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Tile {
@@ -36,7 +36,7 @@ pub enum Tile {
     Ground,
     /// `S`, which is land.
     Swamp,
-    /// `W`.
+    /// `W`, which is open but connects only to water.
     Water,
     /// `T`, a wall.
     Trees,
@@ -118,23 +118,23 @@ impl<'de> serde::Deserialize<'de> for Tile {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Scenario {
-    /// A group of queries of about the same length.
+    /// The number of the query's bucket: a group of queries whose paths have about the same length.
     pub bucket: u32,
-    /// The map's name as written. Its folder need not exist.
+    /// The map's name as written in the file. It may name a folder that does not exist.
     pub map: String,
     /// The map's rows and columns.
     pub dim: (usize, usize),
     /// Where the path starts.
     pub start: Pos,
-    /// Where it ends.
+    /// Where the path ends.
     pub goal: Pos,
-    /// Its length as written. [`expected_length`](Self::expected_length) says what that means.
+    /// The path's length as written in the file. [`expected_length`](Self::expected_length) interprets it.
     pub length: f64,
 }
 
 impl Scenario {
-    /// The optimal length, rounded, or `None` if there is no path. Files write that as a length of 0
-    /// between two different cells.
+    /// The optimal length, rounded, or `None` if there is no path. A file marks a query that has no path with a
+    /// length of 0 between two different cells.
     ///
     /// ```
     /// let text = "version 1\n0 a.map 9 9 0 0 2 0 2\n0 a.map 9 9 0 0 8 8 0";
@@ -148,7 +148,7 @@ impl Scenario {
     }
 }
 
-/// Reads a `.map` file. Memory follows the text, whatever size the header claims.
+/// Parses the text of a `.map` file. Memory use is proportional to the text, whatever size the header claims.
 ///
 /// ```
 /// let map = brushfire::movingai::parse_map("type octile\nheight 1\nwidth 3\nmap\n.Gt\n")?;
@@ -158,7 +158,7 @@ impl Scenario {
 ///
 /// # Errors
 /// [`Error::Malformed`] for a bad header, the type `octile-corner` or the wrong number of rows, and
-/// the errors of [`Grid::parse_with`] for a bad row. Each names its line.
+/// the errors of [`Grid::parse_with`] for a bad row. Each error gives the line number.
 #[inline]
 pub fn parse_map(text: &str) -> Result<Grid<Tile>, Error> {
     let mut lines = filled_lines(text)?;
@@ -176,7 +176,7 @@ struct MapHeader {
     last_line: usize,
 }
 
-/// `end` stands for any line that is missing, so that an error points past the end of the file.
+/// Parses the header. `end` stands in for any line that is missing, so that an error points past the end of the file.
 #[inline]
 fn parse_header<'a>(
     lines: &mut impl Iterator<Item = FileLine<'a>>,
@@ -238,8 +238,8 @@ fn parse_rows<'a>(
     Ok(cells)
 }
 
-/// Reads a `.scen` file of version 1, with tabs or spaces between its fields. A map's name may have
-/// spaces in it, but needs tabs around it if its last word is a number.
+/// Parses the text of a version 1 `.scen` file, whose fields are separated by tabs or spaces. A map's name may contain
+/// spaces, but must have tabs around it if its last word is a number.
 ///
 /// ```
 /// use brushfire::{Pos, movingai};
@@ -250,7 +250,7 @@ fn parse_rows<'a>(
 /// ```
 ///
 /// # Errors
-/// [`Error::Malformed`], with its line, for a missing, extra or bad field, or a position outside the
+/// [`Error::Malformed`], with the line number, for a missing, extra or bad field, or a position outside the
 /// size that the line states.
 #[inline]
 pub fn parse_scenarios(text: &str) -> Result<Vec<Scenario>, Error> {
@@ -274,8 +274,8 @@ fn scenario(line: FileLine<'_>) -> Result<Scenario, Error> {
         return Err(malformed(line.number, 1, cause));
     };
     let map = line.text[line.offset(name)..line.offset(width)].trim_end();
-    // An extra field would pass for the end of the name and shift every number, so a name that could
-    // hide one is refused.
+    // An extra field would be mistaken for the end of the name, and would shift every number. So a name that could hide
+    // an extra field is rejected.
     let is_between_tabs = line.text.split('\t').any(|field| field.trim() == map);
     let ends_in_a_number =
         map.rsplit_once(char::is_whitespace).is_some_and(|(_, last)| last.parse::<f64>().is_ok());
@@ -299,7 +299,7 @@ fn scenario(line: FileLine<'_>) -> Result<Scenario, Error> {
     })
 }
 
-/// A line of a file. Its methods take words that are slices of it.
+/// A line of a file. Any `word` passed to its methods must be a slice of `text`.
 #[derive(Clone, Copy)]
 struct FileLine<'a> {
     number: usize,
@@ -310,7 +310,7 @@ struct FileLine<'a> {
 #[inline]
 fn filled_lines(text: &str) -> Result<impl Iterator<Item = FileLine<'_>>, Error> {
     let lines = (1..).zip(text.trim_start_matches('\u{feff}').lines());
-    // A lone carriage return would pass for a space, and join two lines.
+    // A lone carriage return would be mistaken for a space, and join two lines.
     for (line, text) in lines.clone() {
         if let Some((before, _)) = text.trim_end().split_once('\r') {
             return Err(Error::UnexpectedChar {
@@ -350,7 +350,7 @@ impl<'a> FileLine<'a> {
         malformed(self.number, self.text[..self.offset(word)].chars().count() + 1, cause.into())
     }
 
-    /// An error that says `what` should stand in place of `word`.
+    /// An error that says that `what` was expected but `word` was found.
     #[inline]
     fn expected(self, word: &str, what: &str) -> Error {
         // A file of the wrong kind may be one huge word.

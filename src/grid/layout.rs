@@ -1,18 +1,18 @@
-//! Where each cell lives in an array with a one-cell fringe.
+//! Converts between positions and indices in an array that has a fringe of one cell on every side.
 //!
-//! A grid and all the per-cell state of a search share one layout, so one index finds a cell in
-//! each, and an adjacent cell is a fixed distance away even at the edge.
+//! A grid and all the per-cell state of a search share one layout, so a cell has the same index in each array. Because
+//! of the fringe, an adjacent cell is always at a fixed offset from that index, even at the grid's edge.
 //!
-//! Going from an index back to a position takes a division by the stride. That is done by multiplying by
-//! the stride's reciprocal, in fixed point with 64 bits after the point. The product's high half is the
-//! quotient, and its low half is the remainder as a fraction of the stride.
+//! Converting an index to a position needs a division by the stride. The code multiplies by the stride's reciprocal
+//! instead, in fixed point with 64 fractional bits. The product's high half is the quotient, and its low half is the
+//! remainder as a fraction of the stride.
 
 use std::ops::Range;
 
 use super::Pos;
 use crate::Error;
 
-/// Indices and step counts fit in 31 bits, which leaves kernels the top bit of a `u32`.
+/// Indices and step counts fit in 31 bits, which leaves the top bit of a `u32` free for kernels to use.
 const MAX_CELLS: usize = 1 << 31;
 
 /// A grid's size, and the arithmetic between its positions and its indices. `rows` and `cols` leave out
@@ -21,7 +21,7 @@ const MAX_CELLS: usize = 1 << 31;
 pub(crate) struct Layout {
     pub rows: usize,
     pub cols: usize,
-    /// 2⁶⁴ over the stride, rounded up: it divides any 32-bit index with one multiplication.
+    /// 2⁶⁴ divided by the stride, rounded up. With it, one multiplication divides any 32-bit index by the stride.
     reciprocal: u64,
 }
 
@@ -42,7 +42,7 @@ impl Layout {
         (self.rows, self.cols)
     }
 
-    /// From one row to the next: the columns, and the fringe on both sides.
+    /// The difference in index from one row to the next: the columns, plus the fringe on both sides.
     #[inline]
     pub fn stride(self) -> usize {
         self.cols + 2
@@ -64,13 +64,13 @@ impl Layout {
         Error::TooLarge { dim: self.dim() }
     }
 
-    /// Fails unless so many bytes can be allocated now. A job that makes many allocations calls this first with their
-    /// total, since any one of them would abort the process if it failed.
+    /// Returns an error unless `bytes` bytes can be allocated now. Code that makes many allocations calls this first
+    /// with their total size, because the failure of any one of them would abort the process.
     pub fn check_memory(self, bytes: usize) -> Result<(), Error> {
-        let mut trial = Vec::<u8>::new();
-        let outcome = trial.try_reserve_exact(bytes).map_err(|_| self.too_large());
+        let mut buffer = Vec::<u8>::new();
+        let outcome = buffer.try_reserve_exact(bytes).map_err(|_| self.too_large());
         // The compiler may remove an allocation that is never used, and assume that it succeeded.
-        std::hint::black_box(trial);
+        std::hint::black_box(buffer);
         outcome
     }
 
@@ -90,7 +90,7 @@ impl Layout {
         (pos.row + 1) * self.stride() + pos.col + 1
     }
 
-    /// The index of a position that a user gave.
+    /// The index of a user's position, or an error if the position is outside the grid.
     #[inline]
     pub fn checked_index(self, pos: Pos) -> Result<usize, Error> {
         if self.contains(pos) {
@@ -106,7 +106,7 @@ impl Layout {
         positions.iter().try_for_each(|&pos| self.checked_index(pos).map(drop))
     }
 
-    /// The position at `index`. For the fringe it is one that the layout does not contain.
+    /// The position at `index`. An index in the fringe gives a position outside the grid.
     #[inline]
     pub fn pos(self, index: usize) -> Pos {
         let row = self.div_stride(index);
@@ -128,12 +128,13 @@ impl Layout {
     /// `(index + 1) % stride < 2`. With a stride of 5 it holds for 4 and 5, which end one row and start the next.
     #[inline(always)]
     fn is_side_fringe(self, index: usize) -> bool {
-        // Wrapping keeps the product's low half, in which a remainder of 1 is worth one `reciprocal`.
+        // Wrapping keeps the product's low half, which is about the remainder times `reciprocal`.
         let remainder_over_stride = (index as u64 + 1).wrapping_mul(self.reciprocal);
         remainder_over_stride < 2 * self.reciprocal
     }
 
-    /// One comparison tests both rows: with a stride of 5, the indices 0 to 4 wrap around and come out huge.
+    /// One comparison tests both fringe rows, because the top row's indices wrap around to huge values when the stride
+    /// is subtracted.
     #[inline(always)]
     fn is_top_or_bottom_fringe(self, index: usize) -> bool {
         index.wrapping_sub(self.stride()) >= self.rows * self.stride()
@@ -153,7 +154,7 @@ impl Layout {
         start..start + self.cols
     }
 
-    /// The indices of the cells along the edges.
+    /// The indices of the grid's outermost cells, just inside the fringe.
     pub fn border(self) -> impl Iterator<Item = usize> {
         (0..self.rows).flat_map(move |row| {
             // An inner row gives only its first cell and its last.

@@ -1,4 +1,10 @@
-//! The grid: a user's cells, stored with a one-cell fringe in the order that [`Layout`] gives.
+//! The grid, and the ways to refer to its cells.
+//!
+//! A [`Grid`] stores a user's cells with a *fringe*: one extra cell on every side. [`Layout`] converts between a
+//! [`Pos`] and an index into that padded array, and [`Tiling`] divides the grid into blocks. A [`Point`] has fractional
+//! coordinates. `text` parses and prints grids, and `stored` serializes them.
+//!
+//! This folder may import `support`, `error.rs` and `tuning.rs`.
 
 mod layout;
 mod point;
@@ -26,9 +32,9 @@ pub(crate) use tiling::*;
 
 /// A rectangle of cells of any type, indexed by `(row, col)`.
 ///
-/// The cells are stored in an ndarray array with a hidden one-cell fringe. The fringe is filled
-/// with clones, which is why constructors need `T: Clone`; no value of `T` is special. A grid has
-/// at least one cell and, with its fringe, at most 2³¹.
+/// The cells are stored in an ndarray array with a hidden fringe of one cell on every side. The fringe is filled with
+/// clones, which is why constructors need `T: Clone`; no value of `T` is special. A grid has at least one cell, and at
+/// most 2³¹ cells including the fringe.
 ///
 /// ```
 /// use brushfire::{Grid, Pos};
@@ -47,7 +53,7 @@ pub struct Grid<T> {
 }
 
 impl<T: Clone> Grid<T> {
-    /// A grid of `(rows, cols)` cells, each made by `cell`, in reading order.
+    /// A grid of `(rows, cols)` cells, made by calling `cell` once for each position, in reading order (row by row).
     ///
     /// ```
     /// # use brushfire::*;
@@ -74,7 +80,7 @@ impl<T: Clone> Grid<T> {
         Ok(Self { padded, layout })
     }
 
-    /// A grid of a size that is known to be valid.
+    /// Like [`from_fn`](Self::from_fn), for a size that is known to be valid. Panics if there is no memory.
     pub(crate) fn over(layout: Layout, cell: impl FnMut(Pos) -> T) -> Self {
         Self::from_fn(layout.dim(), cell).expect("out of memory")
     }
@@ -116,7 +122,7 @@ impl<T: Clone> Grid<T> {
         Self::from_fn(dim, |_| cells.next().expect("the cells were counted"))
     }
 
-    /// A copy of any two-dimensional array or view, transposed and strided ones too.
+    /// A copy of any two-dimensional array or view, including a transposed or strided one.
     ///
     /// ```
     /// use brushfire::{Grid, ndarray::array};
@@ -185,7 +191,7 @@ impl<T> Grid<T> {
         self.layout.contains(pos).then(|| &self[pos])
     }
 
-    /// The cell at `pos` to edit, or `None` outside the grid.
+    /// A mutable reference to the cell at `pos`, or `None` outside the grid.
     ///
     /// ```
     /// # use brushfire::*;
@@ -211,7 +217,7 @@ impl<T> Grid<T> {
         self.padded.slice(s![1..=self.nrows(), 1..=self.ncols()])
     }
 
-    /// The cells as an ndarray view to edit.
+    /// The cells as a mutable ndarray view.
     ///
     /// ```
     /// # use brushfire::*;
@@ -236,7 +242,7 @@ impl<T> Grid<T> {
         GridIter { grid: self, next: Pos::new(0, 0) }
     }
 
-    /// The first position, in reading order, whose cell matches.
+    /// The first position, in reading order, whose cell satisfies `matches`, or `None` if there is no such cell.
     ///
     /// ```
     /// # use brushfire::*;
@@ -287,7 +293,8 @@ impl<T> Grid<T> {
         &mut cells[self.layout.row(row)]
     }
 
-    /// Where `pos` is in the array. It checks the bounds itself, since ndarray would let the fringe pass.
+    /// The row and column of `pos` in the padded array. This checks the bounds itself, since ndarray's check would
+    /// accept a position in the fringe.
     #[track_caller]
     #[inline]
     fn padded_pos(&self, pos: Pos) -> (usize, usize) {
@@ -305,7 +312,7 @@ fn out_of_bounds(row: usize, col: usize, layout: &Layout) -> ! {
 }
 
 /// # Panics
-/// If the position is outside the grid; [`Grid::get`] does not.
+/// If the position is outside the grid. [`Grid::get`] returns `None` instead.
 impl<T, P: Into<Pos>> Index<P> for Grid<T> {
     type Output = T;
 
@@ -348,8 +355,8 @@ impl<T: fmt::Debug> fmt::Debug for Grid<T> {
     }
 }
 
-/// One line a row. Cells of one character stand side by side, and wider ones in aligned columns.
-/// A precision, as in `{:.1}`, is passed on to the cells.
+/// Prints one line for each row. If every cell prints as one character, there are no gaps between cells; otherwise the
+/// cells are aligned in columns. A precision, as in `{:.1}`, is passed on to the cells.
 impl<T: fmt::Display> fmt::Display for Grid<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write_table(f, self.layout, "", |pos| Some(&self[pos]))

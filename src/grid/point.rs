@@ -1,13 +1,13 @@
-//! Points that need not be cells' centres.
+//! Points with fractional coordinates.
 
 use std::fmt;
 
 use super::Pos;
 
-/// A place on the plane, in cells from the grid's top left corner.
+/// A point on the plane, measured in cells from the grid's top left corner.
 ///
 /// The cell `(r, c)` is the square from `(r, c)` to `(r + 1, c + 1)`. Wherever a call takes a point, a
-/// [`Pos`] or a `(row, col)` tuple will do, and stands for that cell's centre.
+/// [`Pos`] or a `(row, col)` tuple works too, and stands for that cell's centre.
 ///
 /// ```
 /// use brushfire::{Point, Pos};
@@ -41,7 +41,7 @@ impl Point {
         Self::new(y, x)
     }
 
-    /// The cells from the left, and from the top.
+    /// The point as `(x, y)`, which is `(col, row)`.
     ///
     /// ```
     /// assert_eq!(brushfire::Point::new(2.0, 5.25).xy(), (5.25, 2.0));
@@ -50,8 +50,9 @@ impl Point {
         (self.col, self.row)
     }
 
-    /// The cell that the point is in. On an edge, that is the cell below or to the right, which may be a
-    /// wall, or past the grid's border. `None` for a point that no grid holds.
+    /// The cell that contains the point. A point on the boundary between cells belongs to the cell below or to the
+    /// right, which may be a wall or lie outside the grid. Returns `None` if a coordinate is negative, NaN or too large
+    /// for any grid.
     ///
     /// ```
     /// use brushfire::{Point, Pos};
@@ -64,7 +65,7 @@ impl Point {
         Some(Pos::new(whole(self.row)?, whole(self.col)?))
     }
 
-    /// Unlike `hypot`, `sqrt` rounds the same way on every platform.
+    /// The Euclidean distance. This uses `sqrt`, which, unlike `hypot`, rounds the same way on every platform.
     #[inline]
     pub(crate) fn distance_to(self, other: Self) -> f64 {
         let down = other.row - self.row;

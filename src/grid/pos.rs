@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-/// A cell's place: its row and column from the top left, counted from 0 as in ndarray.
+/// A cell's position: its row and column from the top left, counted from 0 as in ndarray.
 ///
-/// Wherever a call takes a position, a `(row, col)` tuple will do. Positions sort in reading order.
+/// Wherever a call takes a position, a `(row, col)` tuple works too. Positions sort in reading order (row by row).
 ///
 /// ```
 /// use brushfire::Pos;
@@ -40,7 +40,8 @@ impl Pos {
         Self::new(y, x)
     }
 
-    /// The same from any integers, such as a game engine's signed ones. `None` if either is negative.
+    /// Like [`from_xy`](Self::from_xy), but for any integer type, such as a game engine's signed coordinates. Returns
+    /// `None` if either coordinate is negative or does not fit in a `usize`.
     ///
     /// ```
     /// use brushfire::Pos;
@@ -52,7 +53,7 @@ impl Pos {
         Some(Self::from_xy(x.try_into().ok()?, y.try_into().ok()?))
     }
 
-    /// The cells from the left, and from the top.
+    /// The position as `(x, y)`, which is `(col, row)`.
     ///
     /// ```
     /// assert_eq!(brushfire::Pos::new(2, 5).xy(), (5, 2));
@@ -61,8 +62,8 @@ impl Pos {
         (self.col, self.row)
     }
 
-    /// The position at an `offset` of `(rows down, columns right)` from here, unless that is above
-    /// or left of every grid.
+    /// This position moved by an `offset` of `(rows down, columns right)`, or `None` if the row or the column would be
+    /// negative or overflow.
     ///
     /// ```
     /// use brushfire::Pos;
@@ -81,8 +82,8 @@ impl Pos {
         (other.row.wrapping_sub(self.row) as isize, other.col.wrapping_sub(self.col) as isize)
     }
 
-    /// This position moved by `offset`. Past the top or left edge it comes out huge, so that one
-    /// comparison tests both edges.
+    /// This position moved by `offset`. Past the top or left edge, a coordinate wraps around to a huge value, so one
+    /// comparison with the grid's size tests both edges.
     #[inline(always)]
     pub(crate) fn shifted(self, offset: (isize, isize)) -> Self {
         let (down, right) = offset;

@@ -1,4 +1,4 @@
-//! The stored form of a grid, which docs/guide.md describes and tests/fixtures pins.
+//! The serialized form of a grid. docs/guide.md describes it, and the files in tests/fixtures keep it from changing.
 
 use serde::de::{Deserialize, Deserializer, Error as _};
 use serde::ser::{Serialize, Serializer};
@@ -6,7 +6,7 @@ use serde::ser::{Serialize, Serializer};
 use super::Grid;
 use crate::support::Lossless;
 
-/// The number of the stored form. It comes first, so that a later form can be told apart.
+/// The version number of the serialized form. It is the first field, so that a future form can be recognised.
 #[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
 #[serde(into = "u32", try_from = "u32")]
 pub(crate) struct Version;
@@ -26,7 +26,7 @@ impl TryFrom<u32> for Version {
     }
 }
 
-/// The cells are borrowed for writing, and are a `Vec` when read.
+/// A grid as it is serialized. `C` borrows the cells for writing, and is a `Vec` for reading.
 #[derive(serde::Serialize, serde::Deserialize)]
 #[serde(rename = "Grid", deny_unknown_fields)]
 struct StoredGrid<C> {

@@ -1,4 +1,4 @@
-//! Grids from text, and tables as text.
+//! Parses grids from text, and prints tables of values.
 
 use std::fmt;
 use std::str::FromStr;
@@ -7,10 +7,11 @@ use super::{Grid, Layout, Pos};
 use crate::Error;
 
 impl<T: Clone> Grid<T> {
-    /// Reads one row a line and one cell a character; `cell` returns `None` to refuse a character.
+    /// Parses text in which each line is a row and each character is a cell. `cell` converts a character, or returns
+    /// `None` to reject it.
     ///
-    /// LF or CRLF, a byte-order mark, and empty lines before or after the rows make no difference.
-    /// A space is a cell like any other.
+    /// Lines may end in LF or CRLF. A byte-order mark, and empty lines before or after the rows, are ignored. A space
+    /// is a cell like any other.
     ///
     /// ```
     /// use brushfire::Grid;
@@ -28,8 +29,8 @@ impl<T: Clone> Grid<T> {
         let width = rows.clone().next().map_or(0, |(_, row)| row.chars().count());
         let height = rows.clone().count();
         let dim = (height, width);
-        // Refuse a bad size before reading cells. But text too short to fill it has a ragged row, which
-        // is the better thing to report.
+        // Reject a bad size before reading any cells. But if the text is too short to fill the grid, it must have a
+        // ragged row, and the loop below reports that more useful error.
         let mut cells = Vec::new();
         if text.len() >= height.saturating_mul(width) {
             let layout = Layout::new(dim)?;
@@ -56,8 +57,8 @@ impl<T: Clone> Grid<T> {
 }
 
 impl Grid<char> {
-    /// Reads each character as a cell, and fills out short and empty lines with `fill`. It suits mazes
-    /// whose trailing blanks an editor has cut.
+    /// Reads each character as a cell, and pads short and empty lines with `fill` to the length of the longest. This
+    /// suits mazes whose trailing spaces an editor has removed.
     ///
     /// ```
     /// use brushfire::Grid;
@@ -88,7 +89,7 @@ impl Grid<char> {
     }
 }
 
-/// The lines from the first that is not empty to the last, with their numbers.
+/// The lines of `text` with their line numbers, without the empty lines at the start and the end.
 fn rows(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
     let text = text.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']);
     (1..).zip(text.lines()).skip_while(|(_, row)| row.is_empty())
@@ -104,8 +105,8 @@ impl FromStr for Grid<char> {
     }
 }
 
-/// Writes right-aligned columns, with `.` for `None`. Columns one character wide are parted by
-/// `narrow_gap`, and wider ones by a space.
+/// Writes right-aligned columns, with `.` for `None`. The columns are separated by `narrow_gap` if every value is one
+/// character wide, and otherwise by a space.
 pub(crate) fn write_table<V: fmt::Display>(
     f: &mut fmt::Formatter<'_>,
     layout: Layout,

@@ -4,13 +4,13 @@
 
 use super::{Layout, Pos};
 
-/// A block's width and height in cells: a row of steps fills one 256-bit vector.
+/// A block's width and height in cells. A row of 16-bit step counts fills one 256-bit vector.
 pub(crate) const BLOCK: usize = 16;
 
 /// A value for each cell of a block, by row and column.
 pub(crate) type Square<V> = [[V; BLOCK]; BLOCK];
 
-/// For each cell of a block, a bit for each heading on which the search may leave it.
+/// A byte for each cell of a block, with a bit for each heading on which the search may leave that cell.
 pub(crate) type Exits = Square<u8>;
 
 /// How a grid is cut into blocks, which are indexed in reading order.
@@ -40,8 +40,8 @@ impl Tiling {
         pos.row / BLOCK * self.cols + pos.col / BLOCK
     }
 
-    /// Two cells are in one block if their rows and their columns differ only in the lowest four bits.
-    /// Rows 16 and 31 are in one, as `16 ^ 31` is 15. Rows 15 and 16 are not, as `15 ^ 16` is 31.
+    /// Whether two cells are in the same block. They are if their rows and their columns differ only in the lowest four
+    /// bits. Rows 16 and 31 share a block, as `16 ^ 31` is 15. Rows 15 and 16 do not, as `15 ^ 16` is 31.
     #[inline(always)]
     pub fn share_a_block(a: Pos, b: Pos) -> bool {
         ((a.row ^ b.row) | (a.col ^ b.col)) < BLOCK
@@ -53,7 +53,7 @@ impl Tiling {
     }
 
     /// The cells of the block at `origin` that are on the grid's border. The grid must be wider than a
-    /// block, so that no block touches both its left and its right.
+    /// block, so that no block touches both the left edge and the right edge.
     pub fn border_cells(layout: Layout, origin: Pos) -> impl Iterator<Item = Pos> {
         let cols = origin.col..layout.cols.min(origin.col + BLOCK);
         let touches_left = cols.start == 0;

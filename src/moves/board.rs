@@ -1,7 +1,7 @@
-//! Moves laid over a grid of a known size: where each one lands.
+//! Moves applied to a grid of a known size, which determines the cell that each move leads to.
 //!
-//! A *direction* is the number of one of the board's moves, as a traveller makes it. A *heading* is the way
-//! that the search goes when it follows that move: the same, or in a backward search the opposite.
+//! A *direction* is the number of one of the board's moves, as a traveller makes it. A *heading* is the way that the
+//! search goes when it follows that move. The two are the same in a forward search, and opposite in a backward search.
 
 use super::{Moves, Offset, opposite};
 use crate::Error;
@@ -20,7 +20,7 @@ impl Board {
     #[inline]
     pub fn new(layout: Layout, moves: &Moves, backward: bool) -> Result<Self, Error> {
         if let Some(hex) = moves.hex_layout() {
-            // Shifted and unshifted lines alternate, and must do so across the seam too.
+            // Shifted and unshifted rows (or columns) alternate, and must also do so across the joined edge.
             if hex.staggers_rows() && moves.wraps_rows() && layout.rows % 2 == 1 {
                 return Err(Error::OddHexWrap { count: layout.rows, lines: "rows" });
             }
@@ -31,7 +31,7 @@ impl Board {
         Ok(Self { layout, moves: *moves, backward })
     }
 
-    /// The cell at `offset` from `pos`, across a seam if need be. `None` past an edge that does not wrap.
+    /// The cell at `offset` from `pos`, across a joined edge if necessary. `None` past an edge that does not wrap.
     #[inline]
     pub fn shift(&self, pos: Pos, offset: Offset) -> Option<Pos> {
         let plain = pos.shifted(offset);
@@ -44,14 +44,14 @@ impl Board {
         Some(Pos::new(row, col))
     }
 
-    /// How the search's front shifts when it follows a move.
+    /// The offset by which the search advances when it follows a move.
     #[inline]
     pub fn heading_offset(&self, direction: usize) -> Offset {
         let (down, right) = self.moves.offset(direction);
         if self.backward { (down.wrapping_neg(), right.wrapping_neg()) } else { (down, right) }
     }
 
-    /// Turns the direction of a king's move into the search's heading along it, or back.
+    /// Turns the direction of a king's move into the search's heading along it, or a heading into a direction.
     #[inline(always)]
     pub fn orient(&self, direction: usize) -> usize {
         if self.backward { opposite(direction) } else { direction }

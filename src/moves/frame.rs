@@ -1,19 +1,19 @@
-//! A board's geometry, in whole-number coordinates where a straight line has a constant slope.
+//! A board's geometry, in integer coordinates in which a straight line has a constant slope.
 //!
-//! On squares these are the row and the column. On hexes every other line is shifted by half a cell, so the
-//! coordinate along those lines counts half cells. Axis 0 points down, and axis 1 across.
+//! On squares the coordinates are the row and the column. On hexes every other row (or column) is shifted by half a
+//! cell, so the coordinate in the direction of that shift counts half cells. Axis 0 points down, and axis 1 across.
 
 use super::{Hex, Moves};
 use crate::grid::{Layout, Pos};
 
-/// Coordinates down and across. Along a hex board's shifted lines they count half cells.
+/// Coordinates down and across. On hexes, the coordinate in the direction of the shift counts half cells.
 pub(crate) type Coords = [i64; 2];
 
-/// What it takes to measure between cells. The default is squares that do not wrap.
+/// The facts about a board that are needed to measure distances on it. The default is squares that do not wrap.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Frame {
     pub hex: Option<Hex>,
-    /// After how many rows, and how many columns, the board repeats.
+    /// The number of rows, and of columns, after which the board repeats. `None` on an axis that does not wrap.
     pub wrap: [Option<u32>; 2],
 }
 
@@ -32,7 +32,7 @@ impl Frame {
 
     #[inline]
     pub fn coords(&self, pos: Pos) -> Coords {
-        // A position above or left of the grid has wrapped around, and only an `isize` unwraps it.
+        // A position above or left of the grid has wrapped around, and reading it as `isize` makes it negative.
         let (down, right) = Pos::new(0, 0).offset_to(pos);
         let mut point = [down as i64, right as i64];
         if let Some((hex, axis)) = self.hex.zip(self.doubled_axis()) {
@@ -41,11 +41,11 @@ impl Frame {
         point
     }
 
-    /// The least and the greatest coordinates of the cells from one corner to another.
+    /// The least and the greatest coordinates of the cells in the rectangle with these corners.
     pub fn bounds(&self, top_left: Pos, bottom_right: Pos) -> [Coords; 2] {
         let mut low = self.coords(top_left);
         let mut high = self.coords(bottom_right);
-        // Some lines between the corners may be shifted, and some not.
+        // The rectangle may have both shifted and unshifted rows (or columns).
         if let Some(axis) = self.doubled_axis().filter(|_| top_left != bottom_right) {
             low[axis] &= !1;
             high[axis] |= 1;
@@ -53,14 +53,14 @@ impl Frame {
         [low, high]
     }
 
-    /// After how far along `axis` the board repeats.
+    /// The distance along `axis` after which the board repeats, if it wraps on that axis.
     #[inline]
     pub fn period(&self, axis: usize) -> Option<i64> {
         let units_per_cell = if self.doubled_axis() == Some(axis) { 2 } else { 1 };
         self.wrap[axis].map(|size| i64::from(size) * units_per_cell)
     }
 
-    /// From one cell to another, the shorter way round.
+    /// The vector from one cell to another. On a board that wraps, it goes the shorter way round.
     pub fn displacement(&self, from: Pos, to: Pos) -> Coords {
         let from = self.coords(from);
         let to = self.coords(to);
@@ -70,14 +70,15 @@ impl Frame {
         })
     }
 
-    /// The squares of the distances down and across between two cells, the shorter way round. They count
-    /// cells, or on hexes half cells.
+    /// The squares of the vertical and horizontal distances between two cells, the shorter way round. The distances are
+    /// in cells, or on hexes in half cells.
     pub fn squared_gaps(&self, from: Pos, to: Pos) -> [u64; 2] {
         let gaps = self.displacement(from, to);
         [0, 1].map(|axis| self.squared(axis, gaps[axis].unsigned_abs()))
     }
 
-    /// The least squared gaps between two cells that are `count` rows apart for axis 0, or columns for axis 1.
+    /// A lower bound on [`squared_gaps`](Self::squared_gaps) for two cells that are `count` rows apart (axis 0) or
+    /// `count` columns apart (axis 1).
     pub fn least_squared_gaps(&self, axis: usize, count: usize) -> [u64; 2] {
         let count = count as u64;
         // One of the two hexes may be shifted towards the other.
@@ -89,7 +90,7 @@ impl Frame {
     }
 
     fn squared(&self, axis: usize, gap: u64) -> u64 {
-        // Lines of hexes are √3 half cells apart.
+        // The staggered rows (or columns) of hexes are √3 half cells apart.
         gap.pow(2) * if self.doubled_axis() == Some(1 - axis) { 3 } else { 1 }
     }
 }

@@ -1,4 +1,10 @@
-//! Which cells are next to which: the one description of moves that all engines share.
+//! Which cells are neighbours, and how long the steps between them are. All engines share this description.
+//!
+//! [`Moves`] is the user's description, and does not depend on a grid. [`Board`] applies it to a grid of a known size,
+//! and [`Frame`] measures distances on that board. `directions` numbers the moves, `step_lengths` holds their lengths,
+//! and `corners` decides when a diagonal may pass a corner.
+//!
+//! This folder may import `support`, `grid`, `error.rs` and `tuning.rs`.
 
 mod board;
 mod corners;
@@ -52,9 +58,9 @@ pub struct Moves {
 pub(crate) enum Pattern {
     Four,
     Eight(Corners),
-    /// The king's moves, less the two diagonals that a cell's parity rules out.
+    /// The king's moves, without the two diagonals that the parity of a cell's row or column rules out.
     Hex(Hex),
-    /// This many offsets of the user's.
+    /// The user's own offsets. The number is how many there are.
     Leaps(u8),
 }
 
@@ -76,11 +82,11 @@ pub enum Hex {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Wrap {
-    /// The left edge to the right, as on a world map.
+    /// The left edge joins the right edge, as on a world map.
     LeftRight,
-    /// The top edge to the bottom.
+    /// The top edge joins the bottom edge.
     TopBottom,
-    /// Both pairs, as on a torus.
+    /// Both pairs of edges are joined, as on a torus.
     Both,
 }
 
@@ -117,8 +123,8 @@ impl Moves {
         Self::of(Pattern::Hex(layout))
     }
 
-    /// Leaps by the given `(rows down, columns right)`, over whatever lies between. The reverse
-    /// of a leap exists only if it is listed too. Order and duplicates change nothing.
+    /// Moves that leap by the given offsets of `(rows down, columns right)`, over whatever lies between. The reverse of
+    /// a leap exists only if it is listed too. The order of the offsets does not matter, and duplicates are ignored.
     ///
     /// ```
     /// use brushfire::{Bfs, ByTerrain, Grid, Moves};
@@ -130,13 +136,14 @@ impl Moves {
     /// ```
     ///
     /// # Errors
-    /// [`Error::InvalidOffsets`] for no offsets, more than 64, `(0, 0)`, or one past `i32`.
+    /// [`Error::InvalidOffsets`] if there are no offsets or more than 64, if one is `(0, 0)`, or if one does not fit in
+    /// `i32`s.
     #[doc(alias = "knight")]
     pub fn offsets(offsets: impl IntoIterator<Item = (isize, isize)>) -> Result<Self, Error> {
         let invalid = |reason| Err(Error::InvalidOffsets { reason });
         let mut leaps = [(0, 0); MAX_OFFSETS];
         let mut count = 0;
-        // Short ones come first, so that ties favour them.
+        // Short offsets come first, so that ties favour them.
         let square = |part: i32| u64::from(part.unsigned_abs()).pow(2);
         let rank = |leap: (i32, i32)| (square(leap.0) + square(leap.1), leap);
         for (down, right) in offsets {
@@ -149,9 +156,9 @@ impl Moves {
                 if count == MAX_OFFSETS {
                     return invalid("there are more than 64");
                 }
-                let place = leaps[..count].partition_point(|&known| rank(known) < rank(leap));
-                leaps.copy_within(place..count, place + 1);
-                leaps[place] = leap;
+                let index = leaps[..count].partition_point(|&known| rank(known) < rank(leap));
+                leaps.copy_within(index..count, index + 1);
+                leaps[index] = leap;
                 count += 1;
             }
         }
@@ -163,8 +170,8 @@ impl Moves {
 
     /// The same moves on a board whose edges are joined.
     ///
-    /// A hex board needs an even number of its staggered rows or columns to wrap across them; a
-    /// search on any other returns [`Error::OddHexWrap`].
+    /// To wrap across its staggered rows or columns, a hex board needs an even number of them. With an odd number, a
+    /// search returns [`Error::OddHexWrap`].
     ///
     /// ```
     /// # use brushfire::*;
@@ -197,10 +204,13 @@ impl Moves {
         self
     }
 
-    /// The same moves over cells that are `height` from row to row and `width` from column to column.
-    /// A step's length is then its length on the ground, and so is a path's cost. But a wait still has length 1,
-    /// and a smoothed [`Polyline`](crate::Polyline) is still measured in cells. A [`Router`](crate::Router) takes no cell
-    /// size, but a [`CostRouter`](crate::CostRouter) does.
+    /// The same moves over cells whose centres are `height` apart from row to row and `width` apart from column to
+    /// column.
+    ///
+    /// Step lengths, and therefore path costs, are then in the units of `height` and `width`. Two things are not
+    /// scaled: a wait in a search with state still has length 1, and a smoothed [`Polyline`](crate::Polyline) is still
+    /// measured in cells. [`CostRouter`](crate::CostRouter) supports a cell size, but [`Router`](crate::Router) does
+    /// not.
     ///
     /// ```
     /// use brushfire::{ByTerrain, Dijkstra, Grid, Moves, Uniform};
@@ -255,7 +265,8 @@ impl Moves {
         Self { pattern, wrap: None, unit_lengths, lengths, leaps: [(0, 0); MAX_OFFSETS] }
     }
 
-    /// Directions are numbered from 0 to below this. Hexes have eight, and `exists` picks a cell's six.
+    /// The number of directions, which are numbered from 0. Hexes have eight, of which [`exists`](Self::exists) picks
+    /// the six that a given cell has.
     #[inline]
     pub(crate) fn count(&self) -> usize {
         match self.pattern {
@@ -293,13 +304,13 @@ impl Moves {
         }
     }
 
-    /// No move is shorter.
+    /// A lower bound on the length of any move.
     #[inline]
     pub(crate) fn shortest_step(&self) -> f64 {
         self.lengths.vertical().min(self.lengths.horizontal())
     }
 
-    /// Whether the cell at `from` has the move by `offset`. Only on hexes do cells differ.
+    /// Whether the cell at `from` has the move by `offset`. The answer depends on the cell only on hexes.
     #[inline]
     pub(crate) fn exists(&self, from: Pos, offset: Offset) -> bool {
         let (down, right) = offset;
@@ -320,7 +331,7 @@ impl Moves {
         if let Pattern::Eight(corners) = self.pattern { corners } else { Corners::Squeeze }
     }
 
-    /// Whether a diagonal is as short as a straight step, so that other paths tie with a row or a column.
+    /// Whether a diagonal is as short as a straight step, so that a zigzag ties with a path along a row or a column.
     pub(crate) fn do_lines_tie(&self) -> bool {
         matches!(self.pattern, Pattern::Eight(_)) && self.length((1, 1)) == self.length((1, 0))
     }
@@ -345,8 +356,8 @@ impl Hex {
 
     /// Whether the cell sits half a cell to the right, or down.
     pub(crate) fn is_shifted(self, pos: Pos) -> bool {
-        let line = if self.staggers_rows() { pos.row } else { pos.col };
-        (line % 2 == 1) == matches!(self, Self::OddRows | Self::OddCols)
+        let row_or_col = if self.staggers_rows() { pos.row } else { pos.col };
+        (row_or_col % 2 == 1) == matches!(self, Self::OddRows | Self::OddCols)
     }
 }
 

@@ -1,11 +1,11 @@
-//! How long steps are on the ground.
+//! The lengths of steps, which depend on the size of a cell.
 
 use std::f64::consts::SQRT_2;
 use std::fmt;
 
 use super::Offset;
 
-/// The lengths of the steps to adjacent cells. They are held as bits, so that they are `Eq` and `Hash`.
+/// The lengths of the steps to adjacent cells. Each `f64` is stored as its bits, so that the type is `Eq` and `Hash`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct StepLengths {
     vertical: u64,
@@ -14,7 +14,7 @@ pub(super) struct StepLengths {
 }
 
 impl StepLengths {
-    /// Over square cells of side 1.
+    /// The lengths over square cells of side 1.
     pub const SQUARE: Self = Self::new(1.0, 1.0, SQRT_2);
 
     /// A diagonal is as long as a straight step.
@@ -47,7 +47,7 @@ impl StepLengths {
         f64::from_bits(self.diagonal)
     }
 
-    /// The length of any offset, as the crow flies.
+    /// The Euclidean length of any offset.
     #[inline(always)]
     pub fn leap(&self, offset: Offset) -> f64 {
         let (down, right) = offset;
@@ -68,7 +68,7 @@ pub(crate) fn euclidean(offset: Offset) -> f64 {
     hypotenuse(down as f64, right as f64)
 }
 
-/// Unlike `hypot`, `sqrt` rounds the same way on every platform.
+/// This uses `sqrt`, which, unlike `hypot`, rounds the same way on every platform.
 #[inline]
 fn hypotenuse(down: f64, right: f64) -> f64 {
     (down * down + right * right).sqrt()

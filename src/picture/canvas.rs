@@ -1,6 +1,6 @@
 //! Where cells lie in a picture.
 //!
-//! Squares are a plain lattice. Hexes lie in lines, which are rows or columns, and every other line is
+//! Squares form a plain lattice. Hexes lie in *strips*, which are the rows or the columns, and every other strip is
 //! shifted by half a cell. Axis 0 points down, and axis 1 across.
 
 use crate::grid::Pos;
@@ -12,7 +12,7 @@ pub(super) type Pixel = [f64; 2];
 /// A row and a column, which may be beyond the edges.
 type SignedCell = [isize; 2];
 
-/// Lines of hexes are this many cells apart: √3 / 2. A hex is 4/3 of this from tip to tip.
+/// Strips of hexes are this many cells apart: √3 / 2. A hex is 4/3 of this from tip to tip.
 const PITCH: f64 = 0.866_025_403_784_438_6;
 
 /// Converts between a grid's cells and a picture's pixels.
@@ -20,31 +20,31 @@ const PITCH: f64 = 0.866_025_403_784_438_6;
 pub(super) struct Canvas {
     pub dim: (usize, usize),
     pub moves: Moves,
-    /// From one cell's centre to the next, in pixels.
+    /// The distance from one cell's centre to the next, in pixels.
     pub cell_size: f64,
 }
 
-/// How lines of hexes are arranged.
+/// How strips of hexes are arranged.
 #[derive(Clone, Copy)]
 struct Stagger {
-    /// The axis that goes from one line to the next.
+    /// The axis that goes from one strip to the next.
     across: usize,
-    /// The axis that runs along a line.
+    /// The axis that runs along a strip.
     along: usize,
-    shifts_odd_lines: bool,
+    shifts_odd_strips: bool,
 }
 
 impl Stagger {
     fn of(hex: Hex) -> Self {
         let across = if hex.staggers_rows() { 0 } else { 1 };
-        let shifts_odd_lines = matches!(hex, Hex::OddRows | Hex::OddCols);
-        Self { across, along: 1 - across, shifts_odd_lines }
+        let shifts_odd_strips = matches!(hex, Hex::OddRows | Hex::OddCols);
+        Self { across, along: 1 - across, shifts_odd_strips }
     }
 
-    /// How far a line is shifted, in cells.
-    fn shift(self, line: isize) -> f64 {
-        let is_odd = line % 2 != 0;
-        if is_odd == self.shifts_odd_lines { 0.5 } else { 0.0 }
+    /// How far a strip is shifted, in cells.
+    fn shift(self, strip: isize) -> f64 {
+        let is_odd = strip % 2 != 0;
+        if is_odd == self.shifts_odd_strips { 0.5 } else { 0.0 }
     }
 }
 
@@ -61,15 +61,15 @@ impl Canvas {
     }
 
     /// The picture's height and width.
-    pub fn extent(&self) -> Pixel {
+    pub fn size(&self) -> Pixel {
         let (rows, cols) = self.dim;
-        let mut extent = [rows as f64, cols as f64];
+        let mut size = [rows as f64, cols as f64];
         if let Some(Stagger { across, along, .. }) = self.stagger() {
-            // The tips of the first and last lines each stick out by a sixth of the pitch.
-            extent[across] = (extent[across] + 1.0 / 3.0) * PITCH;
-            extent[along] += 0.5;
+            // The tips of the first and last strips each stick out by a sixth of the pitch.
+            size[across] = (size[across] + 1.0 / 3.0) * PITCH;
+            size[along] += 0.5;
         }
-        extent.map(|cells| (cells * self.cell_size).ceil())
+        size.map(|cells| (cells * self.cell_size).ceil())
     }
 
     pub fn centre(&self, pos: Pos) -> Pixel {
@@ -85,7 +85,7 @@ impl Canvas {
         centre.map(|cells| cells * self.cell_size)
     }
 
-    /// The point that a step from `from` to `to` goes towards. Across a seam, that is beyond the edge.
+    /// The point that a step from `from` to `to` goes towards. For a step that wraps, it lies outside the picture.
     pub fn step_end(&self, from: Pos, to: Pos) -> Pixel {
         let (rows, cols) = self.dim;
         let row = unwrapped(from.row, to.row, rows, self.moves.wraps_rows());
@@ -94,7 +94,7 @@ impl Canvas {
     }
 
     /// The cell under a point, which may be outside the grid, and how many pixels the point is from
-    /// that cell's nearest side. A row or column of −1 comes out huge, so no grid contains it.
+    /// that cell's nearest side. A row or column of −1 wraps to a huge value, so no grid contains it.
     pub fn cell_at(&self, point: Pixel) -> (Pos, f64) {
         let NearbyCell { cell: [row, col], outward } = match self.stagger() {
             None => self.square_at(point),
@@ -108,22 +108,22 @@ impl Canvas {
         NearbyCell { cell, outward: self.gaps(point, cell).into_iter().fold(0.0, f64::max) }
     }
 
-    /// Lines of hexes interlock, so the point is in one of the two whose centres it lies between.
+    /// Strips of hexes interlock, so the point is in one of the two strips whose centres it lies between.
     fn hex_at(&self, point: Pixel, stagger: Stagger) -> NearbyCell {
-        // The centres of line 0 are two thirds of the pitch from the edge.
-        let line = (point[stagger.across] / self.cell_size / PITCH - 2.0 / 3.0).floor() as isize;
-        let before = self.nearest_in_line(point, stagger, line);
-        let after = self.nearest_in_line(point, stagger, line + 1);
+        // The centres of strip 0 are two thirds of the pitch from the edge.
+        let strip = (point[stagger.across] / self.cell_size / PITCH - 2.0 / 3.0).floor() as isize;
+        let before = self.nearest_in_strip(point, stagger, strip);
+        let after = self.nearest_in_strip(point, stagger, strip + 1);
         if before.outward <= after.outward { before } else { after }
     }
 
-    fn nearest_in_line(&self, point: Pixel, stagger: Stagger, line: isize) -> NearbyCell {
+    fn nearest_in_strip(&self, point: Pixel, stagger: Stagger, strip: isize) -> NearbyCell {
         let Stagger { across, along, .. } = stagger;
         let mut cell = [0; 2];
-        cell[across] = line;
-        cell[along] = (point[along] / self.cell_size - stagger.shift(line)).floor() as isize;
+        cell[across] = strip;
+        cell[along] = (point[along] / self.cell_size - stagger.shift(strip)).floor() as isize;
         let gaps = self.gaps(point, cell);
-        // Two sides face along the line, and the other four face 60° away from it.
+        // Two sides face along the strip, and the other four face 60° away from it.
         let towards_slanted_side = gaps[along] / 2.0 + gaps[across] * PITCH;
         NearbyCell { cell, outward: gaps[along].max(towards_slanted_side) }
     }
@@ -135,10 +135,10 @@ impl Canvas {
     }
 }
 
-/// The row or column `to`, moved beyond the edge if the shorter way from `from` crosses the seam.
+/// The row or column `to`, moved beyond the edge if the shorter way from `from` crosses the joined edge.
 fn unwrapped(from: usize, to: usize, size: usize, wraps: bool) -> isize {
-    let crosses_seam = wraps && from.abs_diff(to) > size / 2;
-    if !crosses_seam {
+    let crosses_edge = wraps && from.abs_diff(to) > size / 2;
+    if !crosses_edge {
         to as isize
     } else if to < from {
         to as isize + size as isize

@@ -1,4 +1,4 @@
-//! What is drawn over the cells. Each mark has a least size in pixels and an outline, so that it
+//! What is drawn over the cells. Each mark has a minimum size in pixels and an outline, so that it
 //! shows at any scale and on any colour.
 
 use image::{Rgb, RgbImage};
@@ -6,7 +6,7 @@ use image::{Rgb, RgbImage};
 use super::canvas::{Canvas, Pixel};
 use super::stroke::{LineSegment, stroke};
 use super::{BLACK, WHITE};
-use crate::grid::Pos;
+use crate::{Point, Pos};
 
 #[derive(Clone, Copy)]
 struct Ink {
@@ -20,7 +20,7 @@ const LINE_INK: Ink = Ink { outline: WHITE, fill: Rgb([20, 90, 220]) };
 const SOURCE_INK: Ink = Ink { outline: BLACK, fill: WHITE };
 const GOAL_INK: Ink = Ink { outline: WHITE, fill: BLACK };
 
-/// Each arrow has a square at least this many pixels wide. Among smaller cells, only some get one.
+/// Each arrow has a square at least this many pixels wide. If cells are smaller, only some get an arrow.
 const ARROW_SPACING: f64 = 16.0;
 
 #[derive(Clone, Debug, Default)]
@@ -30,7 +30,7 @@ pub(super) struct Marks {
     pub paths: Vec<Vec<Pos>>,
     pub lines: Vec<Vec<Pos>>,
     /// Lines at any angle, in cells.
-    pub any_angle_lines: Vec<Vec<crate::Point>>,
+    pub any_angle_lines: Vec<Vec<Point>>,
     pub sources: Vec<Pos>,
     pub goals: Vec<Pos>,
 }
@@ -75,7 +75,8 @@ impl Marks {
         outlined(image, arrows, (reach / 10.0).max(0.6), ARROW_INK);
     }
 
-    /// In each square of `side` cells, the arrow nearest its middle. So a thin field gets arrows too.
+    /// Divides the grid into squares that are `side` cells wide, and picks the arrow nearest the middle of each. This
+    /// way a narrow field gets arrows even if it misses the middles.
     fn spaced_arrows(&self, dim: (usize, usize), side: usize) -> Vec<(Pos, Pos)> {
         let (rows, cols) = dim;
         let off_middle =
@@ -93,7 +94,7 @@ impl Marks {
 }
 
 fn draw_path(image: &mut RgbImage, canvas: &Canvas, cells: &[Pos]) {
-    // A step is drawn from both ends, so that one across a seam leaves an edge and enters another.
+    // Each step is drawn from both ends, so that a step that wraps leaves by one edge and enters by the opposite one.
     let half_step = |from, to| {
         let start = canvas.centre(from);
         let end = canvas.step_end(from, to);
@@ -139,11 +140,11 @@ fn outlined(
     let outline_width = (radius / 2.0).clamp(0.6, 3.0);
     let outer_radius = radius + outline_width;
     // Marks on small cells at the edge are moved in, so that they are not cut off.
-    let extent = [image.height(), image.width()].map(f64::from);
+    let size = [image.height(), image.width()].map(f64::from);
     let inside = move |point: Pixel| {
         [0, 1].map(|axis| {
-            let inset = outer_radius.min(extent[axis] / 2.0);
-            point[axis].clamp(inset, extent[axis] - inset)
+            let inset = outer_radius.min(size[axis] / 2.0);
+            point[axis].clamp(inset, size[axis] - inset)
         })
     };
     let segments =

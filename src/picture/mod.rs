@@ -1,7 +1,10 @@
 //! Pictures of grids and searches.
 //!
-//! A [`Picture`] collects a colour for each cell and a list of marks. Rendering gives each pixel the colour
-//! of the cell under it, and then draws the marks on top.
+//! A [`Picture`] collects a colour for each cell and a list of marks, such as paths and arrows. Rendering gives each
+//! pixel the colour of the cell under it, and then draws the marks on top. `canvas` converts between cells and pixels,
+//! `marks` turns marks into line segments, and `stroke` paints a segment.
+//!
+//! This folder may import the core, and the public types of the features whose results it draws.
 
 mod canvas;
 mod marks;
@@ -14,28 +17,29 @@ use image::{Rgb, RgbImage};
 use marks::Marks;
 use stroke::mix;
 
-use crate::grid::Pos;
-use crate::search::Length;
-use crate::{Distances, Error, FlowField, Grid, Line, Moves, Path, Polyline, Reached};
+use crate::{
+    Distances, Error, FlowField, Grid, Length, Line, Moves, Path, Point, Polyline, Pos, Reached,
+};
 
 const BLACK: Rgb<u8> = Rgb([0; 3]);
 const WHITE: Rgb<u8> = Rgb([255; 3]);
 const WALL: Rgb<u8> = Rgb([45, 45, 52]);
-const FLOOR: Rgb<u8> = Rgb([238, 235, 228]);
+const OPEN: Rgb<u8> = Rgb([238, 235, 228]);
 
 /// 8192² pixels, which take 192 MiB.
 const MAX_PIXELS: f64 = (1 << 26) as f64;
 
 /// By default a picture is up to about this many pixels across, so that it fits on a screen.
-const DEFAULT_EXTENT: usize = 1200;
-/// By default no cell is wider, so that a small grid makes a small picture.
+const DEFAULT_PICTURE_SIZE: usize = 1200;
+/// By default a cell is at most this many pixels wide, so that a small grid makes a small picture.
 const MAX_DEFAULT_CELL_SIZE: usize = 64;
-/// Cells of this many pixels or more get a faint outline. It would hide the colour of smaller ones.
+/// Cells of this many pixels or more get a faint outline. An outline would hide the colour of smaller cells.
 const MIN_OUTLINED_CELL_SIZE: f64 = 12.0;
 
 /// Draws a grid and the results of searches on it. Needs the `image` feature.
 ///
-/// Colours cover those given before. Over them go arrows, then paths, then lines, then sources and goals.
+/// A later colour for a cell replaces an earlier one. Marks are drawn over the colours in this order, whatever the
+/// order of the calls: arrows, paths, lines, sources and goals.
 ///
 /// ```
 /// use brushfire::{Bfs, ByTerrain, Grid, Picture};
@@ -78,7 +82,7 @@ impl Picture {
         Self::coloured(grid.dim(), || grid.try_map(|cell| colour(cell).into()))
     }
 
-    /// A picture of `grid` with light floors and dark walls.
+    /// A picture of `grid` in which open cells are light and walls are dark.
     ///
     /// ```
     /// # use brushfire::*;
@@ -87,7 +91,7 @@ impl Picture {
     /// # Ok::<(), Error>(())
     /// ```
     pub fn walls<T>(grid: &Grid<T>, mut is_open: impl FnMut(&T) -> bool) -> Self {
-        Self::new(grid, |cell| if is_open(cell) { FLOOR } else { WALL })
+        Self::new(grid, |cell| if is_open(cell) { OPEN } else { WALL })
     }
 
     /// A picture of `grid` as shaded relief, from green lowlands to pale peaks. A height that
@@ -113,7 +117,8 @@ impl Picture {
         Self { colours, marks: Marks::default(), moves: Moves::FOUR, cell_size: None }
     }
 
-    /// Sets the board. Hexes are drawn as hexes, and steps across a wrapping edge run off it.
+    /// Sets the board's shape. Hexes are drawn as hexes, and a step across the joined edge of a wrapping board runs off
+    /// the side of the picture.
     ///
     /// ```
     /// # use brushfire::*;
@@ -159,7 +164,7 @@ impl Picture {
         self.paint(cells.into_iter().map(|pos| (pos.into(), colour)))
     }
 
-    /// Paints the reached cells in the viridis colour map, from yellow at the sources to purple.
+    /// Paints the reached cells in the viridis colour map, from yellow at the sources to purple farthest away.
     ///
     /// ```
     /// # use brushfire::*;
@@ -173,8 +178,8 @@ impl Picture {
         self.shade(distances.iter())
     }
 
-    /// Paints the reached cells as [`distances`](Self::distances) does, and points an arrow from each
-    /// to the next. Where cells are under 16 pixels wide, only some get an arrow.
+    /// Paints the reached cells as [`distances`](Self::distances) does, and draws an arrow from each cell towards the
+    /// next one on its path. If cells are under 16 pixels wide, only some get an arrow.
     ///
     /// ```
     /// # use brushfire::*;
@@ -223,7 +228,7 @@ impl Picture {
         self
     }
 
-    /// Adds a line at any angle, in blue. It takes the cells to be squares.
+    /// Adds a line at any angle, in blue. The line is positioned as if the cells were squares.
     ///
     /// ```
     /// # use brushfire::*;
@@ -289,22 +294,22 @@ impl Picture {
     /// ```
     ///
     /// # Errors
-    /// - [`Error::PictureSize`] for no pixels or more than 2²⁶, before any are allocated;
+    /// - [`Error::PictureSize`] if there would be no pixels or more than 2²⁶, which is checked before allocating;
     /// - [`Error::TooLarge`] if there is no memory for the picture;
     /// - [`Error::OutOfBounds`] or [`Error::PointOutOfBounds`] if anything that was added lies outside the grid.
     pub fn render(&self) -> Result<RgbImage, Error> {
         let colours = self.colours.as_ref().map_err(Error::clone)?;
         let dim = colours.dim();
-        let default_size = (DEFAULT_EXTENT / dim.0.max(dim.1)).clamp(1, MAX_DEFAULT_CELL_SIZE);
+        let default_size =
+            (DEFAULT_PICTURE_SIZE / dim.0.max(dim.1)).clamp(1, MAX_DEFAULT_CELL_SIZE);
         let cell_size = self.cell_size.map_or(default_size as f64, f64::from);
         let canvas = Canvas { dim, moves: self.moves, cell_size };
-        let [height, width] = canvas.extent();
+        let [height, width] = canvas.size();
         check_size(height, width)?;
         if let Some(pos) = self.marks.positions().find(|&pos| colours.get(pos).is_none()) {
             return Err(Error::OutOfBounds { pos, dim });
         }
-        let is_outside =
-            |point: &&crate::Point| point.row > dim.0 as f64 || point.col > dim.1 as f64;
+        let is_outside = |point: &&Point| point.row > dim.0 as f64 || point.col > dim.1 as f64;
         if let Some(&point) = self.marks.any_angle_lines.iter().flatten().find(is_outside) {
             return Err(Error::PointOutOfBounds { point, dim });
         }
@@ -334,7 +339,7 @@ impl Picture {
         self.paint(field.map(|(pos, distance)| (pos, colour(distance))))
     }
 
-    /// Colours cells. One outside the grid replaces the colours with an error, for `render` to report.
+    /// Colours cells. A cell outside the grid replaces the colours with an error, for `render` to report.
     fn paint(mut self, cells: impl Iterator<Item = (Pos, Rgb<u8>)>) -> Self {
         self.colours = self.colours.and_then(|mut colours| {
             let dim = colours.dim();
@@ -347,7 +352,7 @@ impl Picture {
     }
 }
 
-/// The sides are floats so that their product cannot overflow.
+/// Checks the number of pixels. The sides are floats so that their product cannot overflow.
 fn check_size(height: f64, width: f64) -> Result<(), Error> {
     if (1.0..=MAX_PIXELS).contains(&(height * width)) {
         Ok(())
@@ -356,7 +361,7 @@ fn check_size(height: f64, width: f64) -> Result<(), Error> {
     }
 }
 
-/// From the end of `gradient` at 0 to its start at 1.
+/// A colour from `gradient`, reversed: a `share` of 0 gives its last colour, and 1 gives its first.
 fn graded(gradient: colorous::Gradient, share: f64) -> Rgb<u8> {
     Rgb(gradient.eval_continuous(1.0 - share).into_array())
 }
@@ -371,7 +376,7 @@ fn share_of_range(value: f64, low: f64, high: f64) -> f64 {
     }
 }
 
-/// Colours by height, lit from the top left.
+/// Shaded relief: each cell is coloured by its height, and lit from the top left.
 fn relief(heights: &Grid<f64>) -> Result<Grid<Rgb<u8>>, Error> {
     let known = || heights.iter().filter(|(_, height)| height.is_finite());
     let low = known().map(|(_, &height)| height).fold(f64::MAX, f64::min);
@@ -385,7 +390,7 @@ fn relief(heights: &Grid<f64>) -> Result<Grid<Rgb<u8>>, Error> {
     let mean_rise = known().map(|(pos, _)| rise(pos).abs()).sum::<f64>() / known().count() as f64;
     let mut colours = heights.try_map(|_| WALL)?;
     for (pos, height) in known() {
-        // The darkest greens would hide a red path from many eyes.
+        // The darkest greens are skipped, because many people could not see a red path on them.
         let colour = graded(colorous::YELLOW_GREEN, 0.3 + 0.7 * share(*height));
         // Slopes are measured against the mean, so that the units of height do not matter.
         let light = (0.1 * rise(pos) / mean_rise.max(f64::MIN_POSITIVE)).clamp(-0.3, 0.2);

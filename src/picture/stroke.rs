@@ -4,7 +4,7 @@ use image::{Rgb, RgbImage};
 
 use super::canvas::Pixel;
 
-/// The middle of a stroke. The stroke covers all that is within some radius of it.
+/// The centre line of a stroke. The stroke covers every point within some radius of the segment.
 #[derive(Clone, Copy)]
 pub(super) struct LineSegment {
     pub from: Pixel,
@@ -18,7 +18,7 @@ impl LineSegment {
     }
 }
 
-/// Paints all that is within `radius` pixels of `segment`, fading out over one pixel at the edge.
+/// Paints everything within `radius` pixels of `segment`, fading out over one pixel at the edge.
 pub(super) fn stroke(image: &mut RgbImage, segment: LineSegment, radius: f64, colour: Rgb<u8>) {
     let LineSegment { from, to } = segment;
     // The stroke's bounding box on one axis, with a pixel to spare for its smooth edge.
@@ -28,14 +28,15 @@ pub(super) fn stroke(image: &mut RgbImage, segment: LineSegment, radius: f64, co
         (low - radius - 1.0) as u32..size.min((high + radius + 1.0) as u32)
     };
     let run = [to[0] - from[0], to[1] - from[1]];
-    // It is a divisor, so even a dot's must be above 0.
+    // This is used as a divisor, so it must be above 0 even for a dot.
     let squared_length = (run[0] * run[0] + run[1] * run[1]).max(f64::MIN_POSITIVE);
     for y in span(0, image.height()) {
-        // Only the pixels near where the line crosses this row, or a long leg would cover its whole box.
+        // Visit only the pixels near where the line crosses this row. Otherwise a long slanted segment would visit its
+        // whole bounding box.
         let mut xs = span(1, image.width());
         if run[0].abs() > 1.0 {
             let middle = from[1] + (f64::from(y) + 0.5 - from[0]) * run[1] / run[0];
-            // A slanted stroke is wider along a row than across itself, by its length over its height.
+            // A slanted stroke is wider along a row than its true width, by a factor of its length over its height.
             let reach = (radius + 1.0) * squared_length.sqrt() / run[0].abs() + 1.0;
             xs = xs.start.max((middle - reach) as u32)..xs.end.min((middle + reach) as u32);
         }
@@ -50,7 +51,7 @@ pub(super) fn stroke(image: &mut RgbImage, segment: LineSegment, radius: f64, co
     }
 }
 
-/// From `under` at a share of 0 to `over` at 1.
+/// Blends two colours: a `share` of 0 gives `under`, and 1 gives `over`.
 pub(super) fn mix(under: Rgb<u8>, over: Rgb<u8>, share: f64) -> Rgb<u8> {
     let part = |at: usize| f64::from(under[at]) * (1.0 - share) + f64::from(over[at]) * share;
     Rgb([0, 1, 2].map(|at| part(at).round() as u8))

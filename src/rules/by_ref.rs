@@ -17,7 +17,7 @@ use crate::support::Private;
 #[doc(alias = "dyn")]
 pub struct ByRef<'a, R: ?Sized>(pub &'a R);
 
-// Derived, these would demand `R: Clone`.
+// Deriving these would require `R: Clone`.
 impl<R: ?Sized> Clone for ByRef<'_, R> {
     fn clone(&self) -> Self {
         *self

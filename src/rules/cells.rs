@@ -7,9 +7,13 @@ use crate::support::Private;
 
 /// The sources or goals of a search on a grid of `T`.
 ///
-/// It is a [`Pos`], `&Pos` or `(row, col)` tuple; an array, slice, `Vec`, `HashSet` or `BTreeSet`
-/// of those, owned or borrowed; or a closure that picks cells. Order and duplicates change nothing,
-/// and walls are left out. This trait is sealed.
+/// This sealed trait is implemented for:
+///
+/// - a single [`Pos`], `&Pos` or `(row, col)` tuple;
+/// - an array, slice, `Vec`, `HashSet` or `BTreeSet` of those, owned or borrowed;
+/// - a closure `|cell: &T| -> bool` that picks cells.
+///
+/// The order of the positions does not matter. Duplicates and walls are ignored.
 ///
 /// ```
 /// use brushfire::{Bfs, Grid, Passable};
@@ -28,13 +32,13 @@ use crate::support::Private;
 )]
 pub trait Cells<T>: Sealed<T> {}
 
-/// Public only in name: it cannot be reached from outside the crate.
+/// The methods behind [`Cells`]. The trait is `pub`, but other crates cannot name it.
 pub trait Sealed<T> {
-    /// The positions, unless the cells are picked by `matches`.
+    /// The positions in a list, or `None` for a closure.
     #[doc(hidden)]
     fn listed(&self, _: Private) -> Option<impl Iterator<Item = Pos>>;
 
-    /// Whether a closure picks this cell. A list picks none in this way.
+    /// Whether a closure picks this cell. Always false for a list.
     #[doc(hidden)]
     fn matches(&self, _cell: &T, _: Private) -> bool {
         false

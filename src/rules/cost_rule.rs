@@ -14,9 +14,9 @@ use crate::support::Private;
 /// | [`Passable::and`](crate::Passable::and) | walls and another rule |
 /// | [`Uniform`] | a move rule, at a cost of 1 |
 ///
-/// A step costs the rule's answer times its [length](Step::length). Zero is legal; `None` and
-/// infinity forbid the step; a negative or NaN cost is an error when a search meets it. Like a
-/// [`MoveRule`], a cost rule is directed, written for forward travel, and must be pure.
+/// A step costs the rule's answer times the step's [length](Step::length). A cost of zero is legal. `None` and infinity
+/// forbid the step. A negative or NaN cost is an error when a search meets it. Like a [`MoveRule`], a cost rule is
+/// directed, is written for forward travel, and must be pure.
 ///
 /// ```
 /// use brushfire::{Dijkstra, Grid};
@@ -38,7 +38,8 @@ pub trait CostRule<T> {
     /// What this step between two open cells costs per unit of length, or `None` to forbid it.
     fn cost(&self, step: Step<'_, T>) -> Option<f64>;
 
-    /// False for a wall: a cell that is never entered or left, nor reached as a source or goal.
+    /// Whether a cell is open, as every cell is by default. Any other cell is a wall: it is never entered or left, and
+    /// is never reached as a source or goal.
     #[inline(always)]
     fn is_open(&self, _cell: &T) -> bool {
         true
@@ -58,7 +59,8 @@ pub trait CostRule<T> {
         false
     }
 
-    /// A cell's own cost, or infinity for a wall, if the rule's rates follow from such costs. Otherwise NaN.
+    /// For a rule whose rates are derived from a cost for each cell, this cell's cost, or infinity for a wall. Any
+    /// other rule returns NaN.
     #[doc(hidden)]
     #[inline(always)]
     fn cell_cost(&self, _cell: &T, _: Private) -> f64 {
@@ -135,7 +137,8 @@ impl<T, F: Fn(&T) -> bool, R: CostRule<T>> CostRule<T> for And<F, R> {
     }
 }
 
-/// The cost of entering each cell. A cell that costs `None` or infinity is a wall.
+/// A cost rule whose closure gives the cost of entering each cell, per unit of length. A cell that costs `None` or
+/// infinity is a wall.
 ///
 /// ```
 /// use brushfire::{CellCost, Dijkstra, Grid};
@@ -180,8 +183,8 @@ impl<T, C: Into<f64>, F: Fn(&T) -> Option<C>> CostRule<T> for CellCost<F> {
     }
 }
 
-/// The mean of the costs of the cell left and the cell entered, as on a raster of friction. A cell
-/// that costs `None` or infinity is a wall.
+/// A cost rule in which a step costs the mean of its two cells' costs, per unit of length, as on a friction raster. A
+/// cell that costs `None` or infinity is a wall.
 ///
 /// ```
 /// use brushfire::{Dijkstra, Grid, MeanCost};
@@ -201,8 +204,8 @@ impl<T, C: Into<f64>, F: Fn(&T) -> Option<C>> CostRule<T> for MeanCost<F> {
     fn cost(&self, step: Step<'_, T>) -> Option<f64> {
         let from: f64 = self.0(step.from)?.into();
         let to: f64 = self.0(step.to)?.into();
-        // A mean would hide a negative cost beside a dear one, so that cost is passed on to be reported.
-        // Halving each first keeps the sum from overflowing.
+        // A mean would hide a negative cost beside an expensive cell, so the negative cost is returned for the search
+        // to report. Halving each cost first keeps the sum from overflowing.
         Some(if from < 0.0 || to < 0.0 { from.min(to) } else { from / 2.0 + to / 2.0 })
     }
 

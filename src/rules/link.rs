@@ -5,8 +5,8 @@ use crate::grid::{Layout, Pos};
 
 /// A step from one cell to any other: a portal, a stair, a ferry.
 ///
-/// It goes one way unless it is made [`both_ways`](Self::both_ways). The rule is not asked about it,
-/// but a wall at either end stops it. [`Bfs`](crate::Bfs) counts it as one step.
+/// A link is one-way unless it is made [`both_ways`](Self::both_ways). The rule is not asked about a link, but a wall
+/// at either end blocks it. [`Bfs`](crate::Bfs) counts a link as one step.
 ///
 /// ```
 /// use brushfire::{Bfs, ByTerrain, Grid, Link};
@@ -26,7 +26,7 @@ pub struct Link {
 }
 
 impl Link {
-    /// A link that costs 1.
+    /// A one-way link that costs 1.
     ///
     /// ```
     /// let trapdoor = brushfire::Link::new((0, 0), (5, 5));
@@ -51,8 +51,8 @@ impl Link {
         self
     }
 
-    /// Sets what the whole link costs. Infinity shuts it, and a negative or NaN cost makes every
-    /// search return [`Error::InvalidCost`](crate::Error::InvalidCost).
+    /// Sets the total cost of taking the link. Infinity closes the link, and a negative or NaN cost makes every search
+    /// return [`Error::InvalidCost`](crate::Error::InvalidCost).
     ///
     /// ```
     /// use brushfire::{ByTerrain, Dijkstra, Grid, Link, Uniform};
@@ -68,7 +68,7 @@ impl Link {
         self
     }
 
-    /// Where it starts, and where it leads.
+    /// The link's ends, as `(from, to)`.
     ///
     /// ```
     /// # use brushfire::*;
@@ -78,7 +78,7 @@ impl Link {
         (self.from, self.to)
     }
 
-    /// Whether it also leads back.
+    /// Whether the link can be taken in both directions.
     ///
     /// ```
     /// let trapdoor = brushfire::Link::new((0, 0), (5, 5));
@@ -88,7 +88,7 @@ impl Link {
         self.is_two_way
     }
 
-    /// What [`cost`](Self::cost) has set.
+    /// The link's cost: 1, unless [`cost`](Self::cost) has set another.
     ///
     /// ```
     /// assert_eq!(brushfire::Link::new((0, 0), (5, 5)).cost(2.5).get_cost(), 2.5);
@@ -97,12 +97,12 @@ impl Link {
         self.cost
     }
 
-    /// False if it is negative or NaN.
+    /// False if the cost is negative or NaN.
     pub(crate) fn has_valid_cost(&self) -> bool {
         self.cost >= 0.0
     }
 
-    /// Refuses what [`check`](Self::check) does, and a link that goes one way.
+    /// Like [`check`](Self::check), but also rejects a one-way link.
     pub(crate) fn check_two_way(&self, layout: Layout) -> Result<(), Error> {
         self.check(layout)?;
         if self.is_two_way {
@@ -112,7 +112,7 @@ impl Link {
         }
     }
 
-    /// Refuses a link that leaves the grid, or whose cost is not valid.
+    /// Rejects a link that has an end outside the grid, or whose cost is not valid.
     pub(crate) fn check(&self, layout: Layout) -> Result<(), Error> {
         let Self { from, to, cost, .. } = *self;
         layout.check(&[from, to])?;

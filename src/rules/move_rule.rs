@@ -7,14 +7,14 @@ use super::Step;
 /// | Rule | For |
 /// |---|---|
 /// | `\|from: &T, to: &T\| -> bool` | comparing two cells |
-/// | [`Passable`] | floors and walls |
+/// | [`Passable`] | open cells and walls |
 /// | [`ByStep`] | positions and directions |
 /// | [`Passable::and`] | walls and another rule |
 /// | [`ByTerrain`] | a cell type with its own rule |
 ///
-/// A rule is directed, and is written for forward travel even when the search runs backwards. It
-/// must be pure: it may be asked about any step between open cells, in any order and more than
-/// once. It is never asked about a step that leaves the grid or touches a wall.
+/// A rule is directed: it may allow a step but forbid the reverse. Write it for forward travel, even if the search runs
+/// backwards. A rule must be pure, because it may be asked about any step between open cells, in any order and more
+/// than once. It is never asked about a step that leaves the grid, or that starts or ends on a wall.
 ///
 /// ```
 /// use brushfire::{Bfs, Grid, MoveRule, Step};
@@ -48,7 +48,8 @@ pub trait MoveRule<T> {
     /// Whether this step between two open cells may be taken.
     fn allows(&self, step: Step<'_, T>) -> bool;
 
-    /// False for a wall: a cell that is never entered or left, nor reached as a source or goal.
+    /// Whether a cell is open, as every cell is by default. Any other cell is a wall: it is never entered or left, and
+    /// is never reached as a source or goal.
     fn is_open(&self, _cell: &T) -> bool {
         true
     }
@@ -62,7 +63,8 @@ impl<T, F: Fn(&T, &T) -> bool> MoveRule<T> for F {
     }
 }
 
-/// Floors and walls: the closure says which cells are open, and any step between them is legal.
+/// A move rule for open cells and walls. The closure says which cells are open, and any step between open cells is
+/// legal.
 ///
 /// ```
 /// use brushfire::{Bfs, Grid, Passable};
@@ -170,18 +172,18 @@ impl<T, F: Fn(Step<'_, T>) -> bool> MoveRule<T> for ByStep<F> {
     note = "or make a `Grid<bool>`, in which true is open, with `grid.map(..)`"
 )]
 pub trait Terrain {
-    /// False for a wall.
+    /// Whether this cell is open rather than a wall. By default every cell is open.
     fn is_open(&self) -> bool {
         true
     }
 
-    /// Whether a step from this open cell to that one is legal.
+    /// Whether a step from this open cell to the open cell `to` is legal. By default every step is.
     fn can_step_to(&self, _to: &Self) -> bool {
         true
     }
 }
 
-/// True is open.
+/// `true` is an open cell, and `false` is a wall.
 impl Terrain for bool {
     #[inline]
     fn is_open(&self) -> bool {

@@ -3,7 +3,7 @@
 use crate::grid::Pos;
 use crate::moves::euclidean;
 
-/// One step of travel, as a rule sees it. It always points forwards, also in a backward search.
+/// One step of travel, as a rule sees it. It always points in the direction of travel, even in a backward search.
 ///
 /// ```
 /// use brushfire::{MoveRule, Step, hill::HillClimb};
@@ -23,20 +23,20 @@ pub struct Step<'a, T> {
     pub from_pos: Pos,
     /// Where the step ends.
     pub to_pos: Pos,
-    /// Rows down and columns right. Across a wrapping edge it is still the move that was made,
-    /// not the difference of the positions.
+    /// The move, as `(rows down, columns right)`. Across the joined edge of a wrapping board, this is still the move
+    /// that was made, not the difference between the positions.
     pub offset: (isize, isize),
-    /// Euclidean, by the [`cell_size`](crate::Moves::cell_size), but 1 on hexes
-    /// and under [`unit_lengths`](crate::Moves::unit_lengths).
+    /// The step's Euclidean length, scaled by the [`cell_size`](crate::Moves::cell_size). It is 1 on hexes and under
+    /// [`unit_lengths`](crate::Moves::unit_lengths).
     pub length: f64,
-    /// The place of the [`Link`](crate::Link) in the engine's list, if the step takes one. Its
-    /// offset is then the difference of its ends, and its length is 1. A rule never sees one;
-    /// the closure of a search with state does.
+    /// If the step takes a [`Link`](crate::Link), that link's index in the engine's list. The step's `offset` is then
+    /// the difference between the link's ends, and its `length` is 1. A rule is never asked about a link, but the
+    /// closure of a search with state is.
     pub link: Option<usize>,
 }
 
 impl<'a, T> Step<'a, T> {
-    /// The straight step between two positions, for testing a rule.
+    /// A step directly from one position to another, with its Euclidean length. Use this to test a rule.
     ///
     /// ```
     /// # use brushfire::*;
@@ -50,7 +50,7 @@ impl<'a, T> Step<'a, T> {
         Self { from, to, from_pos, to_pos, offset, length: euclidean(offset), link: None }
     }
 
-    /// The same step over one part of each cell, to hand to another rule.
+    /// The same step, with `part` applied to both cells. Use this to pass one field of each cell to another rule.
     ///
     /// ```
     /// use brushfire::{ByStep, MoveRule, Step, hill::HillClimb};
@@ -68,7 +68,7 @@ impl<'a, T> Step<'a, T> {
     }
 }
 
-// Derived, these would demand `T: Clone`.
+// Deriving these would require `T: Clone`.
 impl<T> Clone for Step<'_, T> {
     fn clone(&self) -> Self {
         *self

@@ -1,11 +1,13 @@
-//! How much room there is around each cell, for units that are larger than one.
+//! How much room there is around each cell, for units that are larger than one cell.
 
 use crate::grid::{Grid, Pos};
 
 impl<T> Grid<T> {
-    /// Where a unit whose `dim` is `(rows, cols)` can have its top left cell, so that it covers only
-    /// cells that `is_open` picks. Search the result to move that unit. The time does not depend on
-    /// its size.
+    /// Finds where a rectangular unit fits. `dim` is the unit's size as `(rows, cols)`.
+    ///
+    /// A cell of the result is `true` if the unit, with its top left corner on that cell, covers only cells for which
+    /// `is_open` is true. To move the unit, search the resulting grid. The time taken does not depend on the unit's
+    /// size.
     ///
     /// ```
     /// use brushfire::Grid;
@@ -21,28 +23,29 @@ impl<T> Grid<T> {
     #[doc(alias = "erode", alias = "large units")]
     pub fn fits(&self, dim: (usize, usize), is_open: impl FnMut(&T) -> bool) -> Grid<bool> {
         let (rows, cols) = dim;
-        let mut places = self.map(is_open);
-        // For each column, how many rows from here down are wide enough there.
+        let mut fits = self.map(is_open);
+        // For each column, the number of consecutive rows, from this one down, that have at least `cols` open cells
+        // starting at that column.
         let mut heights = vec![0; self.ncols()];
         for row in (0..self.nrows()).rev() {
             // How many open cells there are from here to the right.
             let mut width = 0;
-            for (place, height) in places.row_mut(row).iter_mut().zip(&mut heights).rev() {
-                width = if *place { width + 1 } else { 0 };
+            for (cell, height) in fits.row_mut(row).iter_mut().zip(&mut heights).rev() {
+                width = if *cell { width + 1 } else { 0 };
                 *height = if width >= cols { *height + 1 } else { 0 };
                 // A unit with no columns covers nothing, so it fits even where the rows run out.
-                *place = *height >= rows || cols == 0;
+                *cell = *height >= rows || cols == 0;
             }
         }
-        places
+        fits
     }
 
-    /// The distance from each cell's centre to the nearest wall's, as the crow flies. Beyond the edge
-    /// is wall. It is exact, and takes the same time for each cell however far that is (Meijster,
-    /// Roerdink and Hesselink, 2000).
+    /// The Euclidean distance from each cell's centre to the centre of the nearest wall. Everything outside the grid
+    /// counts as wall. The result is exact, and the time is linear in the number of cells (Meijster, Roerdink and
+    /// Hesselink, 2000).
     ///
-    /// A wall's side is half a cell nearer than its centre, and its corner 0.71. So a unit needs its radius and
-    /// that much more. The unit of length is a square cell's side.
+    /// Cells are treated as squares of side 1. A wall's side is 0.5 nearer than its centre, and its corner is 0.71
+    /// nearer. So a round unit needs a clearance of its radius plus that margin.
     ///
     /// ```
     /// use brushfire::Grid;
@@ -77,13 +80,13 @@ impl<T> Grid<T> {
     }
 }
 
-/// The squared distance along a row to the nearest wall in one column.
+/// The squared distance from the cells of a row to the nearest wall in column `col`, as a function of their column.
 #[derive(Clone, Copy)]
 struct Parabola {
     col: i64,
     /// How many rows away that wall is.
     gap: i64,
-    /// The first column where it is the lowest so far.
+    /// The first column at which this parabola is the lowest of those seen so far.
     start: i64,
 }
 
@@ -94,7 +97,7 @@ impl Parabola {
 
     /// The first column where a parabola from farther right is below this one.
     fn overtaken_by(self, later: Self) -> i64 {
-        // The squares of the column cancel, so the two differ by a straight line. Go just past its zero.
+        // The quadratic terms cancel, so the difference between the two is linear. Take the first column past its zero.
         1 + (later.at(0) - self.at(0)).div_euclid(2 * (later.col - self.col))
     }
 }

@@ -1,9 +1,9 @@
 //! What a cell sees, by shadow casting.
 //!
-//! The view is cut into four quadrants between the diagonals. In each, intervals of slopes are carried outwards
-//! a line at a time, and every wall takes from them the slopes that touch its square. A slope is one division of
-//! two small numbers, so equal fractions give equal slopes. The diagonals are walked on their own, since a wall
-//! in either quadrant can block one.
+//! The diagonals through the viewer, or *eye*, cut the view into four quadrants. In each quadrant, intervals of slopes
+//! are carried outwards one row or column at a time, and each wall removes the slopes of the rays that touch its
+//! square. Each slope is computed by a single division of two small numbers, so equal fractions give equal floats. The
+//! diagonals are walked separately, since a wall in either adjoining quadrant can block a diagonal.
 
 use std::iter::FusedIterator;
 
@@ -12,12 +12,15 @@ use crate::grid::{Grid, Layout, Pos};
 use crate::moves::{KING, Offset, euclidean};
 
 impl<T> Grid<T> {
-    /// The cells within `radius` of `from` that it sees, in reading order. Those are the open cells to which it
-    /// has a [line of sight](Self::line_of_sight), and the walls next to those, diagonals included, on their
-    /// sides away from `from`. So from inside a room it has all the room's walls, with their corners. The viewer's
-    /// own cell never blocks, so a unit in a doorway or in smoke sees out.
+    /// The cells within `radius` that a viewer at `from` can see, in reading order.
     ///
-    /// The cells are squares, and the radius is between their centres. The time follows what is seen.
+    /// The viewer sees each open cell to which it has a [line of sight](Self::line_of_sight). It also sees the walls
+    /// next to those cells, including diagonally, except on the sides that face back towards `from`. So a viewer inside
+    /// a room sees all of the room's walls, including the corners. The viewer's own cell never blocks the view, so a
+    /// unit in a doorway or in smoke can see out.
+    ///
+    /// Cells are treated as squares, and `radius` is measured between their centres. The time taken depends on the
+    /// number of cells seen.
     ///
     /// ```
     /// use brushfire::Grid;
@@ -58,7 +61,7 @@ fn seen_from(
     }
     let is_open = &mut |index| index == layout.index(eye) || is_open(index);
     let mut view = View { layout, eye, radius, is_open, seen: Vec::new() };
-    view.see_floor((0, 0));
+    view.see_open_cell((0, 0));
     KING[..4].iter().for_each(|&ahead| view.cast_quadrant(ahead));
     KING[4..].iter().for_each(|&diagonal| view.walk_diagonal(diagonal));
     view.seen.sort_unstable();
@@ -66,7 +69,8 @@ fn seen_from(
     Ok(view.seen)
 }
 
-/// The rays whose slopes are above `low` and below `high`, as they come to the line `depth` cells out.
+/// The rays whose slopes are above `low` and below `high`, as they reach the row or column that is `depth` cells from
+/// the eye.
 #[derive(Clone, Copy)]
 struct Light {
     depth: isize,
@@ -74,7 +78,7 @@ struct Light {
     high: f64,
 }
 
-/// Cells are given by their offsets from the eye.
+/// A field of view that is being computed. Its methods take cells as offsets from the eye.
 struct View<'a> {
     layout: Layout,
     eye: Pos,
@@ -91,18 +95,19 @@ impl View<'_> {
             .then(|| self.layout.index(pos))
     }
 
-    /// A cell that is out of reach counts as a wall. It shades only cells that are out of reach too.
-    fn is_floor(&mut self, offset: Offset) -> bool {
+    /// Whether light passes through a cell. A cell outside the grid or the radius counts as a wall, which is harmless
+    /// because it shades only cells that are also outside.
+    fn is_transparent(&mut self, offset: Offset) -> bool {
         self.index(offset).is_some_and(&mut self.is_open)
     }
 
-    /// Adds a floor, and the walls around it that are no nearer the eye's row or column.
-    fn see_floor(&mut self, floor: Offset) {
-        self.seen.extend(self.index(floor).map(|index| index as u32));
+    /// Adds an open cell, and the walls around it that are no nearer than it to the eye's row or column.
+    fn see_open_cell(&mut self, cell: Offset) {
+        self.seen.extend(self.index(cell).map(|index| index as u32));
         for (down, right) in KING {
-            if down * floor.0.signum() >= 0
-                && right * floor.1.signum() >= 0
-                && let Some(index) = self.index((floor.0 + down, floor.1 + right))
+            if down * cell.0.signum() >= 0
+                && right * cell.1.signum() >= 0
+                && let Some(index) = self.index((cell.0 + down, cell.1 + right))
                 && !(self.is_open)(index)
             {
                 self.seen.push(index as u32);
@@ -110,18 +115,19 @@ impl View<'_> {
         }
     }
 
-    /// A diagonal touches the cells on both sides of each vertex that it passes.
+    /// Adds the cells that are seen along a diagonal. The diagonal touches the cells on both sides of each vertex that
+    /// it passes, so those must be open too.
     fn walk_diagonal(&mut self, diagonal: Offset) {
         let (down, right) = diagonal;
         for depth in 1.. {
             let (row, col) = (down * depth, right * depth);
             if ![(row, col), (row - down, col), (row, col - right)]
                 .into_iter()
-                .all(|cell| self.is_floor(cell))
+                .all(|cell| self.is_transparent(cell))
             {
                 return;
             }
-            self.see_floor((row, col));
+            self.see_open_cell((row, col));
         }
     }
 
@@ -138,10 +144,10 @@ impl View<'_> {
             let first = ((low * depth as f64).floor() as isize - 1).max(-depth);
             let last = ((high * depth as f64).ceil() as isize + 1).min(depth);
             for aside in first..=last {
-                if self.is_floor(cell(depth, aside)) {
+                if self.is_transparent(cell(depth, aside)) {
                     let slope = aside as f64 / depth as f64;
                     if low < slope && slope < high {
-                        self.see_floor(cell(depth, aside));
+                        self.see_open_cell(cell(depth, aside));
                     }
                     continue;
                 }

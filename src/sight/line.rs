@@ -2,8 +2,8 @@
 
 use crate::grid::Point;
 
-/// Straight legs between any points. Made by [`AnyAngleRouter::path`](crate::AnyAngleRouter::path) and
-/// [`CostSurface::line_from`](crate::CostSurface::line_from).
+/// A path of straight segments, or *legs*, between arbitrary points. Made by
+/// [`AnyAngleRouter::path`](crate::AnyAngleRouter::path) and [`CostSurface::line_from`](crate::CostSurface::line_from).
 ///
 /// ```
 /// use brushfire::{AnyAngleRouter, Grid};
@@ -18,7 +18,8 @@ pub struct Line {
 }
 
 impl Line {
-    /// A line through at least one point, less those at which it does not bend.
+    /// The line through `all`, which must not be empty. Repeated points, and points at which the line does not bend,
+    /// are dropped.
     pub(crate) fn through(all: &[Point]) -> Self {
         let mut points: Vec<Point> = Vec::with_capacity(all.len());
         for &next in all {
@@ -31,7 +32,7 @@ impl Line {
         Self { points }
     }
 
-    /// The two ends and the bends, in the order of travel. There is at least one.
+    /// The two ends and the bends, in the order of travel. There is always at least one point.
     ///
     /// ```
     /// # use brushfire::*;
@@ -44,7 +45,7 @@ impl Line {
         &self.points
     }
 
-    /// The legs' lengths added up, in cells.
+    /// The total length of the legs, in cells.
     ///
     /// ```
     /// # use brushfire::*;
@@ -56,8 +57,8 @@ impl Line {
         self.points.windows(2).fold(0.0, |sum, leg| sum + leg[0].distance_to(leg[1]))
     }
 
-    /// The point that is `distance` cells along the line. Past the end it is the end, and below 0, or for NaN,
-    /// the start.
+    /// The point that is `distance` cells along the line. A distance past the end gives the end, and a negative or NaN
+    /// distance gives the start.
     ///
     /// ```
     /// # use brushfire::*;
@@ -67,7 +68,7 @@ impl Line {
     /// ```
     pub fn point_at(&self, distance: f64) -> Point {
         let distance = distance.max(0.0);
-        // Summed as `length` does, so that the whole length gives the end exactly.
+        // The legs are summed in the same order as in `length`, so that the full length gives exactly the end.
         let mut behind = 0.0;
         for leg in self.points.windows(2) {
             let length = leg[0].distance_to(leg[1]);

@@ -1,13 +1,14 @@
-//! Lines of sight: a walk, in whole numbers, over every cell that a straight line touches.
+//! Lines of sight: a walk, in integer arithmetic, over every cell that a straight line touches.
 
 use crate::Error;
 use crate::grid::{Grid, Pos};
 
 impl<T> Grid<T> {
-    /// Whether the straight line between two cells' centres touches only cells that `is_open` picks.
-    /// Both ends count, and so does a touch at a corner. The answer is exact, and the same both ways.
+    /// Whether the straight line between two cells' centres touches only cells for which `is_open` is true. Both end
+    /// cells count, and so does a cell that the line touches only at a corner. The answer is exact, and is the same in
+    /// both directions.
     ///
-    /// It takes the cells for squares on a board that does not wrap, so on hexes it is wrong.
+    /// Cells are treated as squares on a board that does not wrap, so the answer is wrong for hexes.
     ///
     /// ```
     /// use brushfire::Grid;
@@ -40,11 +41,11 @@ impl<T> Grid<T> {
         let cells = self.padded();
         let mut is_clear = |index: usize, by: isize| is_open(&cells[index.wrapping_add_signed(by)]);
 
-        // Above 0 if the line leaves this cell for the next row, and below if for the next column.
-        // At 0 it leaves through the point where four cells meet, and so touches them all.
+        // `lean` is positive if the line leaves this cell for the next row, and negative if it leaves for the next
+        // column. At 0 the line leaves through the point where four cells meet, and so touches them all.
         //
-        // After `i` changes of row, the next comes at a share (2i + 1) / (2 × rows) of the line, and
-        // likewise for `j` columns. Cross-multiplied, they differ by (2j + 1) × rows − (2i + 1) × cols.
+        // After `i` changes of row, the next change is (2i + 1) / (2 × rows) of the way along the line, and likewise
+        // after `j` changes of column. Cross-multiplied, the two fractions differ by (2j + 1) × rows − (2i + 1) × cols.
         let mut lean = rows - cols;
         while is_clear(here, 0) {
             if here == end {

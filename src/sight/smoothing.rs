@@ -1,15 +1,17 @@
-//! Paths pulled straight.
+//! Path smoothing, also known as string pulling.
 //!
-//! A *bend* is an index into the path's cells. Smoothing goes from each bend to a far cell that is in
-//! sight, then draws the bends back where that shortens the legs, and last drops those that can be skipped.
+//! A *leg* is a straight segment of the result. A *bend* is a point where legs meet, stored as an index into the path's
+//! cells. Smoothing first goes from each bend to a distant cell that is in sight. It then moves bends back along the
+//! path where that shortens the legs. Finally it drops the bends that can be skipped.
 
+use super::tuning::LOOK_AHEAD;
 use crate::Error;
 use crate::engines::Path;
 use crate::grid::{Grid, Pos};
 use crate::moves::euclidean;
-use crate::sight::tuning::LOOK_AHEAD;
 
-/// Straight legs between cells' centres, none of which touches a wall. Made by [`Path::smooth`].
+/// A path of straight segments, or *legs*, between the centres of cells. No leg touches a wall. Made by
+/// [`Path::smooth`].
 ///
 /// ```
 /// use brushfire::{Grid, Pos, shortest_path};
@@ -25,7 +27,7 @@ pub struct Polyline {
 }
 
 impl Polyline {
-    /// The two ends and the bends, in the order of travel. There is at least one.
+    /// The two ends and the bends, in the order of travel. There is always at least one point.
     ///
     /// ```
     /// # use brushfire::*;
@@ -38,7 +40,7 @@ impl Polyline {
         &self.points
     }
 
-    /// The legs' lengths added up, in cells. Unlike a path's cost, it is not on the ground under
+    /// The total length of the legs, in cells. Unlike a path's cost, this is not scaled by
     /// [`Moves::cell_size`](crate::Moves::cell_size).
     ///
     /// ```
@@ -54,9 +56,11 @@ impl Polyline {
 }
 
 impl Path {
-    /// The path as straight legs, for a unit that is not bound to the grid. Each leg has a
-    /// [line of sight](Grid::line_of_sight), and no point can be dropped. If the ends see each other, there
-    /// is one leg. It is never longer than the path, but need not be the shortest such line, and takes no account of costs.
+    /// Straightens the path into a polyline, for a unit that can move at any angle.
+    ///
+    /// Each leg has a [line of sight](Grid::line_of_sight), and no bend can be dropped without losing that. If the
+    /// path's ends can see each other, the result is a single leg. The polyline is never longer than the path, but it
+    /// may not be the shortest possible, and it ignores costs.
     ///
     /// ```
     /// use brushfire::{Bfs, Grid, Passable, Pos};
@@ -68,8 +72,8 @@ impl Path {
     /// ```
     ///
     /// # Errors
-    /// - [`Error::CannotSmooth`] on hexes, and for a step that leaps, wraps, takes a link or touches a
-    ///   wall, as one that cuts a corner does;
+    /// - [`Error::CannotSmooth`] on hexes, and for a step that leaps, wraps, takes a link or touches a wall. A step
+    ///   that cuts a corner touches a wall.
     /// - [`Error::OutOfBounds`] if the path leaves the grid.
     #[doc(alias = "string pulling", alias = "any-angle")]
     pub fn smooth<T>(
@@ -87,7 +91,7 @@ impl Path {
         while let Some(&from) = bends.last().filter(|&&last| last < self.steps()) {
             bends.push(far_in_sight(from, self.steps(), &mut sees));
         }
-        // Going as far as can be seen overshoots each corner, so the bends are then drawn back.
+        // Going as far as can be seen overshoots each corner, so the bends are then moved back.
         for at in 1..bends.len().saturating_sub(1) {
             bends[at] = best_bend(cells, bends[at - 1], bends[at], bends[at + 1], &mut sees);
         }
@@ -126,9 +130,9 @@ fn length(from: Pos, to: Pos) -> f64 {
     euclidean(from.offset_to(to))
 }
 
-/// A place along the path that is in sight of `from`, and is either `last` or followed by one that is
-/// not. It need not be the farthest such place, since a path may come back into sight. Doubling and then
-/// halving the stride keeps the time close to the length of the leg.
+/// The index of a cell of the path that is in sight of `from`, and that is either `last` or followed by a hidden cell.
+/// It may not be the farthest such cell, since a path can come back into sight. The search doubles its stride and then
+/// bisects, which keeps the time roughly proportional to the length of the leg.
 fn far_in_sight(from: usize, last: usize, sees: &mut impl FnMut(usize, usize) -> bool) -> usize {
     // One step is always in sight, as `check_smoothable` has shown.
     let mut seen = from + 1;
@@ -140,7 +144,7 @@ fn far_in_sight(from: usize, last: usize, sees: &mut impl FnMut(usize, usize) ->
     seen
 }
 
-/// Draws `bend` back towards `before`, by strides that halve, wherever that shortens its two legs and
+/// Moves `bend` back towards `before`, by strides that halve, wherever that shortens its two legs and
 /// keeps both in sight. Sight is tested last, since it costs the most.
 fn best_bend(
     cells: &[Pos],
@@ -161,8 +165,8 @@ fn best_bend(
     bend
 }
 
-/// Goes from each bend to the end if that is in sight, or else to the farthest in sight of the next few. A
-/// path may come back into sight after several bends that are hidden.
+/// Skips from each bend to the end of the path if the end is in sight, or else to the farthest visible bend among the
+/// next few. This helps because a path can come back into sight after several hidden bends.
 fn with_shortcuts(bends: &[usize], sees: &mut impl FnMut(usize, usize) -> bool) -> Vec<usize> {
     let last = bends.len() - 1;
     let next = |&from: &usize| {

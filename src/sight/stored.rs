@@ -1,4 +1,5 @@
-//! The stored forms of a point and a line, which docs/guide.md describes and tests/fixtures pins.
+//! The serialized forms of a point and a line. docs/guide.md describes them, and the files in tests/fixtures keep them
+//! from changing.
 
 use serde::de::{Deserialize, Deserializer, Error as _};
 use serde::ser::{Serialize, Serializer};
@@ -22,7 +23,7 @@ struct StoredLine {
     points: Vec<Coordinates>,
 }
 
-/// A point inside a line, whose version covers it.
+/// A point of a line. It needs no version number, because the line has one.
 #[derive(serde::Serialize, serde::Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Coordinates {
@@ -55,7 +56,7 @@ impl Serialize for Line {
     }
 }
 
-/// Needs the `serde` feature. It refuses a line that is empty, or that no grid holds.
+/// Needs the `serde` feature. It rejects a line that has no points, or a point that no grid could contain.
 impl<'de> Deserialize<'de> for Line {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let stored = StoredLine::deserialize(deserializer)?.points;

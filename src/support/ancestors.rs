@@ -14,14 +14,14 @@ pub(crate) fn trace_into<N: Copy>(
     }
 }
 
-/// The same as a new list. `expected_steps` is a guess at how many ancestors there are.
+/// Returns `end` and its ancestors as a new list. `expected_steps` is an estimate of the number of ancestors.
 #[inline(always)]
 pub(crate) fn trace<N: Copy>(
     end: N,
     expected_steps: usize,
     parent: impl FnMut(N) -> Option<N>,
 ) -> Vec<N> {
-    // Enough that a short path is never reallocated.
+    // This is large enough that a short path is never reallocated.
     const LEAST_CAPACITY: usize = 8;
     let mut nodes = Vec::with_capacity(LEAST_CAPACITY.max(expected_steps + 1));
     trace_into(&mut nodes, end, parent);

@@ -4,12 +4,12 @@ use fearless_simd::{prelude::*, u8x64};
 
 use super::with_simd;
 
-/// One bit for each number from 0 up: most often, for each index of a layout.
+/// A set of numbers from 0 up, with one bit for each. Most often the numbers are the indices of a grid's cells.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Bits(pub Vec<u64>);
 
 impl Bits {
-    /// Bit number `bit` of each byte: bit 1 of `[2, 1, 3]` gives `0b101`.
+    /// Gathers bit number `bit` from each byte: bit 1 of `[2, 1, 3]` gives `0b101`.
     pub fn of_bytes(bytes: &[u8], bit: usize) -> Self {
         let (whole, rest) = bytes.as_chunks::<64>();
         // The bytes that are left over are padded to one more word.
@@ -37,8 +37,8 @@ impl Bits {
         self.0[index / 64] &= !(1 << (index % 64));
     }
 
-    /// The 64 bits that lie `by` places after those of a word: with `by` 1, `0b110` gives `0b011`.
-    /// Outside the set they are 0.
+    /// The 64 bits that start at index `64 * word + by`: with a `by` of 1, `0b110` gives `0b011`. Bits beyond either
+    /// end of the bitmap are 0.
     #[inline]
     pub fn shifted(&self, word: usize, by: isize) -> u64 {
         // These divide by 64 rounding down, so that the remainder is never negative.
@@ -87,7 +87,7 @@ impl Iterator for Ones {
     }
 }
 
-/// `0b1100` gives `0b1000`, and 0 gives 0.
+/// Clears the lowest set bit: `0b1100` gives `0b1000`, and 0 gives 0.
 #[inline(always)]
 fn without_lowest_bit(bits: u64) -> u64 {
     bits & bits.wrapping_sub(1)

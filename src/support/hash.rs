@@ -1,4 +1,4 @@
-//! A hash map for small keys, several times as quick as the standard one.
+//! A hash map for small keys, several times as fast as the standard one.
 
 use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hasher};
@@ -6,7 +6,7 @@ use std::hash::{BuildHasherDefault, Hasher};
 pub(crate) type QuickHashing = BuildHasherDefault<QuickHasher>;
 pub(crate) type QuickMap<K, V> = HashMap<K, V, QuickHashing>;
 
-/// 2⁶⁴ over the golden ratio, whose multiples spread keys that are close together (Fibonacci hashing).
+/// 2⁶⁴ divided by the golden ratio. Multiplying by it spreads out keys that are close together (Fibonacci hashing).
 const MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// A product's high bits are its best mixed. Rotating brings them down, where the next multiplication

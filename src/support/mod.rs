@@ -1,4 +1,17 @@
-//! Plumbing that knows nothing of grids or searches.
+//! General utilities that know nothing of grids or searches.
+//!
+//! | Module | Holds |
+//! |---|---|
+//! | `ancestors` | The walk from a node up its chain of parents |
+//! | `bits` | A bit set |
+//! | `hash` | A fast hasher for small keys |
+//! | `lossless` | Serde adapters that preserve infinity and NaN in text formats |
+//! | `memory` | Sparse arrays, huge pages, and each thread's pool of scratch buffers |
+//! | `order` | One stable sort that many types can share |
+//! | `simd` | The choice of vector instructions at run time |
+//! | `union_find` | Disjoint sets |
+//!
+//! From the rest of the crate, this folder may import only `error.rs` and `tuning.rs`.
 
 mod ancestors;
 mod bits;
@@ -20,7 +33,7 @@ pub(crate) use order::*;
 pub(crate) use simd::*;
 pub(crate) use union_find::*;
 
-/// An argument that no other crate can name or make, so none can call or override a method that takes it.
+/// A token that other crates cannot name or construct, so they cannot call or override a method that takes one.
 #[derive(Clone, Copy, Debug)]
 pub struct Private;
 
@@ -35,19 +48,20 @@ macro_rules! check_invariant {
 }
 pub(crate) use check_invariant;
 
-/// One instruction, where `f64::min` takes several to allow for NaN. It returns `b` if either is NaN.
+/// The minimum of two floats, or `b` if either is NaN. This takes one instruction, whereas `f64::min` takes several to
+/// handle NaN.
 #[inline(always)]
 pub(crate) fn lesser<F: PartialOrd>(a: F, b: F) -> F {
     if a < b { a } else { b }
 }
 
-/// The same for `f64::max`.
+/// The maximum of two floats, or `b` if either is NaN. See [`lesser`].
 #[inline(always)]
 pub(crate) fn greater<F: PartialOrd>(a: F, b: F) -> F {
     if a > b { a } else { b }
 }
 
-/// Tells a maintainer which kernel runs, and why it changed. It does nothing without the `log` feature.
+/// Logs which kernel a search runs, or why the search changed kernels. It does nothing without the `log` feature.
 macro_rules! event {
     ($($message:tt)+) => {{
         #[cfg(feature = "log")]
@@ -61,8 +75,8 @@ macro_rules! event {
 }
 pub(crate) use event;
 
-/// Adds `item` if it `is_wanted`. It is written either way, since that is quicker than a branch which
-/// cannot be predicted.
+/// Pushes `item` if `is_wanted`. The item is always written and then removed if unwanted, which is faster than an
+/// unpredictable branch.
 #[inline(always)]
 pub(crate) fn push_if<T: Copy>(list: &mut Vec<T>, item: T, is_wanted: bool) {
     let len = list.len();

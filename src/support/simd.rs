@@ -1,11 +1,11 @@
 //! Picks vector instructions at run time.
 //!
-//! Each macro runs a job with a token for some vectors. On x86-64 a job is compiled only for AVX2
-//! and the baseline, since each copy adds much to a build. AVX-512 was no faster.
+//! Each macro runs a job with a token, which proves that the processor has some instruction set. On x86-64 a job is
+//! compiled only for AVX2 and for the SSE2 baseline, because each extra copy lengthens the build.
 
 use fearless_simd::Level;
 
-/// The best vectors that this processor has, unless a test has forced others.
+/// The best instruction set that this processor has, unless a test has forced another.
 #[inline(always)]
 pub(crate) fn simd_level() -> Level {
     #[cfg(test)]
@@ -17,12 +17,12 @@ pub(crate) fn simd_level() -> Level {
 
 #[cfg(test)]
 thread_local! {
-    /// The vectors that every kernel on this thread must use.
+    /// The instruction set that every kernel on this thread must use.
     pub(crate) static FORCED_LEVEL: std::cell::Cell<Option<Level>> =
         const { std::cell::Cell::new(None) };
 }
 
-/// Compiles `$job` for the vectors that `$token` proves the processor to have.
+/// Compiles `$job` for the instruction set that `$token` represents.
 #[cfg(target_arch = "x86_64")]
 macro_rules! vectorize {
     ($token:expr, $simd:pat => $job:expr) => {{
@@ -36,7 +36,7 @@ macro_rules! vectorize {
     }};
 }
 
-/// Runs a job with the vectors that every processor has, where a choice would cost more than it saves.
+/// Runs a job with the baseline instruction set. Use this where choosing at run time would cost more than it saves.
 #[cfg(target_arch = "x86_64")]
 macro_rules! with_baseline {
     ($simd:pat => $job:expr) => {{
@@ -59,7 +59,7 @@ macro_rules! with_simd {
 #[cfg(target_arch = "x86_64")]
 pub(crate) use {vectorize, with_baseline, with_simd};
 
-/// Other platforms leave the choice to `fearless_simd`. AArch64 and wasm32 have only one set.
+/// Other platforms leave the choice to `fearless_simd`. AArch64 and wasm32 each have only one instruction set.
 #[cfg(not(target_arch = "x86_64"))]
 macro_rules! with_simd {
     ($simd:pat => $job:expr) => {

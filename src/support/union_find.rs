@@ -1,15 +1,15 @@
 //! Disjoint sets of numbered nodes, as a forest in which each tree is a set.
 //!
-//! Invariant: a node's parent is never later than the node. So each set's root is its first node, and
-//! one pass in order can label every node from its parent.
+//! Invariant: a parent's number is never greater than its child's. So each set's root is its lowest node, and one pass
+//! in ascending order can label every node from its parent.
 
-/// `S` stores each node's parent: a `Vec`, or an array where nothing may be allocated. A root is its
-/// own parent.
+/// A union-find forest. `S` stores each node's parent, and is a `Vec`, or an array where allocation must be avoided. A
+/// root is its own parent.
 pub(crate) struct UnionFind<S> {
     parents: S,
 }
 
-/// The sets of a [`UnionFind`], numbered from 0 in the order of their first nodes.
+/// The sets of a [`UnionFind`], numbered from 0 in the order of their lowest nodes.
 pub(crate) struct SetLabels {
     /// The set of each node.
     pub labels: Vec<u32>,
@@ -18,7 +18,7 @@ pub(crate) struct SetLabels {
 }
 
 impl<const N: usize> UnionFind<[u32; N]> {
-    /// Has room for `N` nodes. Each must be given to [`Self::make_set`] before any other use.
+    /// A forest with room for `N` nodes. Each node must be passed to [`Self::make_set`] before any other use.
     #[inline(always)]
     pub fn on_stack() -> Self {
         Self { parents: [0; N] }
@@ -32,7 +32,7 @@ impl<const N: usize> UnionFind<[u32; N]> {
 }
 
 impl UnionFind<Vec<u32>> {
-    /// Each of `nodes` nodes in a set of its own.
+    /// A forest of `nodes` nodes, each in a set of its own.
     pub fn singletons(nodes: u32) -> Self {
         Self { parents: (0..nodes).collect() }
     }
@@ -42,7 +42,7 @@ impl UnionFind<Vec<u32>> {
     }
 
     pub fn into_labels(self) -> SetLabels {
-        // In place: the nodes before `node` hold their labels, and the rest still hold their parents.
+        // This works in place: the entries before `node` hold labels, and the rest still hold parents.
         let mut labels = self.parents;
         let mut count = 0;
         for node in 0..labels.len() {
@@ -61,7 +61,7 @@ impl<S: AsRef<[u32]> + AsMut<[u32]>> UnionFind<S> {
         self.parents.as_ref()[node as usize]
     }
 
-    /// The root of a node's set. It leaves the tree as it is, so it suits only small forests.
+    /// The root of a node's set. This does not compress the path, so it suits only small forests.
     #[inline(always)]
     pub fn root(&self, mut node: u32) -> u32 {
         while self.parent(node) != node {
@@ -70,8 +70,7 @@ impl<S: AsRef<[u32]> + AsMut<[u32]>> UnionFind<S> {
         node
     }
 
-    /// The root of a node's set, with path halving: each node that it stops at moves up to its
-    /// grandparent.
+    /// The root of a node's set, with path halving: each node visited is reattached to its grandparent.
     #[inline]
     pub fn find(&mut self, mut node: u32) -> u32 {
         loop {

@@ -2,13 +2,13 @@
 
 use fearless_simd::Level;
 
+use super::world::World;
 use crate::engines::{Bounds, Engine, Field, Travel};
 use crate::grid::Pos;
 use crate::kernels::{Plan, Tree};
 use crate::rules::{CellReader, Precision, RuleReader};
 use crate::search::{Goals, Output, Query};
 use crate::support::{FORCED_LEVEL, Private};
-use crate::testing::world::World;
 use crate::{AllShortest, AsLinks, Cells, CostRule, Error, Grid, Link, Moves, Path};
 
 pub(crate) struct Forced<'a, T, R> {
@@ -68,12 +68,12 @@ impl<T, R: CostRule<T>> Forced<'_, T, R> {
         self.engine().all_shortest(&self.reader(), &sources, &goals).unwrap()
     }
 
-    /// What the search for a path leaves behind, which tells the kernel that finished it.
+    /// The tree that the search for a path leaves behind, which shows which kernel finished the search.
     pub fn tree_of_path(&self, sources: &[Pos], goals: &[Pos]) -> Tree {
         self.tree_of(sources, goals, |query| query)
     }
 
-    /// The same for the search behind `all_shortest`.
+    /// The tree left by the search behind `all_shortest`.
     pub fn tree_of_all_shortest(&self, sources: &[Pos], goals: &[Pos]) -> Tree {
         self.tree_of(sources, goals, |query| query.with_ties(Precision::F64))
     }
@@ -89,7 +89,7 @@ impl<T, R: CostRule<T>> Forced<'_, T, R> {
     }
 }
 
-/// Runs a job once with each set of vectors that this processor has and the kernels are compiled for.
+/// Runs a job once with each instruction set that this processor has and the kernels are compiled for.
 pub fn at_each_level<O>(job: impl Fn() -> O) -> Vec<O> {
     let best = Level::new();
     #[cfg(target_arch = "x86_64")]
@@ -105,7 +105,7 @@ pub fn at_each_level<O>(job: impl Fn() -> O) -> Vec<O> {
     levels.into_iter().flatten().map(run).collect()
 }
 
-/// Checks that a job gives the same with every set of vectors.
+/// Checks that a job gives the same result with every instruction set.
 #[track_caller]
 pub fn assert_same_at_each_level<O: PartialEq>(job: impl Fn() -> O) {
     let outcomes = at_each_level(job);

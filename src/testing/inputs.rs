@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use brushfire::{CellCost, Grid, Passable};
 use proptest::test_runner::{Config, RngSeed};
 
-// One type for each, since every new rule is compiled with searches of its own.
+// These use function pointers so that each has a single type. Every new rule type would compile its own copy of the
+// generic code.
 pub const DIGITS: CellCost<fn(&char) -> Option<u32>> = CellCost(|cell| cell.to_digit(10));
 pub const FLOOR: Passable<fn(&char) -> bool> = Passable(|cell| *cell != '#');
 
-/// Rows parted by `/`.
+/// Parses a grid whose rows are separated by `/`.
 pub fn grid(rows: &str) -> Grid<char> {
     rows.replace('/', "\n").parse().unwrap()
 }

@@ -1,15 +1,15 @@
-//! Every kind of search under one plan, against the naive search.
+//! Runs each kind of search under a given plan, and compares the results with the naive search.
 
 use std::collections::BTreeSet;
 
 use proptest::prelude::*;
 
+use super::naive::{StepTable, TIE, count_shortest};
+use super::world::{World, adjacent_boards, assert_close, worlds};
 use crate::engines::{Bounds, Travel};
 use crate::grid::Pos;
 use crate::kernels::{Plan, Store, Tree};
 use crate::rules::CostRule;
-use crate::testing::naive::{StepTable, TIE, count_shortest};
-use crate::testing::world::{World, adjacent_boards, assert_close, worlds};
 use crate::{AllShortest, Grid, Path};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,7 +28,7 @@ pub fn kernel(tree: &Tree) -> Kernel {
     }
 }
 
-/// Boards that have room for blocks, with sides around the multiples of 16.
+/// Worlds that are large enough for blocks, with sides near the multiples of 16.
 pub fn roomy_worlds() -> impl Strategy<Value = World> {
     let sides =
         prop_oneof![3 => 17..=19_usize, 3 => 31..=34_usize, 2 => 47..=49_usize, 1 => 63..=65_usize];
@@ -71,7 +71,8 @@ pub fn check_field(world: &World, tree: &Tree, expected: &Grid<f64>) {
     }
 }
 
-/// Returns the kernels that finished a forward field and a search for listed goals.
+/// Checks fields in both directions, and paths, against the naive search. Returns the kernels that finished the
+/// forward field and the search for listed goals.
 pub fn check(world: &World, rule: &impl CostRule<bool>, plan: Plan, bounds: Bounds) -> [Kernel; 2] {
     let World { grid, sources, goals, .. } = world;
     let forced = world.forced(rule, plan, bounds);
@@ -149,7 +150,7 @@ pub fn all_paths(
     world.grid.iter().step_by(7).map(|(pos, _)| path_in(&field, pos)).chain([to_goals]).collect()
 }
 
-/// On open ground, checks that the path to each cell along each move's line is that line.
+/// On open ground, checks that the path to the end of each of [`World::lines_from`] follows that straight line.
 pub fn check_straight_lines(world: &World, rule: &impl CostRule<bool>, plan: Plan, bounds: Bounds) {
     let Some(&start) = world.sources.first() else { return };
     let forced = world.forced(rule, plan, bounds);

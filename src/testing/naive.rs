@@ -1,20 +1,20 @@
-//! The naive searches that every kernel is held against. They share no code with the engines.
+//! The naive searches that every kernel is compared with. They share no code with the engines.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 
+use super::world::World;
 use crate::Grid;
 use crate::grid::Pos;
-use crate::testing::world::World;
 
 /// Totals that are closer than this count as tied. Tests of ties use costs far above it.
 pub const TIE: f64 = 1e-9;
 
 /// A world's legal steps. Listing them is slower than searching them, so a test that searches one
-/// world many times keeps this.
+/// world many times keeps this table.
 pub struct StepTable<'a> {
     world: &'a World,
-    /// By cell in reading order, the cell at the other end of each step, and the step's cost.
+    /// For each cell in reading order, its steps as pairs of the head's index and the cost.
     steps: Vec<Vec<(usize, f64)>>,
 }
 
@@ -39,8 +39,8 @@ impl<'a> StepTable<'a> {
         Self { world: self.world, steps }
     }
 
-    /// The cost from the nearest of `roots` to each cell, by Dijkstra's method. Past `limit`, and
-    /// where there is no way, it is infinite.
+    /// The cost from the nearest of `roots` to each cell, by Dijkstra's algorithm. It is infinite for a cell that is
+    /// unreachable or costs more than `limit`.
     pub fn search(&self, roots: &[Pos], limit: f64) -> Grid<f64> {
         let grid = &self.world.grid;
         let mut costs = vec![f64::INFINITY; self.steps.len()];

@@ -6,9 +6,9 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
+use super::naive::StepTable;
 use crate::grid::Pos;
 use crate::moves::Corners;
-use crate::testing::naive::StepTable;
 use crate::{CostRule, Grid, Hex, Link, MoveRule, Moves, Path, Step, Wrap};
 
 type Offset = (isize, isize);
@@ -16,15 +16,16 @@ type Offset = (isize, isize);
 const STRAIGHT: [Offset; 4] = [(0, 1), (1, 0), (0, -1), (-1, 0)];
 const DIAGONAL: [Offset; 4] = [(1, 1), (1, -1), (-1, 1), (-1, -1)];
 
-/// A fixed seed. `BRUSHFIRE_CASES` asks for a longer or shorter run. Proptest's own variable would
-/// overrule [`seeded_in_full`].
+/// A proptest configuration with a fixed seed. `BRUSHFIRE_CASES` overrides the number of cases. Proptest's own variable
+/// is not used for that, because it would also override [`seeded_in_full`].
 pub fn seeded(cases: u32) -> ProptestConfig {
     let cases = std::env::var("BRUSHFIRE_CASES").map_or(cases, |cases| cases.parse().unwrap());
     let rng_seed = RngSeed::Fixed(12);
     ProptestConfig { cases, rng_seed, failure_persistence: None, ..ProptestConfig::default() }
 }
 
-/// The same for a test that counts what its cases cover, which a shorter run might not.
+/// Like [`seeded`], but never with fewer than `cases`. This is for a test that asserts what its cases cover, which a
+/// shorter run could fail.
 pub fn seeded_in_full(cases: u32) -> ProptestConfig {
     ProptestConfig { cases: seeded(cases).cases.max(cases), ..seeded(cases) }
 }
@@ -44,14 +45,14 @@ pub struct World {
     pub shape: Shape,
     pub wrap: Option<Wrap>,
     pub unit_lengths: bool,
-    /// From row to row, and from column to column.
+    /// The distance from row to row, and from column to column.
     pub cell_size: Option<(f64, f64)>,
     /// Whether every step costs 1, whatever its length.
     pub counts_steps: bool,
     /// The share of steps that are banned, each in one direction.
     pub banned: f64,
     pub rates: &'static [f64],
-    /// If a step's rate depends only on the cell that it enters, each cell's.
+    /// Each cell's cost, if a step's rate depends only on the cell that it enters.
     pub entry_costs: Option<Grid<Option<f64>>>,
     pub seed: u64,
     pub sources: Vec<Pos>,
@@ -65,11 +66,11 @@ pub struct LegalStep {
     pub to: Pos,
     pub cost: f64,
     pub offset: Offset,
-    /// Its place among the world's links, if it is one.
+    /// If the step takes a link, that link's index in the world's list.
     pub link: Option<usize>,
 }
 
-/// Sides from one cell to both sides of each size that a kernel works in.
+/// Side lengths that are tiny, or lie on either side of a size that a kernel works in: 8, 16, 32 and 64.
 pub fn sides() -> impl Strategy<Value = usize> + Clone {
     prop_oneof![3 => 1..=4_usize, 2 => 7..=9_usize, 3 => 15..=18_usize, 1 => 31..=34_usize, 1 => 63..=65_usize]
 }
@@ -87,7 +88,7 @@ pub fn boards() -> impl Strategy<Value = (Shape, Option<Wrap>)> {
     (shape, prop::option::of(select(&[Wrap::LeftRight, Wrap::TopBottom, Wrap::Both][..])))
 }
 
-/// Those that blocks and the flood can take.
+/// The boards with no leaps, which are those that the block kernels and the flood support.
 pub fn adjacent_boards() -> impl Strategy<Value = (Shape, Option<Wrap>)> {
     boards().prop_filter("no leaps", |board| !matches!(board.0, Shape::Leaps(_)))
 }
@@ -108,7 +109,7 @@ pub fn worlds_of_size(
     (dims, boards, shares(), shares(), counts(), counts(), any::<u64>()).prop_map(|drawn| {
         let (dim, (shape, wrap), walls, banned, sources, goals, seed) = drawn;
         let (mut rows, mut cols) = dim;
-        // Hexes wrap only around an even number of lines.
+        // Hexes wrap only around an even number of staggered rows or columns.
         match (&shape, wrap) {
             (Shape::Hex(Hex::OddRows | Hex::EvenRows), Some(_)) => rows += rows % 2,
             (Shape::Hex(_), Some(_)) => cols += cols % 2,
@@ -118,7 +119,8 @@ pub fn worlds_of_size(
         let mut pick = || random_pos(&mut rng, (rows, cols));
         let sources = (0..sources).map(|_| pick()).collect();
         let goals = (0..goals).map(|_| pick()).collect();
-        // Links lead anywhere, or as stairs do, between the same cells of storeys of this size.
+        // A link's offset is a multiple of this size. With 1 × 1, links lead anywhere. Otherwise they act as stairs,
+        // which join the matching cells of storeys of this size.
         let [height, width] = [[1, 1], [1, 1], [6, cols], [rows, 5], [9, 4]][seed as usize % 5];
         let in_step = |from: usize, to: usize, stride: usize| {
             if to < from { from - (from - to) / stride * stride } else { to - (to - from) % stride }
@@ -154,6 +156,16 @@ pub fn random_pos(rng: &mut Rng, dim: (usize, usize)) -> Pos {
     Pos::new(rng.usize(..rows), rng.usize(..cols))
 }
 
+/// A grid in which `true` is open, with walls at random. `walls` sets their density.
+pub fn random_walls(rng: &mut Rng, dim: (usize, usize), walls: f64) -> Grid<bool> {
+    // Pillars on a lattice put many corners in one line.
+    let lattice = rng.usize(1..4);
+    Grid::from_fn(dim, |pos| {
+        pos.row % lattice + pos.col % lattice > 0 || rng.f64() >= walls * lattice as f64
+    })
+    .unwrap()
+}
+
 impl World {
     pub fn moves(&self) -> Moves {
         let moves = match &self.shape {
@@ -182,7 +194,8 @@ impl World {
         Self { grid: self.grid.map(|_| true), banned: 0.0, links: Vec::new(), ..self }
     }
 
-    /// On squares, the straight line from `start` along each move, for as long as it is the only one.
+    /// On squares, the straight line from `start` along each move. On a board that wraps, each line stops before going
+    /// the other way round could be as short.
     pub fn lines_from(&self, start: Pos) -> Vec<Vec<Pos>> {
         let (rows, cols) = self.grid.dim();
         let most = if self.wrap.is_some() { rows.min(cols).div_ceil(2) } else { usize::MAX };
@@ -209,7 +222,7 @@ impl World {
         }
     }
 
-    /// The entry cost of one of the grid's own cells, whose address says where it is.
+    /// The entry cost of `cell`, which must be a reference into this world's grid: its address gives its position.
     pub fn entry_cost_of(&self, cell: &bool) -> Option<f64> {
         let index = std::ptr::from_ref(cell).addr() - self.grid.padded().as_ptr().addr();
         self.rate(self.grid.layout().pos(index), (0, 0)).filter(|_| *cell)
@@ -229,7 +242,7 @@ impl World {
     }
 
     fn offsets(&self, from: Pos) -> Vec<Offset> {
-        let lean = |line: usize, shifted| if line % 2 == shifted { 1 } else { -1 };
+        let lean = |nth: usize, shifted| if nth % 2 == shifted { 1 } else { -1 };
         let by_row = |lean| vec![(-1, lean), (1, lean)];
         let by_col = |lean| vec![(lean, -1), (lean, 1)];
         let others = match &self.shape {
@@ -285,7 +298,7 @@ impl World {
         (rng.f64() >= self.banned).then(|| self.rates[rng.usize(..self.rates.len())])
     }
 
-    /// One move, corners aside.
+    /// The step by `offset` from a cell, if it is legal without regard to the corner rule.
     pub fn step(&self, from: Pos, offset: Offset) -> Option<LegalStep> {
         let to = self.land(from, offset).filter(|&to| self.grid[from] && self.grid[to])?;
         let rate = self.rate(from, offset).filter(|rate| rate.is_finite())?;
@@ -317,7 +330,7 @@ impl World {
         for offset in self.offsets(from) {
             steps.extend(self.step(from, offset).filter(|_| self.obeys_corner_rule(from, offset)));
         }
-        for (place, link) in self.links.iter().enumerate() {
+        for (index, link) in self.links.iter().enumerate() {
             let to = match from {
                 _ if from == link.from => link.to,
                 _ if from == link.to && link.is_two_way => link.from,
@@ -327,14 +340,14 @@ impl World {
                 let cost = if self.counts_steps { 1.0 } else { link.cost };
                 let down = to.row as isize - from.row as isize;
                 let right = to.col as isize - from.col as isize;
-                steps.push(LegalStep { to, cost, offset: (down, right), link: Some(place) });
+                steps.push(LegalStep { to, cost, offset: (down, right), link: Some(index) });
             }
         }
         steps
     }
 
-    /// The cost from the nearest of `roots` to each cell or, `backward`, from each cell to one.
-    /// Past `limit`, and where there is no way, it is infinite.
+    /// The cost from the nearest of `roots` to each cell or, if `backward`, from each cell to the nearest root. It is
+    /// infinite for a cell that is unreachable or costs more than `limit`.
     pub fn search(&self, roots: &[Pos], backward: bool, limit: f64) -> Grid<f64> {
         let steps = StepTable::new(self);
         if backward { steps.reversed().search(roots, limit) } else { steps.search(roots, limit) }
@@ -349,8 +362,8 @@ impl World {
         self.goals.iter().map(|&goal| costs[goal]).fold(f64::INFINITY, f64::min)
     }
 
-    /// Checks that `path` leads legally from one of `from` to one of `to` at a cost of `best`, and
-    /// is `None` if that is infinite.
+    /// Checks that `path` leads legally from a cell of `from` to a cell of `to` at a cost of `best`. If `best` is
+    /// infinite, `path` must be `None`.
     #[track_caller]
     pub fn check(&self, path: Option<&Path>, from: &[Pos], to: &[Pos], best: f64) {
         let Some(path) = path else { return assert_eq!(best, f64::INFINITY, "no path was found") };
@@ -366,7 +379,7 @@ impl World {
     }
 }
 
-/// Equal, but for the order in which a sum was rounded.
+/// Asserts that two totals are equal, apart from the rounding caused by summing in a different order.
 #[track_caller]
 pub fn assert_close(found: f64, expected: f64) {
     let is_close = (found - expected).abs() <= 1e-12 * found.min(expected);

@@ -2,13 +2,14 @@
 
 use std::collections::BinaryHeap;
 
-use brushfire::{AnyAngleRouter, Error, Grid, Line, Point, Pos, movingai};
+use brushfire::{AnyAngleRouter, Grid, Line, Point, Pos, movingai};
 use fastrand::Rng;
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::Config;
 
 use crate::testing::inputs::{grid, read, real_data, seeded};
+use crate::testing::world::random_walls;
 
 /// The brute force works in whole numbers, with this many to a cell.
 const SCALE: i64 = 1 << 20;
@@ -98,15 +99,6 @@ fn check_line(floor: &Grid<bool>, line: &Line, from: Point, to: Point) {
     assert!(points.windows(2).all(|leg| is_clear(floor, leg[0], leg[1])), "{line:?}");
 }
 
-fn random_floor(rng: &mut Rng, dim: (usize, usize), walls: f64) -> Grid<bool> {
-    // Pillars on a lattice put many corners in one line.
-    let lattice = rng.usize(1..4);
-    Grid::from_fn(dim, |pos| {
-        pos.row % lattice + pos.col % lattice > 0 || rng.f64() >= walls * lattice as f64
-    })
-    .unwrap()
-}
-
 fn router_of(floor: &Grid<bool>) -> AnyAngleRouter {
     AnyAngleRouter::new(floor, |open| *open).unwrap()
 }
@@ -121,7 +113,7 @@ proptest! {
         seed in any::<u64>(),
     ) {
         let mut rng = Rng::with_seed(seed);
-        let mut floor = random_floor(&mut rng, dim, walls);
+        let mut floor = random_walls(&mut rng, dim, walls);
         let mut router = router_of(&floor);
         for _ in 0..12 {
             let from = random_point(&mut rng, dim);
@@ -147,7 +139,7 @@ proptest! {
         seed in any::<u64>(),
     ) {
         let mut rng = Rng::with_seed(seed);
-        let mut floor = random_floor(&mut rng, dim, walls);
+        let mut floor = random_walls(&mut rng, dim, walls);
         let mut router = router_of(&floor);
         for _ in 0..6 {
             let count = rng.choice([1, 1, 1, 3, 200]).unwrap();
@@ -172,7 +164,7 @@ proptest! {
     #[test]
     fn ends_that_only_just_clear_a_corner_are_still_joined(seed in any::<u64>()) {
         let mut rng = Rng::with_seed(seed);
-        let floor = random_floor(&mut rng, (20, 20), 0.15);
+        let floor = random_walls(&mut rng, (20, 20), 0.15);
         let router = router_of(&floor);
         for _ in 0..20 {
             // In line with two vertices, as nearly as an `f64` can be.
@@ -185,65 +177,6 @@ proptest! {
             prop_assert_eq!(there.is_some(), router.connected(from, to).unwrap());
             prop_assert!(there.zip(back).is_none_or(|(a, b)| (a.length() - b.length()).abs() < 1e-9));
         }
-    }
-
-    #[test]
-    fn a_view_has_the_floors_in_sight_and_only_walls_beside_them(
-        dim in (1..30_usize, 1..30_usize),
-        walls in select(&[0.0, 0.03, 0.1, 0.3][..]),
-        radius in select(&[0.0, 1.0, 2.5, 5.0, 13.0, f64::INFINITY][..]),
-        seed in any::<u64>(),
-    ) {
-        let mut rng = Rng::with_seed(seed);
-        let floor = random_floor(&mut rng, dim, walls);
-        let eye = Pos::new(rng.usize(..dim.0), rng.usize(..dim.1));
-        let seen = Vec::from_iter(floor.field_of_view(eye, radius, |open| *open).unwrap());
-        // The viewer's own cell never blocks.
-        let floor = Grid::from_fn(dim, |pos| floor[pos] || pos == eye).unwrap();
-        let is_near = |pos: &Pos| length(eye.into(), pos.into()) <= radius + 1e-9;
-        let is_in_sight = |pos: &Pos| floor.line_of_sight(eye, pos, |open| *open).unwrap();
-        let expected = Vec::from_iter(floor.iter().map(|(pos, _)| pos).filter(is_near).filter(is_in_sight));
-        let (floors, walls): (Vec<Pos>, Vec<Pos>) = seen.iter().partition(|&&pos| floor[pos]);
-        prop_assert!(seen.is_sorted_by(|a, b| a < b) && seen.iter().all(is_near));
-        prop_assert_eq!(&floors, &expected);
-        let touches_floor = |wall: &Pos| floors.iter().any(|pos| length(pos.into(), wall.into()) < 1.5);
-        prop_assert!(walls.iter().all(touches_floor));
-    }
-}
-
-#[test]
-fn a_room_shows_all_its_walls_and_nothing_behind_them() {
-    let ring = |pos: Pos| pos.row.abs_diff(6).max(pos.col.abs_diff(9).saturating_sub(3));
-    // A thick wall, and then a thin one with floor behind it.
-    for is_open in [|ring| ring < 4, |ring| ring != 4] {
-        let floor = Grid::from_fn((13, 19), |pos| is_open(ring(pos))).unwrap();
-        let room = Vec::from_iter(floor.iter().map(|(pos, _)| pos).filter(|&pos| ring(pos) <= 4));
-        for &eye in room.iter().filter(|&&pos| floor[pos]) {
-            assert!(floor.field_of_view(eye, 99.0, |open| *open).unwrap().eq(room.iter().copied()));
-        }
-    }
-}
-
-#[test]
-fn a_viewer_in_a_doorway_sees_both_ways() {
-    assert_eq!(grid("..#..").field_of_view((0, 2), 9.0, |cell| *cell != '#').unwrap().count(), 5);
-}
-
-#[test]
-fn a_view_looks_only_at_what_it_sees() {
-    let floor = Grid::from_fn((2000, 2000), |pos| pos.row == 9 || pos.col == 9).unwrap();
-    let mut calls = 0;
-    let is_open = |open: &bool| {
-        calls += 1;
-        *open
-    };
-    let seen = floor.field_of_view((9, 9), f64::INFINITY, is_open).unwrap().count();
-    assert!(seen > 11_000 && calls < 8 * seen, "{calls} calls for {seen} cells");
-    for radius in [-1.0, f64::NAN] {
-        assert!(matches!(
-            floor.field_of_view((0, 0), radius, |_| true),
-            Err(Error::InvalidRadius { .. })
-        ));
     }
 }
 
@@ -277,7 +210,7 @@ fn a_point_that_is_not_on_the_map_is_named() {
 #[test]
 fn threads_that_share_an_edited_router_find_the_same_lines() {
     let mut rng = Rng::with_seed(1);
-    let mut router = router_of(&random_floor(&mut rng, (60, 60), 0.05));
+    let mut router = router_of(&random_walls(&mut rng, (60, 60), 0.05));
     router.set_many((0..9).map(|nth| ((6 * nth, 30), false))).unwrap();
     let queries =
         Vec::from_iter((0..50).map(|_| [(); 2].map(|()| random_point(&mut rng, (60, 60)))));

@@ -15,7 +15,7 @@ fn each_cell_gets_its_colour_and_an_equal_share_of_the_picture() {
         for (_, &nth) in &cells {
             assert!(image.pixels().filter(|pixel| pixel[0] == nth).count().abs_diff(area) < 10);
         }
-        // The first cell is in the corner, unless its line is shifted away from it.
+        // The first cell is in the corner, unless its row or column is shifted away from it.
         let is_shifted = [Hex::EvenRows, Hex::EvenCols].map(Moves::hex).contains(&moves);
         assert_eq!(image[(3, 3)], Rgb([if is_shifted { 255 } else { 0 }; 3]));
     }
@@ -34,7 +34,7 @@ fn a_path_shows_at_any_scale() {
 }
 
 #[test]
-fn a_step_across_a_seam_runs_off_the_edges() {
+fn a_step_across_a_joined_edge_runs_off_the_edges() {
     let (floor, moves) = (Grid::from_elem((1, 5), true).unwrap(), Moves::FOUR.wrapping(Wrap::Both));
     let path = Bfs::new(ByTerrain).moves(moves).path(&floor, (0, 0), (0, 4)).unwrap().unwrap();
     let image =

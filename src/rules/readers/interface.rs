@@ -1,7 +1,8 @@
 //! What the rest of the crate may ask of a grid and a rule.
 //!
-//! A *rate* is the rule's answer: a step's cost for each unit of length. It is infinity for a step
-//! that is forbidden or touches a wall. A negative or NaN rate is passed on, and counts as legal.
+//! A *rate* is the rule's answer: a step's cost for each unit of length. It is infinity for a step that is forbidden,
+//! or that starts or ends on a wall. A negative or NaN rate is returned unchanged, and its step counts as legal. A
+//! *run* is a sequence of consecutive cells in a row.
 
 use crate::grid::{BLOCK, Exits, Layout, Pos};
 use crate::moves::Offset;
@@ -22,8 +23,8 @@ pub(crate) trait Reader {
 
     fn rate(&self, step: &IndexedStep) -> f64;
 
-    /// Writes the rates of the `wanted` probes around a cell, and returns the legal ones. Both sets
-    /// have a bit for each probe.
+    /// Writes the rates of the `wanted` probes around a cell, and returns those of them that are legal. Both `wanted`
+    /// and the result are masks with a bit for each probe.
     fn rates_around(
         &self,
         cell: usize,
@@ -44,11 +45,12 @@ pub(crate) trait Reader {
         rows: &mut [[u8; BLOCK]],
     );
 
-    /// Adds a block's exits on four headings at once, which reads each cell only once and so halves
-    /// the reading. No cell of the block may be on the grid's border, and the rule must be uniform.
+    /// Adds a block's exits on four headings at once. This reads each cell only once, which halves the reading. No cell
+    /// of the block may be on the grid's border, and the rule must be uniform.
     fn mark_four_exits(&self, origin: Pos, headings: &FourHeadings, exits: &mut Exits);
 
-    /// Sets bit number `bit` for each legal step from a line of cells, each `along` from the one before.
+    /// Sets bit number `bit` for each legal step from a straight line of cells. `along` is the offset from each cell of
+    /// the line to the next.
     fn mark_legal_in_line(
         &self,
         steps: &ParallelSteps,
@@ -57,10 +59,12 @@ pub(crate) trait Reader {
         marks: &mut [u8],
     );
 
-    /// For a rule that has a cost for each cell, writes those of a run of [`BLOCK`] cells in each row from `first` down.
+    /// Writes the costs of a run of [`BLOCK`] cells in each row, from the cell `first` downwards. The rule must have a
+    /// cost for each cell.
     fn entry_costs_in_rows(&self, first: usize, rows: &mut [[f64; BLOCK]]);
 
-    /// The same for a line of cells whose indices are `spacing` apart.
+    /// Like [`entry_costs_in_rows`](Self::entry_costs_in_rows), for a row or column of cells whose indices are
+    /// `spacing` apart.
     fn entry_costs_in_line(&self, first: usize, spacing: usize, costs: &mut [f64]);
 }
 
@@ -97,7 +101,7 @@ impl IndexedStep {
     }
 }
 
-/// A step near a cell. Its ends are given by what they add to that cell's index.
+/// A step near a cell. Its ends are given as offsets from that cell's index.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Probe {
     pub from: isize,
@@ -119,6 +123,6 @@ pub(crate) struct FourHeadings {
     pub are_diagonal: bool,
     /// Whether the search follows steps in reverse, so that it leaves a cell by a step into it.
     pub is_backward: bool,
-    /// The length of a step on each.
+    /// The length of a step on each heading.
     pub lengths: [f64; 4],
 }

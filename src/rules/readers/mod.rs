@@ -1,8 +1,11 @@
-//! The waist of the hourglass: the only code below the engines' methods that knows a user's types.
+//! Readers, which hide a user's types behind trait objects. Below the engines' public methods, no other code is generic
+//! over those types.
 //!
-//! Each reader here is a few short loops, which are compiled in the user's crate. Everything else
-//! sees it as a trait object, and is compiled once. A reader is asked only about steps that exist and
-//! stay inside the grid: borders, the corner rule and hexes are its callers' business.
+//! Each reader is a few short loops, which are compiled in the user's crate. The rest of this crate sees a reader as a
+//! trait object, and so is compiled only once. A reader is asked only about steps that exist and stay inside the grid:
+//! its callers handle borders, the corner rule and hexes.
+//!
+//! `interface` defines [`Reader`], `rule` implements it for a grid and a rule, and `cells` reads sources and goals.
 
 mod cells;
 mod interface;

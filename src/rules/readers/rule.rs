@@ -1,8 +1,8 @@
-//! Reads a rule. This is the only code that asks one about a step.
+//! Implements [`Reader`] for a grid and a rule. This is the only code that asks a rule about a step.
 //!
-//! The loops over runs of cells have no branch of their own, so that the compiler vectorises
-//! ordinary closures. They use `while` and indices, since a user's debug build does not inline
-//! iterators.
+//! A *run* is a sequence of consecutive cells in a row. The loops over runs have no branches of their own, so that the
+//! compiler can vectorise ordinary closures. The loops use `while` and indices, because a user's debug build does not
+//! inline iterators.
 
 use super::{CostModel, FourHeadings, IndexedStep, ParallelSteps, Probe, Reader};
 use crate::grid::{BLOCK, Exits, Grid, Layout, Pos};
@@ -21,7 +21,7 @@ impl<'a, T, R: CostRule<T>> RuleReader<'a, T, R> {
         Self::of_padded(grid.padded(), grid.layout(), rule)
     }
 
-    /// For cells that are laid out as a grid's are, with the fringe.
+    /// A reader for a slice of cells that is laid out like a grid, including the fringe.
     pub fn of_padded(cells: &'a [T], layout: Layout, rule: &'a R) -> Self {
         Self { cells, layout, rule }
     }
@@ -37,7 +37,7 @@ impl<'a, T, R: CostRule<T>> RuleReader<'a, T, R> {
         f64::INFINITY
     }
 
-    /// The rate of one of `steps`, which leaves `from` at `row` and `col`.
+    /// The rate of one of `steps`, namely the step whose `from` cell is at `row` and `col`.
     #[inline(always)]
     fn ask_parallel(&self, steps: &ParallelSteps, from: &T, to: &T, row: usize, col: usize) -> f64 {
         let from_pos = Pos { row, col };
@@ -80,7 +80,7 @@ impl<'a, T, R: CostRule<T>> RuleReader<'a, T, R> {
         lengths: [f64; 4],
         exits: &mut Exits,
     ) {
-        // The rows above, at and below one of the block's, each with one more cell at both ends.
+        // The rows above, at and below the current row of the block, each with one extra cell at both ends.
         let run = |down: isize| self.run(origin.shifted((down, -1)), BLOCK + 2);
         let mut runs = [run(-1), run(-1), run(0)];
         let mut row = 0;
@@ -209,8 +209,8 @@ impl<T, R: CostRule<T>> Reader for RuleReader<'_, T, R> {
                 let first = Pos { row: steps.first.row + nth, col: steps.first.col };
                 let from = self.run(first, BLOCK);
                 let to = self.run(first.shifted(steps.offset), BLOCK);
-                // A local array cannot overlap the grid, as `rows` might for all the compiler knows, so
-                // the loop can be vectorised.
+                // The compiler knows that a local array cannot overlap the grid, so it can vectorise the loop. It
+                // cannot prove that for `rows`.
                 let mut rates = [0.0; BLOCK];
                 let mut col = 0;
                 while col < BLOCK {
@@ -240,7 +240,7 @@ impl<T, R: CostRule<T>> Reader for RuleReader<'_, T, R> {
     }
 
     fn mark_four_exits(&self, origin: Pos, headings: &FourHeadings, exits: &mut Exits) {
-        // For any other rule this is a constant, which spares the build the loops below.
+        // For a rule that is not uniform, the assertion is false at compile time, so the loops below are not compiled.
         assert!(self.rule.is_uniform(Private));
         let lengths = headings.lengths;
         match (headings.are_diagonal, headings.is_backward) {

@@ -1,4 +1,4 @@
-//! A deserializer that takes a float's name for the float.
+//! A deserializer that turns the names of infinity and NaN back into floats.
 
 use std::fmt;
 
@@ -44,7 +44,7 @@ impl Wanted {
     }
 }
 
-/// Passes on the requests for anything but a float, and wraps their visitors.
+/// Forwards the requests for anything but a float, and wraps their visitors.
 macro_rules! forward_requests {
     ($($method:ident($($argument:ident: $kind:ty),*))+) => {$(
         fn $method<V: Visitor<'de>>(self, $($argument: $kind,)* visitor: V) -> Result<V::Value, D::Error> {
@@ -83,7 +83,7 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for Reading<D> {
     }
 }
 
-/// Passes on the values that have no parts.
+/// Forwards the values that have no parts.
 macro_rules! forward_plain {
     ($($method:ident($($value:ident: $kind:ty)?))+) => {$(
         fn $method<E: Error>(self, $($value: $kind)?) -> Result<V::Value, E> {
@@ -92,7 +92,7 @@ macro_rules! forward_plain {
     )+};
 }
 
-/// Passes on the strings, unless they stand for floats.
+/// Forwards the strings, unless they stand for floats.
 macro_rules! forward_text {
     ($($method:ident($kind:ty))+) => {$(
         fn $method<E: Error>(self, text: $kind) -> Result<V::Value, E> {
@@ -104,7 +104,7 @@ macro_rules! forward_text {
     )+};
 }
 
-/// Passes on the values that have parts, and wraps the access to those.
+/// Forwards the values that have parts, and wraps the access to those parts.
 macro_rules! forward_compound {
     ($($method:ident($access:ident))+) => {$(
         fn $method<A: $access<'de>>(self, access: A) -> Result<V::Value, A::Error> {
@@ -121,8 +121,8 @@ impl<'de, V: Visitor<'de>> Visitor<'de> for Visiting<V> {
     }
 
     fn visit_f64<E: Error>(self, value: f64) -> Result<V::Value, E> {
-        // The format was not told to expect an `f32`, so it has rounded the digits to an `f64`. If that lies
-        // halfway between two `f32`s, only the digits can tell which was saved.
+        // The format was not told to expect an `f32`, so it has rounded the digits to an `f64`. If that `f64` lies
+        // halfway between two `f32`s, only the decimal digits can tell which of the two was saved.
         let is_halfway =
             value.to_bits().trailing_zeros() == f64::MANTISSA_DIGITS - f32::MANTISSA_DIGITS - 1;
         match self.wanted {

@@ -1,15 +1,17 @@
-//! Keeps infinity and NaN through text formats. JSON has neither, and `serde_json` would write `null`.
+//! Preserves infinity and NaN in text formats. JSON has neither, and `serde_json` would write `null`.
 //!
-//! Such a float is written as its name instead. It may lie at any depth in a user's cell, so the adapters here wrap
-//! every part of serde that a value passes through. Binary formats hold all floats, and are left alone.
+//! A float that is not finite is written as its name, in a string. The float may be nested at any depth in a user's
+//! cell, so the adapters here wrap every part of serde that a value passes through. Binary formats can hold any float,
+//! so they bypass the adapters.
 
 mod load;
 mod save;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-/// The names are ones that no other string is likely to equal. Serde reads an untagged enum before it knows where the
-/// floats are, so there a name must be recognised by its text alone.
+/// The name of each float that is not finite. A user's own strings are unlikely to equal these names. That matters
+/// because serde reads an untagged enum before it knows which fields are floats, so inside one a name must be
+/// recognised by its text alone.
 const NAMED_FLOATS: [(&str, f64); 3] = [
     ("f64::INFINITY", f64::INFINITY),
     ("f64::NEG_INFINITY", f64::NEG_INFINITY),

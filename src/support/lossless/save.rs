@@ -1,4 +1,4 @@
-//! A serializer that writes the names of the floats that are not finite.
+//! A serializer that writes infinity and NaN as their names.
 
 use serde::ser::{self, Serialize, Serializer};
 
@@ -12,7 +12,7 @@ fn name_of(value: f64) -> Option<&'static str> {
     NAMED_FLOATS.into_iter().find(|&(_, named)| is_same(named)).map(|(name, _)| name)
 }
 
-/// Passes on the methods that write a value with no parts.
+/// Forwards the methods that write a value with no parts.
 macro_rules! forward_plain {
     ($($method:ident($($argument:ident: $kind:ty),*);)+) => {$(
         fn $method(self, $($argument: $kind),*) -> Result<S::Ok, S::Error> {
@@ -21,7 +21,7 @@ macro_rules! forward_plain {
     )+};
 }
 
-/// Passes on the methods that write a value with one part, and wraps that part.
+/// Forwards the methods that write a value with one part, and wraps that part.
 macro_rules! forward_wrapper {
     ($($method:ident($($argument:ident: $kind:ty),*);)+) => {$(
         fn $method<V: Serialize + ?Sized>(self, $($argument: $kind,)* value: &V) -> Result<S::Ok, S::Error> {
@@ -30,7 +30,7 @@ macro_rules! forward_wrapper {
     )+};
 }
 
-/// Passes on the methods that begin a value with many parts, and wraps the state that they return.
+/// Forwards the methods that begin a value with many parts, and wraps the state that they return.
 macro_rules! forward_compound {
     ($($method:ident($($argument:ident: $kind:ty),*) -> $state:ident;)+) => {$(
         type $state = Naming<S::$state>;
@@ -89,7 +89,7 @@ impl<S: Serializer> Serializer for Naming<S> {
     }
 }
 
-/// Implements the traits of those states, so that each part is wrapped.
+/// Implements serde's traits for compound values, such as `SerializeSeq`, so that each part is wrapped.
 macro_rules! forward_parts {
     ($($state:ident: $($method:ident($($key:ident)?)),+;)+) => {$(
         impl<S: ser::$state> ser::$state for Naming<S> {

@@ -1,11 +1,11 @@
 //! Memory for the labels and landmarks of a huge grid. This is the crate's only unsafe code.
 //!
 //! An allocation this large often comes fresh from the system, and faulting it in 4 KiB at a time
-//! takes longer than the sweep itself. Linux uses 2 MiB pages if it is asked to.
+//! takes longer than the search itself. Linux uses 2 MiB pages if it is asked to.
 
 use crate::tuning::HUGE_BYTES;
 
-/// An empty vector with room for `len` values, most of which will be used.
+/// An empty vector with capacity for `len` values. The caller is expected to use most of that capacity.
 pub(crate) fn with_capacity<V>(len: usize) -> Vec<V> {
     advised(Vec::with_capacity(len))
 }
@@ -39,8 +39,8 @@ fn ask_for_huge_pages<V>(memory: &mut [V]) {
     // Only the whole huge pages inside the buffer are advised, so skip to the first one's start.
     let skipped = start.addr().wrapping_neg() % HUGE_PAGE;
     let bytes = size_of_val(memory).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
-    // SAFETY: the range lies inside `memory`, and this advice changes neither what is mapped nor what
-    // it holds. If the kernel declines, the pages are simply small.
+    // SAFETY: the range lies inside `memory`, and this advice changes neither the mapping nor its contents. If Linux
+    // declines, the pages are simply small.
     unsafe { madvise(start.wrapping_add(skipped).cast(), bytes, MADV_HUGEPAGE) };
 }
 

@@ -1,23 +1,25 @@
-//! Huge arrays whose cost follows the parts that a search touches.
+//! Huge arrays that cost time and memory only for the parts that a search writes to.
 
-use crate::support::{Scratch, Slots};
+use super::{Scratch, Slots};
 
-/// The number of consecutive values in a page: a few cache lines of labels, for 4 bytes of index.
+/// The number of consecutive values in a page. A page of labels fills a few cache lines, and its entry in the page
+/// table takes 4 bytes.
 pub(crate) const PAGE: usize = 64;
 
 /// An array of default values, of which only the pages that are written take time or memory.
 #[derive(Clone, Default)]
 pub(crate) struct Paged<V> {
-    /// Each page's slot. Unwritten pages share slot 0, which stays blank, so a read has no branch.
+    /// The page table: each page's slot in `pages`. Unwritten pages share slot 0, which stays blank, so a read need not
+    /// test for them.
     slots: Vec<u32>,
     pages: Slots<[V; PAGE]>,
-    /// The page in each slot after the blank.
+    /// The number of the page in each slot, starting from slot 1.
     written: Vec<u32>,
     page_count: usize,
 }
 
 impl<V: Copy + Default> Paged<V> {
-    /// Makes an empty array at least `len` long.
+    /// Prepares a new or wiped array to hold at least `len` values.
     pub fn cover(&mut self, len: usize) {
         self.page_count = len.div_ceil(PAGE);
         if self.slots.len() < self.page_count {
@@ -54,14 +56,15 @@ impl<V: Copy + Default> Paged<V> {
         self.pages.grow_early(self.page_count)
     }
 
-    /// Moves the written pages out, under an index that is far smaller than this array's.
+    /// Moves the written pages into a sparse array, whose page table is far smaller than this array's.
     pub fn detach(&mut self) -> Sparse<[V; PAGE]> {
         let mut slots = Paged::default();
         slots.cover(self.page_count);
         for (slot, &page) in (1..).zip(&self.written) {
             *slots.get_mut(page as usize) = slot;
         }
-        // A buffer that earlier searches made large is worth keeping, and too large to give away.
+        // If earlier searches left the buffer much larger than needed, copy the pages out. The buffer is worth keeping
+        // for reuse, and would waste memory in the result.
         let is_oversized = self.pages.room() > 4 * self.pages.len();
         let items = if is_oversized { self.pages.clone() } else { std::mem::take(&mut self.pages) };
         Sparse { slots, items, len: self.page_count }
@@ -90,12 +93,12 @@ const FIRST_ITEMS: usize = 15;
 pub(crate) struct Sparse<B> {
     slots: Paged<u32>,
     pub items: Slots<B>,
-    /// How many items there could be.
+    /// The maximum number of items.
     len: usize,
 }
 
 impl<B: Copy> Sparse<B> {
-    /// Makes an empty array `len` long.
+    /// Prepares a new or wiped array to hold `len` items, all of which read as `blank`.
     pub fn cover(&mut self, len: usize, blank: &B) {
         self.len = len;
         self.slots.cover(len);
@@ -107,7 +110,7 @@ impl<B: Copy> Sparse<B> {
         &self.items[self.slots.get(index) as usize]
     }
 
-    /// The slot of an item, which is added if need be.
+    /// The slot of the item at `index`. The item is added if it is missing.
     #[inline]
     pub fn slot(&mut self, index: usize) -> usize {
         let slot = self.slots.get_mut(index);
@@ -117,7 +120,7 @@ impl<B: Copy> Sparse<B> {
         *slot as usize
     }
 
-    /// An item, which is added if need be.
+    /// The item at `index`, which is added if it is missing.
     #[inline]
     pub fn get_mut(&mut self, index: usize) -> &mut B {
         let slot = self.slot(index);
@@ -143,7 +146,7 @@ impl<B: Copy> Sparse<B> {
 }
 
 impl Paged<u32> {
-    /// In ascending order.
+    /// The indices whose values are not 0, ascending.
     #[inline(never)]
     fn nonzero_indices(&self) -> Vec<usize> {
         let mut pages = self.written.clone();

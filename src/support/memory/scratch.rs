@@ -1,7 +1,7 @@
 //! Working memory that a thread keeps between searches.
 //!
-//! A search takes its buffers out of the thread's pool and owns them until it ends, so a rule that
-//! starts a search of its own simply gets others. They are wiped on the way back, also in a panic.
+//! A search takes its buffers out of the thread's pool and owns them until it ends. So if a user's rule starts a nested
+//! search, that search gets other buffers. Buffers are wiped when they return to the pool, even during a panic.
 
 use std::any::{Any, TypeId};
 use std::cell::RefCell;
@@ -9,9 +9,9 @@ use std::ops::{Deref, DerefMut};
 
 use crate::tuning::{KEPT_BUFFERS, KEPT_BYTES};
 
-/// Buffers that are worth keeping.
+/// Buffers that can be kept in the pool and reused.
 pub(crate) trait Scratch: Any + Default {
-    /// Makes it act as new, in time proportional to its last use.
+    /// Resets the buffers to their empty state, in time proportional to how much of them was last used.
     fn wipe(&mut self);
 
     fn heap_bytes(&self) -> usize;
@@ -23,7 +23,7 @@ struct Kept {
 }
 
 thread_local! {
-    /// The longest unused comes first.
+    /// The idle buffers, with the least recently used first.
     static POOL: RefCell<Vec<Kept>> = const { RefCell::new(Vec::new()) };
 }
 
@@ -48,13 +48,13 @@ impl<S: Scratch> Drop for Pooled<S> {
     }
 }
 
-/// The buffers of this type that were used last.
+/// Removes and returns the most recently used buffers of the `wanted` type.
 #[inline(never)]
 fn take_from_pool(wanted: TypeId) -> Option<Box<dyn Any>> {
     let kept = POOL.try_with(|pool| {
         let mut pool = pool.borrow_mut();
-        let place = pool.iter().rposition(|kept| (*kept.scratch).type_id() == wanted)?;
-        Some(pool.remove(place).scratch)
+        let index = pool.iter().rposition(|kept| (*kept.scratch).type_id() == wanted)?;
+        Some(pool.remove(index).scratch)
     });
     kept.ok().flatten()
 }

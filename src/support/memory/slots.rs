@@ -1,76 +1,77 @@
-//! A list of large items, whose room follows its length and never passes the most that it can need.
+//! A growable list of large items, whose capacity tracks its length and never exceeds a known maximum.
 //!
-//! A `Vec` holds both its old buffer and its new one while it grows, which would break the stated bounds
-//! on memory. So a large list's first buffer stops at half of the most, and the rest go in a second.
+//! A `Vec` holds both its old buffer and its new one while it grows, which would break the documented memory bounds. So
+//! a large list's first buffer stops growing at half of the maximum length, and further items go in a second buffer.
 
 use std::ops::{Index, IndexMut};
 
-use crate::support::{Scratch, huge};
+use super::{Scratch, huge};
 use crate::tuning::{LONG_LIST, SMALL_LIST_BYTES};
 
-/// Items by their *slots*. The one in slot 0 stays blank.
+/// A list of items. An item's index is called its *slot*. Slot 0 always holds a blank item, of which new items are
+/// copies.
 #[derive(Clone)]
 pub(crate) struct Slots<B> {
-    head: Vec<B>,
-    /// Empty unless `head` is full.
-    tail: Vec<B>,
+    front: Vec<B>,
+    /// Empty unless `front` is full.
+    back: Vec<B>,
 }
 
 impl<B: Copy> Slots<B> {
-    /// Leaves only the `blank`, with room for `count` more.
+    /// Empties the list except for `blank` in slot 0, and reserves room for `count` more items.
     #[inline]
     pub fn reset(&mut self, blank: &B, count: usize) {
-        self.head.clear();
-        self.tail.clear();
-        self.head.reserve(1 + count);
-        self.head.push(*blank);
+        self.front.clear();
+        self.back.clear();
+        self.front.reserve(1 + count);
+        self.front.push(*blank);
     }
 
-    /// Adds a blank item, of which there will be at most `most`, and returns its slot.
+    /// Adds a blank item and returns its slot. `most` is the maximum number of items that will be added.
     #[inline]
     pub fn push_blank(&mut self, most: usize) -> u32 {
-        if self.head.len() < self.head.capacity() {
-            self.head.extend_from_within(..1);
+        if self.front.len() < self.front.capacity() {
+            self.front.extend_from_within(..1);
         } else {
-            self.push_past_head(most);
+            self.push_past_front(most);
         }
         self.len() as u32 - 1
     }
 
-    /// Grows a long list shortly before it is full, so that a lack of memory can be reported. Otherwise
-    /// [`push_blank`](Self::push_blank) grows it, and aborts the process if that fails.
+    /// Grows a long list shortly before it is full, and returns `None` if there is no memory. Without this call,
+    /// [`push_blank`](Self::push_blank) grows the list, and aborts the process if the allocation fails.
     #[inline]
     pub fn grow_early(&mut self, most: usize) -> Option<()> {
-        let room = self.room();
-        if room >= LONG_LIST && room <= most && self.len() > room - room / 8 {
+        let capacity = self.room();
+        if capacity >= LONG_LIST && capacity <= most && self.len() > capacity - capacity / 8 {
             self.grow(most, huge::try_with_capacity)?;
         }
         Some(())
     }
 
     #[inline(never)]
-    fn push_past_head(&mut self, most: usize) {
-        // A tail that was kept from a smaller grid may be too short.
-        if self.tail.is_empty() && self.room() <= most {
+    fn push_past_front(&mut self, most: usize) {
+        // A second buffer that was kept from a search on a smaller grid may be too short.
+        if self.back.is_empty() && self.room() <= most {
             self.grow(most, |capacity| Some(huge::with_capacity(capacity)));
         }
-        let has_room = self.head.len() < self.head.capacity();
-        let blank = self.head[0];
-        if has_room { &mut self.head } else { &mut self.tail }.push(blank);
+        let has_room = self.front.len() < self.front.capacity();
+        let blank = self.front[0];
+        if has_room { &mut self.front } else { &mut self.back }.push(blank);
     }
 
-    /// Takes the next step towards room for `most` items, unless `allocate` fails.
+    /// Grows the capacity by one stage towards `most` items. Returns `None` if `allocate` fails.
     #[cold]
     fn grow(&mut self, most: usize, allocate: fn(usize) -> Option<Vec<B>>) -> Option<()> {
-        let full = self.head.capacity();
+        let full = self.front.capacity();
         let (list, capacity) = match full {
-            _ if full > most / 2 => (&mut self.tail, 1 + most - full),
-            // Up to here, the old buffer adds at most 6% to the peak.
-            _ if full < most / 16 => (&mut self.head, (2 * full).min(most / 16)),
-            _ if most <= SMALL_LIST_BYTES / size_of::<B>() => (&mut self.head, 1 + most),
+            _ if full > most / 2 => (&mut self.back, 1 + most - full),
+            // Up to this size, holding the old buffer adds at most 6% to the peak memory.
+            _ if full < most / 16 => (&mut self.front, (2 * full).min(most / 16)),
+            _ if most <= SMALL_LIST_BYTES / size_of::<B>() => (&mut self.front, 1 + most),
             // Large steps keep the copying to a small share of the whole.
-            _ if full < most / 6 => (&mut self.head, most / 6),
-            _ => (&mut self.head, 1 + most / 2),
+            _ if full < most / 6 => (&mut self.front, most / 6),
+            _ => (&mut self.front, 1 + most / 2),
         };
         let mut grown = allocate(capacity)?;
         grown.extend_from_slice(list);
@@ -82,16 +83,16 @@ impl<B: Copy> Slots<B> {
 impl<B> Slots<B> {
     #[inline]
     pub fn len(&self) -> usize {
-        self.head.len() + self.tail.len()
+        self.front.len() + self.back.len()
     }
 
     /// How long the list can get before it next allocates.
     pub fn room(&self) -> usize {
-        self.head.capacity() + self.tail.capacity()
+        self.front.capacity() + self.back.capacity()
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &B> {
-        self.head.iter().chain(&self.tail)
+        self.front.iter().chain(&self.back)
     }
 }
 
@@ -100,28 +101,32 @@ impl<B> Index<usize> for Slots<B> {
 
     #[inline(always)]
     fn index(&self, slot: usize) -> &B {
-        if slot < self.head.len() { &self.head[slot] } else { &self.tail[slot - self.head.len()] }
+        if slot < self.front.len() {
+            &self.front[slot]
+        } else {
+            &self.back[slot - self.front.len()]
+        }
     }
 }
 
 impl<B> IndexMut<usize> for Slots<B> {
     #[inline(always)]
     fn index_mut(&mut self, slot: usize) -> &mut B {
-        let in_head = self.head.len();
-        if slot < in_head { &mut self.head[slot] } else { &mut self.tail[slot - in_head] }
+        let in_front = self.front.len();
+        if slot < in_front { &mut self.front[slot] } else { &mut self.back[slot - in_front] }
     }
 }
 
 impl<B> Default for Slots<B> {
     fn default() -> Self {
-        Self { head: Vec::new(), tail: Vec::new() }
+        Self { front: Vec::new(), back: Vec::new() }
     }
 }
 
 impl<B: 'static> Scratch for Slots<B> {
     fn wipe(&mut self) {
-        self.head.clear();
-        self.tail.clear();
+        self.front.clear();
+        self.back.clear();
     }
 
     fn heap_bytes(&self) -> usize {
