@@ -1,4 +1,4 @@
-//! A*: a `Dijkstra` with a least rate, from which the search derives its heuristic.
+//! A*: a `Dijkstra` with a minimum rate, from which the search derives its heuristic.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -12,8 +12,8 @@ use crate::rules::{Cells, CostRule, Link, Reader};
 
 /// Finds a cheapest path under a [`CostRule`], searching towards the goals.
 ///
-/// There is no heuristic to write. Give the least that any step can cost for each unit of length,
-/// and an admissible one is derived from the [`Moves`]. The higher that bound, the less is searched.
+/// You need not write a heuristic. Give a lower bound on what any step costs for each unit of length, and the engine
+/// derives an admissible heuristic from the [`Moves`]. The higher that bound, the fewer cells are searched.
 ///
 /// ```
 /// use brushfire::{AStar, CellCost, Grid, Moves};
@@ -28,17 +28,19 @@ use crate::rules::{Cells, CostRule, Link, Reader};
 /// # Errors
 /// Those of [`Dijkstra`](Dijkstra#errors), and also:
 /// - [`Error::InvalidMinCost`] for a bound that is negative, infinite or NaN;
-/// - [`Error::CostBelowMinimum`] when a search meets a step that is cheaper than the bound. A cheaper
-///   step that it never meets may leave the path short of optimal.
+/// - [`Error::CostBelowMinimum`] when a search meets a step that is cheaper than the bound. If the rule has such a step
+///   and the search never meets it, the path may not be the cheapest.
 #[derive(Clone, Copy)]
 #[must_use]
 #[doc(alias = "A*", alias = "a_star")]
 pub struct AStar<R, L = [Link; 0]>(Dijkstra<R, L>);
 
 impl<R> AStar<R> {
-    /// An engine that follows `rule`, four ways, with no limit. The rule must never answer less than
-    /// `min_cost`. Rounding is forgiven as by [`Dijkstra::max_cost`], so `0.7_f32` counts as 0.7. If the rule returns
-    /// other values that are only forgiven, the path is the cheapest to within that same rounding.
+    /// Creates an engine that follows `rule`, with four-way moves and no limit.
+    ///
+    /// The rule must never return less than `min_cost`. The comparison has the same tolerance for rounding as
+    /// [`Dijkstra::max_cost`], so `0.7_f32` counts as 0.7. If the rule returns other values that are below `min_cost`
+    /// but within that tolerance, the path is the cheapest to within the same tolerance.
     ///
     /// ```
     /// # use brushfire::*;
@@ -55,7 +57,7 @@ impl<R> AStar<R> {
 }
 
 impl<R, L: AsLinks> AStar<R, L> {
-    /// Sets which steps exist.
+    /// Sets the moves that a path may make. The default is [`Moves::FOUR`].
     ///
     /// ```
     /// # use brushfire::*;
@@ -68,7 +70,7 @@ impl<R, L: AsLinks> AStar<R, L> {
         Self(self.0.moves(moves))
     }
 
-    /// Finds only paths that cost at most `cost`, and searches no farther. Rounding is forgiven as by
+    /// Finds only paths that cost at most `cost`, and searches no farther. The tolerance for rounding is that of
     /// [`Dijkstra::max_cost`].
     ///
     /// ```
@@ -83,10 +85,11 @@ impl<R, L: AsLinks> AStar<R, L> {
         Self(self.0.max_cost(cost))
     }
 
-    /// Adds steps between cells that are not next to each other, in place of any added before. They
-    /// may be an array, a `Vec` or a slice, which each search sorts again, or [`Links`], which
-    /// are sorted once. With an array or a borrow, the engine stays `Copy`. A link
+    /// Sets the links: extra steps between cells that need not be adjacent. They replace any links set before. A link
     /// may cost less than `min_cost`.
+    ///
+    /// An array, a `Vec` or a slice of links is sorted again by every search, whereas [`Links`] are sorted only once.
+    /// With an array or a reference, the engine stays `Copy`.
     ///
     /// ```
     /// # use brushfire::*;
@@ -98,10 +101,10 @@ impl<R, L: AsLinks> AStar<R, L> {
         AStar(self.0.links(links))
     }
 
-    /// A cheapest path from any of `sources` to any of `goals`, or `None` if there is none.
+    /// Returns a cheapest path from any of `sources` to any of `goals`, or `None` if there is no path.
     ///
-    /// Goals that a closure picks have no known place to aim at, so that search spreads evenly, as
-    /// [`Dijkstra`]'s does.
+    /// If a closure picks the goals, their positions are unknown and there is no heuristic. The search then spreads
+    /// evenly, as [`Dijkstra`]'s does.
     ///
     /// ```
     /// # use brushfire::*;
@@ -125,7 +128,8 @@ impl<R, L: AsLinks> AStar<R, L> {
         self.0.path(grid, sources, goals)
     }
 
-    /// The path to `target`, or as near to it as can be, as [`Dijkstra::path_toward`] defines it.
+    /// Returns a cheapest path to `target` or, if that is unreachable, to the nearest reachable cell.
+    /// [`Dijkstra::path_toward`] defines which cell that is.
     ///
     /// ```
     /// # use brushfire::*;
@@ -150,8 +154,8 @@ impl<R, L: AsLinks> AStar<R, L> {
         self.0.path_toward(grid, sources, target)
     }
 
-    /// The same search as [`path`](Self::path), to be run a little at a time. Closures pick their cells
-    /// now.
+    /// Prepares the same search as [`path`](Self::path), to be run a little at a time by [`PendingPath::advance`]. If
+    /// closures pick the sources or the goals, they are run over the grid during this call.
     ///
     /// ```
     /// # use brushfire::*;
@@ -178,8 +182,8 @@ impl<R, L: AsLinks> AStar<R, L> {
         PendingPath::new(self.clone(), grid, sources, goals)
     }
 
-    /// The cells that one legal step from `pos` leads to, with its cost, in reading order. Corners
-    /// and links count as they do in a search, and the limit plays no part.
+    /// Returns each cell that is one legal step from `pos`, with the cost of that step, in reading order. The corner
+    /// rule and links apply as they do in a search. [`max_cost`](Self::max_cost) is ignored.
     ///
     /// ```
     /// # use brushfire::*;
@@ -213,7 +217,7 @@ impl<R, L: AsLinks> AStar<R, L> {
         self.0.engine()
     }
 
-    /// For a caller that has sorted the links already.
+    /// Like `engine`, but uses links that the caller has sorted already.
     pub(super) fn engine_with<'a>(&'a self, links: &'a Links) -> Engine<'a> {
         self.0.engine_with(Cow::Borrowed(links))
     }

@@ -13,8 +13,8 @@ use crate::rules::{
 };
 use crate::support::Private;
 
-/// The path with the fewest steps, four ways, from any of `sources` to `goal`, under the cells' own
-/// [`Terrain`] rule. It is short for `Bfs::new(ByTerrain).path(..)`.
+/// Returns a path with the fewest steps from any of `sources` to `goal`, or `None` if there is no path. It uses
+/// four-way moves and the cells' own [`Terrain`] rule, and is short for `Bfs::new(ByTerrain).path(..)`.
 ///
 /// ```
 /// use brushfire::{Grid, shortest_path};
@@ -35,9 +35,9 @@ pub fn shortest_path<T: Terrain>(
     Bfs::new(ByTerrain).path(grid, sources, goal)
 }
 
-/// Finds the fewest steps under a [`MoveRule`]. Every step counts as 1, a diagonal too.
+/// Finds the fewest steps under a [`MoveRule`]. Every step counts as 1, even a diagonal.
 ///
-/// An engine is a rule and options, nothing more: it is free to make, and remembers no grid.
+/// An engine holds only a rule and options. It costs nothing to create, and keeps no reference to a grid.
 ///
 /// ```
 /// use brushfire::{Bfs, Grid};
@@ -60,13 +60,13 @@ pub struct Bfs<R, L = [Link; 0]> {
     /// 1.
     rule: Uniform<R>,
     moves: Moves,
-    /// The most steps. `u32::MAX` stands for no limit.
+    /// The maximum number of steps. `u32::MAX` stands for no limit.
     limit: u32,
     links: L,
 }
 
 impl<R> Bfs<R> {
-    /// An engine that follows `rule`, four ways, with no limit.
+    /// Creates an engine that follows `rule`, with four-way moves and no limit.
     ///
     /// ```
     /// # use brushfire::*;
@@ -80,7 +80,7 @@ impl<R> Bfs<R> {
 }
 
 impl<R, L: AsLinks> Bfs<R, L> {
-    /// Sets which steps exist.
+    /// Sets the moves that a path may make. The default is [`Moves::FOUR`].
     ///
     /// ```
     /// # use brushfire::*;
@@ -93,8 +93,8 @@ impl<R, L: AsLinks> Bfs<R, L> {
         self
     }
 
-    /// Reaches only cells at most `steps` away. Time and memory then follow that area, not the
-    /// size of the grid.
+    /// Limits searches to the cells that are at most `steps` away. Time and memory then depend on the size of that
+    /// area, not on the size of the grid.
     ///
     /// ```
     /// use brushfire::{Bfs, ByTerrain, Grid};
@@ -110,9 +110,10 @@ impl<R, L: AsLinks> Bfs<R, L> {
         self
     }
 
-    /// Adds steps between cells that are not next to each other, in place of any added before. They
-    /// may be an array, a `Vec` or a slice, which each search sorts again, or [`Links`](crate::Links), which
-    /// are sorted once. With an array or a borrow, the engine stays `Copy`.
+    /// Sets the links: extra steps between cells that need not be adjacent. They replace any links set before.
+    ///
+    /// An array, a `Vec` or a slice of links is sorted again by every search, whereas [`Links`](crate::Links) are
+    /// sorted only once. With an array or a reference, the engine stays `Copy`.
     ///
     /// ```
     /// # use brushfire::*;
@@ -124,8 +125,8 @@ impl<R, L: AsLinks> Bfs<R, L> {
         Bfs { rule: self.rule, moves: self.moves, limit: self.limit, links }
     }
 
-    /// A shortest path from any of `sources` to any of `goals`, or `None` if there is none. The
-    /// search stops as soon as it is known.
+    /// Returns a shortest path from any of `sources` to any of `goals`, or `None` if there is no path. The search stops
+    /// as soon as it has the answer.
     ///
     /// ```
     /// use brushfire::{Bfs, Grid, Passable, Pos};
@@ -152,9 +153,11 @@ impl<R, L: AsLinks> Bfs<R, L> {
         self.engine().path(&self.reader(grid), &sources, &CellReader::new(grid, goals))
     }
 
-    /// The path to `target` or, if there is none, to the reached cell that is nearest to it as the
-    /// crow flies. Of equally near cells it takes the one with the fewest steps, and then the first
-    /// in reading order. `None` only if no source is open.
+    /// Returns a shortest path to `target` or, if that is unreachable, to the reachable cell that is nearest to
+    /// `target` in a straight line.
+    ///
+    /// Among equally near cells it picks the one with the fewest steps, and then the first in reading order. It returns
+    /// `None` only if no source is open.
     ///
     /// ```
     /// use brushfire::{Bfs, ByTerrain, Grid, Pos};
@@ -181,8 +184,7 @@ impl<R, L: AsLinks> Bfs<R, L> {
         self.engine().path_toward(&self.reader(grid), &sources, target.into())
     }
 
-    /// Every shortest path from any of `sources` to the nearest of `goals`, or `None` if there is
-    /// none.
+    /// Returns every shortest path from any of `sources` to the nearest of `goals`, or `None` if there is no path.
     ///
     /// ```
     /// # use brushfire::*;
@@ -207,8 +209,8 @@ impl<R, L: AsLinks> Bfs<R, L> {
         self.engine().all_shortest(&self.reader(grid), &sources, &CellReader::new(grid, goals))
     }
 
-    /// Sorts the open cells into sets that all reach each other, both ways. So a drop that cannot be
-    /// climbed divides two regions. [`max_steps`](Self::max_steps) plays no part.
+    /// Divides the open cells into regions, so that two cells share a region if each can reach the other. A drop that
+    /// cannot be climbed therefore separates two regions. [`max_steps`](Self::max_steps) is ignored.
     ///
     /// ```
     /// # use brushfire::*;
@@ -227,7 +229,7 @@ impl<R, L: AsLinks> Bfs<R, L> {
         self.engine().regions(&self.reader(grid))
     }
 
-    /// The steps from the nearest of `sources` to every cell.
+    /// Returns the number of steps from the nearest of `sources` to every cell.
     ///
     /// ```
     /// # use brushfire::*;
@@ -247,8 +249,8 @@ impl<R, L: AsLinks> Bfs<R, L> {
         self.engine().field(&self.reader(grid), Travel::FromRoots, &sources).map(Distances::of)
     }
 
-    /// The steps from every cell to the nearest of `goals`, and the way there. The rule is still
-    /// the one for forward travel.
+    /// Returns the number of steps from every cell to the nearest of `goals`, and which way to go. Write the rule for
+    /// travel towards the goals, as you would for [`path`](Self::path).
     ///
     /// ```
     /// # use brushfire::*;
@@ -268,7 +270,7 @@ impl<R, L: AsLinks> Bfs<R, L> {
         self.engine().field(&self.reader(grid), Travel::ToRoots, &goals).map(FlowField::of)
     }
 
-    /// The fire one step at a time: the sources, then the cells 1 step away, and so on.
+    /// Returns an iterator over the fronts of the search: the sources, then the cells 1 step away, and so on.
     ///
     /// ```
     /// use brushfire::{Bfs, ByTerrain, Grid};
@@ -295,8 +297,8 @@ impl<R, L: AsLinks> Bfs<R, L> {
         Ok(Frontiers { reader, wave })
     }
 
-    /// The cells that one legal step from `pos` leads to, in reading order. Corners
-    /// and links count as they do in a search, and the limit plays no part.
+    /// Returns each cell that is one legal step from `pos`, in reading order. The corner rule and links apply as they
+    /// do in a search. [`max_steps`](Self::max_steps) is ignored.
     ///
     /// ```
     /// # use brushfire::*;

@@ -14,8 +14,8 @@ use crate::support::Private;
 /// Finds the lowest costs under a [`CostRule`]. For one path to known cells,
 /// [`AStar`](crate::AStar) searches less.
 ///
-/// An engine is a rule and options, nothing more: it is free to make, and remembers no grid. Its
-/// time and memory do not depend on how large the costs are.
+/// An engine holds only a rule and options. It costs nothing to create, and keeps no reference to a grid. Its time and
+/// memory do not depend on how large the costs are.
 ///
 /// ```
 /// use brushfire::{CellCost, Dijkstra, Grid};
@@ -44,7 +44,7 @@ pub struct Dijkstra<R, L = [Link; 0]> {
 }
 
 impl<R> Dijkstra<R> {
-    /// An engine that follows `rule`, four ways, with no limit.
+    /// Creates an engine that follows `rule`, with four-way moves and no limit.
     ///
     /// ```
     /// # use brushfire::*;
@@ -59,7 +59,7 @@ impl<R> Dijkstra<R> {
 }
 
 impl<R, L: AsLinks> Dijkstra<R, L> {
-    /// Sets which steps exist.
+    /// Sets the moves that a path may make. The default is [`Moves::FOUR`].
     ///
     /// ```
     /// # use brushfire::*;
@@ -73,9 +73,11 @@ impl<R, L: AsLinks> Dijkstra<R, L> {
         self
     }
 
-    /// Reaches only cells that cost at most `cost`; below 0, not even the sources. Rounding is
-    /// forgiven: a total within 1 part in 10¹² of `cost`, and less than 0.5 over it, is within it. If the
-    /// rule returns `f32`, that share is 1 part in 10⁶.
+    /// Limits searches to the cells that cost at most `cost` to reach. If `cost` is negative, not even the sources are
+    /// reached.
+    ///
+    /// There is a tolerance for rounding. A total counts as within the limit if it exceeds `cost` by at most 1 part in
+    /// 10¹², and by less than 0.5. If the rule returns `f32`, the tolerance is 1 part in 10⁶.
     ///
     /// ```
     /// use brushfire::{CellCost, Dijkstra, Grid};
@@ -91,9 +93,10 @@ impl<R, L: AsLinks> Dijkstra<R, L> {
         self
     }
 
-    /// Adds steps between cells that are not next to each other, in place of any added before. They
-    /// may be an array, a `Vec` or a slice, which each search sorts again, or [`Links`], which
-    /// are sorted once. With an array or a borrow, the engine stays `Copy`.
+    /// Sets the links: extra steps between cells that need not be adjacent. They replace any links set before.
+    ///
+    /// An array, a `Vec` or a slice of links is sorted again by every search, whereas [`Links`] are sorted only once.
+    /// With an array or a reference, the engine stays `Copy`.
     ///
     /// ```
     /// # use brushfire::*;
@@ -105,8 +108,8 @@ impl<R, L: AsLinks> Dijkstra<R, L> {
         Dijkstra { rule: self.rule, moves: self.moves, bounds: self.bounds, links }
     }
 
-    /// A cheapest path from any of `sources` to any of `goals`, or `None` if there is none. The
-    /// search stops as soon as it is known.
+    /// Returns a cheapest path from any of `sources` to any of `goals`, or `None` if there is no path. The search stops
+    /// as soon as it has the answer.
     ///
     /// ```
     /// # use brushfire::*;
@@ -131,9 +134,11 @@ impl<R, L: AsLinks> Dijkstra<R, L> {
         self.engine().path(&self.reader(grid), &sources, &CellReader::new(grid, goals))
     }
 
-    /// The path to `target` or, if there is none, to the reached cell that is nearest to it as the
-    /// crow flies. Of equally near cells it takes the cheapest, and then the first in reading order.
-    /// `None` only if nothing is reached.
+    /// Returns a cheapest path to `target` or, if that is unreachable, to the reachable cell that is nearest to
+    /// `target` in a straight line.
+    ///
+    /// Among equally near cells it picks the cheapest to reach, and then the first in reading order. It returns `None`
+    /// only if no cell at all is reached.
     ///
     /// ```
     /// # use brushfire::*;
@@ -159,7 +164,7 @@ impl<R, L: AsLinks> Dijkstra<R, L> {
         self.engine().path_toward(&self.reader(grid), &sources, target.into())
     }
 
-    /// Every cheapest path from any of `sources` to the nearest of `goals`, or `None` if there is none.
+    /// Returns every cheapest path from any of `sources` to the nearest of `goals`, or `None` if there is no path.
     ///
     /// ```
     /// # use brushfire::*;
@@ -184,7 +189,7 @@ impl<R, L: AsLinks> Dijkstra<R, L> {
         self.engine().all_shortest(&self.reader(grid), &sources, &CellReader::new(grid, goals))
     }
 
-    /// The cost from the nearest of `sources` to every cell.
+    /// Returns the cost from the nearest of `sources` to every cell.
     ///
     /// ```
     /// # use brushfire::*;
@@ -208,8 +213,8 @@ impl<R, L: AsLinks> Dijkstra<R, L> {
         self.engine().field(&self.reader(grid), Travel::FromRoots, &sources).map(Distances::of)
     }
 
-    /// The cost from every cell to the nearest of `goals`, and the way there. The rule is still the
-    /// one for forward travel.
+    /// Returns the cost from every cell to the nearest of `goals`, and which way to go. Write the rule for travel
+    /// towards the goals, as you would for [`path`](Self::path).
     ///
     /// ```
     /// use brushfire::{CellCost, Dijkstra, Grid, Pos};
@@ -235,8 +240,10 @@ impl<R, L: AsLinks> Dijkstra<R, L> {
         self.engine().field(&self.reader(grid), Travel::ToRoots, &goals).map(FlowField::of)
     }
 
-    /// [`distances`](Self::distances) from sources that each start at a value of their own, which may be
-    /// below 0. A path from another seed may undercut it. A path's own cost leaves the value out.
+    /// Like [`distances`](Self::distances), but each source starts at its own value, which may be negative.
+    ///
+    /// A source ends up with a lower distance than its starting value if a path from another source is cheaper. The
+    /// [`cost`](Path::cost) of a path from this field does not include the starting value.
     ///
     /// ```
     /// # use brushfire::*;
@@ -260,8 +267,10 @@ impl<R, L: AsLinks> Dijkstra<R, L> {
         self.engine().seeded_field(&self.reader(grid), Travel::FromRoots, seeds).map(Distances::of)
     }
 
-    /// [`flow_field`](Self::flow_field) to goals that each have a value of their own, and the lower the
-    /// better. A field of distances from a threat, times a little less than -1, makes a flee map.
+    /// Like [`flow_field`](Self::flow_field), but each goal has its own starting value. A lower value makes a goal more
+    /// attractive.
+    ///
+    /// To make a flee map, seed every cell with its distance from a threat, multiplied by a little less than -1.
     ///
     /// ```
     /// # use brushfire::*;
@@ -286,8 +295,8 @@ impl<R, L: AsLinks> Dijkstra<R, L> {
         self.engine().seeded_field(&self.reader(grid), Travel::ToRoots, seeds).map(FlowField::of)
     }
 
-    /// The cells that one legal step from `pos` leads to, with its cost, in reading order. Corners
-    /// and links count as they do in a search, and the limit plays no part.
+    /// Returns each cell that is one legal step from `pos`, with the cost of that step, in reading order. The corner
+    /// rule and links apply as they do in a search. [`max_cost`](Self::max_cost) is ignored.
     ///
     /// ```
     /// # use brushfire::*;
@@ -322,7 +331,7 @@ impl<R, L: AsLinks> Dijkstra<R, L> {
         self.engine_with(self.links.as_links(Private))
     }
 
-    /// For a caller that has sorted the links already.
+    /// Like `engine`, but uses links that the caller has sorted already.
     pub(super) fn engine_with<'a>(&'a self, links: Cow<'a, Links>) -> Engine<'a> {
         Engine::for_costs(&self.moves, links, self.bounds)
     }

@@ -1,12 +1,13 @@
-//! The questions that every engine answers, from a user's cells to a result. They are compiled once:
-//! the grid, the rule and the cells come through readers.
+//! The queries that all engines share, from a user's cells to a result. This code is compiled once, since the grid, the
+//! rule and the cells come through readers.
 
 use std::borrow::Cow;
 use std::vec;
 
-use super::{AllShortest, Incoming, Links, Path, Regions, Searched, ShortestDag, regions, toward};
+use super::{
+    AllShortest, Field, Incoming, Links, Path, Regions, Searched, ShortestDag, regions, toward,
+};
 use crate::Error;
-use crate::engines::Field;
 use crate::grid::Pos;
 use crate::kernels::{CostPlan, Plan, StepPlan, Tree, own_costs};
 use crate::moves::{Board, Moves};
@@ -14,14 +15,14 @@ use crate::rules::{CellSet, Reader};
 use crate::search::{CellStep, Graph, Output, Query, Selection};
 use crate::support::sorted_by;
 
-/// Any engine, less its rule.
+/// The settings of any engine, without its rule.
 pub(crate) struct Engine<'a> {
     pub plan: Plan,
     pub moves: &'a Moves,
     pub links: Cow<'a, Links>,
     /// The least rate that the rule may give.
     pub min_cost: f64,
-    /// The user's `max_cost` or `max_steps`, before rounding is forgiven.
+    /// The user's `max_cost` or `max_steps`, before the tolerance for rounding is added.
     pub max_distance: f64,
 }
 
@@ -30,7 +31,7 @@ pub(crate) struct Engine<'a> {
 pub(crate) enum Travel {
     /// Forwards: the roots are sources.
     FromRoots,
-    /// Backwards: the roots are goals, and a distance is that of the way to one.
+    /// Backwards: the roots are goals, and a cell's distance is the cost of travelling from it to a goal.
     ToRoots,
 }
 
@@ -39,7 +40,7 @@ pub(crate) enum Travel {
 pub(crate) struct Bounds {
     /// The least that a step may cost for each unit of length.
     pub min_cost: f64,
-    /// The user's `max_cost`, before rounding is forgiven.
+    /// The user's `max_cost`, before the tolerance for rounding is added.
     pub limit: f64,
 }
 
@@ -67,7 +68,7 @@ impl<'a> Engine<'a> {
         }
     }
 
-    /// Every question starts here, where the engine's settings are checked.
+    /// Checks the engine's settings and builds its graph. Every query starts here.
     pub fn graph<'b>(&'b self, reader: &'b dyn Reader, travel: Travel) -> Result<Graph<'b>, Error> {
         if !(0.0..f64::INFINITY).contains(&self.min_cost) {
             return Err(Error::InvalidMinCost { min_cost: self.min_cost });
@@ -112,8 +113,8 @@ impl<'a> Engine<'a> {
         Ok(traced.map(|traced| Path::along(&graph.board, traced)))
     }
 
-    /// Searches until all the nearest goals are known, then walks back from them along every tight edge.
-    /// So the search need not record more than one parent for a cell.
+    /// Searches until all the nearest goals are known, then walks back from them along every edge that lies on a
+    /// shortest path. So the search need not record more than one parent for a cell.
     pub fn all_shortest(
         &self,
         reader: &dyn Reader,
@@ -164,7 +165,7 @@ impl<'a> Engine<'a> {
         Ok(Field { tree, recipe: Some(recipe) })
     }
 
-    /// The same from open cells in ascending order.
+    /// Like [`field`](Self::field), for `roots` that are open cells in ascending order.
     pub fn field_from(&self, graph: &Graph<'_>, roots: &[u32]) -> Result<Tree, Error> {
         Ok(self.plan.run(graph, Query::field(roots, self.limit(graph)))?.into_tree())
     }

@@ -10,15 +10,15 @@ use crate::grid::Pos;
 use crate::rules::{CellSet, MoveRule, Reader, RuleReader, Uniform};
 use crate::search::{CellLabels, Fifo, Unweighted};
 
-/// The cells at 0, 1, 2, … steps from the sources, each set in reading order and computed only
-/// when it is asked for. Made by [`Bfs::frontiers`](crate::Bfs::frontiers).
+/// An iterator over the cells that are 0, 1, 2, … steps from the sources. Each set of cells is in reading order, and is
+/// computed only when it is asked for. Made by [`Bfs::frontiers`](crate::Bfs::frontiers).
 #[must_use = "nothing is searched until the frontiers are read"]
 pub struct Frontiers<'a, T, R> {
     pub(super) reader: RuleReader<'a, T, Uniform<R>>,
     pub(super) wave: Wave<'a>,
 }
 
-/// All that does not depend on the rule's type.
+/// The part of [`Frontiers`] that does not depend on the rule's type.
 pub(super) struct Wave<'a> {
     engine: Engine<'a>,
     search: Fifo<CellLabels<u32>>,
@@ -37,13 +37,14 @@ impl<'a> Wave<'a> {
         Ok(Self { engine, search, has_begun: false })
     }
 
-    /// The cells one step farther out than the last call's. `None` past the limit, or when none is left.
+    /// The cells one step farther out than those of the last call. `None` past the limit, or when no cells are left.
     fn next_front(&mut self, reader: &dyn Reader) -> Option<Vec<Pos>> {
         if self.has_begun {
             if f64::from(self.search.steps) >= self.engine.max_distance {
                 return None;
             }
-            // A graph borrows the engine and the reader, so the iterator that owns those cannot keep it.
+            // The graph is rebuilt for each front. It borrows the engine and the reader, so the iterator that owns
+            // those cannot store it.
             let graph =
                 self.engine.graph(reader, Travel::FromRoots).expect("`new` built this graph");
             let one_more = self.search.steps + 1;

@@ -10,8 +10,8 @@ use crate::support::Private;
 
 /// Links that are sorted once, when they are collected, for any number of searches on any engine.
 ///
-/// An engine sorts a slice of links again for every search, which shows once there are a few dozen. With
-/// these, a search pays only for the links that it comes near. A clone shares the same memory.
+/// An engine sorts a slice of links again for every search, which takes noticeable time once there are a few dozen.
+/// With `Links`, a search pays only for the links that it comes near. Clones share their memory.
 ///
 /// ```
 /// use brushfire::{Bfs, ByTerrain, Grid, Link, Links};
@@ -29,7 +29,7 @@ pub struct Links {
 }
 
 impl Links {
-    /// How many links there are. One that goes both ways counts once.
+    /// How many links there are. A two-way link counts once.
     ///
     /// ```
     /// # use brushfire::*;
@@ -48,7 +48,7 @@ impl Links {
         self.table.is_none()
     }
 
-    /// The links in the order in which they were given, which [`Step::link`](crate::Step::link) counts in.
+    /// The links in the order in which they were given. [`Step::link`](crate::Step::link) is an index into this order.
     ///
     /// ```
     /// # use brushfire::*;
@@ -128,7 +128,7 @@ impl fmt::Debug for Links {
     note = "give `Links`, `&Links`, or an array, slice or `Vec` of `Link`"
 )]
 pub trait AsLinks {
-    /// The links with their indexes. No other crate can name the argument, so none can implement this.
+    /// The links with their indexes. No other crate can name the argument, so no other crate can implement this trait.
     #[doc(hidden)]
     fn as_links(&self, _: Private) -> Cow<'_, Links>;
 }

@@ -25,7 +25,7 @@ fn centre(shape: &Shape, row: isize, col: isize) -> (f64, f64) {
     }
 }
 
-/// Between the cells' centres, the nearest way round.
+/// The straight-line distance between two cells' centres, the shortest way round a wrapping board.
 fn crow_distance(world: &World, a: Pos, b: Pos) -> f64 {
     let laps = |wraps| if wraps { &[-1, 0, 1][..] } else { &[0] };
     let (from_y, from_x) = centre(&world.shape, a.row as isize, a.col as isize);
@@ -69,10 +69,10 @@ proptest! {
         crater in 0..6_usize,
     ) {
         let Some(&target) = world.goals.first() else { return Ok(()) };
-        let is_floor =
+        let is_open =
             |pos: Pos| world.grid[pos] && crow_distance(&world, pos, target) >= crater as f64;
         let world =
-            World { rates, grid: Grid::from_fn(world.grid.dim(), is_floor).unwrap(), ..world };
+            World { rates, grid: Grid::from_fn(world.grid.dim(), is_open).unwrap(), ..world };
         let World { grid, sources, .. } = &world;
         let moves = world.moves();
         let dijkstra = Dijkstra::new(&world).moves(moves).links(&world.links[..]).max_cost(limit);

@@ -1,8 +1,8 @@
 //! `path_toward`, for any engine.
 //!
-//! The open cells nearest the target are tried first, so a click on a wall usually costs one path.
-//! The scan for them races a search of all that the sources reach, so a target deep inside walls
-//! costs no more than a few such searches.
+//! The open cells nearest the target are tried first, so a target just inside a wall usually costs one path search. The
+//! scan for those cells alternates with attempts to search everything that the sources reach, under a growing budget.
+//! So a target deep inside walls costs no more than a few such searches.
 
 use std::cmp::Ordering;
 use std::ops::RangeInclusive;
@@ -14,7 +14,8 @@ use crate::moves::{Board, Frame};
 use crate::search::{Goals, Graph, Query};
 use crate::tuning::{SCANS_PER_EXPANSION, TOWARD_BUDGET_GROWTH, TOWARD_FIRST_BUDGET};
 
-/// The path to `target`, or else to the reached cell that is nearest it, then cheapest, then first.
+/// The path to `target`, or else to the reachable cell that is nearest to it. Ties go to the cheapest cell, and then to
+/// the first in reading order.
 pub(crate) fn toward(
     plan: Plan,
     graph: &Graph<'_>,
@@ -25,7 +26,7 @@ pub(crate) fn toward(
     let board = &graph.board;
     let layout = board.layout;
     layout.checked_index(target)?;
-    // A total that overflows is out of reach here, and no error.
+    // A cell whose total overflows counts as unreachable here, and is not an error.
     let limit = limit.min(f64::MAX);
     let field = Query::field(sources, limit);
 
@@ -59,8 +60,8 @@ pub(crate) fn toward(
         // None of the nearest open cells can be reached, so it takes the whole field to choose.
         return Ok(nearest_reached(graph, plan.run(graph, field)?, target));
     };
-    // One more search settles all the ties with goals that come earlier in reading order.
-    // A traced path starts at its goal.
+    // One more search checks whether a goal that comes earlier in reading order is as cheap. A traced path starts at
+    // its goal, so that goal is `best.cells[0]`.
     let earlier =
         &goals[..goals.partition_point(|&goal| layout.pos(goal as usize) < best.cells[0])];
     let as_cheap = limit.min(graph.precision.upper_bound(best.cost));
@@ -71,7 +72,7 @@ pub(crate) fn toward(
     Ok(tied.into_path().or(Some(best)))
 }
 
-/// The path to the cell of a whole field that is nearest `target`, then cheapest, then first.
+/// The path to the cell of a complete field that is nearest to `target`, with ties broken as in [`toward`].
 fn nearest_reached(graph: &Graph<'_>, found: Found, target: Pos) -> Option<TracedPath> {
     let board = &graph.board;
     let tree = found.into_tree();
@@ -133,14 +134,14 @@ impl Scan<'_> {
     }
 }
 
-/// Those of some cells that are nearest a target, as the crow flies over the ground.
+/// Collects the cells that are nearest to a target in a straight line, allowing for the height and width of a cell.
 struct Nearest {
     frame: Frame,
     /// The squares of a cell's height and width.
     squared_sides: [f64; 2],
     target: Pos,
     cells: Vec<Pos>,
-    /// The squared gaps between the target and the first of the cells.
+    /// The squared gaps (distances along each axis) between the target and the first of `cells`.
     best: Option<[u64; 2]>,
 }
 

@@ -13,11 +13,11 @@ pub enum Kernels {
     AsChosen,
     /// Only the FIFO loop or the best-first loop.
     CellByCell,
-    /// Only the flood, which serves steps.
+    /// Only the flood. This applies to searches for steps.
     Flood,
 }
 
-/// The steps from the top left cell to all the others, four ways, added up.
+/// The sum of the steps from the top left cell to every other cell, with four-way moves.
 pub fn total_steps(open: &Grid<bool>, kernels: Kernels) -> f64 {
     let plan = match kernels {
         Kernels::AsChosen => StepPlan::new(),
@@ -35,7 +35,7 @@ pub fn total_steps(open: &Grid<bool>, kernels: Kernels) -> f64 {
     tree.store.to_steps(open.layout(), 0).into_iter().map(f64::from).sum()
 }
 
-/// The costs from the top left cell to all the others, added up.
+/// The sum of the costs from the top left cell to every other cell.
 pub fn total_cost<T>(
     grid: &Grid<T>,
     rule: &impl CostRule<T>,
@@ -48,7 +48,7 @@ pub fn total_cost<T>(
     found.unwrap().into_tree().store.to_costs(grid.layout(), 0.0).into_iter().sum()
 }
 
-/// The cost of the cheapest path between two `ends`, eight ways.
+/// The cost of the cheapest path between two `ends`, with eight-way moves.
 pub fn path_cost<T>(
     grid: &Grid<T>,
     rule: &impl CostRule<T>,

@@ -1,7 +1,7 @@
-//! The best-first loop: A* (Hart, Nilsson and Raphael, 1968), which with a heuristic of 0 is
-//! Dijkstra's search. It asks only about the nodes that it reaches, in any space.
+//! The best-first loop: A* (Hart, Nilsson and Raphael, 1968), which is Dijkstra's search if the heuristic is 0. The
+//! loop works in any [`Space`], and asks only about the nodes that it reaches.
 //!
-//! A node's *key* is its distance plus `h`, the heuristic's bound on what is left.
+//! A node's *key* is its distance plus `h`, the heuristic's lower bound on the remaining cost.
 //!
 //! Invariant: nodes are closed in the order of their keys, each at its final distance. That needs a
 //! consistent heuristic.
@@ -21,19 +21,20 @@ struct Batch {
     h: f64,
 }
 
+/// The state of a best-first search, which can pause between calls of [`advance`](Self::advance).
 pub(crate) struct BestFirst<L> {
     pub labels: L,
     /// The nearest goals found so far.
     pub goals: Vec<u32>,
     /// How many nodes have a label.
     pub reached: usize,
-    /// The least `h` of a root or a closed node: how near the goals the search has come.
+    /// The least `h` of any root or closed node. It measures how close the search has come to the goals.
     pub least_h: f64,
     open: Pooled<BucketQueue>,
     until: Until,
     /// The greatest distance that counts as reached. It falls when a goal is found.
     limit: f64,
-    /// The greatest key that can lead to such a distance.
+    /// The greatest key that can lead to a distance within `limit`.
     key_limit: f64,
     /// Nodes that were offered a total too large for an `f64`.
     overflows: Vec<u32>,
@@ -60,7 +61,7 @@ impl<L: Labels<f64>> BestFirst<L> {
         self.add(root, Label::new(seed, Parent::ROOT), root, h);
     }
 
-    /// The same for a node that the search has come to `from` another.
+    /// Labels and queues a node that was reached from the node `from`, unless it is beyond the limit.
     pub fn add(&mut self, node: u32, label: Label<f64>, from: u32, h: f64) {
         let key = key(label.distance, h);
         if label.distance <= self.limit && key <= self.key_limit {
@@ -71,7 +72,7 @@ impl<L: Labels<f64>> BestFirst<L> {
         }
     }
 
-    /// Expands up to `budget` nodes.
+    /// Expands up to `budget` nodes. Returns `Ready` once the search has ended.
     #[inline(never)]
     pub fn advance<S: Space>(
         &mut self,
@@ -98,7 +99,7 @@ impl<L: Labels<f64>> BestFirst<L> {
                 return Ok(Poll::Pending);
             }
             let h = heuristic.of(space, node);
-            // The heuristic is 0 at every goal, so most nodes are spared the goal test.
+            // The heuristic is 0 at every goal, so only nodes with an `h` of 0 need the goal test.
             if h == 0.0 && label.distance <= self.limit && is_goal(space, node) {
                 self.goals.push(node);
                 let Until::NearestGoals(precision) = self.until else { break };
@@ -109,7 +110,8 @@ impl<L: Labels<f64>> BestFirst<L> {
             batch.len = 0;
             batch.h = h;
             self.close_into(&mut batch, node, label.distance);
-            // With a heuristic, a batch would spread a search that could run straight to its goal.
+            // With a heuristic, nodes are expanded singly. Expanding all the ties together would widen a search that
+            // could run straight to its goal.
             next = if !heuristic.is_aimed() {
                 self.add_ties(&mut batch, budget, |node| is_goal(space, node));
                 self.expand::<S, false>(space, heuristic, &batch)?
@@ -118,7 +120,7 @@ impl<L: Labels<f64>> BestFirst<L> {
             };
             budget -= batch.len;
         }
-        // An overflow does no harm if there is another way to its node, or to a goal.
+        // An overflow is an error only if its node was reached in no other way, and no goal was found.
         let is_lost = |node: &&u32| self.labels.get(**node).reached().is_none();
         if let Some(&node) = self.overflows.iter().find(is_lost).filter(|_| self.goals.is_empty()) {
             space.report_overflow(node)?;
@@ -134,8 +136,8 @@ impl<L: Labels<f64>> BestFirst<L> {
         batch.len += 1;
     }
 
-    /// Adds nodes with the key last read until the batch has `most`. It stops at a goal, which is left for
-    /// its own turn.
+    /// Fills the batch, up to `most` nodes, with nodes whose key equals the last key popped. It stops at a goal, and
+    /// puts that back in the queue for the main loop to find.
     #[inline(always)]
     fn add_ties(&mut self, batch: &mut Batch, most: usize, is_goal: impl Fn(u32) -> bool) {
         // All the ties are popped before any label is read, so that the labels' cache misses overlap.
@@ -162,8 +164,8 @@ impl<L: Labels<f64>> BestFirst<L> {
         }
     }
 
-    /// Relaxes a batch's edges. Returns a node to expand at once, if there is one. Without `IS_AIMED`,
-    /// the heuristic is taken to be 0.
+    /// Relaxes the edges out of a batch. Returns a node to expand next without queueing it, if there is one. If
+    /// `IS_AIMED` is false, the heuristic is taken to be 0.
     #[inline(always)]
     fn expand<S: Space, const IS_AIMED: bool>(
         &mut self,
@@ -182,13 +184,13 @@ impl<L: Labels<f64>> BestFirst<L> {
             |labels, space, nth, edge| {
                 let total = batch.distances[nth] + edge.cost;
                 let old = labels.get(edge.head);
-                // Of equal routes the one that arrives by the straightest move wins, so that a
-                // straight line stays straight.
+                // Among routes of equal cost, the one that arrives by the straightest move wins. That keeps a straight
+                // line straight.
                 let is_better = match total == old.distance {
                     true => edge.parent < old.parent() && old.parent() != Parent::ROOT,
                     false => total < old.distance,
                 };
-                // A closed node could gain only a rounding error.
+                // A closed node could improve only by a rounding error.
                 if !is_better || old.is_closed() || total > self.limit {
                     return;
                 } else if total == f64::INFINITY {
@@ -201,10 +203,10 @@ impl<L: Labels<f64>> BestFirst<L> {
                 }
                 labels.set(edge.head, Label::new(total, edge.parent), batch.nodes[nth]);
                 self.reached += usize::from(old.reached().is_none());
-                // A step that goes as the heuristic foresaw keeps its key, unrounded, and is
-                // followed at once. So a search on open ground runs straight to its goal.
-                // The rate must be the least exactly: the tolerance grows with `h`, and could
-                // otherwise forgive a step that really is dearer.
+                // If a step lowers `h` by exactly its cost, its head has the same key as its tail. The head is then
+                // expanded at once, with no new key to be rounded, so a search on open ground runs straight to its
+                // goal. The step's rate must be exactly the minimum: the tolerance grows with `h`, and could otherwise
+                // accept a step that really is more expensive.
                 let is_foreseen = IS_AIMED
                     && head_h < h
                     && edge.is_at_min_rate
@@ -214,7 +216,7 @@ impl<L: Labels<f64>> BestFirst<L> {
                 } else if is_foreseen {
                     open.push_first(edge.head);
                 } else if total < old.distance {
-                    // A tie has changed only the parent, and its node is queued already.
+                    // A tie is not pushed: it changes only the parent, and the node is queued already.
                     open.push(key, edge.head);
                 }
             },
@@ -223,7 +225,7 @@ impl<L: Labels<f64>> BestFirst<L> {
     }
 }
 
-/// It stays finite, so that a node whose distance is finite has its turn.
+/// A node's key. The sum is capped at `f64::MAX`, so that every node with a finite distance is expanded.
 #[inline(always)]
 fn key(distance: f64, h: f64) -> f64 {
     lesser(distance + h, f64::MAX)

@@ -7,14 +7,14 @@ use crate::rules::Precision;
 pub(crate) struct Query<'a> {
     /// Open cells, in ascending order.
     pub roots: &'a [u32],
-    /// Each root's starting value. If there are none, all start at 0.
+    /// Each root's starting value. If this is empty, every root starts at 0.
     pub seeds: &'a [f64],
     pub goals: Goals<'a>,
     pub until: Until,
     pub output: Output,
     /// The greatest distance that counts as reached.
     pub limit: f64,
-    /// A heuristic for blocks of costs, in place of the one for open ground.
+    /// A heuristic that the block kernel for costs uses in place of the open-ground heuristic.
     pub block_heuristic: Option<&'a dyn BorderHeuristic>,
 }
 
@@ -36,14 +36,14 @@ pub(crate) enum Until {
     OneGoal,
     /// When it has every shortest path to every goal that ties for nearest.
     NearestGoals(Precision),
-    /// When it has reached all that it can. It has no goals.
+    /// When it has reached every cell that it can. Such a search has no goals.
     Exhausted,
 }
 
 impl<'a> Query<'a> {
     /// Asks for one shortest path to a nearest goal.
     pub fn path(roots: &'a [u32], goals: Goals<'a>, limit: f64) -> Self {
-        // With nothing to find, nothing need be searched.
+        // If the list of goals is empty, dropping the roots ends the search at once.
         let roots = if goals.listed().is_some_and(<[u32]>::is_empty) { &[] } else { roots };
         Self { goals, until: Until::OneGoal, output: Output::Path, ..Self::field(roots, limit) }
     }

@@ -5,16 +5,16 @@ use crate::grid::Layout;
 use crate::rules::{CellSet, Reader};
 use crate::support::ones;
 
-/// Cells that have been checked against a grid. A closure is not run over the whole grid unless it
-/// has to be.
+/// A user's set of cells, checked against a grid. If a closure picks the cells, it is run over the whole grid only when
+/// a list of them is needed.
 pub(crate) enum Selection<'a> {
-    /// In ascending order, each once.
+    /// Indices in ascending order, without duplicates.
     Listed(Vec<u32>),
     Picked(&'a dyn CellSet),
 }
 
 impl<'a> Selection<'a> {
-    /// The cells of a set, walls too.
+    /// The cells of a set, including any walls.
     pub fn new(set: &'a dyn CellSet) -> Result<Self, Error> {
         let Some(mut cells) = set.listed()? else { return Ok(Self::Picked(set)) };
         cells.sort_unstable();
@@ -22,7 +22,7 @@ impl<'a> Selection<'a> {
         Ok(Self::Listed(cells))
     }
 
-    /// Drops the walls from a list. A search never reaches a wall that is picked.
+    /// Drops the walls from a list. A closure is left as it is, since a search never reaches the walls that it picks.
     pub fn without_walls(mut self, reader: &dyn Reader) -> Self {
         if let Self::Listed(cells) = &mut self {
             cells.retain(|&cell| reader.is_open(cell as usize));
@@ -30,7 +30,7 @@ impl<'a> Selection<'a> {
         self
     }
 
-    /// The indices in ascending order, walls too.
+    /// The indices in ascending order, including any walls.
     pub fn into_all_indices(self, layout: Layout) -> Vec<u32> {
         self.into_indices(layout, &|_, flags| flags.fill(1))
     }

@@ -1,21 +1,21 @@
-//! What a node is, and what follows it. The cell-by-cell loops see a problem only as a [`Space`].
+//! The graph interface of the search loops. The FIFO and best-first loops see a problem only as a [`Space`].
 
 use super::Parent;
 use crate::grid::Pos;
 
-/// A directed graph whose nodes are numbered as their labels are.
+/// A directed graph. A node's number is also the index of its label.
 pub(crate) trait Space {
     /// [`Infallible`](std::convert::Infallible), unless the costs come from a user's rule.
     type Error;
 
-    /// Calls `visit` with each edge out of `node`. An edge whose cost is not valid is left out, and
-    /// the first such is the error.
+    /// Calls `visit` with each edge out of `node`. Edges with invalid costs are skipped, and the first of them is
+    /// returned as the error.
     fn expand(&mut self, node: u32, visit: impl FnMut(&Self, Edge)) -> Result<(), Self::Error>;
 
-    /// Expands each of `nodes` in turn. `visit` is also told the place of an edge's node among them.
+    /// Expands each of `nodes` in turn. `visit` is also given the index in `nodes` of each edge's tail.
     ///
-    /// A space that lists all the edges first may call `prefetch` with their far ends before it visits
-    /// any, so that the cache misses on their labels overlap.
+    /// A space that lists all the edges first may call `prefetch` with their heads before it visits any, so that the
+    /// cache misses on their labels overlap.
     #[inline(always)]
     fn expand_all<V>(
         &mut self,
@@ -50,13 +50,13 @@ pub(crate) trait CellSpace: Space {
 /// An edge out of the node that is being expanded.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Edge {
-    /// The node that it leads the search to.
+    /// The node that the edge leads the search to.
     pub head: u32,
-    /// What `head` records if it takes this edge.
+    /// The parent that `head` records if it is reached by this edge.
     pub parent: Parent,
-    /// 0 or more. It is infinity only if it has overflowed.
+    /// The cost is 0 or more, and is infinite only if it has overflowed.
     pub cost: f64,
-    /// Whether its rate is the least that the heuristic allows for.
+    /// Whether the edge's rate is exactly the minimum that the heuristic assumes.
     pub is_at_min_rate: bool,
 }
 

@@ -1,4 +1,4 @@
-//! The two public faces of a field: searched forwards from sources, or backwards from goals.
+//! The two public types of field: one searched forwards from sources, and one searched backwards from goals.
 
 use std::fmt;
 use std::marker::PhantomData;
@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use ndarray::Array2;
 
-use super::Reached;
-use crate::engines::{Field, Path, Routes};
+use super::{Field, Reached, Routes};
+use crate::engines::Path;
 use crate::grid::{Grid, Pos, write_table};
 use crate::kernels::{TracedPath, Tree};
 use crate::search::Length;
@@ -32,7 +32,7 @@ use crate::support::Private;
 #[doc(alias = "distance map", alias = "distance transform")]
 pub struct Distances<D: Length = u32> {
     field: Field,
-    /// If there are any, they take the place of the tree's parents.
+    /// Set after a search with state. These routes are then used in place of the tree's parents.
     routes: Option<Arc<dyn Routes>>,
     length: PhantomData<D>,
 }
@@ -57,10 +57,11 @@ pub struct FlowField<D: Length = u32> {
     length: PhantomData<D>,
 }
 
-/// Writes what the two faces share. `$search` names the method that makes each, for the doc examples.
+/// Defines the methods and traits that both types share. `$search` names the method that makes each type, for the doc
+/// examples.
 macro_rules! field_methods {
-    ($($face:ident from $search:literal),+) => {$(
-        impl<D: Length> $face<D> {
+    ($($name:ident from $search:literal),+) => {$(
+        impl<D: Length> $name<D> {
             pub(crate) fn field_mut(&mut self) -> &mut Field {
                 &mut self.field
             }
@@ -104,7 +105,7 @@ macro_rules! field_methods {
                 Reached::new(&self.field.tree)
             }
 
-            /// The distances as an array, with `unreached` where there is none.
+            /// The distances as an array, with `unreached` in each cell that was not reached.
             ///
             /// ```
             /// # use brushfire::*;
@@ -124,7 +125,7 @@ macro_rules! field_methods {
             }
         }
 
-        impl<'a, D: Length> IntoIterator for &'a $face<D> {
+        impl<'a, D: Length> IntoIterator for &'a $name<D> {
             type Item = (Pos, D);
             type IntoIter = Reached<'a, D>;
 
@@ -134,19 +135,19 @@ macro_rules! field_methods {
         }
 
         /// Fields are equal if their sizes and distances are. Their choices among equal paths may differ.
-        impl<D: Length> PartialEq for $face<D> {
+        impl<D: Length> PartialEq for $name<D> {
             fn eq(&self, other: &Self) -> bool {
                 self.dim() == other.dim() && self.iter().eq(other)
             }
         }
 
-        impl<D: Length> fmt::Debug for $face<D> {
+        impl<D: Length> fmt::Debug for $name<D> {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.debug_tuple(stringify!($face)).field(&self.iter()).finish()
+                f.debug_tuple(stringify!($name)).field(&self.iter()).finish()
             }
         }
 
-        impl<D: Length> fmt::Display for $face<D> {
+        impl<D: Length> fmt::Display for $name<D> {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
                 write_table(f, self.field.tree.board.layout, " ", |pos| self.get(pos))
             }
@@ -166,10 +167,11 @@ impl<D: Length> Distances<D> {
         Self { field: Field { tree, recipe: None }, routes: Some(routes), length: PhantomData }
     }
 
-    /// The cell before `pos` on [`path_to`](Self::path_to). `None` at a source, and where none reaches.
+    /// The cell before `pos` on [`path_to`](Self::path_to). Returns `None` at a source, and if `pos` was not reached.
     ///
-    /// After a search with state, it is also `None` where the route arrives from a cell that has a different best
-    /// route of its own. So a chain of these cells always retraces `path_to`, but may stop short of the source.
+    /// After a search with state, the best route to `pos` may pass through the previous cell without using that cell's
+    /// own best route. This method then returns `None` too. So following `previous` repeatedly always retraces
+    /// `path_to`, but may stop short of the source.
     ///
     /// ```
     /// # use brushfire::*;
@@ -191,7 +193,7 @@ impl<D: Length> Distances<D> {
         }
     }
 
-    /// A shortest path from the nearest source to `pos`, if it was reached.
+    /// A shortest path from the nearest source to `pos`, or `None` if `pos` was not reached.
     ///
     /// ```
     /// # use brushfire::*;
@@ -206,7 +208,7 @@ impl<D: Length> Distances<D> {
         }
     }
 
-    /// For each cell, the source that [`path_to`](Self::path_to) starts from, if it was reached.
+    /// For each cell, the source that [`path_to`](Self::path_to) starts from, or `None` if the cell was not reached.
     ///
     /// ```
     /// use brushfire::{Bfs, ByTerrain, Grid};
@@ -243,7 +245,7 @@ impl<D: Length> FlowField<D> {
         self.field.tree.get(pos).and_then(|_| self.field.tree.parent(pos))
     }
 
-    /// The path that [`next`](Self::next) follows from `pos` to its nearest goal, if it has one.
+    /// The path that [`next`](Self::next) follows from `pos` to its nearest goal, or `None` if no goal can be reached.
     ///
     /// ```
     /// # use brushfire::*;
@@ -255,7 +257,7 @@ impl<D: Length> FlowField<D> {
         path_in(&self.field.tree, pos.into())
     }
 
-    /// For each cell, the goal that [`next`](Self::next) leads to, if it has one.
+    /// For each cell, the goal that [`next`](Self::next) leads to, or `None` if no goal can be reached.
     ///
     /// ```
     /// # use brushfire::*;

@@ -3,8 +3,7 @@
 use std::fmt;
 use std::iter::FusedIterator;
 
-use super::Path;
-use crate::engines::ShortestDag;
+use super::{Path, ShortestDag};
 use crate::grid::{Layout, Pos};
 use crate::moves::{Board, Frame};
 
@@ -12,10 +11,12 @@ use crate::moves::{Board, Frame};
 /// [`Bfs`](crate::Bfs::all_shortest), [`Dijkstra`](crate::Dijkstra::all_shortest) and
 /// [`WithState`](crate::WithState).
 ///
-/// Its size follows the cells on those paths, however many paths there are. Two paths differ if
-/// their cells or states do. Totals tie if they differ only by the rounding that
-/// [`Dijkstra::max_cost`](crate::Dijkstra::max_cost) forgives.
-/// Where steps that nearly tie could add up to more than that, the paths through them are left out.
+/// Memory depends on the number of cells on those paths, not on the number of paths. Two paths are distinct if their
+/// cells or states differ.
+///
+/// Two totals tie if they are within the tolerance for rounding that [`Dijkstra::max_cost`](crate::Dijkstra::max_cost)
+/// describes. If several steps that each nearly tie could add up to more than that tolerance, the paths through those
+/// steps are left out.
 ///
 /// ```
 /// use brushfire::{Bfs, ByTerrain, Grid};
@@ -52,7 +53,7 @@ impl AllShortest {
         Self { layout, frame, steps, cost, count: dag.count(), dag, in_reading_order }
     }
 
-    /// The steps in the first of the [`paths`](Self::paths). No other has fewer.
+    /// The number of steps in the first of the [`paths`](Self::paths). No other path has fewer.
     ///
     /// ```
     /// # use brushfire::*;
@@ -78,8 +79,8 @@ impl AllShortest {
         self.cost
     }
 
-    /// How many paths there are, or `None` if that is too many for a `u128`, or if steps that cost 0
-    /// make it endless.
+    /// The number of paths. Returns `None` if the number overflows a `u128`, or if a cycle of steps that cost 0 makes
+    /// it infinite.
     ///
     /// ```
     /// # use brushfire::*;
@@ -119,7 +120,7 @@ impl AllShortest {
         index.is_ok_and(|index| self.in_reading_order.binary_search(&(index as u32)).is_ok())
     }
 
-    /// The paths, each made only when it is asked for, in time that follows its length.
+    /// An iterator over the paths. Each path is built only when it is asked for, in time proportional to its length.
     ///
     /// ```
     /// # use brushfire::*;

@@ -12,8 +12,8 @@ use crate::support::check_invariant;
 
 /// An optimal route: every cell from its source to its goal, both included.
 ///
-/// The same call gives the same path on every run and platform. Which of several equally short
-/// paths that is may change between releases.
+/// The same call gives the same path on every run and platform. The choice among equally short paths may change between
+/// releases.
 ///
 /// ```
 /// use brushfire::{Grid, Pos, shortest_path};
@@ -28,7 +28,7 @@ use crate::support::check_invariant;
 pub struct Path {
     cells: Vec<Pos>,
     cost: f64,
-    /// Tells a turn from a straight line that crosses a seam or runs along staggered hexes.
+    /// Needed to tell a turn from a straight line that crosses a joined edge or runs along staggered hexes.
     pub(crate) frame: Frame,
 }
 
@@ -38,7 +38,7 @@ impl Path {
         Self { cells, cost, frame }
     }
 
-    /// A traced path, put in the direction of travel.
+    /// Makes a `Path` from a traced path, with its cells in the order of travel.
     pub(crate) fn along(board: &Board, traced: TracedPath) -> Self {
         let TracedPath { mut cells, cost } = traced;
         // A trace runs back to where the search began, which in a backward search is the goal.
@@ -61,7 +61,7 @@ impl Path {
         &self.cells
     }
 
-    /// The cells, without the rest.
+    /// Consumes the path and returns its cells.
     ///
     /// ```
     /// # use brushfire::*;
@@ -138,8 +138,8 @@ impl Path {
         self.cells[self.steps()]
     }
 
-    /// The two ends and the cells where the path turns; for a path of one cell, that cell.
-    /// Going straight on along hexes or across a wrapping edge is no turn.
+    /// The two ends of the path and the cells where it turns. A path of one cell gives that cell once. Going straight
+    /// along hexes, or straight across the edge of a wrapping board, does not count as a turn.
     ///
     /// ```
     /// # use brushfire::*;
@@ -154,8 +154,8 @@ impl Path {
             .map(|at| self.cells[at])
     }
 
-    /// `grid` as it prints, with an arrow in place of each cell that the path leaves. A step that stays
-    /// is `↻`, and a cell that is left twice shows the later step.
+    /// Prints `grid` with an arrow in place of each cell that the path leaves. A step that stays on its cell is drawn
+    /// as `↻`. A cell that the path leaves twice shows the later step.
     ///
     /// ```
     /// use brushfire::{Bfs, Grid, Passable};
@@ -180,7 +180,7 @@ impl Path {
         }
         let cell = |pos| marks[pos].as_ref().map_or(&grid[pos] as &dyn Display, |arrow| arrow);
         let drawn = Grid::from_fn(grid.dim(), cell)?;
-        // A string of one-byte cells takes up to this much while it grows.
+        // While it grows, a string with one byte for each cell takes up to 3 bytes for each.
         grid.layout().check_memory_per_cell(3)?;
         Ok(drawn.to_string())
     }

@@ -1,10 +1,10 @@
 //! The edges that lie on any shortest path, as a graph of their own. Only steps that cost nothing
 //! can give it a cycle.
 //!
-//! An edge's *loss* is how much dearer it makes the way to its node than the best. Rounding gives true
-//! ties small losses, so some must be forgiven. But losses add up along a path, and it is their sum that
-//! the promised tolerance bounds. So each edge is first forgiven the whole tolerance, and that allowance
-//! is halved until no path loses too much. It ends at 0 at the latest.
+//! An edge's *loss* is how much more it costs to reach the edge's head by that edge than by the best one. Rounding
+//! gives true ties small losses, so small losses must be allowed. But losses add up along a path, and the documented
+//! tolerance bounds their sum. So the allowance for each edge starts as the whole tolerance, and is halved until no
+//! path loses too much. At worst the allowance falls to 0.
 
 use std::ops::Range;
 
@@ -14,17 +14,19 @@ use crate::support::{Paged, Pooled, sorted_by, sorted_places};
 
 #[derive(Clone)]
 pub(crate) struct ShortestDag {
-    /// The nodes of the space, fewest steps from a goal first. Elsewhere they are places in this list.
+    /// The nodes of the space, ordered by their steps from a goal, fewest first. The other fields name a node by its
+    /// index in this list.
     pub nodes: Vec<u32>,
-    /// The goals are the first nodes.
+    /// The number of goals. They come first in `nodes`.
     pub goals: usize,
-    /// Where each node's successors start, then where the sources do, then the end.
+    /// Offsets into `successors`: where each node's successors start, then where the sources start, then the end.
     starts: Vec<usize>,
-    /// A node's first successor is one step nearer a goal, so following those always ends.
+    /// The successors of every node, and then the sources. A node's first successor is one step nearer a goal, so
+    /// following first successors always terminates.
     pub successors: Vec<u32>,
 }
 
-/// An edge between two places in the list of nodes.
+/// An edge, given by two indices into the list of nodes.
 #[derive(Clone, Copy)]
 struct DagEdge {
     from: u32,
@@ -64,14 +66,14 @@ impl Searched<'_> {
             edge.cost >= 0.0 && is_tight(there, edge.cost, here + allowance)
         });
         if edges.is_empty() {
-            // The rule has not kept to its answers, as one with random jitter does not.
+            // The rule's answers have changed since the search, for example because it adds random jitter.
             edges.extend(from_nearer);
         }
     }
 }
 
 impl ShortestDag {
-    /// Works back from `goals`, which must tie.
+    /// Builds the graph by working back from `goals`, whose distances must tie.
     pub fn new(goals: &[u32], searched: &Searched<'_>) -> Self {
         let distance = searched.distance;
         let best = goals.iter().map(|&goal| distance(goal)).fold(f64::INFINITY, f64::min);
@@ -91,14 +93,15 @@ impl ShortestDag {
         }
     }
 
-    /// Also returns the edges' losses, in the order of the successors.
+    /// Builds the graph of the edges that lose at most `allowance`. Also returns their losses, in the order of
+    /// `successors`.
     fn of_tight_edges(goals: &[u32], searched: &Searched<'_>, allowance: f64) -> (Self, Vec<f64>) {
         let distance = searched.distance;
-        // One more than each node's place.
-        let mut places = Pooled::<Paged<u32>>::take();
-        places.cover(searched.node_count);
-        for (place, &goal) in (1..).zip(goals) {
-            *places.get_mut(goal as usize) = place;
+        // Each node's index in `nodes`, plus 1. It is 0 for a node that is not listed.
+        let mut positions = Pooled::<Paged<u32>>::take();
+        positions.cover(searched.node_count);
+        for (position, &goal) in (1..).zip(goals) {
+            *positions.get_mut(goal as usize) = position;
         }
 
         // Breadth first from the goals, with `nodes` as the queue.
@@ -109,21 +112,21 @@ impl ShortestDag {
         while let Some(&node) = nodes.get(to) {
             searched.tight_edges_into(node, allowance, &mut incoming);
             for &Incoming { from, cost } in &incoming {
-                let place = places.get_mut(from as usize);
-                if *place == 0 {
+                let position = positions.get_mut(from as usize);
+                if *position == 0 {
                     nodes.push(from);
-                    *place = nodes.len() as u32;
+                    *position = nodes.len() as u32;
                 }
                 let loss = distance(from) + cost - distance(node);
-                edges.push(DagEdge { from: *place - 1, to: to as u32, loss });
+                edges.push(DagEdge { from: *position - 1, to: to as u32, loss });
             }
             to += 1;
         }
         // The sources are the successors of one more node, where every path begins.
         let begin = nodes.len() as u32;
-        for place in 0..begin {
-            if (searched.is_source)(nodes[place as usize]) {
-                edges.push(DagEdge { from: begin, to: place, loss: 0.0 });
+        for position in 0..begin {
+            if (searched.is_source)(nodes[position as usize]) {
+                edges.push(DagEdge { from: begin, to: position, loss: 0.0 });
             }
         }
         let mut edges = sorted_by(&edges, |edge| u64::from(edge.from) << 32 | u64::from(edge.to));
@@ -145,25 +148,25 @@ impl ShortestDag {
             successors.push(edge.to);
             losses.push(edge.loss);
         }
-        for place in 1..starts.len() {
-            starts[place] += starts[place - 1];
+        for position in 1..starts.len() {
+            starts[position] += starts[position - 1];
         }
         (Self { nodes, goals: goals.len(), starts, successors }, losses)
     }
 
-    /// Where a node's successors are.
+    /// The range of `successors` that holds a node's successors.
     pub fn after(&self, node: usize) -> Range<usize> {
         self.starts[node]..self.starts[node + 1]
     }
 
-    /// Where the sources are among the successors.
+    /// The range of `successors` that holds the sources.
     pub fn sources(&self) -> Range<usize> {
         self.after(self.nodes.len())
     }
 
-    /// The number of paths. `None` past `u128`, or with a cycle.
+    /// The number of paths. `None` if it overflows a `u128`, or if there is a cycle.
     ///
-    /// It takes the nodes in topological order (Kahn, 1962), which never comes to those on a cycle.
+    /// Nodes are taken in topological order (Kahn, 1962), which never reaches the nodes on a cycle.
     pub fn count(&self) -> Option<u128> {
         let begin = self.nodes.len();
         let mut paths_to = vec![0_u128; begin + 1];
@@ -191,15 +194,15 @@ impl ShortestDag {
         total.filter(|_| is_acyclic)
     }
 
-    /// For each node, at least the most that a path to it loses. Nodes are taken by *levels* of equal
-    /// distance, since free steps inside a level may form cycles.
+    /// For each node, an upper bound on the total loss of any path to it. Nodes are taken in *levels* of equal
+    /// distance, since steps of cost 0 inside a level may form cycles.
     fn worst_losses(&self, losses: &[f64], distance: &dyn Fn(u32) -> f64) -> Vec<f64> {
         // Distances are not negative, so they sort as their bits do.
         let levels: Vec<u64> = self.nodes.iter().map(|&node| distance(node).to_bits()).collect();
         let in_order = sorted_places(&levels);
         let mut worst = vec![0.0_f64; self.nodes.len()];
         for level in in_order.chunk_by(|&a, &b| levels[a] == levels[b]) {
-            // A free step may bring any loss of its level with it.
+            // A step of cost 0 may carry the worst loss of any node in its level.
             let most = level.iter().fold(0.0_f64, |most, &node| most.max(worst[node]));
             for &from in level {
                 for &to in &self.successors[self.after(from)] {
@@ -218,11 +221,12 @@ impl ShortestDag {
         worst
     }
 
-    /// Each path's nodes, made only when they are asked for. With a cycle there is no last one.
+    /// An iterator over each path's nodes, built on demand. If there is a cycle, the iterator never ends.
     pub fn paths(&self) -> impl Iterator<Item = Vec<u32>> + '_ {
-        // For each node of the last path, the choices that remain, its own first.
+        // For each node of the latest path, a range of `successors`: the node itself, and then its untried
+        // alternatives.
         let mut choices = vec![self.sources()];
-        // A rule that has since forbidden a step may leave no path at all.
+        // If the rule has forbidden a step since the search, there may be no path at all.
         choices.pop_if(|sources| sources.start == sources.end);
         std::iter::from_fn(move || {
             let chosen = |choice: &Range<usize>| self.successors[choice.start] as usize;

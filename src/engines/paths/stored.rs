@@ -22,8 +22,8 @@ struct StoredPath<C> {
     cells: C,
 }
 
-/// The board, and what the path's steps may do on it. Reading checks the cells against this.
-/// Binary formats store these by number, so new ones go last.
+/// The board, and what the path's steps may do on it. Reading checks the cells against this. Binary formats store the
+/// variants by number, so new variants must go last.
 #[derive(Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Steps {
@@ -36,7 +36,7 @@ enum Steps {
     HexEvenRows,
     HexOddCols,
     HexEvenCols,
-    /// From here on, a path may go anywhere and come back to a cell, as a route with state does.
+    /// In this and the later variants, a step may go anywhere and a cell may repeat, as on a route with state.
     Free,
     FreeHexOddRows,
     FreeHexEvenRows,
@@ -56,7 +56,7 @@ impl Steps {
         }
     }
 
-    /// For a path that may do both.
+    /// For a path that may jump, and may come back to a cell.
     fn free(hex: Option<Hex>) -> Self {
         match hex {
             None => Self::Free,
@@ -108,7 +108,7 @@ impl StoredPath<Vec<Pos>> {
         let hex = steps.hex();
         let frame =
             Frame { hex, wrap: [wrap_rows, wrap_cols].map(|size| (size > 0).then_some(size)) };
-        // Every other line of hexes is shifted, so only an even number of them can join up.
+        // Every second row or column of hexes is shifted, so only an even number of them can wrap.
         let staggered_wrap = hex.map(|hex| if hex.staggers_rows() { wrap_rows } else { wrap_cols });
 
         if cells.is_empty() {
@@ -129,8 +129,8 @@ impl StoredPath<Vec<Pos>> {
     }
 }
 
-/// Needs the `serde` feature. The form has the cells, the cost, and what
-/// [`waypoints`](Path::waypoints) must know of the board.
+/// Needs the `serde` feature. The stored form has the cells, the cost, and what [`waypoints`](Path::waypoints) must
+/// know of the board.
 impl Serialize for Path {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let cells = self.cells();
@@ -152,7 +152,7 @@ impl Serialize for Path {
     }
 }
 
-/// Needs the `serde` feature. It refuses a path that no search could have found on any grid.
+/// Needs the `serde` feature. Deserialising fails for a path that no search could have found on any grid.
 impl<'de> Deserialize<'de> for Path {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let damaged = |cause| D::Error::custom(format_args!("a damaged path: {cause}"));

@@ -10,8 +10,8 @@ use crate::search::{Goals, Graph, Query};
 use crate::support::QuickMap;
 use crate::tuning::{FREE_CELLS_PER_DETOUR, REJOIN_WITHIN};
 
-/// A path between the same ends that is legal on `graph`, with its cost there. `None` if the detours take
-/// more than `budget` cells of search, or if an end is a wall.
+/// Returns a path with the same ends that is legal on `graph`, with its cost on `graph`. Returns `None` if an end is a
+/// wall, or if the detours cannot be found within `budget` cells of search.
 pub(crate) fn mended(
     graph: &Graph<'_>,
     path: TracedPath,
@@ -24,25 +24,26 @@ pub(crate) fn mended(
     }
     let mut mender = Mender { graph, cells: vec![old[0]], budget };
     let mut cost = 0.0;
-    // The place on the old path that the new one has come to.
-    let mut place = 0;
+    // The index in `old` of the cell that the new path has reached.
+    let mut position = 0;
     let mut has_detours = false;
-    while place + 1 < old.len() {
-        if let Some(step_cost) = graph.step_cost(old[place], old[place + 1]) {
-            mender.cells.push(old[place + 1]);
+    while position + 1 < old.len() {
+        if let Some(step_cost) = graph.step_cost(old[position], old[position + 1]) {
+            mender.cells.push(old[position + 1]);
             cost += step_cost;
-            place += 1;
+            position += 1;
         } else {
-            let ahead = place + 1..old.len().min(place + 1 + REJOIN_WITHIN);
+            let ahead = position + 1..old.len().min(position + 1 + REJOIN_WITHIN);
             let Some(rejoined) = mender.detour(&old, ahead)? else { return Ok(None) };
-            place = rejoined;
+            position = rejoined;
             has_detours = true;
         }
     }
     let (mut cells, cost) =
         if has_detours { without_loops(graph, mender.cells) } else { (mender.cells, cost) };
     cells.reverse();
-    // With no edits the two differ only by rounding, and the search's own is what `path` gives.
+    // If nothing was edited, the two costs differ only by rounding. Keep the search's own cost then, since that is what
+    // `AStar::path` returns.
     let cost = if is_same_sum(cost, path.cost) { path.cost } else { cost };
     Ok(Some(TracedPath { cells, cost }))
 }
@@ -50,18 +51,18 @@ pub(crate) fn mended(
 /// A detour may run back along the path before it, or cross the path ahead. Returns the cells with each
 /// such loop cut out, and what their steps then cost.
 fn without_loops(graph: &Graph<'_>, cells: Vec<Pos>) -> (Vec<Pos>, f64) {
-    let index = |place: usize| graph.board.layout.index(cells[place]) as u32;
-    let mut last_places = QuickMap::<u32, u32>::default();
-    for place in 0..cells.len() {
-        last_places.insert(index(place), place as u32);
+    let index = |position: usize| graph.board.layout.index(cells[position]) as u32;
+    let mut last_positions = QuickMap::<u32, u32>::default();
+    for position in 0..cells.len() {
+        last_positions.insert(index(position), position as u32);
     }
     let mut kept = Vec::new();
     let mut cost = 0.0;
-    let mut place = 0;
-    while place < cells.len() {
-        cost += kept.last().and_then(|&last| graph.step_cost(last, cells[place])).unwrap_or(0.0);
-        kept.push(cells[place]);
-        place = last_places[&index(place)] as usize + 1;
+    let mut position = 0;
+    while position < cells.len() {
+        cost += kept.last().and_then(|&last| graph.step_cost(last, cells[position])).unwrap_or(0.0);
+        kept.push(cells[position]);
+        position = last_positions[&index(position)] as usize + 1;
     }
     (kept, cost)
 }
@@ -74,8 +75,7 @@ struct Mender<'a> {
 }
 
 impl Mender<'_> {
-    /// Extends the new path to the cell of `old`, among the places `ahead`, that is cheapest to reach.
-    /// Returns that cell's place.
+    /// Extends the new path to whichever cell of `old[ahead]` is cheapest to reach. Returns that cell's index in `old`.
     fn detour(&mut self, old: &[Pos], ahead: Range<usize>) -> Result<Option<usize>, Error> {
         let index = |pos: &Pos| self.graph.board.layout.index(*pos) as u32;
         let mut goals: Vec<u32> = old[ahead.clone()].iter().map(index).collect();
@@ -94,6 +94,6 @@ impl Mender<'_> {
         let found = search.finish(self.graph, query, Tracing::Exact);
         let Some(detour) = found.and_then(Found::into_path) else { return Ok(None) };
         self.cells.extend(detour.cells.iter().rev().skip(1));
-        Ok(ahead.rev().find(|&place| old[place] == detour.cells[0]))
+        Ok(ahead.rev().find(|&position| old[position] == detour.cells[0]))
     }
 }

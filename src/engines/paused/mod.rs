@@ -1,4 +1,7 @@
-//! A search spread over frames.
+//! An A* search that can be spread over several frames of a game, while the grid is edited.
+//!
+//! The search carries on as if the grid had not changed. When it ends, [`mend`] checks the path against the current
+//! grid, and routes around any steps that have been blocked.
 
 mod mend;
 #[cfg(test)]
@@ -17,22 +20,23 @@ pub(crate) use mend::*;
 
 /// A search that runs a little at a time. Made by [`AStar::start`], which has an example.
 ///
-/// It borrows no grid, so it can wait in a component while the map is edited.
+/// It does not borrow the grid, so you can store it, for example in a game's component, and edit the grid between
+/// calls.
 #[must_use = "nothing is searched until `advance` is called"]
 pub struct PendingPath<R, L = [Link; 0]> {
     engine: AStar<R, L>,
-    /// The engine's, kept so that they are sorted only once.
+    /// The engine's links, kept so that they are sorted only once.
     links: Links,
     search: PausedSearch,
 }
 
-/// All that does not depend on the rule's type.
+/// The part of [`PendingPath`] that does not depend on the rule's type.
 struct PausedSearch {
     dim: (usize, usize),
-    /// Walls too, since those may yet open.
+    /// These include walls, which an edit may open.
     ends: Ends,
     plan: CostPlan,
-    /// `None` until `advance` begins one, and again once that has ended or failed.
+    /// `None` until `advance` starts an attempt, and again once that attempt has ended or failed.
     attempt: Option<Attempt>,
 }
 
@@ -42,10 +46,10 @@ struct Ends {
     goals: Vec<u32>,
 }
 
-/// One run of the search from its sources. An edit that spoils its path calls for another.
+/// One run of the search from its sources. If edits break its path beyond mending, another attempt is made.
 struct Attempt {
     search: CostSearch,
-    /// Those that were open when it began.
+    /// The sources and goals that were open when the attempt began.
     ends: Ends,
 }
 
@@ -67,13 +71,16 @@ impl<R, L: AsLinks> PendingPath<R, L> {
         Ok(Self { engine, links, search })
     }
 
-    /// Does about `budget` cells of work, and at least some. When it is ready it gives a path as cheap as
-    /// [`AStar::path`]'s; a call after that starts the search again.
+    /// Does about `budget` cells of work, and makes some progress even if `budget` is 0. When the search ends, this
+    /// returns `Ready` with a path as cheap as [`AStar::path`] would find. Calling it after that starts the search
+    /// again.
     ///
-    /// If the grid has been edited since the search began, the path is legal on `grid` and has its cost
-    /// there, but there may be a cheaper one. A stretch that an edit has blocked is mended with a short
-    /// detour; if there is none, the search starts again. `None` is true of `grid` too, so the one call that
-    /// confirms it takes a whole search, whatever its budget.
+    /// If the grid has been edited since the search began, the path is legal on `grid` and its cost is correct for
+    /// `grid`, but a cheaper path may exist. A stretch of the path that an edit has blocked is replaced by a short
+    /// detour. If there is no short detour, the search starts again.
+    ///
+    /// `Ready(None)` means that there is no path on the grid given to this call. To be sure of that, the call runs a
+    /// whole search, whatever its budget.
     ///
     /// ```
     /// # use brushfire::*;
@@ -131,7 +138,7 @@ impl PausedSearch {
         let graph = &engine.graph(reader, Travel::FromRoots)?;
         let limit = engine.limit(graph);
         let may_have_changed = self.attempt.is_some();
-        // Taken out, so that an error or a panic leaves no half-done step behind.
+        // The attempt is taken out of `self`, so that an error or a panic leaves no half-finished step behind.
         let Attempt { mut search, ends } = self.attempt.take().unwrap_or_else(|| {
             let ends = self.ends.without_walls(graph);
             Attempt { search: CostSearch::new(self.plan, graph, ends.query(limit)), ends }
@@ -151,7 +158,8 @@ impl PausedSearch {
                 Some(path) if path.cost <= limit => Some(path),
                 _ => return Ok(self.start_again()),
             },
-            // A way may have opened behind the search. Only one that sees a single grid can rule that out.
+            // An edit may have opened a path through cells that were already searched. Only a search that runs within
+            // one call can rule that out.
             None if may_have_changed => {
                 let ends = self.ends.without_walls(graph);
                 engine.plan.run(graph, ends.query(limit))?.into_path()
@@ -162,8 +170,8 @@ impl PausedSearch {
         Ok(Poll::Ready(path.map(|path| Path::along(&graph.board, path))))
     }
 
-    /// For a path that could not be traced or mended. The next attempt goes cell by cell, and so records
-    /// parents, which neither an edit nor a plateau can take away.
+    /// Restarts after a path could not be traced or mended. The next attempt goes cell by cell and records parents. Its
+    /// path can therefore be traced despite edits, and despite plateaus of steps that cost 0.
     fn start_again(&mut self) -> Poll<Option<Path>> {
         self.plan.blocks = None;
         Poll::Pending

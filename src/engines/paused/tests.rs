@@ -1,4 +1,4 @@
-//! A search that pauses while cells are walled up and opened, against the grid as it ends up.
+//! Checks a search that pauses while cells are walled up and opened, against the grid as it ends up.
 
 use std::task::Poll;
 
@@ -11,7 +11,7 @@ use crate::testing::kernels::roomy_worlds;
 use crate::testing::world::{World, boards, random_pos, seeded, sides, worlds};
 use crate::{AStar, CostRule, Path, Pos, Step};
 
-/// Each has its least rate first.
+/// Each list has its least rate first.
 const RATES: &[&[f64]] = &[&[0.5, 1.0, 4.0], &[0.0, 0.0, 1.0, 50.0]];
 
 /// A world's rule that takes its walls from the grid that it is asked about.
@@ -31,11 +31,11 @@ impl CostRule<bool> for RuleForAnyGrid {
     }
 }
 
-/// Blocks keep different things between visits for each kind of rule, and an edit makes those stale.
+/// The block kernel caches different data for each kind of rule, and an edit makes that data stale.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum RuleKind {
     General,
-    /// It calls every cell open and bans the steps into walls, as a closure does.
+    /// The rule calls every cell open and forbids the steps into walls, as a closure does.
     HidingWalls,
     Uniform,
     EntryCosts,
@@ -107,7 +107,7 @@ impl PausedCase {
         }
     }
 
-    /// `cell` gives what the searched grid has at a position.
+    /// `cell` gives the value that the searched grid holds at a position.
     fn run_on<T: Clone>(
         &mut self,
         rule: impl CostRule<T> + Clone,

@@ -1,12 +1,12 @@
-//! Labels regions a run at a time (He, Chao and Suzuki, *A run-based two-scan labeling algorithm*,
-//! 2008): a stretch of a row that can be walked both ways is one node.
+//! Labels regions a run at a time (He, Chao and Suzuki, *A run-based two-scan labeling algorithm*, 2008): a *run* is a
+//! stretch of a row that can be walked both ways, and each run is one node.
 //!
-//! The rule's answers become one bitmap for each move, so 64 cells are compared at once. Of the steps
-//! that lie side by side between two runs, only the first is looked at.
+//! The rule's answers become one bitmap for each move, so 64 cells are compared at once. Where several parallel steps
+//! join the same two runs, only the first is examined.
 
 use super::partition::Partition;
+use super::{LabelledRuns, Runs};
 use crate::Error;
-use crate::engines::{LabelledRuns, Runs};
 use crate::kernels::entries;
 use crate::moves::{Board, EAST, SOUTH, SOUTH_EAST, SOUTH_WEST, opposite};
 use crate::search::{Graph, StepKind};
@@ -47,11 +47,12 @@ pub(crate) fn regions(forward: &Graph<'_>) -> Result<LabelledRuns, Error> {
 struct StepBitmaps<'a> {
     board: &'a Board,
     open: &'a Bits,
-    /// By direction, the cells that the move may enter.
+    /// For each direction, the cells that the move may enter.
     may_enter: Vec<Bits>,
 }
 
-/// The steps between each cell of one word and the cell behind it, on one direction.
+/// For one direction and the 64 cells of one bitmap word, the steps between each cell and the cell *behind* it, from
+/// which that move would enter it.
 #[derive(Clone, Copy)]
 struct WordSteps {
     /// The cells that can be entered from behind.
@@ -67,7 +68,7 @@ impl<'a> StepBitmaps<'a> {
         Self { board, open, may_enter }
     }
 
-    /// What to add to a cell's index for the cell from which a move enters it.
+    /// The index offset from a cell to the cell from which a move enters it.
     #[inline]
     fn behind(&self, direction: usize) -> isize {
         -self.board.layout.delta(self.board.heading_offset(direction))
@@ -76,7 +77,7 @@ impl<'a> StepBitmaps<'a> {
     #[inline]
     fn steps(&self, word: usize, direction: usize) -> WordSteps {
         let behind = self.behind(direction);
-        // The fringe is not open, so this leaves out the steps across a seam.
+        // The fringe is not open, so this leaves out the steps across a joined edge.
         let both_open = self.open.0[word] & self.open.shifted(word, behind);
         WordSteps {
             forth: self.may_enter[direction].0[word] & both_open,
@@ -122,22 +123,22 @@ fn add_adjacent_steps(
     }
 }
 
-/// Drops each step that joins the same two runs as the step before it. `run_starts` marks the steps
-/// with an end that starts a run. Steps `0b1111` and starts `0b0100` give `0b0101`.
+/// Drops each step that joins the same two runs as the step before it. `run_starts` marks the steps whose head or tail
+/// starts a run. For example, steps `0b1111` and starts `0b0100` give `0b0101`.
 #[inline(always)]
 fn without_repeats(steps: u64, run_starts: u64) -> u64 {
     steps & !(steps << 1 & !run_starts)
 }
 
-/// Adds links, leaps and steps across a seam. They are in no bitmap, so they are taken a cell at a time.
+/// Adds links, leaps and steps across a joined edge. The bitmaps lack these, so they are read a cell at a time.
 fn add_other_steps(forward: &Graph<'_>, runs: &Runs, partition: &mut Partition) {
     let Board { layout, ref moves, .. } = forward.board;
     let backward = forward.reversed();
     let mut predecessors = Vec::new();
     let mut add_steps_from = |index: usize| {
         predecessors.clear();
-        // This list is scanned for each step, and a cell may have any number of links. So they are left
-        // out, and one that goes both ways is two one-way edges, which make a cycle.
+        // `predecessors` is scanned for each step, and a cell may have any number of links, so links are left out of
+        // it. A two-way link is then added as two one-way edges, which form a cycle.
         backward.for_each_step(index as u32, |edge| {
             predecessors.extend(matches!(edge.kind, StepKind::Move(_)).then_some(edge.head));
         });

@@ -1,4 +1,7 @@
-//! The regions of a grid, stored as one label for each run of open cells.
+//! The regions of a grid: its strongly connected components, stored as one label for each run of open cells.
+//!
+//! [`labelling`] cuts the rows into [`runs`], and finds the steps between runs. [`partition`] unites the runs that
+//! two-way steps join, and [`strong_components`] unites those on cycles of one-way steps.
 
 mod labelling;
 mod partition;
@@ -13,7 +16,7 @@ use crate::grid::{Grid, Layout, Pos, write_table};
 pub(crate) use labelling::*;
 pub(crate) use runs::*;
 
-/// The open cells, sorted into sets that all reach each other. Made by
+/// The open cells of a grid, divided into regions. Two cells share a region if each can reach the other. Made by
 /// [`Bfs::regions`](crate::Bfs::regions).
 ///
 /// Regions are numbered from 0, in the reading order of their first cells. They print as a table of
@@ -71,7 +74,7 @@ impl Regions {
         self.sizes.len()
     }
 
-    /// The region at `pos`, or `None` for a wall and outside the grid.
+    /// The region at `pos`, or `None` if `pos` is a wall or is outside the grid.
     ///
     /// ```
     /// # use brushfire::*;
@@ -134,8 +137,8 @@ impl Regions {
 
 /// The number of cells in each region.
 ///
-/// A run's length is one past its last index, less its first. So one pass adds the ends and another
-/// subtracts the starts. A sum may wrap in between.
+/// A run's length is its last index plus 1, minus its first index. So one pass adds the ends and another subtracts the
+/// starts. The sums may wrap in between.
 fn region_sizes(labelled: &LabelledRuns) -> Vec<usize> {
     let LabelledRuns { runs, regions } = labelled;
     let mut sizes = vec![0_usize; regions.count];

@@ -1,4 +1,4 @@
-//! Sorts the nodes of a directed graph into sets that all reach each other.
+//! Divides the nodes of a directed graph into strongly connected components.
 //!
 //! The ends of an edge that goes both ways are united at once. One-way edges are kept until the end,
 //! when the cycles that they form are united too.
@@ -8,14 +8,14 @@ use crate::Error;
 use crate::grid::Layout;
 use crate::support::{SetLabels, UnionFind};
 
-/// What the search for cycles takes for each node and for each edge, at the most.
+/// The most memory that the search for cycles takes, for each node and for each edge.
 const CYCLE_BYTES_PER_NODE: usize = 29;
 const CYCLE_BYTES_PER_EDGE: usize = 8;
 
 pub(super) struct Partition {
     layout: Layout,
     sets: UnionFind<Vec<u32>>,
-    /// `None` once there has been no memory for an edge.
+    /// `None` once an edge could not be stored for lack of memory.
     one_way: Option<Vec<OneWayEdge>>,
 }
 

@@ -1,4 +1,4 @@
-//! Stretches of open cells along rows, numbered in reading order.
+//! Runs: stretches of open cells along rows, numbered in reading order.
 //!
 //! A cell's run is found by counting the starts up to it, so no number is stored for each cell.
 

@@ -30,9 +30,9 @@ pub(super) fn unite_cycles(sets: &mut UnionFind<Vec<u32>>, mut edges: Vec<OneWay
 /// The edges that the walk has yet to follow, as a linked list for each node.
 struct UnfollowedEdges<'a> {
     edges: &'a [OneWayEdge],
-    /// By node, the index of its first edge.
+    /// For each node, the index of its first edge.
     first: Vec<usize>,
-    /// By edge, the index of the next from the same node.
+    /// For each edge, the index of the next edge out of the same node.
     next: Vec<usize>,
 }
 
@@ -63,10 +63,10 @@ impl<'a> UnfollowedEdges<'a> {
 struct GabowWalk<'a> {
     sets: &'a mut UnionFind<Vec<u32>>,
     unfollowed: UnfollowedEdges<'a>,
-    /// By node, how many nodes were reached before it.
+    /// For each node, how many nodes were reached before it.
     preorder: Vec<u32>,
     reached: u32,
-    /// By the root of a set, whether it is a complete component.
+    /// For the root of each set, whether the set is a complete component.
     is_complete: Vec<bool>,
     path: Vec<u32>,
     /// The nodes of the path that no cycle has yet tied to an earlier one.

@@ -1,7 +1,6 @@
-//! The last stage of a repair: writes its outcome in the form that the field's kernel left.
+//! The last stage of a repair, which writes the changes into whichever kind of store the field has.
 
-use super::{Arrival, Repaired};
-use crate::engines::Repairable;
+use super::{Arrival, Repairable, Repaired};
 use crate::grid::{BLOCK, Pos, Tiling};
 use crate::kernels::{StepBlock, Store, Tree, UNREACHED_STEPS};
 use crate::moves::{Board, KING, opposite};
@@ -44,7 +43,8 @@ impl Arrival {
     }
 }
 
-/// Returns whether the cell has a parent that the store cannot name.
+/// Writes one arrival. Returns whether the store cannot name the cell's parent, which must then be recorded as a
+/// non-local parent.
 fn write(store: &mut Store, board: &Board, arrival: Arrival) -> bool {
     let Arrival { cell, distance, parent, .. } = arrival;
     let pos = board.layout.pos(cell as usize);
@@ -70,13 +70,14 @@ fn write(store: &mut Store, board: &Board, arrival: Arrival) -> bool {
 
 fn write_label<D: Length>(pages: &mut Sparse<[Label<D>; PAGE]>, arrival: Arrival) {
     let index = arrival.cell as usize;
-    // Infinity saturates to a count of steps that is not reached.
+    // For steps, infinity saturates to a count that means "not reached".
     let distance = D::from_cost(arrival.distance, Private);
     pages.get_mut(index / PAGE)[index % PAGE] = Label::new(distance, arrival.parent);
 }
 
-/// These blocks find a cell's parent among the exits that lead to it, which an edit may have made stale. So
-/// only the parent's is kept. Returns whether it has one, which it does not by a link or across a seam.
+/// Writes an arrival into blocks of steps. These blocks find a cell's parent among the exits that lead to the cell, and
+/// an edit may have made those exits stale. So only the parent's exit is kept. Returns whether the parent has such an
+/// exit, which it does not if it is joined by a link or across a joined edge.
 fn write_steps(blocks: &mut Sparse<StepBlock>, board: &Board, pos: Pos, arrival: Arrival) -> bool {
     let tiling = Tiling::of(board.layout);
     // Infinity saturates to `UNREACHED_STEPS`.

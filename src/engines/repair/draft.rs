@@ -1,14 +1,13 @@
-//! The labels of a repair, laid over those of the old field.
+//! The labels that a repair has written, as an overlay on those of the old field.
 
-use super::Arrival;
-use crate::engines::Repairable;
+use super::{Arrival, Repairable};
 use crate::kernels::recorded_parent;
 use crate::moves::Board;
 use crate::rules::rounding_noise;
 use crate::search::{CellLabels, Label, Labels, Parent};
 
-/// The parent in the label of a cell that has been cleared. Any but [`Parent::UNKNOWN`] would do, since
-/// that marks the labels that have not been written.
+/// The parent in the label of a cell that has been cleared. Any value would do except [`Parent::UNKNOWN`], which marks
+/// the labels that have not been written.
 const CLEARED: Parent = Parent::ROOT;
 
 pub(super) struct Draft<'a, F> {
@@ -16,7 +15,8 @@ pub(super) struct Draft<'a, F> {
     pub old: &'a F,
     /// The cells that have been cleared, or that have a new distance.
     pub written: Vec<u32>,
-    /// How the cells that were judged to stand are reached now. They may yet be written.
+    /// The current arrivals of the cells that were judged to stand. The search may still give those cells lower
+    /// distances.
     pub confirmed: Vec<Arrival>,
     new: CellLabels<f64>,
 }
@@ -31,7 +31,8 @@ impl<'a, F: Repairable> Draft<'a, F> {
         self.set(cell, Label::new(f64::INFINITY, CLEARED), cell);
     }
 
-    /// Ask only before the search starts. After that it is also true of the cells that have gained.
+    /// Whether a cell has been cleared. Call this only before the search starts, since afterwards it is also true of
+    /// the cells that the search has improved.
     #[inline]
     pub fn is_cleared(&self, cell: u32) -> bool {
         self.is_written(cell)
@@ -48,8 +49,8 @@ impl<'a, F: Repairable> Draft<'a, F> {
         self.new.get(cell).parent() != Parent::UNKNOWN
     }
 
-    /// All that has changed, in order: a later arrival overrules an earlier one. That of a cell which is no
-    /// longer reached is at infinity.
+    /// Every change, in order: a later arrival at a cell overrides an earlier one. A cell that has become unreachable
+    /// has an arrival at infinity.
     pub fn into_arrivals(self) -> Vec<Arrival> {
         let board = self.board;
         let mut arrivals = self.confirmed;
@@ -65,8 +66,8 @@ impl<'a, F: Repairable> Draft<'a, F> {
 }
 
 impl<F: Repairable> Labels<f64> for Draft<'_, F> {
-    /// An old distance is shown a little low, so that a gain which is only rounding does not spread through
-    /// the field. It is shown as a root's, whose parent no tie replaces.
+    /// An old distance is reported slightly too low, so that an improvement by a mere rounding error does not spread
+    /// through the field. Its parent is reported as `ROOT`, which the search never replaces on a tie.
     #[inline]
     fn get(&self, cell: u32) -> Label<f64> {
         let label = self.new.get(cell);

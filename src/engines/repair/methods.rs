@@ -1,18 +1,16 @@
-//! Fields that follow a changing grid.
+//! The public methods that update a field after its grid has been edited.
 
+use super::{Edit, Recipe, Repaired, repair, repair_budget};
 use crate::Error;
-use crate::engines::{
-    AsLinks, Bfs, Dijkstra, Distances, Edit, Engine, Field, FlowField, Recipe, Repaired, Travel,
-    repair, repair_budget,
-};
+use crate::engines::{AsLinks, Bfs, Dijkstra, Distances, Engine, Field, FlowField, Travel};
 use crate::grid::{Grid, Layout};
 use crate::rules::{CellReader, CellSet, Cells, CostRule, MoveRule, Reader};
 use crate::search::Selection;
 use crate::support::event;
 
 impl<R, L: AsLinks> Bfs<R, L> {
-    /// Brings a field from [`distances`](Self::distances) up to date, as
-    /// [`repair_flow_field`](Self::repair_flow_field) does a flow field.
+    /// Updates a field from [`distances`](Self::distances) after edits. The promises and the meaning of `changed` are
+    /// those of [`repair_flow_field`](Self::repair_flow_field).
     ///
     /// ```
     /// # use brushfire::*;
@@ -42,18 +40,21 @@ impl<R, L: AsLinks> Bfs<R, L> {
         self.engine().repair(distances.field_mut(), &self.reader(grid), &sources, &changed)
     }
 
-    /// Brings a field from [`flow_field`](Self::flow_field) up to date after edits. It then has the values of
-    /// a fresh one, though it may choose others among equal paths. The time follows the cells whose ways have
-    /// changed. At worst it is that of a fresh field before the edit and one after.
+    /// Updates a field from [`flow_field`](Self::flow_field) after edits. The field then has the same distances as a
+    /// fresh one, though it may choose differently among equally short paths.
     ///
-    /// `grid` and `goals` are as they are now. `changed` must have each cell whose contents have changed.
-    /// If the rule reads anything but a step's own cells, `changed` must also have an end of each step whose answer has
-    /// changed.
+    /// The time depends on the number of cells whose paths have changed. At worst it is the time of two fresh fields,
+    /// one from before the edit and one from after.
     ///
-    /// The field sees for itself which links differ, and which goals differ if either the old or the new goals are a
-    /// list. If closures pick both, `changed` must have each cell that has become a goal or stopped being one.
+    /// Pass `grid` and `goals` as they are now. `changed` must include every cell whose contents have changed. If the
+    /// rule reads anything besides a step's own two cells, `changed` must also include one end of every step for which
+    /// the rule's answer has changed.
     ///
-    /// A closure that picks the goals is asked only about cells that the repair touches. One that picks the
+    /// Changes to the links are detected automatically. So are changes to the goals, if either the old or the new goals
+    /// are a list. If closures pick both, `changed` must include every cell that has become a goal or stopped being
+    /// one.
+    ///
+    /// A closure that picks the goals is asked only about cells that the repair touches. A closure that picks the
     /// changed cells is run over the whole grid.
     ///
     /// ```
@@ -68,8 +69,12 @@ impl<R, L: AsLinks> Bfs<R, L> {
     /// ```
     ///
     /// # Errors
-    /// [`Error::WrongGrid`] or [`Error::CannotRepair`] for a field from another size of grid, other moves or
-    /// another limit, or from seeds or state; and those of [`Bfs`](Bfs#errors). The field is then as it was.
+    /// - [`Error::WrongGrid`] if the field was made on a grid of another size;
+    /// - [`Error::CannotRepair`] if it was made with other moves or another limit, from seeds, or by a search with
+    ///   state;
+    /// - those of [`Bfs`](Bfs#errors).
+    ///
+    /// After an error the field is unchanged.
     #[doc(alias = "incremental", alias = "dynamic", alias = "update")]
     pub fn repair_flow_field<T>(
         &self,
@@ -88,8 +93,8 @@ impl<R, L: AsLinks> Bfs<R, L> {
 }
 
 impl<R, L: AsLinks> Dijkstra<R, L> {
-    /// Brings a field from [`distances`](Self::distances) up to date, as
-    /// [`repair_flow_field`](Self::repair_flow_field) does a flow field.
+    /// Updates a field from [`distances`](Self::distances) after edits. The promises and the meaning of `changed` are
+    /// those of [`repair_flow_field`](Self::repair_flow_field).
     ///
     /// ```
     /// # use brushfire::*;
@@ -119,8 +124,8 @@ impl<R, L: AsLinks> Dijkstra<R, L> {
         self.engine().repair(distances.field_mut(), &self.reader(grid), &sources, &changed)
     }
 
-    /// Brings a field from [`flow_field`](Self::flow_field) up to date after edits. Its costs are then those of
-    /// a fresh one, within 1 part in 10¹². [`Bfs::repair_flow_field`] says which cells count as `changed`.
+    /// Updates a field from [`flow_field`](Self::flow_field) after edits. The field then has the same costs as a fresh
+    /// one, to within 1 part in 10¹². [`Bfs::repair_flow_field`] says which cells `changed` must include.
     ///
     /// ```
     /// # use brushfire::*;
@@ -134,8 +139,12 @@ impl<R, L: AsLinks> Dijkstra<R, L> {
     /// ```
     ///
     /// # Errors
-    /// [`Error::WrongGrid`] or [`Error::CannotRepair`] for a field from another size of grid, other moves or
-    /// another limit, or from seeds or state; and those of [`Dijkstra`](Dijkstra#errors). The field is then as it was.
+    /// - [`Error::WrongGrid`] if the field was made on a grid of another size;
+    /// - [`Error::CannotRepair`] if it was made with other moves or another limit, from seeds, or by a search with
+    ///   state;
+    /// - those of [`Dijkstra`](Dijkstra#errors).
+    ///
+    /// After an error the field is unchanged.
     #[doc(alias = "incremental", alias = "dynamic", alias = "update")]
     pub fn repair_flow_field<T>(
         &self,
@@ -189,7 +198,8 @@ impl Engine<'_> {
             event!("repair: making a fresh field, past a budget of {budget} cells");
             let mut roots = match roots {
                 Selection::Listed(cells) => cells,
-                // No other cell can be a root now, so the closure need not be run over the grid.
+                // Only an old root or a changed cell can be a root now, so the closure need not be run over the whole
+                // grid.
                 Selection::Picked(set) => {
                     let mut cells = tree.roots();
                     cells.extend(changed);
@@ -215,7 +225,7 @@ impl Engine<'_> {
         }
     }
 
-    /// Refuses a field that was made with other settings. The rule cannot be checked.
+    /// Returns a field's recipe, or an error if the field was made with other settings. The rule cannot be checked.
     fn own_recipe<'t>(&self, field: &'t Field, layout: Layout) -> Result<&'t Recipe, Error> {
         let Field { tree, recipe } = field;
         let reason = match recipe {

@@ -1,15 +1,16 @@
 //! Brings a field up to date after edits (Ramalingam and Reps, *An incremental algorithm for a
 //! generalization of the shortest-path problem*, J. Algorithms 21(2), 1996).
 //!
-//! A *suspect* is a cell that a changed step may enter. A repair has three stages:
+//! A *suspect* is a cell that may be the head of a changed step. A repair has three stages:
 //!
-//! 1. [`clear`] finds the suspects, and their descendants, that no longer have a way to a root at their old
-//!    distance. The distances that are left are then all those of real paths.
-//! 2. The best-first loop searches on from the old labels. It starts at each suspect and each cleared cell
-//!    that a neighbour can improve on.
-//! 3. [`commit`] writes the outcome. Until then it is only a [`draft`], so an error leaves the field alone.
+//! 1. [`clear`] erases the distance of each suspect, and each descendant of one, that has lost every path from a root
+//!    at its old distance. Every distance that is left *stands*: it is the cost of a real path.
+//! 2. The best-first loop continues from the old labels. It starts at each suspect and each cleared cell whose distance
+//!    a neighbour can improve.
+//! 3. [`commit`] writes the changes. Until then they are only a [`draft`], so an error leaves the field unchanged.
 //!
-//! It goes cell by cell, so it gives up once its work nears that of a fresh field.
+//! A repair goes cell by cell, so it gives up once its work nears that of a fresh field. [`methods`] has the public
+//! methods, and [`recipe`] has what a field remembers so that it can be repaired.
 
 mod clear;
 mod commit;
@@ -35,7 +36,7 @@ use crate::tuning::{
 #[derive(Clone, Copy)]
 pub(crate) struct Edit<'a> {
     pub changed: &'a [u32],
-    /// The field's roots as they are now, walls too.
+    /// The field's roots as they are now, including walls.
     pub roots: Goals<'a>,
     /// The greatest distance that counts as reached.
     pub limit: f64,
@@ -45,7 +46,7 @@ pub(crate) struct Edit<'a> {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Repaired {
     InPlace,
-    /// Nothing has been written, and it takes a fresh field.
+    /// Nothing has been written, and the caller must compute a fresh field.
     GaveUp,
 }
 
@@ -54,14 +55,15 @@ pub(crate) trait Repairable {
     /// The distance at `pos`, if it was reached.
     fn get(&self, pos: Pos) -> Option<f64>;
 
-    /// Whether a reached cell may owe its distance to `parent`, whose own distance is no greater.
+    /// Whether `parent` may be the parent of the reached cell `child`. The distance of `parent` is no greater than that
+    /// of `child`.
     fn may_be_child(&self, child: Pos, parent: Pos) -> bool;
 
-    /// Writes all the `arrivals` in order, or none if one cannot be held.
+    /// Writes all the `arrivals` in order. If one of them does not fit in the storage, nothing is written.
     fn commit(&mut self, arrivals: &[Arrival]) -> Repaired;
 }
 
-/// A cell, and how the search comes to it.
+/// A cell with its new distance and parent.
 #[derive(Clone, Copy)]
 pub(crate) struct Arrival {
     pub cell: u32,
@@ -77,7 +79,7 @@ impl Arrival {
         Self { cell, distance: 0.0, parent: Parent::ROOT, from: cell }
     }
 
-    /// For a step of the reversed graph, which leads from a cell to its parent.
+    /// The arrival by a step of the reversed graph, which leads from a cell to its parent.
     fn by(step: &CellStep, distance: f64) -> Self {
         Self { cell: step.tail, distance, parent: step.parent(), from: step.head }
     }
@@ -88,7 +90,7 @@ struct Repair<'a> {
     graph: &'a Graph<'a>,
     reverse: Graph<'a>,
     edit: Edit<'a>,
-    /// How many more cells it may look at.
+    /// How many more cells the repair may look at.
     budget: usize,
 }
 
@@ -113,7 +115,8 @@ pub(crate) fn repair(
     Ok(tree.commit(&arrivals))
 }
 
-/// How many cells a repair may look at in about two thirds of the time that a field like `tree` takes.
+/// The work budget for repairing `tree`: the number of cells that a repair can look at in about two thirds of the time
+/// that a fresh field takes.
 pub(crate) fn repair_budget(tree: &Tree) -> usize {
     let cells_per_repaired_cell = match tree.store {
         Store::StepBlocks { .. } => STEP_BLOCK_CELLS_PER_REPAIR,
@@ -131,8 +134,9 @@ impl Repair<'_> {
         Some(())
     }
 
-    /// In ascending order. A change at a cell may change the steps into it and out of it, and the diagonals
-    /// around it. Those end at the cell or at one of its successors.
+    /// Lists the suspects in ascending order, or returns `None` if the budget runs out. A change at a cell may affect
+    /// the steps into it, the steps out of it, and the diagonals past its corners. All of those end at the cell or at
+    /// one of its successors.
     fn suspects(&mut self) -> Option<Vec<u32>> {
         self.spend(self.edit.changed.len())?;
         let layout = self.graph.board.layout;
@@ -173,7 +177,7 @@ impl Repair<'_> {
     ) -> Result<Option<Draft<'t, F>>, Error> {
         starts.retain(|&suspect| !draft.is_cleared(suspect));
         starts.extend(&draft.written);
-        // All are worked out before any is added, so that each rests on an old label that stands.
+        // All the arrivals are computed before any is added, so that each is based on an old label that stands.
         let mut arrivals = Vec::new();
         for cell in starts {
             match self.best_arrival(&draft, cell)? {
@@ -197,8 +201,9 @@ impl Repair<'_> {
         Ok(progress.is_ready().then_some(search.labels))
     }
 
-    /// Gives each standing cell that a new label reaches by a straight step, at no loss, that step for its
-    /// parent. Otherwise a line would keep swerving round a wall that is gone.
+    /// Prefers straight steps among ties. If a straight step from a rewritten cell reaches a standing cell at that
+    /// cell's distance, the rewritten cell becomes its parent. Otherwise a path would keep swerving round a wall that
+    /// has been removed.
     fn straighten(&self, draft: &mut Draft<'_, impl Repairable>) {
         for &cell in &draft.written {
             let here = draft.get(cell).distance;
@@ -221,7 +226,7 @@ impl Repair<'_> {
         }
     }
 
-    /// The best way into a cell from the cells that stand. Of equal ways it takes the straightest.
+    /// The cheapest arrival at a cell from the cells that stand. Among equally cheap steps it takes the straightest.
     fn best_arrival(
         &self,
         draft: &Draft<'_, impl Repairable>,

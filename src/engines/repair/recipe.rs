@@ -1,4 +1,4 @@
-//! What a field remembers of how it was made, so that a repair can see for itself what differs.
+//! What a field remembers of how it was made, so that a repair can detect changes to the roots and the links.
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -12,7 +12,7 @@ use crate::search::{LinkTable, Selection};
 pub(crate) struct Recipe {
     /// The engine's `max_cost` or `max_steps`.
     pub max_distance: f64,
-    /// The roots in ascending order, walls too. `None` if a closure picked them.
+    /// The roots in ascending order, including walls. `None` if a closure picked them.
     pub listed_roots: Option<Vec<u32>>,
     pub links: Option<Arc<LinkTable>>,
 }

@@ -1,5 +1,14 @@
-//! Searching by blocks of 16×16 cells in place of single cells: one scheduler, and a vector kernel
-//! for each kind of distance.
+//! Searches that work on blocks of 16×16 cells in place of single cells.
+//!
+//! The [`scheduler`] picks the next block, and a vector kernel computes the distances inside it. There is one kernel
+//! for [`steps`] and one for [`costs`]. The other modules serve the kernels:
+//!
+//! | Module | Holds |
+//! |---|---|
+//! | [`read`] | Asking the rule about a block |
+//! | [`window`] | A block's exits, from its open cells and the corner rule |
+//! | [`ring`] | A block's values together with those of the cells around it |
+//! | [`sides`] | The geometry of steps from one row or column to the next |
 
 pub(crate) mod costs;
 pub(crate) mod read;

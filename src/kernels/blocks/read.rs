@@ -1,7 +1,9 @@
-//! The rule's answers for one block.
+//! Reads the rule's answers for one block, as exits or as *planes*. A plane holds the rate of leaving each cell of a
+//! block on one heading.
 //!
-//! The reader compares a run of 16 cells with the run beside it, and knows nothing of borders. So at
-//! the grid's border, the nearest square whose steps all stay in the grid is read, and slid into place.
+//! The reader compares a run of 16 cells with the run beside it, and does not check the grid's borders. So for a block
+//! at the border, this module reads the nearest square whose steps all stay in the grid, and shifts the answers to
+//! where they belong.
 
 use super::GaveUp;
 use super::ring::RINGED;
@@ -14,12 +16,13 @@ use crate::search::{CellStep, Graph};
 /// Blocks hold only costs and seeds below this, so that no sum of them overflows on the largest grid.
 pub(crate) const MAX_COST: f64 = 1e290;
 
-/// Whether a board can be read in blocks: it needs adjacent moves, and room for a block and a step.
+/// Whether a board can be searched in blocks. Its moves must be adjacent, and the grid must be taller and wider than a
+/// block.
 pub(crate) fn fit(board: &Board) -> bool {
     board.moves.are_adjacent() && board.layout.rows > BLOCK && board.layout.cols > BLOCK
 }
 
-/// Sets the exits of the block whose top left cell is `origin`. They must start empty.
+/// Sets the exits of the block whose top left cell is `origin`. `exits` must start empty.
 pub(crate) fn read_exits(graph: &Graph<'_>, origin: Pos, exits: &mut Exits) {
     let board = &graph.board;
     let mut headings = 0..board.moves.count();
@@ -41,7 +44,8 @@ pub(crate) fn read_exits(graph: &Graph<'_>, origin: Pos, exits: &mut Exits) {
             headings.start += 4;
         }
     }
-    // The rest go one at a time: all the headings of a block at the border, and the diagonals of hexes.
+    // The remaining headings are read one at a time. They include all those of a block at the border, and the diagonals
+    // of hexes.
     for heading in headings {
         let readable = nearest_readable(board.layout, origin, heading);
         if readable == origin {
@@ -55,7 +59,7 @@ pub(crate) fn read_exits(graph: &Graph<'_>, origin: Pos, exits: &mut Exits) {
     apply_corner_rule(graph, origin, exits);
 }
 
-/// Fills a plane with the rate of leaving each cell of a block on a heading, corners aside.
+/// Fills a plane with the rate of leaving each cell of a block on a heading, ignoring the corner rule.
 #[inline(never)]
 pub(crate) fn read_rates(graph: &Graph<'_>, origin: Pos, heading: usize, plane: &mut Square<f64>) {
     let readable = nearest_readable(graph.board.layout, origin, heading);
@@ -65,8 +69,8 @@ pub(crate) fn read_rates(graph: &Graph<'_>, origin: Pos, heading: usize, plane: 
     }
 }
 
-/// Fills `rows` with the entry costs of a block, and of the row above it and the row below. Returns those of
-/// the columns to its left and right, which are as long. Cells off the grid are walls.
+/// Fills `rows` with the entry costs of a block, and of the rows just above and below it. Returns the entry costs of
+/// the columns just to its left and right, over the same rows. Cells off the grid count as walls.
 pub(crate) fn read_entry_costs(
     graph: &Graph<'_>,
     origin: Pos,
@@ -76,15 +80,15 @@ pub(crate) fn read_entry_costs(
     if !is_inner(layout, origin) {
         *rows = [[f64::INFINITY; BLOCK]; RINGED];
     }
-    // Those rows that are in the grid, and their places here.
+    // The rows that are in the grid, and their indices in `rows`.
     let in_grid = origin.row.saturating_sub(1)..layout.rows.min(origin.row + BLOCK + 1);
-    let places = in_grid.start + 1 - origin.row..in_grid.end + 1 - origin.row;
+    let positions = in_grid.start + 1 - origin.row..in_grid.end + 1 - origin.row;
     let first = layout.index(Pos::new(in_grid.start, origin.col));
     let width = layout.cols - origin.col;
     if width >= BLOCK {
-        graph.reader.entry_costs_in_rows(first, &mut rows[places.clone()]);
+        graph.reader.entry_costs_in_rows(first, &mut rows[positions.clone()]);
     } else {
-        for (nth, row) in rows[places.clone()].iter_mut().enumerate() {
+        for (nth, row) in rows[positions.clone()].iter_mut().enumerate() {
             graph.reader.entry_costs_in_line(first + nth * layout.stride(), 1, &mut row[..width]);
         }
     }
@@ -92,13 +96,14 @@ pub(crate) fn read_entry_costs(
     for (flank, right) in flanks.iter_mut().zip([-1, BLOCK as isize]) {
         if layout.contains(origin.shifted((0, right))) {
             let top = first.wrapping_add_signed(right);
-            graph.reader.entry_costs_in_line(top, layout.stride(), &mut flank[places.clone()]);
+            graph.reader.entry_costs_in_line(top, layout.stride(), &mut flank[positions.clone()]);
         }
     }
     flanks
 }
 
-/// Lists the steps out of a block that are links or cross a seam.
+/// Appends the non-local edges out of a block to `steps`. Fails if one has an invalid rate, or a cost that blocks
+/// cannot hold.
 pub(crate) fn read_nonlocal_edges(
     graph: &Graph<'_>,
     origin: Pos,
@@ -110,21 +115,21 @@ pub(crate) fn read_nonlocal_edges(
         steps.extend(graph.step_by_link(link));
     }
     if board.moves.wrap.is_some() && !is_inner(board.layout, origin) {
-        read_seams(graph, origin, steps);
+        read_joined_edges(graph, origin, steps);
     }
     let is_in_range = |step: &CellStep| graph.has_valid_rate(step) && step.cost < MAX_COST;
     if steps[known..].iter().all(is_in_range) { Ok(()) } else { Err(GaveUp::OutOfRange) }
 }
 
 #[inline(never)]
-fn read_seams(graph: &Graph<'_>, origin: Pos, steps: &mut Vec<CellStep>) {
+fn read_joined_edges(graph: &Graph<'_>, origin: Pos, steps: &mut Vec<CellStep>) {
     let board = &graph.board;
     for pos in Tiling::border_cells(board.layout, origin) {
         if graph.is_open(board.layout.index(pos) as u32) {
-            let crosses_seam = |&direction: &usize| {
+            let crosses_joined_edge = |&direction: &usize| {
                 !board.layout.contains(pos.shifted(board.heading_offset(direction)))
             };
-            let directions = (0..board.moves.count()).filter(crosses_seam);
+            let directions = (0..board.moves.count()).filter(crosses_joined_edge);
             steps.extend(directions.filter_map(|direction| graph.step_by_move(pos, direction)));
         }
     }
@@ -136,7 +141,8 @@ fn is_inner(layout: Layout, origin: Pos) -> bool {
     layout.surrounds(origin) && layout.contains(origin.shifted((BLOCK as isize, BLOCK as isize)))
 }
 
-/// The top left cell of the square nearest a block's whose steps on a heading stay in the grid.
+/// The top left cell of the square that is nearest to the block at `origin`, among those whose steps on `heading` all
+/// stay in the grid.
 #[inline(always)]
 fn nearest_readable(layout: Layout, origin: Pos, heading: usize) -> Pos {
     let inside = |at: usize, by: isize, size: usize| {
@@ -154,7 +160,8 @@ enum Coverage {
     AlternateCols { first: usize },
 }
 
-/// Only the diagonals between hexes are missing from some cells. The rule is never asked about those.
+/// Which cells of the square at `origin` have a move on `heading`. Only hexes lack any: some of their cells lack some
+/// diagonals, and the rule is never asked about those.
 #[inline(always)]
 fn coverage(board: &Board, origin: Pos, heading: usize) -> Coverage {
     let Some(hex) = board.moves.hex_layout().filter(|_| heading >= 4) else {
@@ -167,7 +174,7 @@ fn coverage(board: &Board, origin: Pos, heading: usize) -> Coverage {
     }
 }
 
-/// Sets the bit of a heading in each cell of a square that may be left on it, corners aside.
+/// Sets the bit of a heading in each cell of a square that may be left on it, ignoring the corner rule.
 #[inline(always)]
 fn mark_exits(graph: &Graph<'_>, origin: Pos, heading: usize, exits: &mut Exits) {
     match coverage(&graph.board, origin, heading) {
@@ -183,7 +190,7 @@ fn mark_exits(graph: &Graph<'_>, origin: Pos, heading: usize, exits: &mut Exits)
     }
 }
 
-/// Fills a plane with the rate of leaving each cell of a square on a heading, corners aside.
+/// Fills a plane with the rate of leaving each cell of a square on a heading, ignoring the corner rule.
 #[inline(never)]
 fn read_square_of_rates(graph: &Graph<'_>, origin: Pos, heading: usize, plane: &mut Square<f64>) {
     let layout = graph.board.layout;
@@ -213,7 +220,7 @@ fn read_square_of_rates(graph: &Graph<'_>, origin: Pos, heading: usize, plane: &
     }
 }
 
-/// Adds `read`, moved by `offset`, to `exits`.
+/// Shifts `read` by `offset`, and adds its bits to `exits`.
 #[inline(never)]
 fn slide_exits(read: &Exits, offset: Offset, exits: &mut Exits) {
     let (down, right) = offset;
@@ -229,7 +236,7 @@ fn slide_exits(read: &Exits, offset: Offset, exits: &mut Exits) {
     }
 }
 
-/// Moves a plane by `offset`. What comes into it is forbidden.
+/// Shifts a plane by `offset`. The cells that are shifted in get an infinite rate, which forbids their steps.
 #[inline(never)]
 fn slide_rates(plane: &mut Square<f64>, offset: Offset) {
     let (down, right) = offset;
@@ -249,7 +256,8 @@ pub(crate) fn apply_corner_rule(graph: &Graph<'_>, origin: Pos, exits: &mut Exit
     if corners == Corners::Squeeze {
         return;
     }
-    // A route around a diagonal at the block's border bends outside it, and goes on along the side.
+    // The two straight steps around a diagonal at the block's border may pass through a cell outside the block, and
+    // then run along its side. So the exits of those outside cells are read too.
     let mut window = Window::default();
     for (nth, beyond) in [-1, BLOCK as isize].into_iter().enumerate() {
         let row = &mut window.rows[nth * (BLOCK + 1)];
@@ -260,7 +268,8 @@ pub(crate) fn apply_corner_rule(graph: &Graph<'_>, origin: Pos, exits: &mut Exit
     window.apply_corner_rule(corners, exits);
 }
 
-/// Sets the exits of 16 cells in a line from `first`, on the heading `along` it and its opposite.
+/// Sets the exits of the 16 cells of a row or column that starts at `first`, on the heading `along` and on its
+/// opposite.
 fn mark_exits_along(graph: &Graph<'_>, first: Pos, along: usize, exits: &mut [u8]) {
     let layout = graph.board.layout;
     if !layout.contains(first) {

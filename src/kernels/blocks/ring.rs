@@ -10,7 +10,7 @@ pub(crate) const RINGED: usize = BLOCK + 2;
 /// Rows and columns count from the ring's top left cell.
 pub(crate) type Ringed<V> = [[V; RINGED]; RINGED];
 
-/// The blocks on each of the king's headings from the one at `origin`. Those off the grid are blank.
+/// The eight blocks around the one at `origin`, in the order of the king's headings. Those off the grid are blank.
 pub(crate) fn blocks_around<B: Copy>(blocks: &Sparse<B>, layout: Layout, origin: Pos) -> [&B; 8] {
     let blank = &blocks.items[0];
     let mut around = [blank; 8];
@@ -23,7 +23,8 @@ pub(crate) fn blocks_around<B: Copy>(blocks: &Sparse<B>, layout: Layout, origin:
     around
 }
 
-/// Fills `ringed` with a `part` of the block `home`, and of the blocks `around` it.
+/// Fills `ringed` with the values that `part` selects from the block `home`, and from the adjacent cells of the blocks
+/// `around` it.
 #[inline(always)]
 pub(crate) fn gather<B, V: Copy>(
     home: &B,

@@ -1,7 +1,8 @@
-//! How steps cross from one line of a block to the next.
+//! How steps cross from one row or column of a block to the next.
 //!
-//! A *side* is one of the four straight headings. Its *lines* are the rows for north and south, and the
-//! columns for west and east. A cell's place along its line is its *lane*.
+//! A *side* is one of the four straight headings. Steps towards north or south go from row to row, and steps towards
+//! west or east go from column to column. A cell's index within such a row or column is its *lane*, since the row or
+//! column is held in one vector.
 
 use crate::grid::{BLOCK, Pos};
 use crate::moves::{EAST, KING, NORTH, SOUTH, WEST};
@@ -9,7 +10,7 @@ use crate::moves::{EAST, KING, NORTH, SOUTH, WEST};
 /// The last row or column of a block.
 pub(crate) const LAST: usize = BLOCK - 1;
 
-/// What a step towards a side does to its lane.
+/// How a step towards a side changes the lane.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Slant {
     Straight,
@@ -25,13 +26,13 @@ pub(crate) const fn heading_towards(side: usize, slant: Slant) -> usize {
     HEADINGS[side][slant as usize]
 }
 
-/// Whether a side's lines are rows.
+/// Whether steps towards a side go from row to row. Otherwise they go from column to column.
 #[inline(always)]
 pub(crate) const fn crosses_rows(side: usize) -> bool {
     side == NORTH || side == SOUTH
 }
 
-/// The line that lies along a side.
+/// The index of the row or column that lies along a side.
 #[inline(always)]
 pub(crate) const fn border_line(side: usize) -> usize {
     if side == NORTH || side == WEST { 0 } else { LAST }

@@ -1,4 +1,5 @@
-//! A byte for each cell of a block and of the ring around it, which the corner rule must see too.
+//! A *window* has a byte for each cell of a block and of the ring of cells around it. It is used to compute a block's
+//! exits, since the corner rule depends on the ring too.
 
 use fearless_simd::{mask8x16, prelude::*, u8x16};
 
@@ -18,7 +19,7 @@ pub(super) struct Window {
     pub flanks: [[u8; BLOCK + 2]; 2],
 }
 
-/// For each cell of a row: itself, and the cells to its west and its east.
+/// The bytes of a row, and for each of its cells the bytes of the neighbours to the west and the east.
 #[derive(Clone, Copy)]
 struct Row<S: Simd> {
     middle: u8x16<S>,
@@ -27,8 +28,9 @@ struct Row<S: Simd> {
 }
 
 impl Window {
-    /// All ones for each open cell, and 0 for a wall. Each argument has a bit for each open cell: of the
-    /// rows, of the left and right columns beside the block, and of the four cells diagonally beyond it.
+    /// A window with all ones for each open cell, and 0 for each wall. Each argument has a set bit for each open cell.
+    /// `rows` covers the rows, `flanks` the columns to the left and right of the block, and `diagonals` the four
+    /// corners of the ring.
     pub fn of_open_cells(rows: &[u16; BLOCK + 2], flanks: [u16; 2], diagonals: u16) -> Self {
         let mut window = Self::default();
         with_simd!(simd => {
@@ -45,7 +47,7 @@ impl Window {
         window
     }
 
-    /// The same for the block at `origin`, whose ring must be in the grid.
+    /// Reads such a window of open cells for the block at `origin`. The block's ring must be inside the grid.
     pub fn read_open_cells(graph: &Graph<'_>, origin: Pos) -> Self {
         let layout = graph.board.layout;
         let first = layout.index(origin.shifted((-1, -1)));
@@ -63,7 +65,7 @@ impl Window {
 
     #[inline(always)]
     fn row<S: Simd>(&self, simd: S, row: usize) -> Row<S> {
-        // As one number, a row moves a cell with a shift.
+        // With the row held as one number, a shift moves it by one cell.
         let cells = u128::from_le_bytes(self.rows[row]);
         let west = cells << 8 | u128::from(self.flanks[0][row]);
         let east = cells >> 8 | u128::from(self.flanks[1][row]) << (8 * (BLOCK - 1));
@@ -86,8 +88,8 @@ impl Window {
         });
     }
 
-    /// The exits of the block at `origin`, where any step between open cells is legal. The window must
-    /// be one [of floors](Self::of_open_cells).
+    /// The exits of the block at `origin`, for a rule that allows every step between open cells. The window must be one
+    /// [of open cells](Self::of_open_cells).
     pub fn exits_between_open_cells(&self, moves: &Moves, origin: Pos) -> Exits {
         let existing = existing_moves(moves, origin);
         let corners = moves.corners();
@@ -100,7 +102,7 @@ impl Window {
                 // Each neighbour that is open gives the bit of its own heading.
                 let straight = above.middle & 1 | below.middle & 2 | level.west & 4 | level.east & 8;
                 let diagonal = above.west & 0x10 | above.east & 0x20 | below.west & 0x40 | below.east & 0x80;
-                // A straight one also gives a route around the two diagonals beside it.
+                // An open straight neighbour also gives a route around the two diagonals beside it.
                 let vertical_routes = above.middle & 0x30 | below.middle & 0xc0;
                 let horizontal_routes = level.west & 0x50 | level.east & 0xa0;
                 let legal = straight | diagonal & corners.permit(vertical_routes, horizontal_routes);
@@ -128,7 +130,7 @@ fn existing_moves(moves: &Moves, origin: Pos) -> [[u8; BLOCK]; 2] {
     })
 }
 
-/// The exits that have these steps on the four straight headings, and every diagonal.
+/// Builds exits that allow the given steps on the four straight headings, and allow every diagonal.
 pub(super) fn exits_of(straight: &[LegalRows; 4]) -> Exits {
     let mut exits = [[u8::MAX; BLOCK]; BLOCK];
     with_simd!(simd => for (heading, rows) in straight.iter().enumerate() {

@@ -14,8 +14,8 @@ use crate::support::with_simd;
 /// The cells in a vector.
 const RUN: usize = 16;
 
-/// For boards of adjacent moves. A move across a wrapping edge is recorded both in the cell that
-/// it enters and in the fringe cell that it would enter if the board went on.
+/// The entries of every cell, for a board of adjacent moves. A move across a joined edge is recorded twice: in the cell
+/// that it enters, and in the fringe cell that it would enter if the board did not wrap.
 pub(crate) fn entries(graph: &Graph<'_>) -> Vec<u8> {
     let Board { layout, ref moves, .. } = graph.board;
     // The last vector of a row may overhang the fringe.
@@ -29,7 +29,7 @@ pub(crate) fn entries(graph: &Graph<'_>) -> Vec<u8> {
         apply_corners(&graph.board, &mut entries);
     }
     if moves.wrap.is_some() {
-        add_seams(graph, &mut entries);
+        add_joined_edges(graph, &mut entries);
     }
     entries.truncate(layout.len());
     entries
@@ -39,11 +39,11 @@ pub(crate) fn entries(graph: &Graph<'_>) -> Vec<u8> {
 fn read_row(graph: &Graph<'_>, row: usize, direction: usize, entries: &mut [u8]) {
     let board = &graph.board;
     let (down, right) = board.heading_offset(direction);
-    // Only these cells have a cell behind them.
+    // Only in these columns does the move come from a cell of the grid.
     let cols = usize::from(right > 0)..board.layout.cols - usize::from(right < 0);
     let first = Pos::new(row, cols.start).shifted((-down, -right));
     if board.layout.contains(first) {
-        // The exits of the cells behind are these cells' entries.
+        // A cell's entry is the exit of the cell that the move comes from.
         graph.mark_exits_in_row(first, board.orient(direction), direction, &mut entries[cols]);
     }
 }
@@ -52,13 +52,14 @@ fn read_row(graph: &Graph<'_>, row: usize, direction: usize, entries: &mut [u8])
 fn apply_corners(board: &Board, entries: &mut [u8]) {
     let layout = board.layout;
     let corners = board.moves.corners();
-    // A row is overwritten only when all of it has been judged.
+    // A row is overwritten only when all of it has been checked.
     let mut kept = vec![[0; RUN]; layout.cols.div_ceil(RUN)];
     with_simd!(simd => for row in (0..layout.rows).map(|row| layout.row(row)) {
         for (start, kept) in row.clone().step_by(RUN).zip(&mut kept) {
             let run = u8x16::from_slice(simd, &entries[start..][..RUN]);
-            // These are entries, not exits, so a route is traced from its end: the other leg is an entry
-            // of the cell behind. Both routes are judged alike, so their order does not matter.
+            // These are entries, not exits, so each route of two straight moves around a diagonal is traced from its
+            // end. Its first move is then an entry of the cell that its second comes from. The corner rule treats both
+            // routes alike, so their order does not matter.
             let mut beside = [run; 4];
             for (leg, beside) in beside.iter_mut().enumerate() {
                 let behind = start.wrapping_add_signed(-layout.delta(board.heading_offset(leg)));
@@ -70,9 +71,9 @@ fn apply_corners(board: &Board, entries: &mut [u8]) {
     });
 }
 
-/// Adds the moves across wrapping edges, which reading by rows leaves out. For a border cell's other
-/// moves, both writes set a bit that is set already.
-fn add_seams(graph: &Graph<'_>, entries: &mut [u8]) {
+/// Adds the moves across joined edges, which reading by rows leaves out. For a border cell's other moves, both writes
+/// set a bit that is set already.
+fn add_joined_edges(graph: &Graph<'_>, entries: &mut [u8]) {
     let layout = graph.board.layout;
     for index in layout.border().filter(|&index| graph.is_open(index as u32)) {
         graph.for_each_step(index as u32, |step| {

@@ -1,10 +1,11 @@
-//! Breadth-first search for cramped maps, with no branch that depends on the map (after Green,
-//! Dukhan and Vuduc, *Branch-avoiding graph algorithms*, SPAA 2015). It is a loop of its own because
-//! the `kernels` benchmark shows it to be far faster than the FIFO loop in one-cell mazes.
+//! The flood: a breadth-first search for cramped maps, with no branch that depends on the map (after Green, Dukhan and
+//! Vuduc, *Branch-avoiding graph algorithms*, SPAA 2015). It first reads the rule for the whole grid into
+//! [`entries`](mod@entries). It is separate from the FIFO loop because the `kernels` benchmark shows it to be far
+//! faster in mazes whose corridors are one cell wide.
 //!
-//! Each cell has one `u32`, its *word*, so that a probe needs a single read. Until the cell is reached
-//! the word is [`unseen_word`]; after that, it is the cell's steps. Every probe writes the word and the
-//! next front, and only the front's length depends on the outcome.
+//! Each cell has one `u32`, its *word*, so that probing a neighbour takes a single read. Until the cell is reached its
+//! word is [`unseen_word`], and after that its word is its count of steps. Every probe writes both the word and the
+//! next front. Only the length of that front depends on whether the neighbour was new.
 //!
 //! Invariant: the front is exactly the cells whose steps are the most so far.
 
@@ -20,10 +21,10 @@ use crate::support::check_invariant;
 use crate::support::huge;
 pub(crate) use entries::*;
 
-/// The neighbours that are read together. A board has four moves or eight, so none is left over.
+/// How many neighbours are read together. A board has four moves or eight, so none is left over.
 const PROBE_GROUP: usize = 4;
 
-/// The steps to each cell that is no farther than the nearest goals, and those goals.
+/// Returns the steps to each cell that is no farther than the nearest goals, and those goals.
 #[inline(never)]
 pub(crate) fn flood(graph: &Graph<'_>, entries: Vec<u8>, query: Query<'_>) -> (Store, Vec<u32>) {
     let mut words = huge::with_capacity(entries.len());
@@ -40,8 +41,8 @@ pub(crate) fn flood(graph: &Graph<'_>, entries: Vec<u8>, query: Query<'_>) -> (S
     (Store::Flooded { steps: words, entries }, goals)
 }
 
-/// The word of a cell that has not been reached: [`UNSEEN`] and its [entries](crate::search::entries).
-/// Entries `0b0101` give `0x8000_0005`.
+/// The word of a cell that has not been reached: [`UNSEEN`] and its [entries](mod@entries). Entries `0b0101` give
+/// `0x8000_0005`.
 #[inline(always)]
 fn unseen_word(entries: u8) -> u32 {
     UNSEEN | u32::from(entries)
@@ -62,7 +63,7 @@ fn is_newly_entered(word: u32, direction: usize) -> bool {
 
 /// The cells at one distance.
 struct FloodFront {
-    /// It has spare room after the cells, so that one can be written before it is known to belong.
+    /// The buffer has spare room after the cells, so that a cell can be written before it is known to be new.
     buffer: Vec<u32>,
     len: usize,
 }
@@ -104,7 +105,7 @@ fn spread<const MOVES: usize>(graph: &Graph<'_>, words: &mut [u32], query: Query
         next.make_room(MOVES * front.len);
         next.len = advance(words, deltas, steps, front.cells(), &mut next.buffer);
         if board.moves.wrap.is_some() {
-            next.len = cross_seams(board, words, steps, &mut next.buffer[..next.len]);
+            next.len = cross_joined_edges(board, words, steps, &mut next.buffer[..next.len]);
         }
         if !graph.links().is_empty() {
             follow_links(graph, words, steps, front.cells(), &mut next);
@@ -157,9 +158,9 @@ fn advance<const MOVES: usize>(
     count
 }
 
-/// Replaces each fringe cell in `front` by the cell that it stands for, or drops it if that one
-/// is not new. Returns how many cells are left.
-fn cross_seams(board: &Board, words: &mut [u32], steps: u32, front: &mut [u32]) -> usize {
+/// Replaces each fringe cell in `front` by the cell on the opposite edge that it stands for, or drops it if that cell
+/// has been reached already. Returns how many cells are left.
+fn cross_joined_edges(board: &Board, words: &mut [u32], steps: u32, front: &mut [u32]) -> usize {
     let layout = board.layout;
     let mut count = front.len();
     let mut at = 0;

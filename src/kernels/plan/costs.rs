@@ -1,8 +1,8 @@
 //! Chooses the kernel for costs.
 //!
-//! A search that may prove short starts in the best-first loop, which asks the rule least. If it
-//! outgrows its trial there, it starts again in blocks; and if they give up, once more cell by cell.
-//! The choice depends on counts of work, never on time, so every machine finds the same path.
+//! A search that may prove short starts with a trial in the best-first loop, which asks the rule the fewest questions.
+//! If the trial runs out, the search starts again in blocks. If blocks give up, it starts once more cell by cell. The
+//! choice depends on counts of work, never on time, so every machine finds the same path.
 
 use std::task::Poll;
 
@@ -20,7 +20,7 @@ use crate::tuning::{
     PATH_CACHE_FACTOR, SPARE_WORK, TRIAL_EXTENSION,
 };
 
-/// How much work each kernel may do before the next takes over. Tests force kernels through it.
+/// How much work each kernel may do before the next takes over. Tests set these fields to force a kernel.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct CostPlan {
     /// The cells that a search which may prove short expands before it turns to blocks.
@@ -54,7 +54,7 @@ impl CostPlan {
         while search.advance(graph, query, usize::MAX)?.is_pending() {}
         match search.finish(graph, query, Tracing::Exact) {
             Some(found) => Ok(found),
-            // The best-first loop records parents as it goes, and so needs no answer twice.
+            // The best-first loop records parents as it goes, and so never asks the rule about a step again.
             None => {
                 event!(
                     "costs: starting again cell by cell, since the rule has changed its answers"
@@ -64,7 +64,7 @@ impl CostPlan {
         }
     }
 
-    /// Searches cell by cell, unless that takes more than `budget` cells.
+    /// Searches cell by cell. Returns `None` if that takes more than `budget` cells.
     pub fn run_within(
         self,
         graph: &Graph<'_>,
@@ -87,8 +87,8 @@ impl CostPlan {
                 .iter()
                 .any(|&root| steps.at(|| board.layout.pos(root as usize)) <= NEAR_STEPS)
         };
-        // A block of entry costs asks the rule only once a cell, and a uniform range has a known size.
-        // Blocks then waste little, so even the long trial is short.
+        // With entry costs, a block asks the rule only once for each cell. With a uniform rule, a limited field has a
+        // known size. Blocks waste little in those cases, so the long trial is cut to the length of the short one.
         let suits_blocks = match graph.cost_model {
             CostModel::EntryCosts => !board.backward,
             CostModel::Uniform => query.until == Until::Exhausted,
@@ -101,9 +101,9 @@ impl CostPlan {
             // A closure may pick a goal anywhere.
             None => long,
             Some(goals @ [_, ..]) if is_near(goals) => long,
-            // Far goals, with a heuristic that may lead straight to them.
+            // The goals are distant, but the heuristic may lead straight to them.
             Some([_, ..]) if graph.min_rate > 0.0 => short,
-            // Nothing aims the search, so only a limit or a lack of roots is likely to keep it short.
+            // There is no heuristic, so the search is likely to be short only if it has a limit or has no roots.
             _ if query.limit < f64::INFINITY || query.roots.is_empty() => long,
             _ => 0,
         }
@@ -121,12 +121,12 @@ enum Stage {
     Blocks(Box<Sweep<CostKernel>>),
 }
 
-/// What is left of a search's time in the best-first loop.
+/// What is left of a search's trial in the best-first loop.
 struct Trial {
     cells_left: usize,
-    /// How near the goals the search was when the trial began or was last extended.
+    /// The least `h` that the search had reached when the trial began or was last extended.
     least_h: f64,
-    /// For the blocks that follow it.
+    /// The settings for the search in blocks that follows the trial.
     settings: CostSettings,
 }
 
@@ -147,7 +147,7 @@ impl CostSearch {
         Self { heuristic, stage }
     }
 
-    /// Does about `budget` cells of work, and at least some.
+    /// Does about `budget` cells of work, and makes some progress even if `budget` is 0.
     pub fn advance(
         &mut self,
         graph: &Graph<'_>,
@@ -200,8 +200,9 @@ impl CostSearch {
         Ok(Poll::Pending)
     }
 
-    /// The result, once `advance` is ready. Blocks name parents only in a field, so a path is traced by
-    /// asking the rule again. `None` if that finds no parent, since the rule's answers have changed.
+    /// The result, once `advance` has returned `Ready`. Blocks record parents only for a field, so a path is traced by
+    /// asking the rule again. Returns `None` if the trace fails, which happens if the rule's answers have changed or if
+    /// a loose trace exceeds its budget.
     pub fn finish(self, graph: &Graph<'_>, query: Query<'_>, tracing: Tracing) -> Option<Found> {
         let sweep = match self.stage {
             Stage::Cells { search, .. } => {
@@ -265,8 +266,8 @@ impl Stage {
 }
 
 impl Trial {
-    /// Counts `cells` that were expanded, which have brought the search to `least_h`. Returns whether the
-    /// trial has cells left, after any extension that it has earned.
+    /// Charges the trial for `cells` expansions, after which the search's least `h` is `least_h`. A trial that runs out
+    /// is extended if it has come enough nearer the goals. Returns whether the trial has cells left.
     fn goes_on(&mut self, graph: &Graph<'_>, cells: usize, least_h: f64) -> bool {
         self.cells_left -= cells;
         let least_step = graph.min_rate * graph.board.moves.shortest_step();

@@ -1,4 +1,5 @@
-//! The choice of kernel: which loop or block kernel runs a query, and when another takes over.
+//! The choice of kernel: which loop or block kernel runs a query, and when another takes over. There is one plan for
+//! [`steps`] and one for [`costs`].
 
 mod costs;
 mod steps;
@@ -25,7 +26,7 @@ impl Plan {
         }
     }
 
-    /// The same cell by cell, unless that takes more than `budget` cells.
+    /// Runs a query cell by cell. Returns `None` if that takes more than `budget` cells.
     pub fn run_within(
         self,
         graph: &Graph<'_>,

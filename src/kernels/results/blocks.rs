@@ -20,8 +20,8 @@ pub(crate) trait Block: Copy + 'static {
     fn distance(&self, pos: Pos) -> f64;
 }
 
-/// It records no parents: a cell's parent is any nearer cell with an exit that leads to it. Of the exits into
-/// a cell that it writes, a repair keeps only the parent's.
+/// A block of step counts. It records no parents: a cell's parent is any nearer cell with an exit that leads to it.
+/// When a repair rewrites a cell, it clears every exit into that cell except the parent's.
 #[derive(Clone, Copy)]
 #[repr(C, align(32))]
 pub(crate) struct StepBlock {
@@ -46,7 +46,7 @@ impl Block for StepBlock {
 #[repr(C, align(32))]
 pub(crate) struct CostBlock {
     pub costs: Square<f64>,
-    /// They are named only in a field.
+    /// Parents are filled in only for a field.
     pub parents: Square<Parent>,
 }
 
@@ -66,7 +66,7 @@ impl CostBlock {
     pub fn for_each_without_parent(&self, limit: f64, mut visit: impl FnMut(usize, usize)) {
         for row in 0..BLOCK {
             for col in ones(0, self.unknown_parents(row).into()) {
-                // The remainder spares a bounds check. The finite limit leaves out cells not reached.
+                // The remainder avoids a bounds check. Making the limit finite leaves out the unreached cells.
                 if self.costs[row][col % BLOCK] <= limit.min(f64::MAX) {
                     visit(row, col);
                 }

@@ -1,20 +1,21 @@
 //! Completes the parents of a field in blocks of costs.
 //!
-//! The kernel names a parent only if it is nearer and in the same block. That leaves the roots, the cells
-//! that are entered from another block or by a far edge, and those on a [plateau](super::tight).
+//! The kernel records a parent only if that parent is nearer and is in the same block. That leaves the roots, the cells
+//! that are entered from another block or by a non-local edge, and the cells on a [plateau](super::tight), where
+//! neighbours have equal distances.
 
 use std::cell::RefCell;
 
+use super::CostBlock;
 use super::tight::{Plateaus, cost_at, parent_step_in};
 use crate::grid::{BLOCK, Layout, Pos, Tiling};
-use crate::kernels::CostBlock;
 use crate::kernels::blocks::cross_wide_plateaus;
 use crate::search::{Fifo, Graph, Parent, Query, Space, Visited};
 use crate::support::{QuickMap, Sparse};
 use crate::tuning::WIDE_PLATEAU;
 
-/// Gives a parent to each reached cell that has none. Returns those parents that a direction cannot name,
-/// or `None` if a cell has no parent at all, since the rule's answers have changed.
+/// Gives a parent to each reached cell that has none, and returns the non-local parents. Returns `None` if no parent
+/// can be found for some cell, which means that the rule's answers have changed.
 pub(crate) fn assign_remaining_parents(
     graph: &Graph<'_>,
     blocks: &mut Sparse<CostBlock>,
@@ -28,7 +29,7 @@ pub(crate) fn assign_remaining_parents(
     let distance = |cell| cost_at(&blocks.borrow(), layout, cell);
     let mut parents =
         FieldParents { layout, blocks, limit: query.limit, nonlocal_parents: QuickMap::default() };
-    // A root whose seed was undercut gets a parent like any other cell.
+    // A root that was reached for less than its seed gets a parent like any other cell.
     for (root, _) in query.seeded_roots().filter(|&(root, seed)| distance(root) == seed) {
         parents.assign(layout.pos(root as usize), Parent::ROOT, root);
     }
@@ -52,7 +53,8 @@ pub(crate) fn assign_remaining_parents(
         }
     }
 
-    // What is left of the plateaus is entered from those of their cells that have parents.
+    // The remaining plateau cells get parents from a breadth-first search. It starts at the cells of the same plateaus
+    // that have parents already.
     let mut entrances = Vec::new();
     let mut backwards = Plateaus { graph: reverse, distance };
     for &block in &blocks_with_plateaus {
@@ -74,7 +76,7 @@ pub(crate) fn assign_remaining_parents(
     Some(search.visited.nonlocal_parents)
 }
 
-/// To a search of the plateaus, a cell is visited if it has a parent.
+/// A field's parents, as the visited set of a search of the plateaus. A cell counts as visited if it has a parent.
 struct FieldParents<'a> {
     layout: Layout,
     blocks: &'a RefCell<&'a mut Sparse<CostBlock>>,

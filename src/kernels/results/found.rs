@@ -1,8 +1,7 @@
 //! What a search finds, whichever kernel ran.
 
 use super::tree::recorded_parent;
-use super::{TracedPath, Tree};
-use crate::kernels::Store;
+use super::{Store, TracedPath, Tree};
 use crate::moves::Board;
 use crate::search::{CellLabels, Label, Labels, Length, Output, Query};
 use crate::support::{PAGE, Sparse, trace};
@@ -10,14 +9,15 @@ use crate::support::{PAGE, Sparse, trace};
 pub(crate) struct Found {
     /// The nearest goals, in ascending order.
     pub goals: Vec<u32>,
-    /// A shortest path to the first of them.
+    /// A shortest path to the first goal.
     traced: Option<TracedPath>,
     /// `None` if the search went cell by cell, and only its path is wanted. Its labels then stay in scratch memory.
     pub tree: Option<Box<Tree>>,
 }
 
 impl Found {
-    /// `store` is the variant of [`Store`] that holds such labels.
+    /// The result of a search that went cell by cell. `store` is the variant of [`Store`] that holds its kind of
+    /// labels.
     pub fn in_labels<D: Length>(
         board: &Board,
         query: Query<'_>,
@@ -52,8 +52,8 @@ impl Found {
         self.traced
     }
 
-    /// For a query whose output is more than a path. Unless it ran to exhaustion, only the distances on shortest
-    /// paths to its goals are final.
+    /// The tree of a query that asked for more than a path. Unless the search ran to exhaustion, only the distances on
+    /// shortest paths to its goals are final.
     pub fn into_tree(self) -> Tree {
         *self.tree.expect("the query asked for distances")
     }

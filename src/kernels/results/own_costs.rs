@@ -1,16 +1,17 @@
-//! What paths from a seed cost, where the seed's value hides that.
+//! The costs of paths from a seed whose value is so large that it hides them.
 //!
-//! A path's own cost is its end's distance less its root's seed. But a distance near a huge seed has lost
-//! the low bits of its steps: 10¹⁷ + 3 is 10¹⁷. For those cells the steps are added up on their own.
+//! A path's own cost is the distance at its end minus the seed of its root. But adding small steps to a huge seed loses
+//! their low bits: 10¹⁷ + 3 rounds to 10¹⁷. So for cells near such a seed, the steps are summed separately.
 
 use super::Tree;
 use crate::search::{Graph, Query};
 use crate::support::QuickMap;
 
-/// A cost that is at least this share of its seed loses no more than 10 bits to it.
+/// A cost that is at least this fraction of its seed loses no more than 10 bits when added to the seed.
 const EXACT_ENOUGH: f64 = 1.0 / 1024.0;
 
-/// By cell, the cost of the path from its root, where that is too small beside the seed to be subtracted.
+/// Maps each cell to the cost of the path from its root, if that cost is too small beside the seed to be recovered by
+/// subtraction.
 pub(crate) fn own_costs(graph: &Graph<'_>, tree: &Tree, query: Query<'_>) -> QuickMap<u32, f64> {
     let pos = |cell: u32| graph.board.layout.pos(cell as usize);
     let mut costs = QuickMap::default();

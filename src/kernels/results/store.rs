@@ -1,17 +1,17 @@
-//! Each reached cell's distance, in the form that the kernel which found them left.
+//! Each reached cell's distance, in the form in which its kernel left it.
 
 use std::ops::Range;
 
+use super::{CostBlock, StepBlock};
 use crate::grid::{BLOCK, Layout, Pos, Square, Tiling};
-use crate::kernels::{CostBlock, StepBlock};
 use crate::search::{Label, Length, UNSEEN};
 use crate::support::{PAGE, Pooled, Sparse, huge, with_simd};
 
 /// The most indices in one of a store's [spans](Store::spans).
 pub(crate) const SPAN: usize = PAGE;
 
-/// Blocks come with a limit: a distance above it was not settled, and counts as not reached. The
-/// limit is always below the value of a blank block.
+/// The distances of a search. The variants for blocks have a limit: a distance above it is not final, and counts as not
+/// reached. The limit is always below the distances in a blank block.
 #[derive(Clone)]
 pub(crate) enum Store {
     /// From the FIFO loop.
@@ -62,7 +62,7 @@ impl Store {
         }
     }
 
-    /// How many cells it has room for, reached or not.
+    /// How many cells the store has room for, reached or not.
     pub fn cells_held(&self) -> usize {
         match self {
             Self::StepLabels(pages) => pages.items.len() * PAGE,
@@ -195,7 +195,8 @@ impl Store {
 
     /// Keeps the blocks' memory for the thread's next search.
     pub fn recycle(self) {
-        // Each loan is overwritten and dropped at once, which wipes the blocks and puts them in the pool.
+        // Each value taken from the pool is overwritten and dropped at once, which wipes the blocks and puts them in
+        // the pool.
         match self {
             Self::StepBlocks { blocks, .. } => *Pooled::take() = blocks,
             Self::CostBlocks { blocks, .. } => *Pooled::take() = blocks,
@@ -245,7 +246,7 @@ fn copy_labels<D: Length>(
     all
 }
 
-/// The values of every `block`, each made a `distance`, in reading order.
+/// Copies the values of every block into one list in reading order, converting each with `distance`.
 pub(crate) fn copy_blocks<'a, V: Copy + 'a, D: Copy>(
     layout: Layout,
     block: impl Fn(usize) -> &'a Square<V>,

@@ -1,28 +1,28 @@
 //! Parents that blocks did not record, found afterwards by asking the rule.
 //!
-//! An edge is *tight* if it leads to its cell at no loss. A tight edge from a nearer cell is a
-//! parent. A cell with none lies on a *plateau*, where steps cost 0 or are lost in rounding beside a
-//! huge total. Tight edges there form cycles, so plateaus are crossed breadth first.
+//! An edge is *tight* if its tail's distance plus its cost is no more than its head's distance. The tail of a tight
+//! edge can be the head's parent if it is strictly nearer. A cell with no such edge lies on a *plateau*, where steps
+//! cost 0 or are lost in rounding beside a huge total. Tight edges on a plateau form cycles, so plateaus are crossed
+//! breadth first.
 
 use std::convert::Infallible;
 use std::ops::ControlFlow;
 use std::task::Poll;
 
-use super::TracedPath;
 use super::tree::recorded_parent;
+use super::{Block, CostBlock, TracedPath};
 use crate::grid::{Layout, Pos, Tiling};
-use crate::kernels::{Block, CostBlock};
 use crate::search::{CellLabels, CellStep, Edge, Fifo, Graph, Query, Space};
 use crate::support::{Sparse, trace};
 
-/// Whether an edge that costs `cost` leads from a node at the distance `from` to one at `to`, at no loss.
+/// Whether an edge that costs `cost` is tight, if its tail is at the distance `from` and its head at `to`.
 #[inline(always)]
 pub(crate) fn is_tight(from: f64, cost: f64, to: f64) -> bool {
     from + cost <= to
 }
 
-/// The straightest tight edge from a nearer cell to the one at `pos`. `reverse` is the graph that
-/// was searched, turned round, so the parent is the step's far end.
+/// The straightest tight edge from a nearer cell to the one at `pos`. `reverse` is the reverse of the graph that was
+/// searched, so the parent is the head of the returned step.
 #[inline(always)]
 pub(crate) fn parent_step(
     reverse: &Graph<'_>,
@@ -42,7 +42,7 @@ pub(crate) fn parent_step(
     reverse.try_steps_where(pos, is_parent, take_if_parent).break_value()
 }
 
-/// The same in blocks of costs, where most of a cell's neighbours are found in its own block.
+/// [`parent_step`] for blocks of costs. It is quicker because most of a cell's neighbours are in the cell's own block.
 #[inline(always)]
 pub(super) fn parent_step_in(
     reverse: &Graph<'_>,
@@ -89,9 +89,9 @@ pub(super) fn cost_at(blocks: &Sparse<CostBlock>, layout: Layout, cell: u32) -> 
 pub(crate) enum Tracing {
     /// Along tight edges only.
     Exact,
-    /// For a grid that may have been edited since it was searched. Where no edge is tight, the path goes
-    /// on to the neighbour with the least distance, by a step that need not be legal. It gives up on a
-    /// plateau of more cells than this.
+    /// For a grid that may have been edited since it was searched. Where no edge is tight, the path goes on to the
+    /// neighbour with the least distance, by a step that need not be legal. The trace gives up after searching
+    /// `plateau_budget` cells of plateaus.
     Loose { plateau_budget: usize },
 }
 
@@ -107,7 +107,7 @@ pub(crate) fn trace_in_blocks(
     // Most paths that need blocks are about this long.
     const EXPECTED_STEPS: usize = 256;
     let tracer = Tracer { reverse, blocks, query };
-    // The cells ahead on the plateau that is being crossed, the next one last.
+    // The remaining cells of the route across the current plateau, with the next cell last.
     let mut crossing = Vec::new();
     let mut plateau_budget = match tracing {
         Tracing::Exact => usize::MAX,
@@ -145,7 +145,7 @@ impl Tracer<'_> {
         self.blocks.get(Tiling::of(self.reverse.board.layout).index(pos)).distance(pos)
     }
 
-    /// A root whose seed was undercut has a parent like any other cell.
+    /// Whether a path ends at `pos`. A root that was reached for less than its seed has a parent like any other cell.
     #[inline(always)]
     fn is_root(&self, pos: Pos) -> bool {
         let cell = self.reverse.board.layout.index(pos) as u32;
@@ -155,8 +155,8 @@ impl Tracer<'_> {
             .is_ok_and(|nth| self.query.seed(nth) == self.distance(pos))
     }
 
-    /// Of the cells that a move or a link joins to `pos`, legal or not, the one with the least distance,
-    /// if that is less than its own.
+    /// The neighbour of `pos` with the least distance, if that is less than the distance of `pos`. Every cell that a
+    /// move or a link joins to `pos` counts, whether or not the step is legal.
     fn least_distant_neighbor(&self, pos: Pos) -> Option<Pos> {
         let board = &self.reverse.board;
         let mut least = pos;
@@ -182,8 +182,9 @@ impl Tracer<'_> {
         self.is_root(pos) || parent_step_in(self.reverse, self.blocks, pos).is_some()
     }
 
-    /// The cells from the nearest way off a plateau up to, but without, `start`, if there is one. The
-    /// cells beyond `start` that it looks at are taken from `budget`, and it is pending if that runs out.
+    /// Searches the plateau around `start` for the nearest cell that is a root or has a nearer parent. Returns the
+    /// route from that cell to `start`, excluding `start`, or `None` if there is no such cell. Each other cell that the
+    /// search reaches is charged to `budget`, and the result is `Pending` if the budget runs out.
     #[inline(never)]
     fn cross_plateau(&self, start: Pos, budget: &mut usize) -> Poll<Option<Vec<Pos>>> {
         let board = &self.reverse.board;

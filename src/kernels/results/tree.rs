@@ -1,8 +1,7 @@
 //! A shortest-path tree: each reached cell's distance and parent, whichever kernel found them.
 
-use super::TracedPath;
+use super::{StepBlock, Store, TracedPath};
 use crate::grid::{BLOCK, Grid, Pos, Tiling};
-use crate::kernels::{StepBlock, Store};
 use crate::moves::{Board, KING, opposite};
 use crate::search::{CellLabels, Labels, Length, Parent};
 use crate::support::{PAGE, QuickMap, Sparse, trace, trace_into};
@@ -11,14 +10,14 @@ use crate::support::{PAGE, QuickMap, Sparse, trace, trace_into};
 pub(crate) struct Tree {
     pub board: Board,
     pub store: Store,
-    /// By index, the parents that a direction cannot name.
+    /// Maps a cell's index to its parent's, for the parents that a direction cannot name.
     pub nonlocal_parents: QuickMap<u32, u32>,
-    /// By index, the costs of the paths that [a huge seed hides](super::own_costs()).
+    /// Maps a cell's index to the cost of its path, where [a huge seed hides](super::own_costs()) that cost.
     pub own_costs: QuickMap<u32, f64>,
 }
 
 impl Tree {
-    /// Boxed, since a board is large enough for its copies to show in a short search.
+    /// The tree is boxed, since a board is large enough that copying it would slow a short search.
     #[inline]
     pub fn new(board: &Board, store: Store) -> Box<Self> {
         Box::new(Self {
@@ -73,11 +72,12 @@ impl Tree {
         }
     }
 
-    /// The path between `end` and its root, if it was reached. Its cost leaves the root's seed out.
+    /// The path between `end` and its root, if `end` was reached. The path's cost does not include the root's seed.
     pub fn trace(&self, end: Pos) -> Option<TracedPath> {
         let distance = self.get(end)?;
         let cells = match &self.store {
-            // Tracing is much of such a search, so it is compiled for this store alone.
+            // Tracing takes much of the time of a search in blocks of steps, so this store has its own copy of the
+            // loop.
             Store::StepBlocks { blocks, .. } => {
                 trace(end, distance as usize, |pos| self.parent_in_step_blocks(blocks, pos))
             }
@@ -118,7 +118,7 @@ impl Tree {
         behind.find(|&behind| steps[layout.index(behind)] < steps[index])
     }
 
-    /// An adjacent cell that has fewer steps than `pos` and an exit to it, or else its far parent.
+    /// An adjacent cell that has fewer steps than `pos` and an exit to it, or else its non-local parent.
     #[inline(always)]
     fn parent_in_step_blocks(&self, blocks: &Sparse<StepBlock>, pos: Pos) -> Option<Pos> {
         let layout = self.board.layout;

@@ -1,4 +1,4 @@
-//! The kernels for costs.
+//! Property tests of the kernels for costs.
 
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -52,7 +52,7 @@ fn limits() -> impl Strategy<Value = f64> {
     prop_oneof![3 => Just(f64::INFINITY), 1 => (-1..30).prop_map(f64::from), 1 => Just(1e12)]
 }
 
-/// What share of the least rate the heuristic is told of.
+/// The fraction of the least rate that is given to the heuristic as `min_cost`.
 fn shares() -> impl Strategy<Value = f64> {
     select(&[1.0, 1.0, 0.3, 0.0][..])
 }
@@ -78,8 +78,8 @@ fn kernels() -> impl Strategy<Value = Kernel> {
     select(&[Kernel::Cells, Kernel::Blocks][..])
 }
 
-/// One row or one column, with no far edges.
-fn lines() -> impl Strategy<Value = World> {
+/// One row or one column, with no non-local edges.
+fn rows_or_columns() -> impl Strategy<Value = World> {
     let dims = (1..80_usize, any::<bool>())
         .prop_map(|(len, is_row)| if is_row { (1, len) } else { (len, 1) });
     let boards = adjacent_boards().prop_map(|(shape, _)| (shape, None));
@@ -190,7 +190,7 @@ proptest! {
     }
 
     #[test]
-    fn grids_of_one_row_or_column_are_exact(world in priced(lines()), limit in limits()) {
+    fn grids_of_one_row_or_column_are_exact(world in priced(rows_or_columns()), limit in limits()) {
         let bounds = bounds(&world, 0.0, limit);
         kernels::check(&world, &&world, Plan::Costs(CostPlan::new()), bounds);
 
@@ -284,7 +284,7 @@ proptest! {
             let forced = world.forced(&rule, forcing(kernel), bounds(&world, share, limit));
             forced.path(&world.sources, &world.goals).is_some()
         };
-        // Past that, sums in another order differ by more than a limit forgives.
+        // Outside this range, sums taken in another order differ by more than a limit's tolerance.
         if (1e-290..1e12).contains(&best) {
             prop_assert!(has_path(best) && has_path(best - (best * 5e-13).min(0.2)));
             prop_assert!(!has_path(best - (best * 2e-12).min(0.8)));

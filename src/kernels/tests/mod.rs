@@ -1,4 +1,4 @@
-//! Property tests that force each kernel and hold it against a naive search.
+//! Property tests that force each kernel and compare it with a naive search.
 
 pub(crate) mod costs;
 pub(crate) mod steps;

@@ -1,11 +1,10 @@
-//! The kernels for steps.
+//! Property tests of the kernels for steps.
 
 use proptest::prelude::*;
 use proptest::sample::select;
 
 use crate::engines::Bounds;
 use crate::grid::Pos;
-
 use crate::kernels::{Plan, StepPlan};
 use crate::testing::forced::assert_same_at_each_level;
 use crate::testing::kernels;

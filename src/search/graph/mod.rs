@@ -1,5 +1,8 @@
-//! A grid, a rule, a board and links, seen as a graph of cells. Every kernel gets its steps here,
-//! or has them described here for the reader, so a backward search means the same to all of them.
+//! A grid, a rule, a board and links, seen as a graph of cells.
+//!
+//! Every kernel either gets its steps from [`Graph`], or has `Graph` describe them to the reader. So a backward search
+//! means the same thing in every kernel. [`stencil`] reads all the moves out of one cell, and [`parallel_steps`]
+//! describes one move out of many cells.
 
 mod parallel_steps;
 mod stencil;
@@ -7,13 +10,13 @@ mod stencil;
 use std::convert::Infallible;
 use std::ops::ControlFlow;
 
-use super::{DirectedLink, Edge, LinkIndex, LinkTable, Parent, Selection, Space};
+use stencil::Stencil;
+
+use super::{CellSpace, DirectedLink, Edge, LinkIndex, LinkTable, Parent, Selection, Space};
 use crate::Error;
 use crate::grid::Pos;
 use crate::moves::{Board, Corners, Pattern, legs};
 use crate::rules::{CellSet, CostModel, IndexedStep, Precision, Reader};
-use crate::search::CellSpace;
-use crate::search::graph::stencil::Stencil;
 use crate::support::{Bits, ones};
 
 /// A node is a cell's index in the layout. On a backward board, steps are followed in reverse.
@@ -21,11 +24,11 @@ pub(crate) struct Graph<'a> {
     pub reader: &'a dyn Reader,
     pub board: Board,
     pub cost_model: CostModel,
-    /// Whether nothing but a wall forbids a step.
+    /// Whether every step between open cells is legal.
     pub has_only_walls: bool,
-    /// How much rounding is forgiven in limits and ties.
+    /// The tolerance for rounding in limits and ties.
     pub precision: Precision,
-    /// The rate by which heuristics price open ground. The rule may undercut it only by rounding.
+    /// The rate that heuristics assume for open ground. The rule may go below it only by a rounding error.
     pub min_rate: f64,
     /// A rate below this is an error.
     pub least_valid_rate: f64,
@@ -33,10 +36,10 @@ pub(crate) struct Graph<'a> {
     min_cost: f64,
     /// Whether every step costs 1, whatever its rate and length.
     counts_steps: bool,
-    /// What a link between open cells costs. By default that is its own cost.
+    /// Gives the cost of a link between open cells. By default that is the link's own `cost`.
     pub link_cost: fn(&Graph<'_>, &DirectedLink) -> f64,
     link_index: &'a LinkIndex,
-    /// Gives the index for the other direction. `None` if this one serves both.
+    /// Holds the index for the opposite direction of search. `None` if `link_index` serves both directions.
     link_table: Option<&'a LinkTable>,
     stencil: Stencil,
 }
@@ -46,7 +49,7 @@ pub(crate) struct Graph<'a> {
 pub(crate) struct CellStep {
     /// The cell being expanded.
     pub tail: u32,
-    /// The cell that it leads the search to.
+    /// The cell that the step leads the search to.
     pub head: u32,
     pub kind: StepKind,
     /// The cost for each unit of length.
@@ -58,12 +61,12 @@ pub(crate) struct CellStep {
 pub(crate) enum StepKind {
     /// The board's move with this direction.
     Move(u8),
-    /// The link with this place in the user's list.
+    /// The link at this index in the user's list.
     Link(u32),
 }
 
 impl CellStep {
-    /// What the far cell records if it takes this step.
+    /// The parent that `head` records if it is reached by this step.
     #[inline(always)]
     pub fn parent(&self) -> Parent {
         match self.kind {
@@ -104,7 +107,7 @@ impl<'a> Graph<'a> {
         self.least_valid_rate = self.precision.lower_bound(min_cost);
     }
 
-    /// Gives it a user's links, unless one is not valid on this grid.
+    /// Sets the graph's links. Fails if a link is not valid on this grid.
     pub fn set_links(&mut self, table: &'a LinkTable) -> Result<(), Error> {
         table.check(self.board.layout)?;
         self.link_index = table.index(self.board.backward);
@@ -112,7 +115,7 @@ impl<'a> Graph<'a> {
         Ok(())
     }
 
-    /// Gives it links that are valid, and that all go both ways.
+    /// Sets the graph's links from an index. The links must all be valid and two-way.
     pub fn with_two_way_links(self, link_index: &'a LinkIndex) -> Self {
         Self { link_index, ..self }
     }
@@ -122,13 +125,13 @@ impl<'a> Graph<'a> {
         Self { has_only_walls: true, stencil: Stencil::new(&self.board, true), ..self }
     }
 
-    /// Makes every step cost 1, a diagonal or a link too, as breadth-first search counts them.
+    /// Makes every step cost 1, including diagonals and links, as in breadth-first search.
     #[inline]
     pub fn count_steps(&mut self) {
         self.counts_steps = true;
     }
 
-    /// The same graph, followed the other way.
+    /// The same graph with every edge reversed.
     pub fn reversed(&self) -> Self {
         let board = Board { backward: !self.board.backward, ..self.board };
         Self {
@@ -160,7 +163,7 @@ impl<'a> Graph<'a> {
         self.link_index
     }
 
-    /// The same links, found by the cells that they lead the search to.
+    /// The same links reversed, so that they are indexed by their heads.
     pub fn reversed_links(&self) -> &'a LinkIndex {
         self.link_table.map_or(self.link_index, |table| table.index(!self.board.backward))
     }
@@ -182,7 +185,7 @@ impl<'a> Graph<'a> {
         self.for_each_step_shared(cell, &mut visit);
     }
 
-    /// One copy serves every caller that is not a search's inner loop, to keep the crate's build short.
+    /// Every caller outside a search's inner loop shares this one copy, which keeps the crate's build time short.
     #[inline(never)]
     fn for_each_step_shared(&self, cell: u32, visit: &mut dyn FnMut(CellStep)) {
         self.for_each_step_inlined(cell, visit);
@@ -192,7 +195,7 @@ impl<'a> Graph<'a> {
     #[inline(always)]
     pub fn for_each_step_inlined(&self, cell: u32, mut visit: impl FnMut(CellStep)) {
         let pos = self.board.layout.pos(cell as usize);
-        // The directions that are left to ask about singly: all of them, or none if the stencil serves.
+        // The directions to ask about one by one: none if the stencil covers this cell, and otherwise all.
         let mut one_by_one = 0..self.board.moves.count();
         if let Some(moves) = self.stencil.moves_from(&self.board, pos) {
             one_by_one = 0..0;
@@ -203,7 +206,7 @@ impl<'a> Graph<'a> {
                 visit(self.priced_move(cell, direction, rates[direction]));
             }
         }
-        // All the rare steps share one loop, since each call of `visit` is a copy of it.
+        // These moves and the links share one loop, since `visit` is inlined at each call site.
         let links = self.link_index.out_of_cell(pos);
         if one_by_one.is_empty() && links.is_empty() {
             return;
@@ -214,8 +217,8 @@ impl<'a> Graph<'a> {
         }
     }
 
-    /// The same steps one at a time. The rule is asked only about those for which `is_wanted` holds,
-    /// given the far end and the least that the step can cost.
+    /// Visits the same steps as [`for_each_step`](Self::for_each_step), until `visit` breaks. The rule is asked about a
+    /// step only if `is_wanted` accepts the step's head and a lower bound on its cost.
     #[inline(always)]
     pub fn try_steps_where<B>(
         &self,
@@ -273,7 +276,7 @@ impl<'a> Graph<'a> {
         )
     }
 
-    /// One move if it is legal, on any board and at any edge of it.
+    /// The step from `pos` in a direction, if it is legal. This works on any board, and at the board's edges.
     #[inline(never)]
     pub fn step_by_move(&self, pos: Pos, direction: usize) -> Option<CellStep> {
         let step = self.step_ignoring_corners(pos, direction)?;
@@ -316,7 +319,7 @@ impl<'a> Graph<'a> {
         (rate != f64::INFINITY).then(|| self.priced(tail, head, kind, rate, length))
     }
 
-    /// A link, unless there is a wall at either end.
+    /// The step along a link, unless there is a wall at either end.
     #[inline(never)]
     pub fn step_by_link(&self, link: &DirectedLink) -> Option<CellStep> {
         let tail = self.board.layout.index(link.tail) as u32;
@@ -335,8 +338,8 @@ impl<'a> Graph<'a> {
         self.reader.rate(&IndexedStep { from: index, to: index, offset: (0, 0), length: 1.0 })
     }
 
-    /// The least that a legal step from one cell to another costs, if there is one. It is infinity if that
-    /// overflows.
+    /// The cost of the cheapest legal step from `from` to `to`, or `None` if there is no such step. A cost that
+    /// overflows is infinity.
     pub fn step_cost(&self, from: Pos, to: Pos) -> Option<f64> {
         let mut least = None;
         let keep_least = |_, step: CellStep| {
@@ -350,7 +353,7 @@ impl<'a> Graph<'a> {
         least
     }
 
-    /// Whether a path with diagonals or leaps may be as short as one along a row or a column.
+    /// Whether a path with diagonals or leaps may be as short as a straight path along a row or a column.
     pub fn may_lines_tie(&self) -> bool {
         let moves = &self.board.moves;
         let has_diagonals = matches!(moves.pattern, Pattern::Eight(_));
@@ -364,13 +367,14 @@ impl<'a> Graph<'a> {
         down == 0 || right == 0
     }
 
-    /// False for a rate that is NaN or too low. A link may cost less than the rule's steps.
+    /// False for a rate that is NaN or too low. Links are always valid, since they may cost less than the rule's
+    /// minimum.
     #[inline(always)]
     pub fn has_valid_rate(&self, step: &CellStep) -> bool {
         step.rate >= self.least_valid_rate || matches!(step.kind, StepKind::Link(_))
     }
 
-    /// The error for a step, from `tail` to `head`, that was given a cost that is not valid.
+    /// The error for a step from `tail` to `head` whose cost is invalid.
     #[cold]
     pub fn cost_error(&self, tail: u32, head: u32, cost: f64) -> Error {
         let tail = self.board.layout.pos(tail as usize);
@@ -383,7 +387,7 @@ impl<'a> Graph<'a> {
         }
     }
 
-    /// A step with a valid rate, as the loops see it.
+    /// Converts a step with a valid rate to the form that the search loops use.
     #[inline(always)]
     pub fn edge(&self, step: &CellStep) -> Edge {
         let is_at_min_rate = step.rate == self.min_rate;

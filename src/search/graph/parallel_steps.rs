@@ -1,9 +1,9 @@
-//! A graph's steps on one heading from many cells at once, as its reader takes them.
+//! Describes the steps on one heading from many cells at once, in the form that the reader takes.
 
+use super::Graph;
 use crate::grid::Pos;
 use crate::moves::{EAST, KING};
 use crate::rules::ParallelSteps;
-use crate::search::Graph;
 
 impl Graph<'_> {
     /// The length of a step on one of the king's headings.
@@ -12,7 +12,7 @@ impl Graph<'_> {
         self.stencil.length(heading)
     }
 
-    /// The steps by which the search leaves cells on a heading, the first of them from `first`.
+    /// The steps by which the search leaves a run of cells on a heading. The run starts at `first`.
     #[inline]
     pub fn parallel_steps(&self, first: Pos, heading: usize) -> ParallelSteps {
         let direction = self.board.orient(heading);
@@ -23,8 +23,8 @@ impl Graph<'_> {
         }
     }
 
-    /// Sets bit number `bit` in the mark of each cell, along a row from `first`, that the search may leave on a
-    /// heading, corners aside. No such step may leave the grid.
+    /// `marks` has a byte for each cell along a row, starting at `first`. Sets bit number `bit` for each cell that the
+    /// search may leave on `heading`, ignoring the corner rule. None of these steps may lead off the grid.
     pub fn mark_exits_in_row(&self, first: Pos, heading: usize, bit: usize, marks: &mut [u8]) {
         // On hexes, a diagonal exists for all of a row, for none of it, or for every other cell.
         let has_move =
@@ -44,9 +44,9 @@ impl Graph<'_> {
         }
     }
 
-    /// The same for every other cell of the row.
+    /// Like [`mark_exits_in_row`](Self::mark_exits_in_row), but for every second cell of the row.
     fn mark_alternate_exits(&self, first: Pos, heading: usize, bit: usize, marks: &mut [u8]) {
-        // The reader writes its marks side by side, so they pass through a buffer for this many cells.
+        // The reader writes consecutive marks, so they pass through a buffer that covers this many cells.
         const STRETCH: usize = 64;
         for (nth, marks) in marks.chunks_mut(STRETCH).enumerate() {
             let steps =

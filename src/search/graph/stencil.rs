@@ -1,21 +1,22 @@
-//! Up to eight moves from one cell, asked about all at once.
+//! Asks the reader about up to eight moves from one cell in a single call.
 //!
-//! A set of moves is a byte, with a bit for each direction. A set of diagonals is the
-//! upper half of that, moved down.
+//! A set of moves is a byte with a bit for each direction. A set of diagonals is the upper four bits of such a byte,
+//! shifted down. A diagonal's *legs* are the two straight moves that add up to it. Taken in either order they make a
+//! *route* around the diagonal, and the corner rule says which routes must be legal.
 
 use crate::grid::Pos;
 use crate::moves::{Board, Corners, EAST, KING, NORTH, Offset, SOUTH, WEST, legs};
 use crate::rules::{Probe, Reader};
 
-/// By side, the three moves that go that way.
+/// For each straight direction, the three moves that go that way.
 const TOWARDS: [u8; 4] = [0b0011_0001, 0b1100_0010, 0b0101_0100, 0b1010_1000];
 
 const STRAIGHT: u8 = 0b1111;
 
-/// A board's moves as offsets of indices, worked out once so that a cell's steps take one call of the
-/// reader, or two if their corners must be asked about.
+/// A board's moves as index offsets. They are computed once, so that a cell's steps take one call of the reader, or two
+/// if the corner rule needs second legs.
 pub(super) struct Stencil {
-    /// By direction.
+    /// Indexed by direction.
     moves: [Probe; 8],
     /// The moves that the board has. On hexes, the second set is for the cells that are shifted.
     existing: [u8; 2],
@@ -25,7 +26,7 @@ pub(super) struct Stencil {
 }
 
 impl Stencil {
-    /// For a board of more than eight leaps it is of no use, since it [covers](Self::moves_from) no cell.
+    /// On a board of more than eight leaps, the stencil [covers](Self::moves_from) no cell.
     pub fn new(board: &Board, has_only_walls: bool) -> Self {
         let mut moves = [Probe::default(); 8];
         for (direction, move_probe) in moves.iter_mut().enumerate().take(board.moves.count()) {
@@ -37,8 +38,8 @@ impl Stencil {
         Self { moves, existing: existing_moves(board), second_legs }
     }
 
-    /// The moves that lead from `pos` to a cell of the grid. `None` if the stencil does not cover
-    /// that cell, since it has too many moves or some cross a seam.
+    /// The moves that lead from `pos` to a cell of the grid. `None` if the stencil does not cover that cell, because
+    /// the board has too many moves or a move may cross a joined edge.
     #[inline(always)]
     pub fn moves_from(&self, board: &Board, pos: Pos) -> Option<u8> {
         if !board.moves.are_adjacent() {
@@ -57,15 +58,16 @@ impl Stencil {
         self.moves[direction].length
     }
 
-    /// The cell that the search comes to by a move. One end of a move's probe is the cell itself, which
-    /// is 0, so the sum is the other end whichever way the search goes.
+    /// The cell that the search reaches by a move. One end of the move's probe is the cell itself, at offset 0. So the
+    /// sum of the two ends is the offset of the other end, in a forward or a backward search.
     #[inline(always)]
     pub fn head_of(&self, cell: u32, direction: usize) -> u32 {
         let Probe { from, to, .. } = self.moves[direction];
         cell.wrapping_add_signed((from + to) as i32)
     }
 
-    /// Which of the `wanted` moves from a cell are legal, by the corner rule too. Writes their rates.
+    /// Returns those of the `wanted` moves from a cell that both the rule and the corner rule allow. Writes their rates
+    /// to `rates`.
     #[inline(always)]
     pub fn read(
         &self,
@@ -82,8 +84,8 @@ impl Stencil {
         self.read_with_corners(reader, corners, cell, wanted, rates)
     }
 
-    /// Judges the routes around the diagonals in two rounds. The first legs are straight moves from this
-    /// cell, so they are read with the moves. Second legs are read only for the diagonals that are left.
+    /// Checks the routes around the diagonals in two rounds. The first legs are straight moves from this cell, so they
+    /// are read with the moves. Second legs are read only for the diagonals that are left.
     #[inline(never)]
     fn read_with_corners(
         &self,
@@ -122,7 +124,8 @@ fn legs_of(moves: u8) -> u8 {
     leg(NORTH) | leg(SOUTH) | leg(WEST) | leg(EAST)
 }
 
-/// The leaps that land in the grid. `None` for more than eight, or if the board wraps and one leaves it.
+/// The leaps from `pos` that land in the grid. `None` if there are more than eight leaps, or if the board wraps and a
+/// leap crosses its edge.
 fn leaps_from(board: &Board, pos: Pos) -> Option<u8> {
     let count = Some(board.moves.count()).filter(|&count| count <= 8)?;
     let mut inside = 0_u8;
@@ -168,7 +171,7 @@ fn second_legs(board: &Board) -> [Probe; 8] {
     probes
 }
 
-/// The step by which the search follows a move out of the cell at `start` from the centre.
+/// The probe for the move in `direction` out of the cell at offset `start` from the stencil's centre.
 #[inline]
 fn probe(board: &Board, start: Offset, direction: usize) -> Probe {
     let offset = board.moves.offset(direction);

@@ -1,4 +1,5 @@
-//! A few boxes around many cells, so that the distance to the nearest costs the same for any number.
+//! Covers many cells with a few boxes, so that bounding the distance to the nearest cell takes the same time however
+//! many cells there are.
 
 use crate::moves::Coords;
 use crate::tuning::GOAL_BOX_SPLITS;
@@ -8,7 +9,7 @@ use crate::tuning::GOAL_BOX_SPLITS;
 pub(super) struct GoalBox {
     pub centre: [f64; 2],
     pub half_size: [f64; 2],
-    /// The least that is left to pay from inside it.
+    /// A lower bound on the remaining cost from inside the box.
     pub beyond: f64,
 }
 
@@ -21,14 +22,15 @@ impl GoalBox {
     }
 }
 
-/// Boxes that hold all of `cells`, each with `beyond` left to pay.
+/// Boxes that cover all of `cells`, each with a remaining cost of `beyond`.
 pub(super) fn boxes_around(cells: &mut [Coords], beyond: f64) -> Vec<GoalBox> {
     let mut boxes = Vec::new();
     cover(cells, GOAL_BOX_SPLITS, beyond, &mut boxes);
     boxes
 }
 
-/// Adds boxes that hold all of `cells`, halving them `splits` times across their longer side.
+/// Adds boxes that cover all of `cells`. Their bounding box is halved across its longer side, recursively, up to
+/// `splits` times.
 fn cover(cells: &mut [Coords], splits: u32, beyond: f64, boxes: &mut Vec<GoalBox>) {
     let Some(&first) = cells.first() else { return };
     let extreme = |pick: fn(i64, i64) -> i64| {

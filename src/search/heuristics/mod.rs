@@ -1,4 +1,8 @@
-//! Lower bounds on the cost that is left to the goals.
+//! Lower bounds on the remaining cost to the goals.
+//!
+//! A [`Heuristic`] gives a bound for a cell. The best-first loop sees it as a [`NodeHeuristic`], and the block
+//! scheduler as a [`BorderHeuristic`]. [`open_ground`] derives the usual heuristic from the moves, and [`goal_boxes`]
+//! keeps it quick when there are many goals.
 
 mod goal_boxes;
 mod open_ground;
@@ -10,18 +14,19 @@ use crate::moves::Offset;
 use crate::search::CellSpace;
 use crate::support::{lesser, ones};
 
-/// It must be consistent: 0 at a goal, and falling by no more than a step costs.
+/// A lower bound on the cost from a cell to the nearest goal. It must be consistent: it is 0 at a goal, and falls along
+/// a step by no more than the step's cost.
 pub(crate) trait Heuristic {
-    /// The bound from a cell. A heuristic that is 0 everywhere need not ask where that is.
+    /// The bound at a cell. The position comes from a closure, so that a heuristic of 0 need not compute it.
     fn at(&self, pos: impl FnOnce() -> Pos) -> f64;
 
-    /// Whether it is known to be 0 everywhere.
+    /// Whether the bound is known to be 0 everywhere.
     fn is_zero(&self) -> bool {
         false
     }
 
-    /// The bound at a cell on a block's border. A block is settled again if need be, so this need only
-    /// be admissible.
+    /// The bound at a cell on a block's border. A block can be settled more than once, so this bound need only be
+    /// admissible.
     #[inline(always)]
     fn at_border(&self, pos: Pos) -> f64 {
         self.at(|| pos)
@@ -32,7 +37,7 @@ pub(crate) trait Heuristic {
 pub(crate) trait NodeHeuristic<S> {
     fn of(&self, space: &S, node: u32) -> f64;
 
-    /// False if it is known to be 0 everywhere.
+    /// False if the bound is known to be 0 everywhere.
     fn is_aimed(&self) -> bool;
 }
 
@@ -48,7 +53,7 @@ impl<H: Heuristic, S: CellSpace> NodeHeuristic<S> for H {
     }
 }
 
-/// 0 everywhere. A loop is compiled without its parts that aim.
+/// The heuristic that is 0 everywhere. A loop that uses it is compiled without its code for heuristics.
 pub(crate) struct NoHeuristic;
 
 impl Heuristic for NoHeuristic {
@@ -65,8 +70,8 @@ impl Heuristic for NoHeuristic {
 
 /// A heuristic as the block scheduler uses it.
 pub(crate) trait BorderHeuristic {
-    /// The least of distance plus bound over some `lanes` of a line of cells, which runs from `first`
-    /// along a row or a column.
+    /// The least key among some cells of a block's row or column, which starts at `first` and runs in the direction
+    /// `along`. `lanes` has a bit for each cell to include.
     fn least_key(&self, first: Pos, along: Offset, distances: &[f64; BLOCK], lanes: u16) -> f64;
 }
 
@@ -74,7 +79,7 @@ impl<H: Heuristic> BorderHeuristic for H {
     fn least_key(&self, first: Pos, along: Offset, distances: &[f64; BLOCK], lanes: u16) -> f64 {
         let pos = |lane: isize| first.shifted((along.0 * lane, along.1 * lane));
         let key = |lane: usize| distances[lane % BLOCK] + self.at_border(pos(lane as isize));
-        // The key stays finite even if the sum overflows, since an infinite one means that nothing gained.
+        // The key stays finite even if the sum overflows, since an infinite key means that no cell improved.
         ones(0, lanes.into()).map(key).fold(f64::MAX, lesser)
     }
 }

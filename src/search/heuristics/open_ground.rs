@@ -1,9 +1,9 @@
-//! The cost of crossing open ground at the least rate, derived from the moves.
+//! The default heuristic: the cost of crossing open ground at the minimum rate, derived from the moves.
 //!
-//! Take any weighted sum of the distances down and across, and scale it so that no move gains more
-//! of it than that move's length. Then no path is shorter than that sum. The larger of two such sums is
-//! exact for four ways, eight ways and hexes. Eight ways they are `down + (√2 - 1) across` and
-//! `(√2 - 1) down + across`, which make the octile distance.
+//! Take any weighted sum of the distances down and across, and scale it so that no move changes the sum by more than
+//! the move's length. Then no path is shorter than that sum. The larger of two such sums is exact for four ways, eight
+//! ways and hexes. For eight ways the sums are `down + (√2 - 1) across` and `(√2 - 1) down + across`, and the larger is
+//! the octile distance.
 
 use super::Heuristic;
 use super::goal_boxes::{GoalBox, boxes_around};
@@ -13,7 +13,7 @@ use crate::search::{Area, Goals, Graph};
 use crate::support::{greater, lesser};
 use crate::tuning::FEW_LINKS;
 
-/// What the distance down, and the distance across, count for in a sum.
+/// The weights of the distance down and of the distance across in a sum.
 type Coefficients = [f64; 2];
 
 #[derive(Clone)]
@@ -21,7 +21,7 @@ pub(crate) struct OpenGround {
     frame: Frame,
     sums: [Coefficients; 2],
     min_rate: f64,
-    /// After how far the board repeats along each axis, or infinity.
+    /// The distance after which the board repeats along each axis, or infinity if it does not wrap.
     periods: [f64; 2],
     do_lines_tie: bool,
     target: Target,
@@ -30,9 +30,10 @@ pub(crate) struct OpenGround {
 #[derive(Clone)]
 enum Target {
     Nowhere,
-    /// One goal on a board with no hexes or seams: the common case.
+    /// One goal on a board that has no hexes and does not wrap. This is the common case.
     Cell(Pos),
-    /// With links there may also be a second bound, and the greater of the two counts.
+    /// Boxes around the goals and the links' entrances. With links there may also be a bound on the folded board, and
+    /// then the greater of the two bounds is used.
     Boxes(Vec<GoalBox>, Option<Box<Folded>>),
 }
 
@@ -44,7 +45,7 @@ struct Folded {
 }
 
 impl OpenGround {
-    /// 0 everywhere.
+    /// The heuristic that is 0 everywhere.
     pub const NONE: Self = Self {
         frame: Frame { hex: None, wrap: [None; 2] },
         sums: [[0.0; 2]; 2],
@@ -54,7 +55,7 @@ impl OpenGround {
         target: Target::Nowhere,
     };
 
-    /// It is 0 everywhere if there are no `goals`.
+    /// The bound for `goals`, ignoring links. It is 0 everywhere if there are no goals.
     pub fn new(board: &Board, goals: &[u32], min_rate: f64) -> Self {
         // Subnormal costs round too coarsely for a bound to stay below them.
         if goals.is_empty() || !min_rate.is_normal() {
@@ -76,21 +77,23 @@ impl OpenGround {
         Self { frame, sums: sums(board, frame), min_rate, periods, do_lines_tie, target }
     }
 
-    /// The bound for a query on a graph. Goals that a closure picks have no known place, and give none.
+    /// The bound for a query on a graph, allowing for its links. If a closure picks the goals, their positions are
+    /// unknown and the bound is 0.
     pub fn towards(graph: &Graph<'_>, goals: Goals<'_>) -> Self {
         let on_foot = Self::new(&graph.board, goals.listed().unwrap_or_default(), graph.min_rate);
         if graph.links().is_empty() { on_foot } else { on_foot.with_links(graph) }
     }
 
-    /// A path that takes links must first reach an entrance, and then pay at least the least that any
-    /// link and the open ground after it cost.
+    /// Lowers the bound to allow for links. A path that uses links must first reach a link's entrance. From there it
+    /// costs at least as much as the cheapest combination of a link and the open ground from that link's head to a
+    /// goal.
     fn with_links(self, graph: &Graph<'_>) -> Self {
         if self.is_zero() {
             return self;
         }
         let links = graph.links();
         let mut boxes = self.goal_boxes();
-        // Scattered links fold the board into a single cell, which bounds nothing.
+        // Scattered links fold the board into a single cell, which gives no useful bound.
         let periods = links.folded_periods(&graph.board).filter(|&periods| periods != [Some(1); 2]);
         let folded = periods.map(|periods| {
             let periods = periods.map(|period| period.map_or(f64::INFINITY, |size| size as f64));
@@ -111,7 +114,7 @@ impl OpenGround {
         Self { target: Target::Boxes(boxes, folded), ..self }
     }
 
-    /// The least open ground between the far end of any link and a goal.
+    /// The least cost of the open ground between the head of any link and a goal.
     pub fn after_last_link(&self, graph: &Graph<'_>) -> f64 {
         let goals = self.goal_boxes();
         let (rows, cols) = graph.board.layout.dim();
@@ -137,7 +140,7 @@ impl OpenGround {
         GoalBox::spanning(low, high, beyond)
     }
 
-    /// The least, over the boxes, of the open ground to a box plus what is left to pay from there. The way
+    /// The minimum, over `boxes`, of the cost of open ground to a box plus the remaining cost from that box. The path
     /// may start anywhere within `half_size` of `centre`.
     #[inline(always)]
     fn via_nearest(&self, boxes: &[GoalBox], centre: [f64; 2], half_size: [f64; 2]) -> f64 {
@@ -175,7 +178,7 @@ impl OpenGround {
         least
     }
 
-    /// How far a coordinate lies outside a box, the shorter way round. Inside it is 0 or less.
+    /// How far a coordinate lies outside a box, the shorter way round. The result is 0 or less inside the box.
     #[inline(always)]
     fn gap(&self, goal_box: &GoalBox, axis: usize, at: f64) -> f64 {
         let direct = (at - goal_box.centre[axis]).abs();
@@ -194,7 +197,7 @@ impl OpenGround {
         }
     }
 
-    /// No path that goes so far down and across is shorter.
+    /// A lower bound on the length of any path that covers these distances down and across.
     #[inline(always)]
     fn length(&self, gaps: [f64; 2]) -> f64 {
         greater(sum(self.sums[0], gaps), sum(self.sums[1], gaps))
@@ -219,8 +222,8 @@ impl Heuristic for OpenGround {
         matches!(self.target, Target::Nowhere)
     }
 
-    /// A block that can only tie is not settled. So the cells in line with a goal get a bound that is half a
-    /// step too low, and a straight line is found however many paths tie with it.
+    /// The scheduler skips a block that can only tie with the best path. So cells in the same row or column as a goal
+    /// get a bound that is half a step too low. Then a straight path is found however many other paths tie with it.
     #[inline(always)]
     fn at_border(&self, pos: Pos) -> f64 {
         let h = self.at(|| pos);
@@ -237,7 +240,8 @@ fn sums(board: &Board, frame: Frame) -> [Coefficients; 2] {
     let unscaled = match board.moves.pattern {
         Pattern::Four => return [[height, width]; 2],
         Pattern::Eight(_) => return octile,
-        // The lines crossed plus the half cells along them, and the lines crossed alone.
+        // One sum counts the staggered rows or columns crossed, plus the half cells along them. The other counts only
+        // those crossed.
         Pattern::Hex(hex) if hex.staggers_rows() => [[1.0, 1.0], [1.0, 0.0]],
         Pattern::Hex(_) => [[1.0, 1.0], [0.0, 1.0]],
         Pattern::Leaps(_) => octile,
@@ -245,7 +249,7 @@ fn sums(board: &Board, frame: Frame) -> [Coefficients; 2] {
     unscaled.map(|coefficients| scaled_to_moves(coefficients, board, frame))
 }
 
-/// The same sum, scaled so that the move which gains most of it gains just its own length.
+/// Scales a sum so that no move changes it by more than the move's length, and some move by exactly that.
 fn scaled_to_moves(coefficients: Coefficients, board: &Board, frame: Frame) -> Coefficients {
     let moves = &board.moves;
     let start = Pos::new(0, 0);
@@ -260,7 +264,7 @@ fn scaled_to_moves(coefficients: Coefficients, board: &Board, frame: Frame) -> C
         .filter(|&offset| moves.exists(start, offset))
         .map(gain_per_length)
         .fold(0.0, f64::max);
-    // If no move gains any of this sum, it bounds nothing that can be reached.
+    // If no move changes this sum, it is 0 for every goal that can be reached.
     coefficients.map(|coefficient| if most > 0.0 { coefficient / most } else { 0.0 })
 }
 

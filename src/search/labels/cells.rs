@@ -1,13 +1,12 @@
 //! Labels for the cells of a grid, where a direction is enough to name most parents.
 
-use super::{Label, Labels, Parent};
+use super::{Label, Labels, Length, Parent};
 use crate::grid::Layout;
-use crate::search::Length;
 use crate::support::{PAGE, Paged, Pooled, QuickMap, Sparse};
 
 pub(crate) struct CellLabels<D: Length> {
     labels: Pooled<Paged<Label<D>>>,
-    /// The parents that are [`Parent::ELSEWHERE`].
+    /// Maps each cell whose parent is [`Parent::ELSEWHERE`] to the index of that parent.
     pub nonlocal_parents: QuickMap<u32, u32>,
 }
 
@@ -18,8 +17,8 @@ impl<D: Length> CellLabels<D> {
         Self { labels, nonlocal_parents: QuickMap::default() }
     }
 
-    /// Makes room for the labels that the next [`EXPANSIONS_PER_GROWTH`] expansions write. `None` if there is no
-    /// memory for them.
+    /// Makes room for the labels that the next [`EXPANSIONS_PER_GROWTH`](crate::tuning::EXPANSIONS_PER_GROWTH)
+    /// expansions will write. Returns `None` if there is no memory for them.
     #[inline]
     pub fn grow_early(&mut self) -> Option<()> {
         self.labels.grow_early()

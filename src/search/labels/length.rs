@@ -1,10 +1,10 @@
-//! What distances are measured in.
+//! The two types of distance: counts of steps, and costs.
 
 use std::fmt::{Debug, Display};
 
 use crate::support::Private;
 
-/// The bit that marks a step count as not reached. No grid has so many cells.
+/// The bit that marks a step count as not reached. No grid has enough cells for a real count to set it.
 pub(crate) const UNSEEN: u32 = 1 << 31;
 
 /// How a field measures distance: `u32` steps from [`Bfs`](crate::Bfs), or `f64` costs from
@@ -20,12 +20,12 @@ pub trait SealedLength: Send + Sync + 'static {
     #[doc(hidden)]
     const UNREACHED: Self;
 
-    /// A distance that is held as an `f64`, in this type. A count of steps converts exactly.
+    /// Converts a distance from `f64` to this type. A count of steps converts exactly.
     #[doc(hidden)]
     fn from_cost(cost: f64, _: Private) -> Self;
 
-    /// Calls whichever of the two is for this type, so that neither need be generic. It is given `self`,
-    /// the value that stands for a cell that was not reached.
+    /// Calls `for_steps` if this type is `u32`, and `for_costs` if it is `f64`, so that neither closure need be
+    /// generic. The closure is given `self`, the value that stands for an unreached cell.
     #[doc(hidden)]
     fn select(
         self,

@@ -1,4 +1,7 @@
-//! What searches record about the nodes that they reach: by cell, by node with state, and by block.
+//! What a search records about each node that it reaches.
+//!
+//! A [`Label`] is a distance and a [`Parent`]. The loops reach their labels through the traits [`Labels`] and
+//! [`Visited`]. [`cells`] implements those for a grid, and [`length`] has the types of distance.
 
 mod cells;
 mod length;
@@ -15,12 +18,12 @@ pub(crate) struct Parent(pub u8);
 impl Parent {
     // Directions run up to 63, since a board has at most 64 moves.
 
-    /// By a step that is not one of the board's moves. The node that it came from is recorded apart, for
-    /// cells in `nonlocal_parents`.
+    /// The node was reached by a step that is not one of the board's moves. The parent is recorded separately: for
+    /// cells, in `nonlocal_parents`.
     pub const ELSEWHERE: Self = Self(64);
     /// The search started here.
     pub const ROOT: Self = Self(65);
-    /// Not yet worked out.
+    /// The parent has not been determined.
     pub const UNKNOWN: Self = Self(66);
 
     #[inline]
@@ -29,7 +32,7 @@ impl Parent {
     }
 }
 
-/// Packed, so that a node costs 5 or 9 bytes and one cache miss.
+/// A node's distance and parent. It is packed, so that a node takes 5 or 9 bytes and one cache miss.
 #[derive(Clone, Copy)]
 #[repr(C, packed)]
 pub(crate) struct Label<D> {
@@ -79,25 +82,25 @@ impl<D: Length> Default for Label<D> {
 pub(crate) trait Labels<D: Length> {
     fn get(&self, node: u32) -> Label<D>;
 
-    /// Says that a node's label will soon be read. It matters only where labels are too many for the cache.
+    /// Hints that a node's label will soon be read. This helps only when the labels do not fit in the cache.
     #[inline(always)]
     fn prefetch(&self, _node: u32) {}
 
-    /// Labels a node that the search came to `from` another.
+    /// Labels a node that was reached from the node `from`.
     fn set(&mut self, node: u32, label: Label<D>, from: u32);
 
     /// Marks a labelled node as expanded.
     fn close(&mut self, node: u32);
 }
 
-/// The nodes that a breadth-first search has come to. A set may keep how it came to them, or not.
+/// The set of nodes that a breadth-first search has reached. An implementation need not keep their parents.
 pub(crate) trait Visited {
     fn contains(&self, node: u32) -> bool;
 
-    /// Adds a node that is `steps` from the roots, and that the search came to `from` another.
+    /// Adds a node that is `steps` from the roots, and was reached from the node `from`.
     fn insert(&mut self, node: u32, steps: u32, parent: Parent, from: u32);
 
-    /// The same unless the set has the node. Returns whether it is new.
+    /// Inserts a node unless the set already has it. Returns whether the node is new.
     #[inline(always)]
     fn insert_if_new(&mut self, node: u32, steps: u32, parent: Parent, from: u32) -> bool {
         let is_new = !self.contains(node);

@@ -1,7 +1,7 @@
-//! Links, found by the cell or the block that a search leaves by them.
+//! An index of links by their tails, which finds the links out of a cell or a block.
 //!
-//! They are sorted in Z-order (Morton, 1966), in which the cells of any aligned square follow each other.
-//! So a block's links are one slice, and the whole list can be searched as a quadtree.
+//! Links are sorted in the Z-order of their tails (Morton, 1966), in which the cells of any aligned square are
+//! consecutive. So a block's links are one slice, and the whole list can be searched as a quadtree.
 
 use crate::grid::{BLOCK, Pos};
 use crate::moves::{Board, Frame};
@@ -14,7 +14,7 @@ pub(crate) struct DirectedLink {
     pub tail: Pos,
     pub head: Pos,
     pub cost: f64,
-    /// The link's place in the user's list.
+    /// The link's index in the user's list.
     pub number: u32,
 }
 
@@ -25,20 +25,20 @@ pub(crate) struct Area {
     pub bottom_right: Pos,
 }
 
-/// The links that are not shut, for one direction of search. Their ends must be in a grid.
+/// The links that have a finite cost, for one direction of search. Their ends must be inside a grid.
 #[derive(Clone)]
 pub(crate) struct LinkIndex {
     links: Vec<DirectedLink>,
-    /// The [`z_order`] of each link's near end, ascending.
+    /// The [`z_order`] of each link's tail, ascending.
     keys: Vec<u64>,
-    /// A Bloom filter of the near ends with one hash, so that one test rules out most cells.
+    /// A Bloom filter of the tails with one hash function, so that one test rules out most cells.
     filter: Bits,
-    /// No link costs less.
+    /// The least cost of any link.
     pub least_cost: f64,
-    /// No near end lies outside it.
+    /// A rectangle that contains every tail.
     pub tails: Area,
-    /// The greatest common divisor of the links' offsets in rows, and that of their offsets in columns. Stairs
-    /// between storeys that lie one below another give a storey's height, and 0.
+    /// The greatest common divisor of the links' offsets in rows, and that of their offsets in columns. For example, if
+    /// storeys are stacked down the grid, the stairs between them give `[storey height, 0]`.
     pub divisors: [usize; 2],
 }
 
@@ -59,7 +59,7 @@ impl LinkIndex {
         &EMPTY
     }
 
-    /// Merges links into the list. Those out of one cell stay in the order in which they came.
+    /// Merges links into the list. Links with the same tail keep the order in which they were added.
     pub fn add(&mut self, added: &[DirectedLink]) {
         let added_keys: Vec<u64> = added.iter().map(|link| z_order(link.tail)).collect();
         // The list grows, and is then filled from its end, so that each old link moves only once.
@@ -68,15 +68,15 @@ impl LinkIndex {
         self.keys.extend_from_slice(&added_keys);
         for (added_before, &nth) in sorted_places(&added_keys).iter().enumerate().rev() {
             let first_moved = self.keys[..unmoved].partition_point(|&key| key <= added_keys[nth]);
-            let place = first_moved + added_before;
-            self.links.copy_within(first_moved..unmoved, place + 1);
-            self.keys.copy_within(first_moved..unmoved, place + 1);
-            self.links[place] = added[nth];
-            self.keys[place] = added_keys[nth];
+            let position = first_moved + added_before;
+            self.links.copy_within(first_moved..unmoved, position + 1);
+            self.keys.copy_within(first_moved..unmoved, position + 1);
+            self.links[position] = added[nth];
+            self.keys[position] = added_keys[nth];
             unmoved = first_moved;
         }
 
-        // A word for each link leaves at most 1 bit in 64 set.
+        // The filter has a word for each link, so at most 1 bit in 64 is set.
         let is_filter_full = self.filter.0.len() < self.links.len();
         if is_filter_full {
             self.filter = Bits(vec![0; self.links.len().next_power_of_two()]);
@@ -89,7 +89,7 @@ impl LinkIndex {
         }
     }
 
-    /// Makes what is known of all the links true of one more.
+    /// Updates `least_cost`, `tails` and `divisors` to include one more link.
     fn summarise(&mut self, link: &DirectedLink) {
         self.least_cost = self.least_cost.min(link.cost);
         self.tails.extend_to(link.tail);
@@ -97,10 +97,11 @@ impl LinkIndex {
         self.divisors[1] = gcd(self.divisors[1], link.tail.col.abs_diff(link.head.col));
     }
 
-    /// The periods of the *folded* board. Take rows and columns modulo these, and both ends of every link
-    /// coincide. So the open ground there bounds any path, with links or without.
+    /// The periods of the *folded* board, on which rows and columns are taken modulo these periods. Both ends of every
+    /// link are the same cell on that board. So the distance over open ground there is a lower bound for any path,
+    /// whether or not it uses links.
     ///
-    /// `None` on hexes, which a fold may not keep in step.
+    /// Returns `None` on hexes, since folding may not preserve which rows or columns are shifted.
     pub fn folded_periods(&self, board: &Board) -> Option<[Option<usize>; 2]> {
         let frame = Frame::new(board.layout, &board.moves);
         let period = |axis: usize| {
@@ -110,30 +111,30 @@ impl LinkIndex {
         frame.hex.is_none().then(|| [period(0), period(1)])
     }
 
-    /// Removes the links that join any of the `pairs`, either way. Returns their near ends.
+    /// Removes the links that join any of the `pairs`, in either direction. Returns their tails.
     pub fn remove_between(&mut self, pairs: &[[Pos; 2]]) -> Vec<Pos> {
         let key = |tail, head| u128::from(z_order(tail)) << 64 | u128::from(z_order(head));
-        let mut doomed = Vec::with_capacity(2 * pairs.len());
+        let mut to_remove = Vec::with_capacity(2 * pairs.len());
         for &[a, b] in pairs {
             if !self.out_of_cell(a).is_empty() {
-                doomed.extend([key(a, b), key(b, a)]);
+                to_remove.extend([key(a, b), key(b, a)]);
             }
         }
         let mut ends = Vec::new();
-        if doomed.is_empty() {
+        if to_remove.is_empty() {
             return ends;
         }
-        doomed.sort_unstable();
+        to_remove.sort_unstable();
         self.least_cost = f64::INFINITY;
         self.tails = Area::NOWHERE;
         self.divisors = [0; 2];
-        // Both lists are in the order of the near ends, so most links need no search.
-        let mut ahead = &doomed[..];
+        // Both lists are sorted by tail, so most links need no search.
+        let mut ahead = &to_remove[..];
         let mut kept = 0;
         for nth in 0..self.links.len() {
             let link = self.links[nth];
             let tail_key = self.keys[nth];
-            let tail_of = |doomed: &u128| (doomed >> 64) as u64;
+            let tail_of = |pair: &u128| (pair >> 64) as u64;
             while ahead.first().is_some_and(|next| tail_of(next) < tail_key) {
                 ahead = &ahead[1..];
             }
@@ -175,7 +176,8 @@ impl LinkIndex {
         if self.is_empty() { &[] } else { self.out_of_square(origin, BLOCK as u64) }
     }
 
-    /// `side` is a power of two, and divides both parts of `top_left`.
+    /// The links that leave an aligned square. `side` must be a power of two that divides both coordinates of
+    /// `top_left`.
     #[inline(never)]
     fn out_of_square(&self, top_left: Pos, side: u64) -> &[DirectedLink] {
         let first_key = z_order(top_left);
@@ -184,7 +186,7 @@ impl LinkIndex {
         &self.links[start..][..self.keys[start..].iter().take_while(is_within).count()]
     }
 
-    /// The least `distance` of any near end. That of an area must be no more than that of any cell in it.
+    /// The least `distance` of any link's tail. The `distance` of an area must not exceed that of any cell in the area.
     pub fn least_distance(&self, distance: &dyn Fn(Area) -> f64) -> f64 {
         let mut least = f64::INFINITY;
         if !self.is_empty() {
@@ -205,7 +207,7 @@ impl Subtree<'_> {
     /// Branch and bound: lowers `least` to the distance of the nearest link here.
     fn search(self, distance: &dyn Fn(Area) -> f64, least: &mut f64) {
         if self.links.len() <= LEAF_LINKS || self.varying_bits() == 0 {
-            // If there are more, they all leave one cell.
+            // If there are more than `LEAF_LINKS` links, they all have the same tail.
             for link in self.links.iter().take(LEAF_LINKS) {
                 *least = least.min(distance(Area::of_cell(link.tail)));
             }
@@ -222,12 +224,12 @@ impl Subtree<'_> {
         }
     }
 
-    /// How many of the keys' low bits are not the same in all.
+    /// The number of low bits up to and including the highest bit in which the keys differ.
     fn varying_bits(self) -> u32 {
         u64::BITS - (self.keys[0] ^ self.keys[self.keys.len() - 1]).leading_zeros()
     }
 
-    /// Parts the links by the highest bit that varies.
+    /// Splits the links by the highest bit that varies.
     fn halves(self) -> [Self; 2] {
         let bit = 1 << (self.varying_bits() - 1);
         let middle = self.keys.partition_point(|key| key & bit == 0);
@@ -270,13 +272,13 @@ fn gcd(mut a: usize, mut b: usize) -> usize {
     a
 }
 
-/// The bits of the row and the column in turn: row `0b11` and column `0b00` give `0b1010`.
+/// Interleaves the bits of the row and the column: row `0b11` and column `0b00` give `0b1010`.
 #[inline]
 fn z_order(pos: Pos) -> u64 {
     spread_bits(pos.row as u32) << 1 | spread_bits(pos.col as u32)
 }
 
-/// Puts a 0 above each bit: `0b111` gives `0b01_0101`. Each round parts the groups of the last in two.
+/// Puts a 0 above each bit: `0b111` gives `0b01_0101`. Each round splits every group of bits in two.
 #[inline]
 fn spread_bits(bits: u32) -> u64 {
     let mut spread = u64::from(bits);

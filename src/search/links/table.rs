@@ -2,20 +2,20 @@
 
 use std::sync::OnceLock;
 
+use super::{DirectedLink, LinkIndex};
 use crate::Error;
 use crate::grid::{Layout, Pos};
 use crate::rules::Link;
-use crate::search::{DirectedLink, LinkIndex};
 
-/// It knows no grid, so walls are the caller's business.
+/// A list of links with its indexes. The table knows no grid, so the caller must check for walls.
 pub(crate) struct LinkTable {
     pub listed: Vec<Link>,
     /// The greatest row and the greatest column of any end.
     bottom_right: Pos,
     has_bad_cost: bool,
-    /// If so, the forward index serves backward searches too.
+    /// If all links are two-way, the forward index serves backward searches too.
     are_all_two_way: bool,
-    /// Each is built when it is first needed.
+    /// Each index is built when it is first needed.
     forward: OnceLock<LinkIndex>,
     backward: OnceLock<LinkIndex>,
 }
@@ -61,7 +61,7 @@ impl LinkTable {
     }
 }
 
-/// Each way in which a search may follow those of `links` that are not shut.
+/// Lists each direction in which a search may follow `links`. Links of infinite cost are left out.
 pub(crate) fn directed(links: &[Link], is_backward: bool) -> Vec<DirectedLink> {
     let mut ways = Vec::with_capacity(links.len());
     for (number, link) in (0..).zip(links).filter(|(_, link)| link.cost < f64::INFINITY) {

@@ -1,10 +1,12 @@
-//! An open list for keys that never fall, at a near-constant cost for each node: a calendar queue
-//! (R. Brown, *Calendar queues*, CACM 31(10), 1988).
+//! A monotone priority queue with nearly constant time for each node: a calendar queue (R. Brown, *Calendar queues*,
+//! CACM 31(10), 1988).
 //!
-//! Keys are dealt into a ring of buckets, and a bucket is sorted when its turn comes. Keys that land
-//! in the bucket being read, or beyond the ring, go to a binary heap. So any bucket width gives right
-//! answers, and a bad one only the speed of a heap. The width follows the geometric mean of how far
-//! keys *rise* above the last one read, which no outlier sways.
+//! Keys are distributed over a ring of buckets, and a bucket is sorted when its turn comes. Keys that land in the
+//! current bucket, or beyond the ring, go to a binary heap. So every bucket width gives correct answers, and a bad
+//! width only slows the queue to the speed of a heap.
+//!
+//! A key's *rise* is how far it lies above the last key popped. The bucket width follows the geometric mean of the
+//! rises, which outliers barely affect.
 //!
 //! Invariant: nodes come out in the order of their keys.
 
@@ -55,7 +57,7 @@ impl QueueEntry {
 }
 
 pub(crate) struct BucketQueue {
-    /// The key last read. None in the queue is lower.
+    /// The last key popped. No key in the queue is lower.
     last_key: f64,
     /// Nodes whose key is `last_key`.
     ties: VecDeque<u32>,
@@ -65,16 +67,16 @@ pub(crate) struct BucketQueue {
     ring: Ring,
     /// The bucket being read. The ring holds those after it.
     current: i64,
-    /// Buckets for each unit of key: a power of two, or 0 until keys have risen.
+    /// The number of buckets for each unit of key: a power of two, or 0 until the scale is first set.
     scale: f64,
-    /// How many keys have risen since the scale was reviewed.
+    /// How many rises have been counted since the scale was last reviewed.
     rises: u64,
     /// The sum of the binary exponents of those rises.
     exponents: u64,
 }
 
 impl BucketQueue {
-    /// A key that rounding has left below the last one read counts as equal to it.
+    /// Adds a node. A key that rounding has put below the last key popped counts as equal to that key.
     #[inline(always)]
     pub fn push(&mut self, key: f64, node: u32) {
         if key <= self.last_key {
@@ -84,17 +86,17 @@ impl BucketQueue {
             self.rises += 1;
             self.exponents += exponent_of(key - self.last_key);
         }
-        self.file(QueueEntry { ordered_key: ordered_bits(key), node, next: 0 });
+        self.insert(QueueEntry { ordered_key: ordered_bits(key), node, next: 0 });
     }
 
-    /// Adds a node with the key last read, to be read before all others.
+    /// Adds a node whose key equals the last key popped. It will be popped before all others.
     #[inline]
     pub fn push_first(&mut self, node: u32) {
         self.ties.push_front(node);
     }
 
-    /// A node with the least key: a tie if there is one, or else the lesser of the current bucket's next
-    /// and the heap's top.
+    /// Removes a node with the least key. That is a tie if there is one, and otherwise the lesser of the current
+    /// bucket's next entry and the top of the heap.
     #[inline(always)]
     pub fn pop(&mut self) -> Option<u32> {
         if let Some(node) = self.ties.pop_front() {
@@ -113,20 +115,20 @@ impl BucketQueue {
         Some(entry.node)
     }
 
-    /// The next node, if its key is already known to be the one last read.
+    /// Removes the next node, if its key is already known to equal the last key popped.
     #[inline(always)]
     pub fn pop_tie(&mut self) -> Option<u32> {
         let is_tie = |entry: &mut QueueEntry| entry.key() == self.last_key;
         self.ties.pop_front().or_else(|| Some(self.ready.pop_if(is_tie)?.node))
     }
 
-    /// The key last read.
+    /// The last key popped.
     #[inline]
     pub fn last_key(&self) -> f64 {
         self.last_key
     }
 
-    /// The cast saturates, so the order of the keys holds however large they are.
+    /// The number of an entry's bucket. The cast saturates, so buckets are in key order however large the keys are.
     #[inline(always)]
     fn bucket(&self, entry: QueueEntry) -> i64 {
         (entry.key() * self.scale) as i64
@@ -134,7 +136,7 @@ impl BucketQueue {
 
     /// Puts an entry in the ring if its bucket is there, and otherwise in the heap.
     #[inline(always)]
-    fn file(&mut self, entry: QueueEntry) {
+    fn insert(&mut self, entry: QueueEntry) {
         let bucket = self.bucket(entry);
         if (1..QUEUE_BUCKETS as i64).contains(&bucket.saturating_sub(self.current)) {
             self.ring.push(bucket, entry);
@@ -145,7 +147,7 @@ impl BucketQueue {
 
     /// Moves on to the lowest bucket that has an entry, in the ring or in the heap.
     fn refill(&mut self) {
-        // Waiting for as many rises as the ring has held pays for filing them all again.
+        // A review may insert every entry again. Waiting for as many rises as the ring has held amortises that.
         if self.rises > LEAST_RISES + self.ring.entries.len() as u64 {
             self.review_scale();
         }
@@ -159,32 +161,33 @@ impl BucketQueue {
         }
     }
 
-    /// Fits the buckets' width to the rises since the last review, and files every entry again.
+    /// Fits the buckets' width to the rises since the last review, and inserts the ring's entries again.
     #[cold]
     fn review_scale(&mut self) {
         // This is a biased exponent. The mean of the exponents stands for the geometric mean of the rises.
         let typical_rise = std::mem::take(&mut self.exponents) / std::mem::take(&mut self.rises);
-        // The scale is buckets per rise over the typical rise, and to divide is to subtract exponents.
+        // The scale is the buckets per rise divided by the typical rise. Dividing powers of two subtracts their
+        // exponents.
         let wanted = 2 * EXPONENT_BIAS + BUCKETS_PER_RISE_LOG2 - typical_rise;
         let exponent = wanted.clamp(1, 2 * EXPONENT_BIAS);
-        // A factor of 2 is not worth the filing.
+        // A change by a factor of 2 is not worth moving the entries.
         if exponent.abs_diff(exponent_of(self.scale)) < 2 {
             return;
         }
-        // `ready` is empty during a refill, so it can hold the ring's entries. The heap's stay put.
+        // `ready` is empty during a refill, so it can hold the ring's entries. The heap's entries stay where they are.
         self.ring.unload_all(&mut self.ready);
         self.scale = f64::from_bits(exponent << MANTISSA_BITS);
         let lowest = self.ready.iter().chain(self.heap.peek().map(|top| &top.0)).min();
         self.current = lowest.map_or(0, |&entry| self.bucket(entry));
         while let Some(entry) = self.ready.pop() {
-            self.file(entry);
+            self.insert(entry);
         }
     }
 }
 
-/// Buckets as linked lists in one buffer, so that memory follows the number of entries.
+/// Buckets as linked lists in one buffer, so that memory is proportional to the number of entries.
 struct Ring {
-    /// By bucket, modulo the ring, the first entry of its list.
+    /// The first entry of each bucket's list, indexed by the bucket's number modulo the size of the ring.
     heads: [u32; QUEUE_BUCKETS],
     /// A bit for each list that is not empty.
     occupied: [u64; QUEUE_BUCKETS / 64],
@@ -212,7 +215,7 @@ impl Ring {
     /// The first bucket that is not empty, from `bucket` on.
     #[inline]
     fn first_from(&self, bucket: i64) -> Option<i64> {
-        // A short search never uses the ring, and is spared the scan.
+        // A short search never uses the ring, and so skips the scan.
         if self.entries.len() == 1 {
             return None;
         }
@@ -227,7 +230,7 @@ impl Ring {
         None
     }
 
-    /// Moves a bucket's entries out, and adds their places to the free list.
+    /// Moves a bucket's entries out, and adds their indices to the free list.
     #[inline]
     fn unload(&mut self, bucket: i64, into: &mut Vec<QueueEntry>) {
         let slot = bucket as usize % QUEUE_BUCKETS;

@@ -1,9 +1,9 @@
-//! The bucket queue against a sorted list.
+//! Checks the bucket queue against a plain list.
 
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use crate::search::BucketQueue;
+use super::BucketQueue;
 use crate::support::Pooled;
 use crate::testing::world::seeded;
 
@@ -20,7 +20,7 @@ proptest! {
         first in select(&[0.0, -7.5, -1e18, 1e9][..]),
         seed in any::<u64>(),
     ) {
-        // A queue from the pool has been wiped after the last case, which left it half full.
+        // The previous case may have left this queue half full, so this also checks that the pool wipes it.
         let mut queue = Pooled::<BucketQueue>::take();
         let mut rng = fastrand::Rng::with_seed(seed);
         let mut waiting = vec![(first, 0)];

@@ -21,7 +21,7 @@ pub(crate) enum GaveUp {
 #[derive(Clone, Copy)]
 pub(crate) struct BlockVisit {
     pub slot: usize,
-    /// The key that it waited under.
+    /// The key with which the block was queued.
     pub key: f64,
 }
 
@@ -31,8 +31,9 @@ pub(crate) trait BlockKernel: Sized {
     /// What the kernel keeps for each block only while the search runs.
     type Pending: Default + Send + Sync + 'static;
 
-    /// Offers distances to some cells in one row of a block. The row starts at `first`, and each offer
-    /// is a column of the block and a distance. Returns a key for the block, or infinity if no cell gained.
+    /// Offers distances to some cells in one row of a block. The row starts at `first`, and each offer is a column of
+    /// the block and a distance. A cell takes an offer that is lower than its own distance. Returns a key for the
+    /// block, or infinity if no cell improved.
     fn lower(
         &self,
         block: &mut Self::Block,
@@ -42,7 +43,7 @@ pub(crate) trait BlockKernel: Sized {
         heuristic: &dyn BorderHeuristic,
     ) -> f64;
 
-    /// Settles a block, and wakes the neighbours that gain.
+    /// Settles a block, and wakes each neighbouring block in which a distance improves.
     fn settle(
         &mut self,
         graph: &Graph<'_>,
@@ -51,7 +52,7 @@ pub(crate) trait BlockKernel: Sized {
         heuristic: &dyn BorderHeuristic,
     ) -> Result<(), GaveUp>;
 
-    /// The least key that cannot lead to a distance below `distance`. With `or_equal`, the least that
-    /// cannot lead to one below it or equal to it.
+    /// The least key that cannot lead to a distance below `distance`. If `or_equal` is true, the least key that cannot
+    /// lead to a distance below or equal to it.
     fn cutoff(distance: f64, or_equal: bool) -> f64;
 }

@@ -10,8 +10,8 @@ use crate::search::ordered_bits;
 
 pub(super) type BlockHeap = BinaryHeap<Reverse<WaitingBlock>>;
 
-/// A key in the high half, and in the low half a slot with its bits inverted. So of blocks whose keys tie, the one
-/// that was touched last comes first. It is the nearest to the goal.
+/// A heap entry. The high half is the key, and the low half is the slot with its bits inverted. So among blocks whose
+/// keys tie, the one that was touched last comes first, since it is likely to be nearest the goal.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct WaitingBlock(i128);
 
@@ -20,7 +20,8 @@ pub(super) struct WaitingBlock(i128);
 pub(super) struct IgnoredBits(i64);
 
 impl IgnoredBits {
-    /// A field keeps its keys whole. Past a soft wall they are huge, and differ only in their lowest bits.
+    /// A search for a field compares whole keys. Beyond a very expensive cell, keys are huge and differ only in their
+    /// lowest bits.
     pub const NONE: Self = Self(0);
 
     /// A search for goals lets keys tie if they differ only by rounding. This leaves 28 bits of the mantissa.
@@ -33,7 +34,7 @@ impl WaitingBlock {
         Self(i128::from(ordered_bits(key) | ignored.0) << 64 | i128::from(!(slot as u64)))
     }
 
-    /// No entry with this key comes later.
+    /// An entry that sorts at or after every entry with this key.
     #[inline]
     pub fn last_with(key: f64, ignored: IgnoredBits) -> Self {
         Self::new(key, 0, ignored)

@@ -1,4 +1,4 @@
-//! The goals and far edges of each block, which the sweep looks at whenever the block is settled.
+//! The goals and non-local edges of each block, which the sweep looks at whenever the block is settled.
 //!
 //! They are listed once, on the block's first visit. All blocks share two lists, so that no block needs
 //! an allocation of its own.
@@ -15,11 +15,11 @@ use crate::support::Scratch;
 
 #[derive(Default)]
 pub(super) struct Survey {
-    /// The query's goals if it lists them, in ascending order. So those of one block are together.
+    /// The query's goals, if it lists them. They are sorted by block, so the goals of one block are consecutive.
     listed_goals: Vec<ListedGoal>,
     /// The goals in the blocks that have been visited.
     pub goals: Vec<Pos>,
-    /// The far edges out of the blocks that have been visited.
+    /// The non-local edges out of the blocks that have been visited.
     pub nonlocal_edges: Vec<CellStep>,
 }
 
@@ -46,11 +46,11 @@ impl Survey {
             cell,
         };
         self.listed_goals.extend(goals.listed().unwrap_or_default().iter().map(with_block));
-        // A heap sort is a tenth of the code of the usual one, and there are seldom many goals.
+        // A heap sort compiles to a tenth of the code of the standard sort, and there are seldom many goals.
         self.listed_goals = BinaryHeap::from(take(&mut self.listed_goals)).into_sorted_vec();
     }
 
-    /// Lists the goals and far edges of the block at `origin`.
+    /// Lists the goals and non-local edges of the block at `origin`.
     #[inline(always)]
     pub fn add_block(
         &mut self,

@@ -1,8 +1,9 @@
 //! The main loop of a search by blocks.
 //!
-//! It takes the next waiting block, has the kernel settle it, and then checks the block's goals and
-//! follows its far edges. Reaching a goal does not end the search, since another block may still hold a
-//! shorter way. It lowers the cutoff, and the search ends when no block waits under a lower key.
+//! The loop takes the next waiting block, has the kernel settle it, checks the block's goals, and follows its non-local
+//! edges. Reaching a goal does not end the search, since another block may still hold a shorter path. Instead it lowers
+//! the *cutoff*, the key at which blocks stop being settled. The search ends when no waiting block has a key below the
+//! cutoff.
 
 use std::task::Poll;
 
@@ -17,7 +18,7 @@ pub(crate) struct Sweep<K: BlockKernel> {
     pub blocks: TouchedBlocks<K>,
     /// The greatest distance that counts as reached. It falls when a goal is found.
     pub limit: f64,
-    /// How many of the query's roots are in their blocks.
+    /// How many of the query's roots have been added to their blocks.
     roots_added: usize,
 }
 
@@ -71,13 +72,13 @@ impl<K: BlockKernel> Sweep<K> {
         goals
     }
 
-    /// The cells that the far edges of the visited blocks lead to.
+    /// The heads of the non-local edges out of the visited blocks.
     pub fn heads(&self) -> impl Iterator<Item = u32> {
         self.blocks.scratch.survey.nonlocal_edges.iter().map(|edge| edge.head)
     }
 
-    /// Adds the root numbered `first_root`, and those after it that are in the same row of the same
-    /// block. Returns how many that is.
+    /// Adds the root numbered `first_root`, and those after it that are in the same row of the same block. Returns how
+    /// many roots were added.
     #[inline(always)]
     fn add_row_of_roots(
         &mut self,
@@ -101,7 +102,7 @@ impl<K: BlockKernel> Sweep<K> {
         count
     }
 
-    /// Lists a block's goals and far edges, and marks it as visited.
+    /// Lists a block's goals and non-local edges, and marks it as visited.
     #[inline(always)]
     fn end_first_visit(
         &mut self,
@@ -134,7 +135,7 @@ impl<K: BlockKernel> Sweep<K> {
         }
     }
 
-    /// Offers a distance to the far end of each far edge out of a block.
+    /// Offers a distance to the head of each non-local edge out of a block.
     #[inline]
     fn follow_nonlocal_edges(&mut self, slot: usize, heuristic: &dyn BorderHeuristic) {
         let blocks = &mut self.blocks;

@@ -1,7 +1,7 @@
 //! The blocks that a search has touched, and which of them are waiting to be settled.
 //!
-//! A block has two parts under one slot. Its distances are in the store, which becomes the search's
-//! result. Its [`BlockStatus`] is in scratch memory, which goes back to the pool.
+//! A block has two parts, which share a slot. Its distances are in the store, which becomes the search's result. Its
+//! [`BlockStatus`] is in scratch memory, which goes back to the thread's pool afterwards.
 
 use std::cmp::Reverse;
 use std::num::NonZeroU32;
@@ -24,10 +24,10 @@ pub(crate) struct TouchedBlocks<K: BlockKernel> {
     pub(super) scratch: Pooled<SweepScratch<K::Pending>>,
 }
 
-/// All of a sweep's scratch memory, so that it takes one trip to the pool.
+/// All of a sweep's scratch memory, so that the pool is asked only once.
 #[derive(Default)]
 pub(super) struct SweepScratch<P> {
-    /// By slot.
+    /// Indexed by slot.
     pub statuses: Vec<BlockStatus<P>>,
     open: BlockHeap,
     /// Slots to settle ahead of their turn, if they are still waiting.
@@ -43,8 +43,8 @@ pub(crate) struct BlockStatus<P> {
     pub origin: Pos,
     /// False until the block's first visit is over.
     pub is_visited: bool,
-    /// The least key that it has gained since it was last settled. So it is infinite unless the block
-    /// is waiting.
+    /// The least key among the cells that have improved since the block was last settled. It is infinite unless the
+    /// block is waiting.
     key: f64,
     /// The slot of the block beyond each side, once it has been needed.
     neighbors: [Option<NonZeroU32>; 4],
@@ -82,8 +82,8 @@ impl<K: BlockKernel> TouchedBlocks<K> {
         slot
     }
 
-    /// The slot of the block beyond one side of another, and its first cell along that side. That block
-    /// must be on the grid, and is added if need be.
+    /// Returns the slot of the neighbouring block on one `side`, and that neighbour's first cell along the shared side.
+    /// The neighbour must be on the grid, and is added if it is new.
     #[inline(always)]
     pub fn beyond(&mut self, slot: usize, side: usize) -> (usize, Pos) {
         let status = &self.scratch.statuses[slot];
@@ -113,7 +113,7 @@ impl<K: BlockKernel> TouchedBlocks<K> {
         (&mut self.store.items[slot], &mut self.scratch.statuses[slot].pending)
     }
 
-    /// Makes a block wait under `key`, unless it has a lower one or the key is past the cutoff.
+    /// Queues a block with `key`, unless it is already waiting with a lower key or `key` is past the cutoff.
     #[inline]
     pub fn wake(&mut self, slot: usize, key: f64) {
         let SweepScratch { statuses, open, .. } = &mut *self.scratch;
@@ -123,13 +123,13 @@ impl<K: BlockKernel> TouchedBlocks<K> {
         }
     }
 
-    /// Has a waiting block settled ahead of its turn. The distances are exact in any order.
+    /// Marks a waiting block to be settled ahead of its turn. The final distances are exact whatever the order.
     #[inline]
     pub fn mark_urgent(&mut self, slot: usize) {
         self.scratch.urgent.push(slot);
     }
 
-    /// Offers a distance to one cell, and wakes its block if it gains.
+    /// Offers a distance to one cell, and wakes the cell's block if the distance is an improvement.
     #[inline]
     pub fn offer(&mut self, kernel: &K, pos: Pos, distance: f64, heuristic: &dyn BorderHeuristic) {
         if distance < self.cutoff {
@@ -142,7 +142,7 @@ impl<K: BlockKernel> TouchedBlocks<K> {
         }
     }
 
-    /// The next block to settle, which stops waiting.
+    /// Removes and returns the next block to settle.
     #[inline]
     pub(super) fn pop(&mut self) -> Option<BlockVisit> {
         let SweepScratch { statuses, open, urgent, .. } = &mut *self.scratch;
@@ -170,11 +170,11 @@ impl<K: BlockKernel> TouchedBlocks<K> {
     }
 }
 
-/// The first cell of the line just outside one side of the block at `origin`.
+/// The first cell of the row or column just outside one side of the block at `origin`.
 #[inline(always)]
 fn first_cell_beyond(origin: Pos, side: usize) -> Pos {
     let (down, right) = KING[side];
-    // The origin is next to the lines above and to the left, and a whole block from the other two.
+    // The origin is next to the row above and the column to the left, and a whole block away from the other two.
     let reach = |by: isize| if by > 0 { BLOCK as isize } else { by };
     origin.shifted((reach(down), reach(right)))
 }

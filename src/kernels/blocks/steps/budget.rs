@@ -1,10 +1,10 @@
-//! When blocks of steps should give up.
+//! Decides when the block kernel for steps should give up.
 //!
-//! Work is counted in [scans](super::scan). A winding way through a block takes many of them, and a
-//! map that is full of such ways is quicker to flood.
+//! Work is counted in [scans](super::scan). A winding path through a block takes many scans, and a map that is full of
+//! winding paths is quicker to flood.
 
 use crate::grid::Layout;
-use crate::kernels::blocks::steps::GaveUp;
+use crate::kernels::blocks::GaveUp;
 use crate::tuning::GRID_CELLS_PER_SCAN;
 
 /// The work budget of the step kernel.

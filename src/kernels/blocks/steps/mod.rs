@@ -1,8 +1,10 @@
-//! The block kernel for steps, which holds them in 16 bits so that a line of a block is one vector.
+//! The block kernel for steps. It holds counts of steps in 16 bits, so that a row or column of a block is one vector.
 //!
-//! To settle a block it reads the block's exits, [`scan`]s until nothing changes, and offers the steps
-//! that flow out to its neighbours. An offer across a side waits in the neighbour's [`PendingSteps`].
-//! There a column is a single vector too, which it is not in the block itself.
+//! To settle a block, the kernel reads the block's exits, [`scan`]s until nothing changes, and offers distances to the
+//! cells just beyond the block. An offer across a side waits in the neighbour's [`PendingSteps`]. Each side is
+//! contiguous there, so even a column loads as a single vector, which it cannot in the block itself.
+//!
+//! [`transpose`] lets the scans run along columns, [`heuristic`] computes keys, and [`budget`] decides when to give up.
 
 mod budget;
 mod heuristic;
@@ -25,13 +27,13 @@ use crate::moves::{KING, Moves, opposite};
 use crate::search::{BorderHeuristic, Graph};
 use crate::support::with_simd;
 
-/// In [`KING`] they follow the four straight headings.
+/// The diagonal headings, which follow the four straight ones in [`KING`].
 const DIAGONAL_HEADINGS: Range<usize> = 4..KING.len();
 
 pub(crate) struct StepKernel {
     /// True for eight ways and hexes, which differ only in their exits.
     has_diagonals: bool,
-    /// It works on whole vectors, so the kernel uses it in place of the scheduler's [`BorderHeuristic`].
+    /// This heuristic works on whole vectors, so the kernel uses it in place of the scheduler's [`BorderHeuristic`].
     heuristic: Option<StepHeuristic>,
     budget: ScanBudget,
 }
@@ -100,7 +102,7 @@ impl StepKernel {
         side: usize,
         steps: u16x16<S>,
     ) {
-        // This also keeps `beyond` on the grid, since no exit crosses its border.
+        // This test also keeps `beyond` on the grid, since no exit crosses the grid's border.
         if steps.simd_eq(UNREACHED_STEPS).all_true() {
             return;
         }
@@ -154,8 +156,8 @@ impl BlockKernel for StepKernel {
         _: &dyn BorderHeuristic,
     ) -> f64 {
         let row = &mut block.steps[first.row % BLOCK];
-        // The key uses the least steps and the least gap. They may come from different cells, which can
-        // only make it lower.
+        // The key uses the least steps and the least gap. They may come from different cells, which can only make the
+        // key lower.
         let mut least_steps = UNREACHED_STEPS;
         let mut least_col_gap = usize::MAX;
         for (col, steps) in offers {
@@ -187,7 +189,7 @@ impl BlockKernel for StepKernel {
         with_simd!(simd => self.settle_with(simd, graph, blocks, visit, heuristic))
     }
 
-    /// Steps are whole, and the fraction of a key only breaks ties.
+    /// Counts of steps are whole numbers, and the fraction of a key only breaks ties.
     #[inline]
     fn cutoff(steps: f64, or_equal: bool) -> f64 {
         steps.floor() + f64::from(or_equal)

@@ -1,10 +1,10 @@
-//! The fewest steps inside one block, in vector registers: a distance transform by raster scans
-//! (Rosenfeld and Pfaltz, JACM 13(4), 1966), repeated until it has found its way round every wall.
+//! The fewest steps inside one block, in vector registers: a distance transform by raster scans (Rosenfeld and Pfaltz,
+//! JACM 13(4), 1966), repeated until the distances have spread round every wall.
 //!
-//! `row = min(row, row above + weight)` carries sixteen columns at once, and a diagonal is the same
-//! sum moved one lane. A forbidden step weighs so much that the sum saturates. Scans down and up the
-//! block alternate with scans down and up its transpose, which leave the diagonals out. The arithmetic
-//! is the same at any vector width, and so are the results.
+//! `row = min(row, row above + weight)` relaxes sixteen columns at once, and a diagonal is the same sum shifted by one
+//! lane. A forbidden step has so large a weight that the sum saturates. Scans down and up the block alternate with
+//! scans down and up its transpose, and the latter leave the diagonals out. The arithmetic is the same at any vector
+//! width, and so are the results.
 //!
 //! Invariant, on return: no step inside the block improves on a distance.
 
@@ -13,8 +13,8 @@ use fearless_simd::{prelude::*, u16x16};
 use super::budget::ScanBudget;
 use super::transpose::{StepLines, transpose};
 use crate::grid::{BLOCK, Pos};
+use crate::kernels::blocks::GaveUp;
 use crate::kernels::blocks::sides::{LAST, Slant, heading_towards};
-use crate::kernels::blocks::steps::GaveUp;
 use crate::kernels::{StepBlock, UNREACHED_STEPS};
 use crate::moves::{EAST, KING, NORTH, SOUTH, WEST};
 use crate::support::check_invariant;
@@ -27,8 +27,8 @@ const SLANTS: [Slant; 3] = [Slant::Straight, Slant::ToLowerLane, Slant::ToHigher
 /// The weights of the steps towards one side, in the order of [`SLANTS`].
 type StepWeights<S> = [StepLines<S>; 3];
 
-/// Settles a block, given the fewest steps known along its `sides`, which it updates. Returns the
-/// steps that it offers the cells beyond each side.
+/// Settles a block. `sides` holds the fewest steps known along its four sides, and is updated. Returns the steps that
+/// the block offers to the cells beyond each side.
 #[inline(always)]
 pub(super) fn relax<S: Simd, const DIAGONAL: bool>(
     simd: S,
@@ -37,10 +37,10 @@ pub(super) fn relax<S: Simd, const DIAGONAL: bool>(
     budget: &mut ScanBudget,
 ) -> Result<[u16x16<S>; 4], GaveUp> {
     let [top, bottom, left, right] = sides;
-    let far = u16x16::splat(simd, UNREACHED_STEPS);
-    let mut rows = [far; BLOCK];
-    let mut cols = [far; BLOCK];
-    let mut exits = [[far; BLOCK]; 2];
+    let unreached = u16x16::splat(simd, UNREACHED_STEPS);
+    let mut rows = [unreached; BLOCK];
+    let mut cols = [unreached; BLOCK];
+    let mut exits = [[unreached; BLOCK]; 2];
     let [exits_by_row, exits_by_col] = &mut exits;
     for row in 0..BLOCK {
         rows[row] = u16x16::load_array_ref(simd, &block.steps[row]);
@@ -67,14 +67,14 @@ pub(super) fn relax<S: Simd, const DIAGONAL: bool>(
         if scan::<S, false>(simd, &mut cols, left, right, east, west).has_changed {
             transpose(&cols, &mut rows);
         } else if !(DIAGONAL && row_scan.has_changed_on_return) {
-            // Only a cell that a diagonal reached on the way up can have more to give downwards.
+            // Another scan of the rows could help only if a diagonal step improved a cell on the way up.
             break;
         }
     }
 
     store_rows(simd, &rows, block)?;
     check_invariant!(is_settled(block));
-    // What leaves to the west and east needs the diagonals that the scans of the columns left out.
+    // The offers to the west and east must include the diagonals, which the scans of the columns left out.
     Ok([
         flow::<S, DIAGONAL>(rows[0], north, 0),
         flow::<S, DIAGONAL>(rows[LAST], south, LAST),
@@ -97,14 +97,14 @@ fn store_rows<S: Simd>(simd: S, rows: &StepLines<S>, block: &mut StepBlock) -> R
     if is_at_limit.any_true() { Err(GaveUp::OutOfRange) } else { Ok(()) }
 }
 
-/// The weights of the steps towards a side. Without `DIAGONAL`, only the straight ones may be read.
+/// The weights of the steps towards a side. If `DIAGONAL` is false, only the weights of the straight steps are valid.
 #[inline(always)]
 fn weights<S: Simd, const DIAGONAL: bool>(exits: &StepLines<S>, side: usize) -> StepWeights<S> {
     let slant_count = if DIAGONAL { SLANTS.len() } else { 1 };
     let mut weights = [*exits; 3];
     for nth in 0..slant_count {
         for line in 0..BLOCK {
-            weights[nth][line] = one_or_far(exits[line], heading_towards(side, SLANTS[nth]));
+            weights[nth][line] = step_weight(exits[line], heading_towards(side, SLANTS[nth]));
         }
     }
     weights
@@ -114,7 +114,7 @@ fn weights<S: Simd, const DIAGONAL: bool>(exits: &StepLines<S>, side: usize) -> 
 /// heading's bit and takes 1 away: a set bit gives 2 − 1, and a clear one gives 0 − 1, which wraps to
 /// `UNREACHED_STEPS`.
 #[inline(always)]
-fn one_or_far<S: Simd>(exits: u16x16<S>, heading: usize) -> u16x16<S> {
+fn step_weight<S: Simd>(exits: u16x16<S>, heading: usize) -> u16x16<S> {
     let is_legal = (exits >> heading as u32) & 1;
     is_legal + is_legal - 1
 }
@@ -125,7 +125,8 @@ pub(super) fn has_exit(exits: u8, heading: usize) -> bool {
     exits & (1 << heading) != 0
 }
 
-/// What the cells of a line, which have these `steps`, offer to those of the next.
+/// The steps that one row offers to the next, given its own `steps`. `line` is the row's index. On a transposed block,
+/// the rows are columns.
 #[inline(always)]
 fn flow<S: Simd, const DIAGONAL: bool>(
     steps: u16x16<S>,
@@ -147,12 +148,12 @@ fn flow<S: Simd, const DIAGONAL: bool>(
 struct StepScanOutcome {
     /// Whether any distance fell.
     has_changed: bool,
-    /// Whether one fell on the way back to the first line.
+    /// Whether one fell on the way back to the first row or column.
     has_changed_on_return: bool,
 }
 
-/// Carries distances from the first line to the last with the weights `forth`, and returns with the
-/// weights `back`. It takes in the steps known along the two sides, and then updates them.
+/// Relaxes the rows (or columns) from first to last with the weights `forth`, and then from last to first with the
+/// weights `back`. It starts from the steps known along the first and last sides, and updates those afterwards.
 #[inline(always)]
 fn scan<S: Simd, const DIAGONAL: bool>(
     simd: S,
