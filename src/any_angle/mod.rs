@@ -1,4 +1,17 @@
-//! Exact shortest lines on one changing map of floors and walls.
+//! [`AnyAngleRouter`] finds exact shortest lines on one changing map of open cells and walls.
+//!
+//! The router runs A* over a visibility graph. The nodes are the walls' convex corners. An edge joins two corners that
+//! see each other along a line that is tangent to the wall at both ends. A scan finds what a point sees, by carrying
+//! intervals of slopes from row to row. Edges are cached while they fit a memory budget for each cell. Beyond that
+//! budget, a query scans for the edges that it needs.
+//!
+//! | Module | Holds |
+//! |---|---|
+//! | [`visibility`] | The graph, its scans and its edits |
+//! | [`search`] | One query |
+//! | [`tuning`] | The numbers that were set by measurement |
+//!
+//! This folder may import the core, [`prepared`](crate::prepared) and [`sight`](crate::sight).
 //!
 //! A generic public method converts its arguments and calls a private one, which is compiled only once.
 
@@ -11,24 +24,24 @@ mod visibility;
 use std::fmt;
 
 use crate::Error;
-use crate::any_angle::tuning::{CELLS_PER_REPAIR, CORNERS_PER_REPAIR};
 use crate::grid::{Grid, Layout, Point, Pos};
 use crate::moves::{Board, Moves};
 use crate::prepared::{Components, checked_edits, is_large_batch};
 use crate::search::LinkIndex;
 use crate::sight::Line;
 pub(crate) use search::*;
+use tuning::{CELLS_PER_REPAIR, CORNERS_PER_REPAIR};
 pub(crate) use visibility::*;
 
-/// The shortest lines at any angle, between any two [`Point`]s, on one map of floors and walls that may change
+/// Finds shortest lines at any angle between any two [`Point`]s, on one map of open cells and walls that may change
 /// between queries.
 ///
-/// A line bends only at walls' corners. It may touch a wall and run along it, but never passes between two
-/// walls that share a side or a corner. A point on the edge of a floor is on open ground. Where two floors meet
-/// only at that point, it is in the lower one.
+/// A line bends only at the corners of walls. It may touch a wall and run along it, but never passes between two walls
+/// that share a side or a corner. A point on the edge of an open cell counts as open ground. If two open cells touch
+/// only at a corner, that point belongs to the lower cell: the one with the greater row.
 ///
-/// A router owns its data: at most 100 bytes a cell, and far less where walls have few corners. A
-/// query's scratch adds 16 bytes for each edge that improves on a corner. Threads can share one.
+/// A router owns its data, which takes at most 100 bytes per cell, and far less if the walls have few corners. A query
+/// also takes 16 bytes of scratch memory each time that it finds a shorter way to a corner. Threads can share a router.
 ///
 /// ```
 /// use brushfire::{AnyAngleRouter, Grid, Point};
@@ -49,13 +62,13 @@ pub(crate) use visibility::*;
 )]
 pub struct AnyAngleRouter {
     graph: VisibilityGraph,
-    /// A line connects just the floors that four-way steps do.
+    /// The regions under four-way moves. A line connects two open cells exactly when such moves do.
     components: Components,
 }
 
 impl AnyAngleRouter {
-    /// Prepares a router for the cells of `grid` that `is_open` picks. It finds which corners see each other. If
-    /// those pairs are too many to keep, queries find them as they go.
+    /// Prepares a router whose open cells are those for which `is_open` returns `true`. This finds which corners of
+    /// walls see each other. If there are too many such pairs to store, each query finds the pairs that it needs.
     ///
     /// ```
     /// # use brushfire::*;
@@ -66,7 +79,7 @@ impl AnyAngleRouter {
     /// ```
     ///
     /// # Errors
-    /// [`Error::TooLarge`] if there is no memory for the router.
+    /// [`Error::TooLarge`] if there is not enough memory for the router.
     pub fn new<T>(grid: &Grid<T>, mut is_open: impl FnMut(&T) -> bool) -> Result<Self, Error> {
         grid.layout().check_memory_per_cell(1)?;
         Self::of_open_cells(grid.layout(), grid.fringed(|cell| u8::from(is_open(cell))))
@@ -79,7 +92,7 @@ impl AnyAngleRouter {
         Ok(Self { graph: VisibilityGraph::new(layout, open)?, components })
     }
 
-    /// The rows and columns of the map.
+    /// Returns the map's size as `(rows, columns)`.
     ///
     /// ```
     /// # use brushfire::*;
@@ -89,10 +102,10 @@ impl AnyAngleRouter {
     /// # Ok::<(), Error>(())
     /// ```
     pub fn dim(&self) -> (usize, usize) {
-        self.graph.floors.layout.dim()
+        self.graph.map.layout.dim()
     }
 
-    /// Whether `pos` is a floor. Outside the map it is not.
+    /// Returns whether `pos` is an open cell. A position outside the map is not open.
     ///
     /// ```
     /// # use brushfire::*;
@@ -102,10 +115,11 @@ impl AnyAngleRouter {
     /// # Ok::<(), Error>(())
     /// ```
     pub fn is_open(&self, pos: impl Into<Pos>) -> bool {
-        self.graph.floors.is_open(pos.into())
+        self.graph.map.is_open(pos.into())
     }
 
-    /// Whether there is a line between two points, by a look-up. A point inside the walls is connected to nothing.
+    /// Returns whether there is a path between two points. This is a look-up, not a search. A point inside the walls is
+    /// connected to nothing.
     ///
     /// ```
     /// # use brushfire::*;
@@ -122,7 +136,7 @@ impl AnyAngleRouter {
         Ok(self.connected_ends(a.into(), b.into())?.is_some())
     }
 
-    /// A shortest line, or `None` if the two points are not [connected](Self::connected).
+    /// Returns a shortest line from one point to the other, or `None` if they are not [connected](Self::connected).
     ///
     /// ```
     /// # use brushfire::*;
@@ -143,7 +157,7 @@ impl AnyAngleRouter {
         self.shortest(from.into(), to.into())
     }
 
-    /// The [`path`](Self::path) for each pair of a start and a goal, in order, found on rayon's threads.
+    /// Returns the [`path`](Self::path) for each `(start, goal)` pair, in order. The searches run on rayon's threads.
     ///
     /// ```
     /// # use brushfire::*;
@@ -155,19 +169,22 @@ impl AnyAngleRouter {
     /// ```
     ///
     /// # Errors
-    /// [`Error::PointOutOfBounds`] for the first point that is outside the map or NaN, before any search.
+    /// [`Error::PointOutOfBounds`] for the first point that is outside the map or NaN. All points are checked before
+    /// any search.
     #[cfg(feature = "rayon")]
     #[doc(alias = "batch", alias = "paths")]
     pub fn par_paths<P: Into<Point> + Copy + Sync>(
         &self,
         queries: &[(P, P)],
     ) -> Result<Vec<Option<Line>>, Error> {
-        let check = |end: P| self.footing(end.into()).map(drop);
+        let check = |end: P| self.endpoint(end.into()).map(drop);
         crate::prepared::answers_in_parallel(queries, check, |from, to| self.path(from, to))
     }
 
-    /// Makes a cell a floor or a wall. Every later answer allows for it. The time follows what the cell sees.
-    /// It drops the edges of the corners in sight, and the first query to need one finds them again.
+    /// Makes a cell open or a wall. Every later query sees the change.
+    ///
+    /// The time grows with how much of the map is visible from the cell. The edit drops the stored edges of the corners
+    /// that see the cell, and the first query that needs a corner's edges finds them again.
     ///
     /// ```
     /// # use brushfire::*;
@@ -184,8 +201,8 @@ impl AnyAngleRouter {
         self.set_many([(pos.into(), open)])
     }
 
-    /// Makes many edits as [`set_open`](Self::set_open) would, in order. A batch that changes much of the map
-    /// prepares the router afresh.
+    /// Applies many edits in order, as [`set_open`](Self::set_open) would. If the batch changes much of the map, the
+    /// router is rebuilt instead.
     ///
     /// ```
     /// # use brushfire::*;
@@ -197,25 +214,25 @@ impl AnyAngleRouter {
     /// ```
     ///
     /// # Errors
-    /// [`Error::OutOfBounds`] for the first position outside the map, and [`Error::TooLarge`] if there is no memory
-    /// for a fresh router. Nothing has then changed.
+    /// [`Error::OutOfBounds`] for the first position outside the map, and [`Error::TooLarge`] if there is not enough
+    /// memory to rebuild the router. The router is then unchanged.
     #[doc(alias = "batch", alias = "patch")]
     pub fn set_many(
         &mut self,
         edits: impl IntoIterator<Item = (impl Into<Pos>, bool)>,
     ) -> Result<(), Error> {
-        self.apply(&checked_edits(self.graph.floors.layout, edits, |_, open| Ok(open))?)
+        self.apply(&checked_edits(self.graph.map.layout, edits, |_, open| Ok(open))?)
     }
 
     fn apply(&mut self, edits: &[(Pos, bool)]) -> Result<(), Error> {
-        let layout = self.graph.floors.layout;
+        let layout = self.graph.map.layout;
         let most_repairs =
             self.graph.corner_count() / CORNERS_PER_REPAIR + layout.len() / CELLS_PER_REPAIR;
         if is_large_batch(edits, |pos| self.is_open(pos), most_repairs) {
             layout.check_memory_per_cell(1)?;
-            let mut floors = self.graph.floors.open.clone();
-            edits.iter().for_each(|&(pos, open)| floors[layout.index(pos)] = open.into());
-            *self = Self::of_open_cells(layout, floors)?;
+            let mut cells = self.graph.map.open.clone();
+            edits.iter().for_each(|&(pos, open)| cells[layout.index(pos)] = open.into());
+            *self = Self::of_open_cells(layout, cells)?;
             return Ok(());
         }
 
@@ -226,7 +243,7 @@ impl AnyAngleRouter {
                 flipped.push(pos);
             }
         }
-        self.components.update(LinkIndex::empty(), &flipped, &|pos| self.graph.floors.is_open(pos));
+        self.components.update(LinkIndex::empty(), &flipped, &|pos| self.graph.map.is_open(pos));
         Ok(())
     }
 
@@ -235,18 +252,18 @@ impl AnyAngleRouter {
         Ok(shortest_line(&self.graph, &start, &goal).map(|points| Line::through(&points)))
     }
 
-    /// `None` unless both are on open ground, and connected.
-    fn connected_ends(&self, from: Point, to: Point) -> Result<Option<[Footing; 2]>, Error> {
-        let ends = self.footing(from)?.zip(self.footing(to)?);
+    /// Returns `None` unless both points are on open ground and connected.
+    fn connected_ends(&self, from: Point, to: Point) -> Result<Option<[Endpoint; 2]>, Error> {
+        let ends = self.endpoint(from)?.zip(self.endpoint(to)?);
         Ok(ends
-            .filter(|(start, goal)| self.components.connects(start.floor(), goal.floor()))
+            .filter(|(start, goal)| self.components.connects(start.open_cell(), goal.open_cell()))
             .map(Into::into))
     }
 
-    fn footing(&self, point: Point) -> Result<Option<Footing>, Error> {
+    fn endpoint(&self, point: Point) -> Result<Option<Endpoint>, Error> {
         let dim @ (rows, cols) = self.dim();
         if (0.0..=rows as f64).contains(&point.row) && (0.0..=cols as f64).contains(&point.col) {
-            Ok(self.graph.floors.footing(point))
+            Ok(self.graph.map.endpoint(point))
         } else {
             Err(Error::PointOutOfBounds { point, dim })
         }

@@ -2,12 +2,12 @@
 
 use std::task::Poll;
 
-use super::{CornerLabels, Footing, Scanner, TautSpace, VisibilityGraph};
+use super::{CornerLabels, Endpoint, Scanner, TautSpace, VisibilityGraph};
 use crate::grid::Point;
 use crate::search::{BestFirst, NodeHeuristic, Until};
 use crate::support::trace;
 
-/// The straight line to the goal.
+/// The heuristic: the straight-line distance to the goal.
 struct AsTheCrowFlies;
 
 impl NodeHeuristic<TautSpace<'_>> for AsTheCrowFlies {
@@ -22,13 +22,14 @@ impl NodeHeuristic<TautSpace<'_>> for AsTheCrowFlies {
     }
 }
 
-/// The ends and the corners between them, in the order of travel, if there is a way.
+/// Returns the points of a shortest line in the order of travel: the start, the corners where it bends, and the goal.
+/// Returns `None` if there is no path.
 pub(crate) fn shortest_line(
     graph: &VisibilityGraph,
-    start: &Footing,
-    goal: &Footing,
+    start: &Endpoint,
+    goal: &Endpoint,
 ) -> Option<Vec<Point>> {
-    if Scanner::default().is_clear(&graph.floors, start, goal) {
+    if Scanner::default().is_clear(&graph.map, start, goal) {
         return Some(vec![start.point, goal.point]);
     }
     let labels = &CornerLabels::new(graph);

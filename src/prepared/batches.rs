@@ -1,10 +1,11 @@
-//! Batches of edits and of queries. Each is checked in full before any of it is carried out.
+//! Batches of edits and of queries. A whole batch is checked before any of it is carried out.
 
 use crate::Error;
 use crate::grid::{Layout, Pos};
 use crate::support::event;
 
-/// The edits, unless one is outside the map or `check` refuses its value.
+/// Collects the edits, with each value converted by `check`. Fails at the first edit that is outside the map, or whose
+/// value `check` refuses.
 pub(crate) fn checked_edits<V, W>(
     layout: Layout,
     edits: impl IntoIterator<Item = (impl Into<Pos>, V)>,
@@ -20,8 +21,8 @@ pub(crate) fn checked_edits<V, W>(
     Ok(checked)
 }
 
-/// Whether more than `most_repairs` of the edits differ from the `current` map, so that it is quicker to prepare a
-/// router afresh. A single edit is always repaired.
+/// Whether more than `most_repairs` of the edits differ from the `current` map, so that rebuilding a router is quicker
+/// than repairing it. A single edit never counts as a large batch.
 pub(crate) fn is_large_batch<V: PartialEq>(
     edits: &[(Pos, V)],
     current: impl Fn(Pos) -> V,
@@ -35,8 +36,8 @@ pub(crate) fn is_large_batch<V: PartialEq>(
     is_large
 }
 
-/// The `answer` to each query, found on rayon's threads. All the ends are checked first, so that the error does
-/// not depend on which thread runs first.
+/// Returns the `answer` to each query, found on rayon's threads. Every start and goal is checked first, so that the
+/// error does not depend on which thread runs first.
 #[cfg(feature = "rayon")]
 pub(crate) fn answers_in_parallel<P: Copy + Sync, A: Send>(
     queries: &[(P, P)],

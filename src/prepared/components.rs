@@ -1,14 +1,14 @@
-//! Which floors are connected: a region for each of a map's [`Patches`]. [`races`](super::races) keeps
-//! that true through edits.
+//! Records which open cells are connected, by giving each of a map's [`Patches`] the number of its region.
+//! [`races`](super::races) keeps those numbers correct through edits.
 
+use super::tuning::SAMPLED_CELLS;
+use super::{LinkedPatches, Patches};
 use crate::grid::{Pos, Tiling};
 use crate::moves::Board;
-use crate::prepared::tuning::SAMPLED_CELLS;
-use crate::prepared::{LinkedPatches, Patches};
 use crate::search::{Fifo, LinkIndex, Parent, Visited};
 use crate::support::{Paged, Pooled};
 
-/// The region of every floor. Two floors are connected if their regions have the same number.
+/// The region of every open cell. Two open cells are connected if their regions have the same number.
 #[derive(Clone)]
 pub(crate) struct Components {
     pub(super) patches: Patches,
@@ -16,16 +16,16 @@ pub(crate) struct Components {
     pub(super) last_region: u32,
     /// The numbers of regions that are gone, to be used again.
     pub(super) unused: Vec<u32>,
-    /// The blocks, patches and links that were looked at when all were last labelled.
+    /// The number of blocks, patches and links that [`Self::label_all`] looked at when it last ran.
     pub(super) work_to_label_all: usize,
 }
 
 /// The region that has the most cells in a sample.
 #[derive(Clone, Copy)]
 pub(crate) struct LargestRegion {
-    /// The first of those cells.
-    pub floor: Pos,
-    /// How many there are.
+    /// The region's first sampled cell, in reading order.
+    pub cell: Pos,
+    /// How many of the sampled cells are in the region.
     pub samples: u32,
 }
 
@@ -57,26 +57,27 @@ impl Visited for SeenPatches {
 }
 
 impl Components {
-    /// The most that they take, which is on a chequerboard.
+    /// The most memory that the components take for each cell. A chequerboard is the worst case.
     pub const BYTES_PER_CELL: usize = 4;
 
-    /// For a board of adjacent moves. `floors` is 1 at each floor's index and otherwise 0.
-    pub fn new(board: Board, floors: Vec<u8>, links: &LinkIndex) -> Self {
-        let patches = Patches::new(board, floors);
+    /// Finds the regions. The board's moves must all be to adjacent cells. `open` is 1 at each open cell's index, and 0
+    /// elsewhere.
+    pub fn new(board: Board, open: Vec<u8>, links: &LinkIndex) -> Self {
+        let patches = Patches::new(board, open);
         let mut components =
             Self { patches, last_region: 0, unused: Vec::new(), work_to_label_all: 0 };
         components.label_all(links);
         components
     }
 
-    /// Numbers every region afresh.
+    /// Finds and numbers every region from scratch.
     pub(super) fn label_all(&mut self, links: &LinkIndex) {
         self.patches.refresh();
         self.patches.reset_regions();
         self.last_region = 0;
         self.unused.clear();
         self.work_to_label_all = Tiling::of(self.patches.board.layout).len();
-        // The searches share their marks, so each unseen patch starts a new region.
+        // The searches share one visited set, so each unseen patch starts a new region.
         let mut seen = SeenPatches::none(&self.patches);
         for patch in self.patches.all() {
             self.work_to_label_all = self.work_to_label_all.saturating_add(1);
@@ -93,34 +94,34 @@ impl Components {
         }
     }
 
-    /// Whether both cells are floors of one region.
+    /// Whether both cells are open and in the same region.
     #[inline]
     pub fn connects(&self, a: Pos, b: Pos) -> bool {
         self.patches.region_at(a).is_some_and(|region| Some(region) == self.patches.region_at(b))
     }
 
-    /// `None` if there are no floors.
+    /// Estimates the largest region from a sample of the cells. Returns `None` if no cell is open.
     pub fn largest(&self) -> Option<LargestRegion> {
         let layout = self.patches.board.layout;
-        // Each floor has its region in the high half, and its index in the low.
-        let mut floors: Vec<u128> = Vec::new();
+        // Each entry has an open cell's region in its high half, and the cell's index in its low half.
+        let mut sampled: Vec<u128> = Vec::new();
         let mut add = |pos| {
             let region = self.patches.region_at(pos)?;
-            floors.push(u128::from(region) << 64 | layout.index(pos) as u128);
+            sampled.push(u128::from(region) << 64 | layout.index(pos) as u128);
             Some(())
         };
         if layout.sample(SAMPLED_CELLS).filter_map(&mut add).count() == 0 {
-            // The sample can miss every floor of a map that is nearly all walls.
+            // The sample can miss every open cell of a map that is nearly all walls.
             layout.positions().find_map(add)?;
         }
-        floors.sort_unstable();
-        let mut largest = LargestRegion { floor: Pos::default(), samples: 0 };
-        for region in floors.chunk_by(|a, b| a >> 64 == b >> 64) {
-            let floor = layout.pos(region[0] as u64 as usize);
+        sampled.sort_unstable();
+        let mut largest = LargestRegion { cell: Pos::default(), samples: 0 };
+        for region in sampled.chunk_by(|a, b| a >> 64 == b >> 64) {
+            let cell = layout.pos(region[0] as u64 as usize);
             let samples = region.len() as u32;
-            // Ties must not depend on the regions' numbers, which the edits so far decide.
-            if (samples, floor) > (largest.samples, largest.floor) {
-                largest = LargestRegion { floor, samples };
+            // Ties must not be broken by the regions' numbers, which depend on the history of edits.
+            if (samples, cell) > (largest.samples, largest.cell) {
+                largest = LargestRegion { cell, samples };
             }
         }
         Some(largest)

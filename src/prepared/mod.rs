@@ -1,4 +1,20 @@
-//! What the routers and `AnyAngleRouter` share: connected components that follow edits, and batches of edits and queries.
+//! The parts that `Router`, `CostRouter` and `AnyAngleRouter` share: connected components that are kept up to date
+//! through edits, and the handling of batches.
+//!
+//! A *region* is a connected component of the map's open cells. Regions are stored over a small graph of *patches*,
+//! where a patch is a set of open cells that are connected inside one block. An edit that may join or split regions
+//! runs two searches over that graph in turns, and relabels only the smaller side.
+//!
+//! | Module | Holds |
+//! |---|---|
+//! | [`components`] | [`Components`], which tells whether two cells are in one region |
+//! | [`patches`] | The graph of patches |
+//! | [`races`] | How edits update the regions |
+//! | [`batches`] | Checks on batches of edits and queries, and queries in parallel |
+//! | [`maps`] | Methods that copy and sample a grid |
+//! | [`tuning`] | The numbers that were set by measurement |
+//!
+//! This folder may import only the core.
 
 mod batches;
 mod components;

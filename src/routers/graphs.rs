@@ -1,4 +1,4 @@
-//! What the routers need of a graph and of a finished search, beyond what the engines do.
+//! Methods of the core's [`Graph`] and [`Found`] that only the routers need.
 
 use crate::grid::Pos;
 use crate::kernels::Found;
@@ -14,7 +14,7 @@ impl Graph<'_> {
 }
 
 impl Found {
-    /// How many cells the search holds distances for, as a measure of its work.
+    /// The number of cells whose distances the search stores. It serves as a measure of the search's work.
     pub fn cells_held(&self) -> usize {
         self.tree.as_ref().map_or(0, |tree| tree.store.cells_held())
     }

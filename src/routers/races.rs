@@ -1,32 +1,33 @@
-//! Jump point search in its own loop, and in the shared best-first loop, for the benchmark `kernels`.
+//! Two versions of jump point search, for the `kernels` benchmark to compare. One is the router's own loop, and the
+//! other runs in the core's best-first loop.
 
 use std::convert::Infallible;
 use std::fmt;
 use std::task::Poll;
 
+use super::{JumpTables, Metric, jump_points};
 use crate::grid::{Grid, Pos};
 use crate::moves::{Board, KING, Moves, legs};
-use crate::routers::{JumpTables, Metric, jump_points};
 use crate::search::{
     BestFirst, CellLabels, CellSpace, Edge, Heuristic, Labels, OpenGround, Space, Until,
 };
 use crate::support::ones;
 
-/// A map that is prepared for jump point search, eight ways.
+/// A map that is prepared for jump point search with eight-way moves.
 pub struct JumpRace(JumpTables);
 
 impl JumpRace {
-    /// Prepares the cells that are true.
+    /// Prepares a map whose open cells are those that are `true`.
     pub fn new(open: &Grid<bool>) -> Self {
         Self(JumpTables::new(open.layout(), open.fringed(|open| *open)))
     }
 
-    /// The length of a shortest path between two connected cells.
+    /// Returns the length of a shortest path between two connected cells, found by the router's own loop.
     pub fn in_its_own_loop(&self, from: Pos, to: Pos) -> f64 {
         Metric::EIGHT.join(&jump_points(&self.0, Metric::EIGHT, from, to, |_| 0).points).1
     }
 
-    /// The same length.
+    /// Returns the length of a shortest path between two connected cells, found by the best-first loop.
     pub fn in_the_best_first_loop(&self, from: Pos, to: Pos) -> f64 {
         let layout = self.0.layout;
         let goal = layout.index(to) as u32;
@@ -51,13 +52,13 @@ impl fmt::Debug for JumpRace {
 /// The bits of the straight directions, in a set of directions.
 const STRAIGHT_DIRECTIONS: u8 = 0b1111;
 
-/// Jump points as a plain space for the best-first loop.
+/// The graph of jump points, as a [`Space`] for the best-first loop.
 struct JumpPoints<'a> {
     tables: &'a JumpTables,
     goal: Pos,
     /// The cells that have a clear, straight line to the goal.
     in_line: Vec<u32>,
-    /// By id, the directions to try from each jump point.
+    /// The directions to try from each jump point, indexed by its id.
     directions: Vec<u8>,
 }
 
@@ -76,8 +77,9 @@ impl<'a> JumpPoints<'a> {
         Self { tables, goal, in_line, directions }
     }
 
-    /// Visits the goal if it is in line with the cell at `bend`, and the next jump point in each of the
-    /// straight `directions`. The bend lies `so_far` along a diagonal from the node that is being expanded.
+    /// Visits the goal if a clear straight line leads to it from the cell at `bend`. Then visits the next jump point in
+    /// each of the straight `directions`. The bend lies at distance `so_far` along a diagonal from the node that is
+    /// being expanded.
     fn jump_straight(
         &mut self,
         bend: usize,

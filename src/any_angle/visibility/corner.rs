@@ -8,11 +8,11 @@
 //!   first  |########
 //! ```
 //!
-//! Each quadrant's edges are kept in the order of their angles from the wall. A line that comes to the corner is
-//! *taut* if it goes on in the quadrant that it was heading into, and no farther from the wall than straight on.
-//! Only a taut line can be shortest, so a search reads only the start of one list.
+//! Each quadrant's edges are sorted by their angle from the wall. A path through the corner is *taut* if it continues
+//! into the quadrant that it was heading for, and either goes straight on or bends towards the wall. Only a taut path
+//! can be shortest, so a search reads only the start of one quadrant's list.
 
-use super::floors::Floors;
+use super::runs::RunMap;
 use crate::grid::{Point, Pos};
 use crate::moves::Offset;
 
@@ -20,7 +20,7 @@ use crate::moves::Offset;
 pub(super) struct Corner {
     row: u32,
     col: u32,
-    /// Which way the wall lies: 1 or -1.
+    /// The direction of the wall from the corner. Each of these two is 1 or -1.
     wall_down: i8,
     wall_right: i8,
 }
@@ -33,14 +33,14 @@ pub(super) struct Bearing {
 }
 
 impl Corner {
-    /// The corner at a vertex, if it is one.
+    /// Returns the corner at a vertex, or `None` if the vertex is not a corner.
     #[inline]
-    pub fn at(floors: &Floors, vertex: Pos) -> Option<Self> {
-        // The fringe is wall, and holds the cells around every vertex.
-        let bottom_right = floors.layout.index(vertex);
-        let top_right = bottom_right - floors.layout.stride();
+    pub fn at(map: &RunMap, vertex: Pos) -> Option<Self> {
+        // The fringe counts as wall, and gives every vertex four cells to read.
+        let bottom_right = map.layout.index(vertex);
+        let top_right = bottom_right - map.layout.stride();
         let open =
-            [top_right - 1, top_right, bottom_right - 1, bottom_right].map(|at| floors.open[at]);
+            [top_right - 1, top_right, bottom_right - 1, bottom_right].map(|at| map.open[at]);
         let (wall_down, wall_right) = match open {
             _ if open[0] + open[1] + open[2] + open[3] != 3 => return None,
             [0, ..] => (-1, -1),
@@ -63,7 +63,7 @@ impl Corner {
         if quadrant == 0 { (down, -right) } else { (-down, right) }
     }
 
-    /// Whether the line from a point to the corner passes the wall by.
+    /// Whether the line from a point to the corner is tangent: if it were extended, it would not enter the wall.
     #[inline(always)]
     pub fn is_tangent_from(self, from: Point) -> bool {
         let (down, right) = self.towards_wall(from, self.point());

@@ -1,8 +1,7 @@
-//! Finds a corner's edges, and keeps as many as there is room for.
+//! Finds a corner's edges, and caches as many as there is room for.
 //!
-//! A map of many corners that all see each other has a quadratic number of edges. So they are only a cache. A
-//! query finds those that are missing, and adds them while there is room. The answers do not depend on what is
-//! kept.
+//! If many corners all see each other, the number of edges is quadratic. So the stored edges are only a cache. A query
+//! finds the edges that are missing, and adds them while there is room. No answer depends on what the cache holds.
 
 use std::borrow::Cow;
 use std::sync::OnceLock;
@@ -27,9 +26,9 @@ impl EdgeLists<'_> {
 }
 
 pub(super) struct EdgeCache {
-    /// By corner.
+    /// Each corner's [`EdgeLists`], if they are cached.
     lists: Vec<OnceLock<Box<[u32]>>>,
-    /// How many more numbers they may hold.
+    /// How many more `u32`s the lists may hold in total.
     room: AtomicUsize,
 }
 
@@ -73,7 +72,8 @@ impl VisibilityGraph {
         })
     }
 
-    /// If they do not fit, the room is better left for the corners that queries come to.
+    /// Caches every corner's edges, if a sample suggests that they all fit. Otherwise the room is better left for the
+    /// corners that queries reach.
     pub(super) fn find_edges_if_they_fit(&self) -> Result<(), Error> {
         let scanner = &mut Scanner::default();
         let count = self.corners.len() as u32;
@@ -83,8 +83,8 @@ impl VisibilityGraph {
             (0..count).step_by(spacing).map(|corner| self.edges_of(corner, scanner).0.len()).sum();
         let expected = sampled.saturating_mul(spacing);
         if expected <= room {
-            // An allocator adds about as much again to such short lists.
-            self.floors.layout.check_memory(
+            // An allocator's overhead about doubles the size of such short lists.
+            self.map.layout.check_memory(
                 expected
                     .saturating_mul(2 * size_of::<u32>())
                     .min(room.saturating_mul(size_of::<u32>())),
@@ -94,7 +94,7 @@ impl VisibilityGraph {
         Ok(())
     }
 
-    /// Also offers them to the cache.
+    /// Scans for a corner's edges, and offers them to the cache.
     #[inline(never)]
     fn find_edges(&self, number: u32, scanner: &mut Scanner) -> Vec<u32> {
         let corner = self.corners[number as usize];
@@ -102,14 +102,15 @@ impl VisibilityGraph {
         let line = from.row as usize;
         let mut lists = Vec::with_capacity(32);
         lists.push(0);
-        // Each has the bits of its angle's tangent in the high half, and its far corner in the low.
+        // Each entry sorts by angle: its high half has the bits of the angle's tangent, and its low half has the number
+        // of the edge's head.
         let mut edges: Vec<u128> = Vec::with_capacity(32);
         for quadrant in 0..2 {
             let mut add = |vertex: Pos| {
                 let head = self.number_at(vertex);
-                let far_corner = self.corners[head as usize];
-                if far_corner.is_tangent_from(from) {
-                    let bearing = Corner::bearing(quadrant, from, far_corner.point());
+                let head_corner = self.corners[head as usize];
+                if head_corner.is_tangent_from(from) {
+                    let bearing = Corner::bearing(quadrant, from, head_corner.point());
                     edges.push(
                         u128::from((bearing.away / bearing.along).to_bits()) << 64
                             | u128::from(head),
@@ -118,17 +119,17 @@ impl VisibilityGraph {
             };
             let (down, right) = corner.diagonal_into(quadrant);
             let row = line - usize::from(down < 0);
-            let home =
-                self.floors.home(row, from.col).expect("a corner has floors above and below");
+            let row_run =
+                self.map.run_at(row, from.col).expect("a corner has open cells above and below");
             scanner.scan(
-                &self.floors,
+                &self.map,
                 Fan::from_point(from, down),
-                home,
+                row_run,
                 Slopes::towards(right),
                 None,
                 &mut add,
             );
-            corner_along_line(&self.floors, line, from.col, right).map(add);
+            corner_along_line(&self.map, line, from.col, right).map(add);
 
             edges.sort_unstable();
             if quadrant == 0 {

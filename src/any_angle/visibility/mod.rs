@@ -1,63 +1,65 @@
-//! The visibility graph of a map of floors and walls.
+//! The visibility graph of a map of open cells and walls.
 //!
-//! A shortest line bends only at *corners*: the vertices of the grid that have one wall among their four
-//! cells. An edge joins two corners that see each other, if it is *tangent* at both: its line does not run on
-//! into either wall (Oh and Leong, *Edge N-level sparse visibility graphs*, SoCS 2017). It stops at the first
-//! corner in its way, so a row of corners has few edges.
+//! A shortest line bends only at *corners*: the vertices of the grid that have exactly one wall among their four cells.
+//! An edge joins two corners that see each other, if it is *tangent* at both. That means that the edge, if it were
+//! extended, would not enter either corner's wall (Oh and Leong, *Edge N-level sparse visibility graphs*, SoCS 2017).
+//! An edge stops at the first corner in its way, so corners that lie in a straight line have few edges.
 //!
-//! A vertex is given as the position of the cell whose top left it is.
+//! A vertex is named by the position of the cell that has the vertex at its top left.
 //!
 //! | Module | Job |
 //! |---|---|
-//! | [`floors`] | The map, as runs of open cells along its rows |
-//! | [`scan`] | What a point or a cell sees |
+//! | [`runs`] | The map, as runs of open cells along its rows |
+//! | [`scan`] | Finds the corners that a point or a cell sees |
 //! | [`corner`] | One corner, and the order of its edges |
-//! | [`edges`] | Finds a corner's edges, and keeps as many as there is room for |
+//! | [`edges`] | Finds a corner's edges, and caches as many as there is room for |
 //! | [`taut`] | The graph as a space to search |
+//!
+//! This folder imports only the core and [`tuning`](super::tuning).
 
 mod corner;
 mod edges;
-mod floors;
+mod runs;
 mod scan;
 mod taut;
 
 use corner::Corner;
 use edges::EdgeCache;
-use floors::Floors;
-pub(crate) use floors::Footing;
+pub(crate) use runs::Endpoint;
+use runs::RunMap;
 pub(crate) use scan::Scanner;
 pub(crate) use taut::{CornerLabels, TautSpace};
 
 use crate::Error;
 use crate::grid::{Layout, Pos};
 
-/// The number of a vertex that is no corner.
+/// The entry in [`VisibilityGraph::numbers`] for a vertex that is not a corner.
 const NO_CORNER: u32 = u32::MAX;
 
 #[derive(Clone)]
 pub(crate) struct VisibilityGraph {
-    pub floors: Floors,
-    /// By a vertex's index in the layout, its corner's number.
+    pub map: RunMap,
+    /// The number of the corner at each vertex, indexed by the layout.
     numbers: Vec<u32>,
-    /// By number. Those that are `unused` are stale.
+    /// The corners, indexed by number. The entries whose numbers are in `unused` are stale.
     corners: Vec<Corner>,
     unused: Vec<u32>,
     cache: EdgeCache,
 }
 
 impl VisibilityGraph {
-    /// `open` is 1 at each floor's index, and otherwise 0.
+    /// `open` is 1 at each open cell's index, and 0 elsewhere.
     pub fn new(layout: Layout, open: Vec<u8>) -> Result<Self, Error> {
-        // Each cell has a corner's number, and on a chequerboard half a run.
+        // Each cell takes 4 bytes for a corner's number. On a chequerboard it also takes half of an 8-byte run.
         layout.check_memory_per_cell(8)?;
-        let floors = Floors::new(layout, open);
+        let map = RunMap::new(layout, open);
         let mut numbers = vec![NO_CORNER; layout.len()];
         let mut corners = Vec::new();
-        // The grid's border has wall on one side, and so no corners.
+        // A vertex on the grid's border has at least two cells outside the map, so it is never a corner.
         for row in 1..layout.rows {
             for col in 1..layout.cols {
                 let vertex = Pos::new(row, col);
-                if let Some(corner) = Corner::at(&floors, vertex) {
+                if let Some(corner) = Corner::at(&map, vertex) {
                     numbers[layout.index(vertex)] = corners.len() as u32;
                     corners.try_reserve(1).map_err(|_| layout.too_large())?;
                     corners.push(corner);
@@ -66,7 +68,7 @@ impl VisibilityGraph {
         }
         corners.shrink_to_fit();
         let cache = EdgeCache::new(layout, corners.len())?;
-        let graph = Self { floors, numbers, corners, unused: Vec::new(), cache };
+        let graph = Self { map, numbers, corners, unused: Vec::new(), cache };
         graph.find_edges_if_they_fit()?;
         Ok(graph)
     }
@@ -76,25 +78,25 @@ impl VisibilityGraph {
         self.corners.len()
     }
 
-    /// Makes a floor a wall, or a wall a floor.
+    /// Turns an open cell into a wall, or a wall into an open cell.
     pub fn flip(&mut self, pos: Pos) {
-        // An edge changes only if it touches the cell. Both its ends then see the cell while that is open.
-        if self.floors.is_open(pos) {
+        // An edge changes only if it touches the cell. Both ends of such an edge see the cell while the cell is open.
+        if self.map.is_open(pos) {
             self.forget_edges_in_sight(pos);
-            self.floors.flip(pos);
+            self.map.flip(pos);
         } else {
-            self.floors.flip(pos);
+            self.map.flip(pos);
             self.forget_edges_in_sight(pos);
         }
         for offset in [(0, 0), (0, 1), (1, 0), (1, 1)] {
-            self.review_vertex(pos.shifted(offset));
+            self.update_vertex(pos.shifted(offset));
         }
     }
 
     fn forget_edges_in_sight(&mut self, cell: Pos) {
-        let layout = self.floors.layout;
-        Scanner::default().corners_that_may_see(&self.floors, cell, &mut |vertex| {
-            // The cell's own vertices have yet to be reviewed.
+        let layout = self.map.layout;
+        Scanner::default().corners_that_may_see(&self.map, cell, &mut |vertex| {
+            // The cell's own vertices have not been updated yet, so a new corner among them has no number.
             let number = self.numbers[layout.index(vertex)];
             if number != NO_CORNER {
                 self.cache.forget(number);
@@ -102,14 +104,14 @@ impl VisibilityGraph {
         });
     }
 
-    /// Makes a vertex the corner that it now is, if any.
-    fn review_vertex(&mut self, vertex: Pos) {
-        let number = &mut self.numbers[self.floors.layout.index(vertex)];
+    /// Removes the old corner at a vertex, if any, and adds a corner if the vertex now is one.
+    fn update_vertex(&mut self, vertex: Pos) {
+        let number = &mut self.numbers[self.map.layout.index(vertex)];
         if *number != NO_CORNER {
             self.cache.forget(*number);
             self.unused.push(std::mem::replace(number, NO_CORNER));
         }
-        let Some(corner) = Corner::at(&self.floors, vertex) else { return };
+        let Some(corner) = Corner::at(&self.map, vertex) else { return };
         *number = self.unused.pop().unwrap_or(self.corners.len() as u32);
         if *number as usize == self.corners.len() {
             push_sparingly(&mut self.corners, corner);
@@ -118,14 +120,14 @@ impl VisibilityGraph {
         self.corners[*number as usize] = corner;
     }
 
-    /// For a vertex that a scan has given.
+    /// The number of the corner at a vertex that a scan has reported.
     #[inline]
     fn number_at(&self, vertex: Pos) -> u32 {
-        self.numbers[self.floors.layout.index(vertex)]
+        self.numbers[self.map.layout.index(vertex)]
     }
 }
 
-/// Grows a list by an eighth. Doubling would break the router's bound on memory.
+/// Pushes an item, and grows a full list by only an eighth. Doubling would break the router's bound on memory.
 fn push_sparingly<T>(list: &mut Vec<T>, item: T) {
     if list.len() == list.capacity() {
         list.reserve_exact(list.len() / 8 + 1);

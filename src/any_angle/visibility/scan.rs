@@ -1,15 +1,16 @@
 //! Finds the corners that are in sight, by carrying intervals of slopes from row to row.
 //!
-//! A *beam* is the rays that have come to one run. Where it leaves the row, it is clipped to each run of the
-//! next row that overlaps its own by more than a point. So nothing passes between walls that touch. An end of
-//! such an overlap is a corner, unless both runs end there.
+//! A *beam* is an interval of rays that have reached one run of open cells. Where a beam leaves its row, it is clipped
+//! to each run of the next row that overlaps the beam's run by more than a point. So no ray passes between walls that
+//! touch. An end of such an overlap is a corner, unless both runs end there.
 //!
-//! A *slope* is columns to the right for each row travelled. It is one division of two differences. So from a
-//! vertex or a cell's centre, equal fractions give equal slopes, and all others compare as they should.
+//! A ray's *slope* is the number of columns that it moves right for each row that it travels. A slope is computed by
+//! one division of two differences. So from a vertex or a cell's centre, equal fractions give equal slopes, and unequal
+//! fractions compare correctly.
 //!
-//! A beam leaves out its two bounding slopes. A ray therefore stops at the first corner that it touches.
+//! A beam excludes its two bounding slopes. A ray therefore stops at the first corner that it touches.
 
-use super::floors::{Floors, Footing, Home, Run};
+use super::runs::{Endpoint, RowRun, Run, RunMap};
 use crate::grid::{Point, Pos};
 
 /// Widening a bound by this lets in a slope of 0, so that a ray may run along a wall. No other slope changes.
@@ -25,7 +26,7 @@ pub(super) struct Slopes {
 impl Slopes {
     const ALL: Self = Self { low: f64::NEG_INFINITY, high: f64::INFINITY };
 
-    /// Straight up or down, and all on one side of that.
+    /// The vertical ray, and every ray to its right if `right` is positive, or otherwise to its left.
     pub fn towards(right: isize) -> Self {
         if right > 0 {
             Self { low: -GRAZE, ..Self::ALL }
@@ -41,18 +42,19 @@ impl Slopes {
 
 #[derive(Clone, Copy)]
 struct Beam {
-    home: Home,
+    row_run: RowRun,
     slopes: Slopes,
 }
 
 /// Where rays start, and which way they cross the rows.
 #[derive(Clone, Copy)]
 pub(super) struct Fan {
-    /// The point from which a beam's left bound is drawn, and that for its right. From one point they are the
-    /// same. From a cell, each is on the far side of it, so that the bounds hold for rays from all of it.
+    /// The points from which a beam's left and right bounds are drawn. For rays from one point, both are that point.
+    /// For rays from a cell, each apex is on the opposite side of the cell from its bound, so that the bounds hold for
+    /// rays from anywhere in the cell.
     left_apex: Point,
     right_apex: Point,
-    /// 1 or -1.
+    /// 1 if the rays go down, and -1 if they go up.
     down: isize,
 }
 
@@ -61,8 +63,8 @@ impl Fan {
         Self { left_apex: point, right_apex: point, down }
     }
 
-    /// For every line that touches a cell and leads `down` and `right`, each 1 or -1. Those all cross the
-    /// diagonal that faces that way, whose ends are therefore the apexes. For down and right:
+    /// The fan of every line that touches a cell and leads `down` and `right`, each of which is 1 or -1. All those
+    /// lines cross the cell's diagonal that faces that way, so the diagonal's ends are the apexes. For down and right:
     ///
     /// ```text
     ///        +------+ back
@@ -72,16 +74,16 @@ impl Fan {
     /// ```
     fn from_cell(cell: Pos, down: isize, right: isize, cols: usize) -> Self {
         const HALF: f64 = 0.5;
-        // Bounds leave themselves out, so each apex lies this far outside the cell.
+        // A beam excludes its bounds, so each apex lies this far outside the cell.
         const MARGIN: f64 = 0.25;
         let centre = Point::from(cell);
         let at = |ahead: f64, aside: f64| {
             Point::new(centre.row + ahead * down as f64, centre.col + aside * right as f64)
         };
         let back = at(-HALF, HALF + MARGIN);
-        // A slope from the line that beams leave by would be infinite, so the front is drawn back from it. The
-        // shallowest ray that matters crosses `cols` columns in one row. It gains half a column in that distance,
-        // and the apex moves out by as much.
+        // A slope from a point on the line that beams leave by would be infinite, so the front apex is set back from
+        // that line. The shallowest ray that matters crosses `cols` columns in one row. Over the setback that ray moves
+        // half a column, so the apex moves outwards by half a column too.
         let setback = HALF / cols as f64;
         let front = at(HALF - setback, -(HALF + MARGIN + HALF));
         let (left_apex, right_apex) = if right > 0 { (back, front) } else { (front, back) };
@@ -89,17 +91,17 @@ impl Fan {
     }
 }
 
-/// Scratch for scans.
+/// Scratch memory for scans.
 #[derive(Default)]
 pub(crate) struct Scanner {
     beams: Vec<Beam>,
 }
 
 impl Scanner {
-    /// Whether the straight line between two points is clear. One that touches a corner may be missed, and is
-    /// then found by way of that corner.
-    pub fn is_clear(&mut self, floors: &Floors, from: &Footing, to: &Footing) -> bool {
-        if from.homes().any(|home| to.homes().any(|other| other == home)) {
+    /// Whether the straight line between two points is clear. This may return false for a clear line that touches a
+    /// corner. The search then finds that line by way of the corner.
+    pub fn is_clear(&mut self, map: &RunMap, from: &Endpoint, to: &Endpoint) -> bool {
+        if from.row_runs().any(|row_run| to.row_runs().any(|other| other == row_run)) {
             return true;
         }
         let rows_down = to.point.row - from.point.row;
@@ -111,7 +113,7 @@ impl Scanner {
         let slopes = Slopes::only((to.point.col - from.point.col) / rows_down.abs());
         first.zip(last).is_some_and(|(first, last)| {
             self.scan(
-                floors,
+                map,
                 Fan::from_point(from.point, down),
                 first,
                 slopes,
@@ -124,16 +126,16 @@ impl Scanner {
     /// Calls `visit` with each corner that a point sees.
     pub(super) fn corners_around(
         &mut self,
-        floors: &Floors,
-        from: &Footing,
+        map: &RunMap,
+        from: &Endpoint,
         visit: &mut dyn FnMut(Pos),
     ) {
-        for (down, home) in [(-1, from.upwards), (1, from.downwards)] {
-            if let Some(home) = home {
+        for (down, row_run) in [(-1, from.upwards), (1, from.downwards)] {
+            if let Some(row_run) = row_run {
                 self.scan(
-                    floors,
+                    map,
                     Fan::from_point(from.point, down),
-                    home,
+                    row_run,
                     Slopes::ALL,
                     None,
                     visit,
@@ -142,11 +144,10 @@ impl Scanner {
         }
         let Point { row, col } = from.point;
         if row.fract() == 0.0 {
-            let is_open_left = from.homes().any(|home| f64::from(home.run.start) < col);
-            let is_open_right = from.homes().any(|home| f64::from(home.run.end) > col);
+            let is_open_left = from.row_runs().any(|row_run| f64::from(row_run.run.start) < col);
+            let is_open_right = from.row_runs().any(|row_run| f64::from(row_run.run.end) > col);
             for (right, is_open) in [(-1, is_open_left), (1, is_open_right)] {
-                if is_open && let Some(vertex) = corner_along_line(floors, row as usize, col, right)
-                {
+                if is_open && let Some(vertex) = corner_along_line(map, row as usize, col, right) {
                     visit(vertex);
                 }
             }
@@ -156,57 +157,57 @@ impl Scanner {
     /// Calls `visit` with each corner that sees any part of an open cell, and with some others.
     pub(super) fn corners_that_may_see(
         &mut self,
-        floors: &Floors,
+        map: &RunMap,
         cell: Pos,
         visit: &mut dyn FnMut(Pos),
     ) {
         let centre = Point::from(cell);
-        let home = floors.home(cell.row, centre.col).expect("the cell is open");
+        let row_run = map.run_at(cell.row, centre.col).expect("the cell is open");
         for down in [-1, 1] {
             for right in [-1, 1] {
-                let fan = Fan::from_cell(cell, down, right, floors.layout.cols);
-                self.scan(floors, fan, home, Slopes::ALL, None, visit);
+                let fan = Fan::from_cell(cell, down, right, map.layout.cols);
+                self.scan(map, fan, row_run, Slopes::ALL, None, visit);
                 let line = cell.row + usize::from(down > 0);
                 let side = centre.col + 0.5 * right as f64;
-                corner_along_line(floors, line, side, right).map(&mut *visit);
+                corner_along_line(map, line, side, right).map(&mut *visit);
             }
         }
     }
 
-    /// Follows the rays of a fan from the run `first`, and calls `visit` with the corners that they come to.
-    /// Given a run `last`, it goes no farther than that row, and returns whether they reach it.
+    /// Follows the rays of a fan from the run `first`, and calls `visit` with each corner that they reach. If `last` is
+    /// given, the scan stops at that run's row, and returns whether any ray reaches that run.
     #[inline(never)]
     pub(super) fn scan(
         &mut self,
-        floors: &Floors,
+        map: &RunMap,
         fan: Fan,
-        first: Home,
+        first: RowRun,
         slopes: Slopes,
-        last: Option<Home>,
+        last: Option<RowRun>,
         visit: &mut dyn FnMut(Pos),
     ) -> bool {
         self.beams.clear();
-        let mut next = Some(Beam { home: first, slopes });
+        let mut next = Some(Beam { row_run: first, slopes });
         while let Some(beam) = next.take().or_else(|| self.beams.pop()) {
             match last {
-                Some(last) if last == beam.home => return true,
-                Some(last) if last.row == beam.home.row => {}
-                _ => next = self.enter_next_row(floors, fan, beam, visit),
+                Some(last) if last == beam.row_run => return true,
+                Some(last) if last.row == beam.row_run.row => {}
+                _ => next = self.enter_next_row(map, fan, beam, visit),
             }
         }
         false
     }
 
-    /// Returns one of the beams that this leads to, and stacks the others.
+    /// Carries a beam into the next row. Returns one of the resulting beams, and pushes the others on the stack.
     #[inline(always)]
     fn enter_next_row(
         &mut self,
-        floors: &Floors,
+        map: &RunMap,
         fan: Fan,
         beam: Beam,
         visit: &mut dyn FnMut(Pos),
     ) -> Option<Beam> {
-        let Beam { home: Home { row, run: own }, slopes: Slopes { low, high } } = beam;
+        let Beam { row_run: RowRun { row, run: own }, slopes: Slopes { low, high } } = beam;
         let line = row + usize::from(fan.down > 0);
         let rows_from_left_apex = (line as f64 - fan.left_apex.row).abs();
         let rows_from_right_apex = (line as f64 - fan.right_apex.row).abs();
@@ -215,8 +216,8 @@ impl Scanner {
             |col: u32| (f64::from(col) - fan.right_apex.col) / rows_from_right_apex;
 
         let next_row = row.wrapping_add_signed(fan.down);
-        let runs = floors.in_row(next_row);
-        // A column less allows for rounding. The cast saturates.
+        let runs = map.in_row(next_row);
+        // Subtracting one column allows for rounding. The cast saturates.
         let leftmost = own.start.max((fan.left_apex.col + low * rows_from_left_apex - 1.0) as u32);
         let mut next = None;
         for &run in &runs[runs.partition_point(|run| run.end <= leftmost)..] {
@@ -242,7 +243,8 @@ impl Scanner {
                 low: if left > low { left } else { low },
                 high: if right < high { right } else { high },
             };
-            if let Some(earlier) = next.replace(Beam { home: Home { row: next_row, run }, slopes })
+            if let Some(earlier) =
+                next.replace(Beam { row_run: RowRun { row: next_row, run }, slopes })
             {
                 self.beams.push(earlier);
             }
@@ -254,16 +256,11 @@ impl Scanner {
     }
 }
 
-/// Goes from `col` along the line above the row `line`, to the left for -1 and the right for 1. Returns the
-/// first vertex where a run ends on either side, if that is a corner.
-pub(super) fn corner_along_line(
-    floors: &Floors,
-    line: usize,
-    col: f64,
-    right: isize,
-) -> Option<Pos> {
+/// Follows the grid line along the top of row `line`, from `col`. It goes left if `right` is -1, and right if it is 1.
+/// Finds the first vertex where a run ends in the row above or below, and returns that vertex if it is a corner.
+pub(super) fn corner_along_line(map: &RunMap, line: usize, col: f64, right: isize) -> Option<Pos> {
     let next_end = |row: usize| {
-        let runs = floors.in_row(row);
+        let runs = map.in_row(row);
         if right > 0 {
             let run = runs.get(runs.partition_point(|run| f64::from(run.end) <= col))?;
             Some(if f64::from(run.start) > col { run.start } else { run.end })
@@ -274,5 +271,5 @@ pub(super) fn corner_along_line(
     };
     let ends = [line.wrapping_sub(1), line].into_iter().filter_map(next_end);
     let vertex = Pos::new(line, if right > 0 { ends.min() } else { ends.max() }? as usize);
-    super::Corner::at(floors, vertex).map(|_| vertex)
+    super::Corner::at(map, vertex).map(|_| vertex)
 }

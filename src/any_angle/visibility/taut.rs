@@ -1,28 +1,29 @@
-//! The visibility graph as a space to search: from each corner, the edges that keep the line taut.
+//! The visibility graph as a space to search. From each corner, it offers only the edges that keep the path
+//! [taut](super::corner).
 //!
-//! Which those are depends on where the search came from. So the space reads the labels that the loop writes.
+//! Those edges depend on where the search came from, so the space reads the labels that the search loop writes.
 
 use std::cell::RefCell;
 use std::convert::Infallible;
 
-use super::{Corner, Footing, Scanner, VisibilityGraph};
+use super::{Corner, Endpoint, Scanner, VisibilityGraph};
 use crate::grid::Point;
 use crate::search::{Edge, Label, Labels, Space};
 use crate::support::{Paged, Pooled};
 
-/// A line may turn the wrong way by this share of its slope. The start can be any point, so rounding can hide a
-/// corner behind another that it only just clears.
+/// A path may bend away from the wall by this fraction of its slope and still count as taut. The start can be any
+/// point, so rounding can hide a corner behind another corner that the line only just clears.
 const TURN_TOLERANCE: f64 = 1e-9;
 
 #[derive(Clone, Copy, Default)]
 struct CornerLabel {
     label: Label<f64>,
     sees_goal: bool,
-    /// The node before. A corner that the start sees names itself.
+    /// The previous node. A corner that is reached straight from the start names itself.
     from: u32,
 }
 
-/// By node: the corners, and after them the goal.
+/// The label of each node. The corners come first, and then the goal.
 pub(crate) struct CornerLabels(RefCell<Pooled<Paged<CornerLabel>>>);
 
 impl CornerLabels {
@@ -32,7 +33,7 @@ impl CornerLabels {
         Self(RefCell::new(labels))
     }
 
-    /// `None` for a corner that the start sees.
+    /// Returns `None` for a corner that is reached straight from the start.
     #[inline]
     pub fn parent(&self, node: u32) -> Option<u32> {
         Some(self.0.borrow().get(node as usize).from).filter(|&from| from != node)
@@ -70,17 +71,17 @@ pub(crate) struct TautSpace<'a> {
 }
 
 impl<'a> TautSpace<'a> {
-    /// Also returns the corners that the line may go to first.
+    /// Returns the space, and the corners that a path from the start may go to first.
     pub fn new(
         graph: &'a VisibilityGraph,
         labels: &'a CornerLabels,
-        start: &Footing,
-        goal: &Footing,
+        start: &Endpoint,
+        goal: &Endpoint,
     ) -> (Self, Vec<u32>) {
         let mut scanner = Scanner::default();
-        let mut tangent_corners = |end: &Footing| {
+        let mut tangent_corners = |end: &Endpoint| {
             let mut numbers = Vec::with_capacity(64);
-            scanner.corners_around(&graph.floors, end, &mut |vertex| {
+            scanner.corners_around(&graph.map, end, &mut |vertex| {
                 let number = graph.number_at(vertex);
                 if graph.corners[number as usize].is_tangent_from(end.point) {
                     numbers.push(number);
@@ -118,15 +119,15 @@ impl Space for TautSpace<'_> {
         let ahead = Corner::bearing(quadrant, before, here);
         let most_away = ahead.away * (1.0 + TURN_TOLERANCE);
 
-        // No way on from here is shorter than the straight one to the goal. It is given as a list of one edge, so
-        // that `visit`, which is large, is inlined once.
+        // If this corner sees the goal, no other way on is shorter. The edge to the goal is passed as a list of one, so
+        // that `visit`, which is large, is inlined only once.
         let edges = (!sees_goal).then(|| self.graph.edges_of(node, &mut self.scanner));
         let to_goal = [self.goal_node];
         for &head in edges.as_ref().map_or(&to_goal[..], |edges| edges.in_quadrant(quadrant)) {
             let there = self.point(head);
             let onward = Corner::bearing(quadrant, here, there);
-            let is_slack = onward.away * ahead.along > most_away * onward.along;
-            if is_slack && !sees_goal {
+            let bends_away = onward.away * ahead.along > most_away * onward.along;
+            if bends_away && !sees_goal {
                 break;
             }
             visit(self, Edge::elsewhere(head, here.distance_to(there)));

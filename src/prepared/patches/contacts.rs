@@ -1,16 +1,16 @@
-//! Finds the contacts that steps across a block's sides make.
+//! Finds the *contacts* across a block's sides: the pairs of patches that one step joins.
 //!
-//! Invariant, when no block is stale: each contact is listed by the blocks at both of its ends. A list
-//! may repeat a contact, and across a seam a block may be in contact with itself.
+//! Invariant, when no block is stale: each contact is listed by the blocks at both of its ends. A list may repeat a
+//! contact. Across the joined edge of a wrapping board, a block may be in contact with itself.
 
-use super::line_bits::{floor_bits, run_starts};
+use super::bits::{open_bits, run_starts};
 use super::numbering::WALL;
 use super::{BlockArea, Patches};
 use crate::grid::Pos;
 use crate::moves::Offset;
 use crate::support::ones;
 
-/// One step joins the patch `tail`, in the block that lists this, to the patch `head`.
+/// A step from the patch `tail` to the patch `head`. The block that lists this contact holds `tail`.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Contact {
     pub tail: u32,
@@ -22,7 +22,7 @@ pub(super) struct Contact {
 struct SideCells {
     first: Pos,
     len: usize,
-    /// Whether they lie in a row, or else in a column.
+    /// Whether the cells lie in a row. Otherwise they lie in a column.
     is_row: bool,
 }
 
@@ -58,8 +58,8 @@ impl Patches {
         }
     }
 
-    /// Adds a stale block's contacts to its own list and to its neighbours'. They are gathered in
-    /// `scratch`, so that its own list is allocated once.
+    /// Adds a stale block's contacts to its own list and to its neighbours' lists. The contacts are gathered in
+    /// `scratch`, so that the block's own list is allocated once.
     pub(super) fn add_contacts(&mut self, block: usize, scratch: &mut Vec<Contact>) {
         let numbering = self.numbering();
         scratch.clear();
@@ -96,8 +96,8 @@ impl Patches {
     fn cross_straight(&self, side: SideCells, offset: Offset, contacts: &mut Vec<Contact>) {
         let Some(first) = self.board.shift(side.first, offset) else { return };
         let beyond = SideCells { first, ..side };
-        let crossings = self.floors_along(side) & self.floors_along(beyond);
-        // Crossings that follow each other join the same two patches, so the first is enough.
+        let crossings = self.open_along(side) & self.open_along(beyond);
+        // Adjacent crossings join the same two patches, so the first of each run is enough.
         let firsts = ones(0, run_starts(crossings).into());
         contacts.extend(firsts.filter_map(|nth| self.contact(side.cell(nth), beyond.cell(nth))));
     }
@@ -113,19 +113,19 @@ impl Patches {
         contacts.dedup();
     }
 
-    /// The contact between two cells, if both are floors.
+    /// The contact between two cells, if both are open.
     #[inline(always)]
     fn contact(&self, tail: Pos, head: Pos) -> Option<Contact> {
         self.at(tail).zip(self.at(head)).map(|(tail, head)| Contact { tail, head })
     }
 
-    /// A bit for each floor of a side.
+    /// A bit for each open cell of a side.
     #[inline(always)]
-    fn floors_along(&self, side: SideCells) -> u32 {
+    fn open_along(&self, side: SideCells) -> u32 {
         let layout = self.board.layout;
         let labels = &self.labels[layout.index(side.first)..];
         if side.is_row {
-            floor_bits(&labels[..side.len])
+            open_bits(&labels[..side.len])
         } else {
             (0..side.len).map(|nth| u32::from(labels[nth * layout.stride()] != WALL) << nth).sum()
         }

@@ -1,26 +1,26 @@
 //! Finds the patches of one block in two scans (He, Chao and Suzuki, *A run-based two-scan labeling
 //! algorithm*, 2008).
 //!
-//! The first scan cuts each row into runs of floors, and unites each run with those that it touches in
-//! the row above. The second makes each set of runs a patch, and writes its label to their cells.
-//! Building a router is mostly this work, so the scans keep their scratch on the stack.
+//! The first scan cuts each row into runs of open cells, and unites each run with the runs that it touches in the row
+//! above. The second scan makes each set of runs a patch, and writes the patch's label to its cells. Building a router
+//! is mostly this work, so the scans keep their scratch memory on the stack.
 
-use super::line_bits::{EVEN_COLS, ODD_COLS, floor_bits, lowest_run};
-use super::numbering::{label_of_place, place_of_label};
+use super::bits::{EVEN_COLS, ODD_COLS, lowest_run, open_bits};
+use super::numbering::{index_of_label, label_of_index};
 use super::{BlockArea, INITIAL_REGION, Patches};
 use crate::grid::{BLOCK, Pos};
 use crate::moves::Offset;
 use crate::support::UnionFind;
 
-/// A row has the most runs when floors and walls alternate.
+/// The most runs in a block. A row has the most when open cells and walls alternate.
 const MAX_RUNS: usize = BLOCK * BLOCK / 2;
 
 const UP_LEFT: Offset = (-1, -1);
 const UP_RIGHT: Offset = (-1, 1);
 
-/// Floors that follow each other in one row of a block.
+/// Consecutive open cells in one row of a block.
 #[derive(Clone, Copy)]
-struct FloorRun {
+struct OpenRun {
     /// The layout's index of its first cell.
     first: usize,
     /// A bit for each of its columns.
@@ -29,15 +29,16 @@ struct FloorRun {
 
 /// The runs of a block, numbered in reading order, and which of them are connected.
 struct BlockRuns {
-    runs: [FloorRun; MAX_RUNS],
+    runs: [OpenRun; MAX_RUNS],
     count: usize,
     sets: UnionFind<[u32; MAX_RUNS]>,
 }
 
 /// What the first scan remembers of a row while it reads the next.
 struct ScannedRow {
-    floors: u32,
-    /// By column, the run of each floor. The second half is padding for [`Self::note_run`].
+    open: u32,
+    /// For each column that has an open cell, the number of that cell's run. The second half is padding for
+    /// [`Self::note_run`].
     run_at: [u8; 2 * BLOCK],
 }
 
@@ -49,7 +50,7 @@ struct UpwardDiagonals {
 }
 
 impl Patches {
-    /// Gives a block new patches. Each keeps the region that its first floor had.
+    /// Gives a block new patches. Each patch takes the region that its first cell had.
     pub(super) fn label_block(&mut self, block: usize) {
         let mut runs = BlockRuns::new();
         self.find_runs(self.area(block), &mut runs);
@@ -65,13 +66,13 @@ impl Patches {
         let mut above = ScannedRow::new(0);
         for row in 0..area.height {
             let row_start = layout.index(area.origin) + row * layout.stride();
-            let mut current = ScannedRow::new(floor_bits(&self.labels[row_start..][..area.width]));
-            let mut remaining = current.floors;
+            let mut current = ScannedRow::new(open_bits(&self.labels[row_start..][..area.width]));
+            let mut remaining = current.open;
             while remaining != 0 {
                 let cols = lowest_run(remaining);
                 remaining ^= cols;
                 let first_col = cols.trailing_zeros() as usize;
-                let run = runs.push(FloorRun { first: row_start + first_col, cols });
+                let run = runs.push(OpenRun { first: row_start + first_col, cols });
                 runs.unite_with_above(run, diagonals[row % 2].reach(cols), &above);
                 current.note_run(first_col, run);
             }
@@ -88,10 +89,10 @@ impl Patches {
             let parent = found.sets.parent(nth as u32) as usize;
             let label = if parent == nth {
                 // A block that is labelled for the first time has no old regions.
-                let old_place = place_of_label(self.labels[run.first]);
-                let old_region = old_place.and_then(|place| old_regions.get(place));
+                let old_index = index_of_label(self.labels[run.first]);
+                let old_region = old_index.and_then(|local_index| old_regions.get(local_index));
                 regions.push(old_region.copied().unwrap_or(INITIAL_REGION));
-                label_of_place(regions.len() - 1)
+                label_of_index(regions.len() - 1)
             } else {
                 // The parent is an earlier run, so it has its new label already.
                 self.labels[found.runs[parent].first]
@@ -100,7 +101,7 @@ impl Patches {
         }
     }
 
-    /// For the row of a block that starts at `row_start`. Moves repeat every two columns.
+    /// Returns the upward diagonals for the block's row that starts at `row_start`. Moves repeat every two columns.
     #[inline(always)]
     fn upward_diagonals(&self, row_start: Pos) -> UpwardDiagonals {
         let cols_with = |diagonal: Offset| {
@@ -117,13 +118,13 @@ impl Patches {
 impl BlockRuns {
     #[inline(always)]
     fn new() -> Self {
-        let runs = [FloorRun { first: 0, cols: 0 }; MAX_RUNS];
+        let runs = [OpenRun { first: 0, cols: 0 }; MAX_RUNS];
         Self { runs, count: 0, sets: UnionFind::on_stack() }
     }
 
     /// Adds a run in a set of its own, and returns its number.
     #[inline(always)]
-    fn push(&mut self, run: FloorRun) -> u32 {
+    fn push(&mut self, run: OpenRun) -> u32 {
         let number = self.count as u32;
         self.runs[self.count] = run;
         self.sets.make_set(number);
@@ -131,10 +132,10 @@ impl BlockRuns {
         number
     }
 
-    /// Unites a new run with each run above that has a floor in the columns of `reach`.
+    /// Unites a new run with each run above that has a cell in the columns of `reach`.
     #[inline(always)]
     fn unite_with_above(&mut self, run: u32, reach: u32, above: &ScannedRow) {
-        let mut touched = reach & above.floors;
+        let mut touched = reach & above.open;
         let mut root = run;
         while touched != 0 {
             let other = above.run_of_lowest(touched);
@@ -146,22 +147,22 @@ impl BlockRuns {
 
 impl ScannedRow {
     #[inline(always)]
-    fn new(floors: u32) -> Self {
-        Self { floors, run_at: [0; 2 * BLOCK] }
+    fn new(open: u32) -> Self {
+        Self { open, run_at: [0; 2 * BLOCK] }
     }
 
-    /// Runs must be noted from left to right. Each fills a block's width, which is one vector store,
-    /// and the next overwrites the excess.
+    /// Records a run's number. Runs must be noted from left to right: each call fills a block's width, which is one
+    /// vector store, and the next call overwrites the excess.
     #[inline(always)]
     fn note_run(&mut self, first_col: usize, run: u32) {
         self.run_at[first_col..][..BLOCK].fill(run as u8);
     }
 
-    /// The run that holds the lowest of some of this row's floors.
+    /// The run that holds the lowest set bit of `open`, which must be a subset of this row's open cells.
     #[inline(always)]
-    fn run_of_lowest(&self, floors: u32) -> u32 {
-        // The remainder changes nothing, but spares a bounds check.
-        self.run_at[floors.trailing_zeros() as usize % BLOCK].into()
+    fn run_of_lowest(&self, open: u32) -> u32 {
+        // The remainder does not change the value, but lets the compiler drop a bounds check.
+        self.run_at[open.trailing_zeros() as usize % BLOCK].into()
     }
 }
 

@@ -1,19 +1,20 @@
-//! The graph of patches as a space, with a router's links.
+//! The graph of patches, with a router's links, as a [`Space`] to search.
+
+use std::convert::Infallible;
 
 use super::Patches;
 use crate::search::{Edge, LinkIndex, Space};
 use crate::support::check_invariant;
-use std::convert::Infallible;
 
-/// Its nodes are the patches' numbers. Its edges are their contacts, and the links that stay inside a
-/// region. So a new link is not followed until the regions at its ends have been made one.
+/// The nodes are the patches' numbers. The edges are the contacts between patches, and the links that stay inside one
+/// region. So a search does not follow a new link until the regions at its ends have been merged.
 ///
 /// No block may be stale.
 pub(crate) struct LinkedPatches<'a> {
     pub patches: &'a Patches,
-    /// They all go both ways.
+    /// Every link goes both ways.
     links: &'a LinkIndex,
-    /// How many links have been looked at. A patch looks at all those of its block.
+    /// How many links have been looked at. Expanding a patch looks at every link that leaves any cell of its block.
     pub links_scanned: usize,
 }
 

@@ -1,34 +1,36 @@
-//! A map of floors and walls as a small graph. A *patch* is a set of floors that reach each other
-//! inside one block, and two patches are in *contact* if one step joins them. Each patch also holds
-//! the number of its region, which the owner of the graph assigns.
+//! A map of open cells and walls as a small graph. A *patch* is a maximal set of open cells that are connected inside
+//! one block. Two patches are in *contact* if one step joins them. Each patch also holds the number of its region,
+//! which [`Components`](super::Components) assigns.
 //!
-//! An edit only marks its block as stale. Until the block is labelled again its patches may have come
-//! apart or grown together, but each floor's patch still names the floor's region.
+//! An edit only marks its block as *stale*. Until the block is labelled again, its recorded patches may have split or
+//! merged, but each open cell's patch still gives the cell's correct region.
 //!
 //! | Module | Job |
 //! |---|---|
 //! | [`numbering`] | How cells and the graph refer to patches |
 //! | [`labelling`] | Finds the patches of one block |
 //! | [`contacts`] | Finds the contacts across a block's sides |
-//! | [`around`] | What lies around one cell |
+//! | [`around`] | Looks at the neighbours of one cell |
 //! | [`linked`] | The graph as a space to search |
-//! | [`line_bits`] | A line of a block as bits |
+//! | [`bits`] | A row or column of a block as bits |
+//!
+//! This folder imports only the core.
 
 mod around;
+mod bits;
 mod contacts;
 mod labelling;
-mod line_bits;
 mod linked;
 mod numbering;
 
 pub(crate) use linked::LinkedPatches;
 
 use self::contacts::Contact;
-use self::numbering::{MAX_PLACES, Numbering, WALL, label_of_place, place_of_label};
+use self::numbering::{MAX_BLOCK_PATCHES, Numbering, WALL, index_of_label, label_of_index};
 use crate::grid::{BLOCK, Pos, Tiling};
 use crate::moves::Board;
 
-/// The region of every patch until the owner assigns another.
+/// The region of every patch until [`Patches::set_region`] assigns another.
 const INITIAL_REGION: u32 = 0;
 
 /// The graph of patches.
@@ -46,7 +48,7 @@ pub(crate) struct Patches {
 /// The patches of one block.
 #[derive(Clone)]
 struct BlockPatches {
-    /// The region of each patch, by its place.
+    /// The region of each patch, by its local index.
     regions: Vec<u32>,
     contacts: Vec<Contact>,
     is_stale: bool,
@@ -61,14 +63,16 @@ struct BlockArea {
 }
 
 impl Patches {
-    /// For a board of adjacent moves. `floors` is 1 at each floor's index and otherwise 0.
-    pub fn new(board: Board, floors: Vec<u8>) -> Self {
+    /// Finds the patches. The board's moves must all be to adjacent cells. `open` is 1 at each open cell's index, and 0
+    /// elsewhere.
+    pub fn new(board: Board, open: Vec<u8>) -> Self {
         let tiling = Tiling::of(board.layout);
         let unlabelled = BlockPatches { regions: Vec::new(), contacts: Vec::new(), is_stale: true };
         let blocks = vec![unlabelled; tiling.len()];
         let stale = (0..tiling.len()).collect();
-        // The flags serve as labels until the refresh: 0 is a wall, and 1 puts every floor in place 0.
-        let mut patches = Self { board, tiling, labels: floors, blocks, stale };
+        // The flags serve as labels until the refresh: 0 is a wall, and 1 puts every open cell in its block's first
+        // patch.
+        let mut patches = Self { board, tiling, labels: open, blocks, stale };
         patches.refresh();
         patches
     }
@@ -86,27 +90,27 @@ impl Patches {
         let numbering = self.numbering();
         let counts: Vec<usize> = self.blocks.iter().map(|block| block.regions.len()).collect();
         counts.into_iter().enumerate().flat_map(move |(block, count)| {
-            (0..count).map(move |place| numbering.patch(block, place))
+            (0..count).map(move |local_index| numbering.patch(block, local_index))
         })
     }
 
-    /// The patch of a floor, or `None` for a wall.
+    /// The patch of an open cell, or `None` for a wall.
     #[inline]
     pub fn at(&self, pos: Pos) -> Option<u32> {
-        let place = self.place_at(pos)?;
-        Some(self.numbering().patch(self.tiling.index(pos), place))
+        let local_index = self.local_index_at(pos)?;
+        Some(self.numbering().patch(self.tiling.index(pos), local_index))
     }
 
-    /// The region of a floor, or `None` for a wall. It is right even in a stale block.
+    /// The region of an open cell, or `None` for a wall. The answer is correct even in a stale block.
     #[inline]
     pub fn region_at(&self, pos: Pos) -> Option<u32> {
-        let place = self.place_at(pos)?;
-        Some(self.blocks[self.tiling.index(pos)].regions[place])
+        let local_index = self.local_index_at(pos)?;
+        Some(self.blocks[self.tiling.index(pos)].regions[local_index])
     }
 
     pub fn set_region(&mut self, patch: u32, region: u32) {
         let numbering = self.numbering();
-        self.blocks[numbering.block(patch)].regions[numbering.place(patch)] = region;
+        self.blocks[numbering.block(patch)].regions[numbering.local_index(patch)] = region;
     }
 
     /// Puts every patch in one region.
@@ -114,20 +118,21 @@ impl Patches {
         self.blocks.iter_mut().for_each(|block| block.regions.fill(INITIAL_REGION));
     }
 
-    /// Makes a cell a floor in a region.
-    pub fn set_floor(&mut self, pos: Pos, region: u32) {
+    /// Opens a cell, and puts it in `region`.
+    pub fn set_open(&mut self, pos: Pos, region: u32) {
         // Any patch of that region will do, until the block is labelled again.
         let regions = &mut self.blocks[self.tiling.index(pos)].regions;
-        let place = regions.iter().position(|&known| known == region).unwrap_or(regions.len());
-        if place == MAX_PLACES {
-            // Edits have used up the labels. Labelling again frees those that no floor has.
+        let local_index =
+            regions.iter().position(|&known| known == region).unwrap_or(regions.len());
+        if local_index == MAX_BLOCK_PATCHES {
+            // Edits have used up the block's labels. Labelling it again frees the labels that no cell has.
             self.refresh();
-            return self.set_floor(pos, region);
+            return self.set_open(pos, region);
         }
-        if place == regions.len() {
+        if local_index == regions.len() {
             regions.push(region);
         }
-        self.set_label(pos, label_of_place(place));
+        self.set_label(pos, label_of_index(local_index));
     }
 
     pub fn set_wall(&mut self, pos: Pos) {
@@ -161,8 +166,8 @@ impl Patches {
     }
 
     #[inline]
-    fn place_at(&self, pos: Pos) -> Option<usize> {
-        place_of_label(self.labels[self.board.layout.index(pos)])
+    fn local_index_at(&self, pos: Pos) -> Option<usize> {
+        index_of_label(self.labels[self.board.layout.index(pos)])
     }
 
     #[inline]

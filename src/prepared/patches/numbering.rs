@@ -1,23 +1,24 @@
 //! The three ways to refer to a patch.
 //!
-//! Its *place* counts the patches of its block from 0. Its *label* is the byte that each of its floors
-//! holds: an `Option` of the place, packed so that a row can be compared as one vector. Its *number*
-//! names it in the whole graph.
+//! - Its *local index* counts the patches of its block from 0.
+//! - Its *label* is the byte that each of its cells holds. A label is an `Option` of the local index, packed so that a
+//!   row of labels can be compared as one vector.
+//! - Its *number* identifies it in the whole graph.
 
 /// The label of a wall, and of the fringe around the grid.
 pub(super) const WALL: u8 = 0;
 
-/// How many places have a label: one for each byte but [`WALL`].
-pub(super) const MAX_PLACES: usize = u8::MAX as usize;
+/// How many patches a block can have: one for each label except [`WALL`].
+pub(super) const MAX_BLOCK_PATCHES: usize = u8::MAX as usize;
 
 #[inline(always)]
-pub(super) fn label_of_place(place: usize) -> u8 {
-    place as u8 + 1
+pub(super) fn label_of_index(local_index: usize) -> u8 {
+    local_index as u8 + 1
 }
 
 /// `None` for a wall.
 #[inline(always)]
-pub(super) fn place_of_label(label: u8) -> Option<usize> {
+pub(super) fn index_of_label(label: u8) -> Option<usize> {
     usize::from(label).checked_sub(1)
 }
 
@@ -35,8 +36,8 @@ impl Numbering {
     }
 
     #[inline(always)]
-    pub fn patch(self, block: usize, place: usize) -> u32 {
-        (place * self.blocks as usize + block) as u32
+    pub fn patch(self, block: usize, local_index: usize) -> u32 {
+        (local_index * self.blocks as usize + block) as u32
     }
 
     #[inline(always)]
@@ -45,7 +46,7 @@ impl Numbering {
     }
 
     #[inline(always)]
-    pub fn place(self, patch: u32) -> usize {
+    pub fn local_index(self, patch: u32) -> usize {
         (patch / self.blocks) as usize
     }
 }

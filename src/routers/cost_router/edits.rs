@@ -1,4 +1,4 @@
-//! Changes to a [`CostRouter`]'s costs and links. Each is checked in full before any of it is made.
+//! Edits to a [`CostRouter`]'s costs and links. A whole batch is checked before any of it is applied.
 
 use super::{CostRouter, checked};
 use crate::Error;
@@ -10,12 +10,12 @@ use crate::rules::Link;
 use crate::search::directed;
 
 impl CostRouter {
-    /// Sets what a cell costs to enter, or with `None` makes it a wall. Every later answer allows for it.
+    /// Sets what a cell costs to enter. `None` makes the cell a wall. Every later query sees the change.
     ///
-    /// Edits weaken the landmarks, which slows queries, at worst to about the speed of
-    /// [`AStar`](crate::AStar). Once queries have lost as much time as a search of the whole map takes, an
-    /// edit makes such a search to renew one landmark. Of edits that lower no cost, at most one in 100 does.
-    /// A query renews none, so that no answer depends on the order in which threads run.
+    /// Edits weaken the landmarks' heuristic. That slows queries, at worst to about the speed of
+    /// [`AStar`](crate::AStar). Once queries have lost as much time as a search of the whole map takes, an edit runs
+    /// such a search to renew one landmark. Among edits that lower no cost, at most one in 100 runs that search.
+    /// Queries never renew a landmark, so no answer depends on the order in which threads run.
     ///
     /// ```
     /// # use brushfire::*;
@@ -26,14 +26,14 @@ impl CostRouter {
     /// ```
     ///
     /// # Errors
-    /// [`Error::OutOfBounds`] for a position outside the map, and [`Error::InvalidCost`] as for
-    /// [`new`](Self::new). Nothing has then changed.
+    /// [`Error::OutOfBounds`] for a position outside the map, and [`Error::InvalidCost`] as for [`new`](Self::new). The
+    /// router is then unchanged.
     pub fn set_cost(&mut self, pos: impl Into<Pos>, cost: Option<f64>) -> Result<(), Error> {
         self.set_many([(pos.into(), cost)])
     }
 
-    /// Makes many edits as [`set_cost`](Self::set_cost) would, in order, but as one. The time follows the
-    /// cells that change. A batch that changes much of the map prepares the router afresh.
+    /// Applies many edits in order, as [`set_cost`](Self::set_cost) would, but renews at most one landmark. The time
+    /// grows with the number of cells that change. If the batch changes much of the map, the router is rebuilt instead.
     ///
     /// ```
     /// # use brushfire::*;
@@ -44,7 +44,7 @@ impl CostRouter {
     /// ```
     ///
     /// # Errors
-    /// Those of [`set_cost`](Self::set_cost), for the first bad entry. Nothing has then changed.
+    /// Those of [`set_cost`](Self::set_cost), for the first bad edit. The router is then unchanged.
     #[doc(alias = "batch", alias = "patch")]
     pub fn set_many(
         &mut self,
@@ -61,7 +61,7 @@ impl CostRouter {
         if is_large_batch(edits, |pos| map.entry_costs[pos], map.layout().len() / CELLS_PER_REPAIR)
         {
             edits.iter().for_each(|&(pos, entry_cost)| map.entry_costs[pos] = entry_cost);
-            // The edits stand even if there is no memory for the tables, since those only speed queries up.
+            // The edits are kept even if there is not enough memory for the tables, which only speed up queries.
             return self
                 .prepare_regions()
                 .and_then(|()| self.place_landmarks())
@@ -87,13 +87,19 @@ impl CostRouter {
         self.end_edit(greatest);
     }
 
-    /// Adds links, such as stairs between floors. Each must go [both ways](Link::both_ways), and costs its
-    /// own cost in place of its far cell's. A wall at either end stops it. Of several between two cells, a
-    /// path takes the cheapest. One that is shut, or that leads to its own cell, is not kept.
+    /// Adds links, such as stairs between floors. Each link must go [both ways](Link::both_ways).
     ///
-    /// Add many in one call where you can. The landmarks are placed afresh, which takes as long as
-    /// [`new`](Self::new), once the links have doubled to 64 or more, or have grown the largest region by half.
-    /// A router with links takes 8 more bytes a cell.
+    /// Taking a link costs the link's own cost, instead of the entry cost of the cell that it leads to. A link cannot
+    /// be taken while either end is a wall. If several links join the same two cells, a path takes the cheapest. A link
+    /// whose cost is infinite, or that leads from a cell to itself, is not kept.
+    ///
+    /// Add many links in one call where you can. All the landmarks are placed again, which takes as long as
+    /// [`new`](Self::new), if either of these has happened since they were last placed:
+    ///
+    /// - The number of links has doubled, and is at least 64.
+    /// - New links join regions, and the largest region has grown by half.
+    ///
+    /// A router with links takes 8 more bytes per cell.
     ///
     /// ```
     /// # use brushfire::*;
@@ -104,8 +110,12 @@ impl CostRouter {
     /// ```
     ///
     /// # Errors
-    /// [`Error::OneWayLink`], [`Error::OutOfBounds`] for an end outside the map, [`Error::InvalidCost`]
-    /// for a negative or NaN cost, and [`Error::TooLarge`] if there is no memory for those bytes. Nothing has then changed.
+    /// - [`Error::OneWayLink`] for a link that does not go both ways.
+    /// - [`Error::OutOfBounds`] for an end outside the map.
+    /// - [`Error::InvalidCost`] for a negative or NaN cost.
+    /// - [`Error::TooLarge`] if there is not enough memory for the extra 8 bytes per cell.
+    ///
+    /// After any error, the router is unchanged.
     #[doc(alias = "stairs", alias = "portal")]
     pub fn add_links(&mut self, links: impl IntoIterator<Item = Link>) -> Result<(), Error> {
         self.link(links.into_iter().collect())
@@ -126,7 +136,7 @@ impl CostRouter {
         let ends: Vec<[Pos; 2]> = links.iter().map(|link| [link.from, link.to]).collect();
         let has_joined = components.add_links(&map.links, &ends);
         if landmarks.as_ref().is_some_and(|old| old.is_outgrown(map, components, has_joined)) {
-            // As after a large batch, a router that has no memory for landmarks goes without.
+            // If there is not enough memory for landmarks, the router works without them, as after a large batch.
             self.place_landmarks().unwrap_or_default();
         } else {
             self.repair_ends(ends.as_flattened(), Change::Lowered);
@@ -134,8 +144,8 @@ impl CostRouter {
         Ok(())
     }
 
-    /// Removes every link between each pair of cells, given either way round. A pair that has none is no
-    /// error. A call that removes any passes over all the links, so remove many in one where you can.
+    /// Removes every link between each pair of cells. The order within a pair does not matter, and a pair with no link
+    /// is not an error. A call that removes any link scans all the links, so remove many in one call where you can.
     ///
     /// ```
     /// # use brushfire::*;
@@ -148,7 +158,7 @@ impl CostRouter {
     /// ```
     ///
     /// # Errors
-    /// [`Error::OutOfBounds`] for a position outside the map. Nothing has then changed.
+    /// [`Error::OutOfBounds`] for a position outside the map. The router is then unchanged.
     pub fn remove_links(
         &mut self,
         ends: impl IntoIterator<Item = (impl Into<Pos>, impl Into<Pos>)>,
@@ -166,7 +176,7 @@ impl CostRouter {
         Ok(())
     }
 
-    /// Repairs the landmarks at the ends of some links, each once however many links it has.
+    /// Repairs the landmarks at the ends of some links. Each cell is repaired once, however many links it has.
     fn repair_ends(&mut self, ends: &[Pos], change: Change) {
         let Some(landmarks) = self.landmarks.as_mut().filter(|_| !ends.is_empty()) else { return };
         let layout = self.map.layout();

@@ -1,14 +1,16 @@
 //! Landmarks for a map of entry costs.
 //!
-//! Landmarks need a symmetric graph, so they are measured and repaired under the rule [`Symmetrised`]. Adding
-//! that rule's shortfall turns their bound into one on the true cost.
+//! Landmarks need a symmetric graph, so they are measured and repaired under the rule [`Symmetrised`]. Adding that
+//! rule's [shortfall](Symmetrised::shortfall) turns their bound into a bound on the true cost.
 //!
-//! A bound for lower costs holds for the true ones too. So they see two kinds of cell as cheaper than it is:
+//! A bound that holds for lower costs also holds for the true costs. So the landmarks may treat a cell as cheaper than
+//! it is, and they do for two kinds of cell:
 //!
-//! - A *soft wall*, which costs far more than most cells. Its cost would swamp the others in an `f32`.
-//! - The end of a link, which must not be dearer than [`Symmetrised::highest_link_end`].
+//! - A *soft wall* is an open cell that costs far more than most. Its cost is capped, because it would swamp the other
+//!   costs in an `f32`.
+//! - The end of a link must not cost more than [`Symmetrised::highest_link_end`].
 
-use super::CostMap;
+use super::{CostMap, Symmetrised};
 use crate::Error;
 use crate::grid::{Grid, Pos};
 use crate::kernels::blocks;
@@ -16,7 +18,7 @@ use crate::prepared::Components;
 use crate::routers::tuning::{
     CELLS_PER_CHEAP_CELL, COST_CAP_IN_SOFT_WALLS, MANY_DIRECTED_LINKS, SAMPLED_CELLS, SOFT_WALL,
 };
-use crate::routers::{Change, Landmarks, Symmetrised};
+use crate::routers::{Change, Landmarks};
 use crate::rules::RuleReader;
 use crate::search::Graph;
 use crate::support::sorted_places;
@@ -25,24 +27,24 @@ use crate::support::sorted_places;
 pub(super) struct CostLandmarks {
     pub landmarks: Landmarks,
     view: CostView,
-    /// How many links there were when all the landmarks were placed, each way counted.
+    /// The number of links when all the landmarks were last placed. Each direction of a link counts as one.
     links_when_placed: usize,
-    /// The sampled size of the largest region then.
+    /// The sampled size of the largest region at that time.
     region_when_placed: u32,
 }
 
 /// The costs as the landmarks see them.
 #[derive(Clone)]
 struct CostView {
-    /// The least entry cost of a soft wall. It falls only when the landmarks are made void, since the
-    /// potentials would be too steep.
+    /// The least entry cost of a soft wall. Lowering it lowers some step costs, which makes the potentials invalid, so
+    /// the landmarks must be disabled whenever it falls.
     soft_wall: f64,
     /// The entry costs, lowered at the ends of links. `None` until there has been a link.
     linked_costs: Option<Grid<f64>>,
 }
 
 impl CostLandmarks {
-    /// `None` on a board that blocks do not fit, since only they use landmarks.
+    /// Returns `None` if blocks do not fit the board, since only the search by blocks uses landmarks.
     pub fn new(map: &CostMap, components: &Components) -> Result<Option<Self>, Error> {
         if !blocks::fit(&map.board()) {
             return Ok(None);
@@ -50,7 +52,7 @@ impl CostLandmarks {
             map.layout().check_memory_per_cell(size_of::<f64>())?;
         }
         let largest = components.largest();
-        let first = largest.map(|largest| largest.floor);
+        let first = largest.map(|largest| largest.cell);
         let mut view = CostView { soft_wall: soft_wall_of(&map.entry_costs), linked_costs: None };
         for links in map.links.all().chunk_by(|a, b| a.tail == b.tail) {
             view.update(map, links[0].tail);
@@ -63,7 +65,7 @@ impl CostLandmarks {
         Ok(Some(Self { landmarks, view, links_when_placed, region_when_placed }))
     }
 
-    /// A lower bound on the true cost from any cell to `goal`, which is strongest on the way from `start`.
+    /// Returns a lower bound on the true cost from any cell to `goal`. The bound is strongest on the way from `start`.
     pub fn bound<'a>(&'a self, map: &'a CostMap, start: Pos, goal: Pos) -> impl Fn(Pos) -> f64 {
         let bound = self.landmarks.between(start, goal);
         let rule = self.view.rule(map);
@@ -78,10 +80,11 @@ impl CostLandmarks {
         }
     }
 
-    /// Allows for a `change` to the entry cost or the links of one cell, which `map` already shows.
+    /// Repairs the landmarks after a `change` to one cell's entry cost or links. `map` must already show the change.
     pub fn repair(&mut self, map: &CostMap, pos: Pos, mut change: Change) {
         self.view.update(map, pos);
-        // A link is seen as cheaper the more its ends differ, so raising one end may lower it.
+        // Under the symmetric rule, a link costs less the more its ends' costs differ. So raising the cost of one end
+        // may lower the link's cost.
         if !map.links.out_of_cell(pos).is_empty() {
             change = change.max(Change::Lowered);
         }
@@ -103,7 +106,7 @@ impl CostLandmarks {
         self.view.with_graph(map, |graph| self.landmarks.renew(graph, components, soft_wall));
     }
 
-    /// Follows the scale of the map's costs, which edits may have changed.
+    /// Updates the threshold for soft walls, since edits may have changed the scale of the map's costs.
     fn review_soft_wall(&mut self, map: &CostMap) {
         let sampled = soft_wall_of(&map.entry_costs);
         if sampled < self.view.soft_wall / SOFT_WALL {
@@ -112,7 +115,7 @@ impl CostLandmarks {
         } else if sampled > self.view.soft_wall {
             let old_cap = self.view.cap();
             self.view.soft_wall = sampled;
-            // A cell that was capped is now seen as dearer, which matters only at the end of a link.
+            // A cell whose cost was capped now counts as more expensive. That needs a repair only at the end of a link.
             for links in map.links.all().chunk_by(|a, b| a.tail == b.tail) {
                 if self.view.costs(map)[links[0].tail] > old_cap {
                     self.repair(map, links[0].tail, Change::Raised);
@@ -121,8 +124,8 @@ impl CostLandmarks {
         }
     }
 
-    /// Whether new links have made it another map: they have doubled in number, or have grown the largest
-    /// region by half. Neither can happen often.
+    /// Whether new links have changed the map so much that all the landmarks should be placed again: the links have
+    /// doubled in number, or have grown the largest region by half. Neither can happen often.
     pub fn is_outgrown(&self, map: &CostMap, components: &Components, has_joined: bool) -> bool {
         let largest = || components.largest().map_or(0, |largest| largest.samples);
         map.links.all().len() >= 2 * self.links_when_placed.max(MANY_DIRECTED_LINKS)
@@ -143,20 +146,20 @@ impl CostView {
         self.linked_costs.as_ref().unwrap_or(&map.entry_costs)
     }
 
-    /// Works out again what one cell is seen to cost.
+    /// Recomputes the entry cost that the landmarks see at one cell.
     fn update(&mut self, map: &CostMap, pos: Pos) {
         let links = map.links.out_of_cell(pos);
         if links.is_empty() && self.linked_costs.is_none() {
             return;
         }
         let cheapest_link = links.iter().map(|link| link.cost).fold(f64::INFINITY, f64::min);
-        let dearest = Symmetrised::new(&map.moves).highest_link_end(cheapest_link);
+        let highest = Symmetrised::new(&map.moves).highest_link_end(cheapest_link);
         let entry_cost = map.entry_costs[pos];
         self.linked_costs.get_or_insert_with(|| map.entry_costs.clone())[pos] =
-            if entry_cost.is_finite() { entry_cost.min(dearest) } else { entry_cost };
+            if entry_cost.is_finite() { entry_cost.min(highest) } else { entry_cost };
     }
 
-    /// Runs a `job` on the symmetric graph. A graph borrows its reader, so it cannot be returned.
+    /// Runs `job` on the symmetric graph. The graph borrows a local reader, so it cannot be returned.
     fn with_graph<O>(&self, map: &CostMap, job: impl FnOnce(&Graph<'_>) -> O) -> O {
         let rule = self.rule(map);
         let reader = RuleReader::new(self.costs(map), &rule);
@@ -164,11 +167,12 @@ impl CostView {
     }
 }
 
-/// The least entry cost of a soft wall, by a sample of the cells. Cells that cost 0 give no scale.
+/// Estimates the least entry cost of a soft wall from a sample of the cells. Cells that cost 0 are left out, since they
+/// say nothing about the scale of the costs.
 fn soft_wall_of(entry_costs: &Grid<f64>) -> f64 {
     let sample = entry_costs.layout().sample(SAMPLED_CELLS).map(|pos| entry_costs[pos]);
     // Positive floats sort as their bits do.
     let bits: Vec<u64> = sample.filter(|cost| cost.is_normal()).map(f64::to_bits).collect();
     let cheap = sorted_places(&bits).get(bits.len() / CELLS_PER_CHEAP_CELL).copied();
-    cheap.map_or(f64::INFINITY, |place| SOFT_WALL * f64::from_bits(bits[place]))
+    cheap.map_or(f64::INFINITY, |position| SOFT_WALL * f64::from_bits(bits[position]))
 }

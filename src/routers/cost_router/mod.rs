@@ -1,6 +1,14 @@
-//! Many queries on one changing map of costs.
+//! [`CostRouter`] answers many queries on one changing map of entry costs.
 //!
-//! A query is A* over the true entry costs, with [`landmarks`] as the heuristic for blocks.
+//! A query is A* over the true entry costs, and landmarks give the heuristic for its blocks. Landmarks need a symmetric
+//! graph, so they are measured under the rule [`Symmetrised`], whose costs give a lower bound on those of [`CellCost`].
+//!
+//! | Module | Holds |
+//! |---|---|
+//! | [`edits`] | Changes to costs and links |
+//! | [`landmarks`] | Adapts the [shared landmarks](super::landmarks) to entry costs and links |
+//! | [`symmetrised`] | The symmetric rule |
+//! | [`weights`] | A fast way for the cost kernel to compute that rule's step costs |
 //!
 //! A generic public method converts its arguments and calls a private one, which is compiled only once.
 
@@ -28,13 +36,14 @@ use crate::routers::tuning::TRIAL_STEPS;
 use crate::rules::{CellCost, Link, Reader, RuleReader};
 use crate::search::{Goals, Graph, Heuristic, LinkIndex, OpenGround, Query};
 
-/// Cheapest paths on one map of costs, which may change between queries.
+/// Finds cheapest paths on one map of costs, which may change between queries.
 ///
-/// It gives the costs that [`Dijkstra`](crate::Dijkstra) gives with [`CellCost`], but searches far less:
-/// it keeps each cell's cost from 14 landmarks. A router owns its data, about 66 bytes a cell.
-/// Threads can share one, and do not wait for each other.
+/// Its paths cost the same as those of [`Dijkstra`](crate::Dijkstra) with [`CellCost`]. It searches far fewer cells,
+/// because it stores each cell's cost from 14 landmark cells and uses them as a heuristic. A router owns its data,
+/// which takes about 66 bytes per cell. Threads can share a router, and their queries do not block each other.
 ///
-/// With [leaps](Moves::offsets) it prepares nothing, and is as fast as [`AStar`](crate::AStar).
+/// If its moves include [leaps](Moves::offsets) over cells, the router prepares nothing, and is as fast as
+/// [`AStar`](crate::AStar).
 ///
 /// ```
 /// use brushfire::{CostRouter, Grid, Moves};
@@ -51,21 +60,23 @@ use crate::search::{Goals, Graph, Heuristic, LinkIndex, OpenGround, Query};
 #[doc(alias = "ALT", alias = "landmarks")]
 pub struct CostRouter {
     map: CostMap,
-    /// No entry cost has been lower since the router was prepared. It scales the heuristic for open ground.
+    /// A lower bound on every entry cost, which scales the open-ground heuristic. It rises only when the router is
+    /// rebuilt.
     least_entry_cost: f64,
-    /// `None` with leaps, and if an edit has found no memory for them. Queries then search without.
+    /// `None` if the moves include leaps, or if an edit found too little memory to rebuild the components. Queries then
+    /// search without them.
     components: Option<Components>,
-    /// `None` in those cases too, and on a board that blocks do not fit.
+    /// `None` if `components` is, if an edit found too little memory for landmarks, or if blocks do not fit the board.
     landmarks: Option<CostLandmarks>,
 }
 
-/// What the user has given, all of it checked. The rest of a router follows from it.
+/// The map as the user gave it, after checking. The rest of a router is derived from this.
 #[derive(Clone)]
 struct CostMap {
     /// Infinity for a wall.
     entry_costs: Grid<f64>,
     moves: Moves,
-    /// They all go both ways.
+    /// Every link goes both ways.
     links: LinkIndex,
 }
 
@@ -88,8 +99,8 @@ impl CostMap {
 }
 
 impl CostRouter {
-    /// Prepares a router. `cost` gives what a cell costs to enter, or `None` or infinity for a wall.
-    /// It takes as long as about 20 searches of the whole map.
+    /// Prepares a router. `cost` returns what a cell costs to enter, or `None` or infinity for a wall. Preparing takes
+    /// about as long as 20 searches of the whole map.
     ///
     /// ```
     /// # use brushfire::*;
@@ -100,9 +111,9 @@ impl CostRouter {
     /// ```
     ///
     /// # Errors
-    /// [`Error::InvalidCost`] for a negative or NaN cost, with its cell as both ends of the step;
-    /// [`Error::OddHexWrap`] for a hex board that cannot wrap; and [`Error::TooLarge`] if there is no memory for the
-    /// router.
+    /// - [`Error::InvalidCost`] for a negative or NaN cost. The error names that cell as both `from` and `to`.
+    /// - [`Error::OddHexWrap`] for a hex board that cannot wrap.
+    /// - [`Error::TooLarge`] if there is not enough memory for the router.
     pub fn new<T, C: Into<f64>>(
         grid: &Grid<T>,
         mut cost: impl FnMut(&T) -> Option<C>,
@@ -126,19 +137,19 @@ impl CostRouter {
         Ok(router)
     }
 
-    /// Works out all that follows from the map, but for the landmarks.
+    /// Recomputes the least entry cost and the components, and drops the landmarks.
     fn prepare_regions(&mut self) -> Result<(), Error> {
         let map = &self.map;
-        // Not infinity, so that it is a finite rate even on a map that is all walls.
+        // The fold starts at `f64::MAX`, so that the result is finite even on a map that is all walls.
         self.least_entry_cost =
             map.entry_costs.iter().map(|(_, &cost)| cost).fold(f64::MAX, f64::min);
-        // The old tables go first, so that both are never held.
+        // The old tables are dropped first, so that the old and the new are never in memory together.
         self.landmarks = None;
         self.components = None;
         if map.moves.are_adjacent() {
             map.layout().check_memory_per_cell(Components::BYTES_PER_CELL)?;
-            let floors = map.entry_costs.fringed(|entry_cost| u8::from(entry_cost.is_finite()));
-            self.components = Some(Components::new(map.board(), floors, &map.links));
+            let open_cells = map.entry_costs.fringed(|entry_cost| u8::from(entry_cost.is_finite()));
+            self.components = Some(Components::new(map.board(), open_cells, &map.links));
         }
         Ok(())
     }
@@ -151,7 +162,7 @@ impl CostRouter {
         Ok(())
     }
 
-    /// The rows and columns of the map.
+    /// Returns the map's size as `(rows, columns)`.
     ///
     /// ```
     /// # use brushfire::*;
@@ -163,7 +174,7 @@ impl CostRouter {
         self.map.entry_costs.dim()
     }
 
-    /// What a cell costs to enter. `None` for a wall, and outside the map.
+    /// Returns what a cell costs to enter, or `None` for a wall or a position outside the map.
     ///
     /// ```
     /// # use brushfire::*;
@@ -175,8 +186,8 @@ impl CostRouter {
         self.map.entry_costs.get(pos).copied().filter(|entry_cost| entry_cost.is_finite())
     }
 
-    /// The links that have been [added](Self::add_links), in no stated order. Each is given one way round,
-    /// from its end that is first in reading order.
+    /// Returns the links that have been [added](Self::add_links), in no particular order. Each link appears once, and
+    /// starts at whichever of its ends comes first in reading order.
     ///
     /// ```
     /// # use brushfire::*;
@@ -191,8 +202,8 @@ impl CostRouter {
         onward.map(|link| Link::new(link.tail, link.head).both_ways().cost(link.cost))
     }
 
-    /// Whether there is a path from one cell to another: a look-up, except with leaps. A wall is
-    /// connected to nothing, not even to itself.
+    /// Returns whether there is a path from one cell to another. This is a look-up, unless the moves include leaps,
+    /// which need a search. A wall is connected to nothing, not even to itself.
     ///
     /// ```
     /// # use brushfire::*;
@@ -214,7 +225,8 @@ impl CostRouter {
         }
     }
 
-    /// A cheapest path, with every cell, or `None` if the two are not [connected](Self::connected).
+    /// Returns a cheapest path, or `None` if the two cells are not [connected](Self::connected). The path lists every
+    /// cell on the way, including both ends.
     ///
     /// ```
     /// # use brushfire::*;
@@ -233,7 +245,7 @@ impl CostRouter {
 
     fn cheapest(&self, from: Pos, to: Pos) -> Result<Option<Path>, Error> {
         self.map.layout().check(&[from, to])?;
-        // With leaps there are no components to rule out an end that is a wall, so that is tested too.
+        // With leaps there are no components, so the ends must also be tested for walls.
         let is_cut_off =
             self.components.as_ref().is_some_and(|components| !components.connects(from, to));
         if is_cut_off || self.cost(from).is_none() || self.cost(to).is_none() {
@@ -253,7 +265,7 @@ impl CostRouter {
             border_bound: |pos| bound.as_ref().map_or(0.0, |bound| bound(pos)),
         };
         let query = Query::path(&source, goals, f64::INFINITY);
-        // A trial cell by cell succeeds only if the goal is very near, or the way is open ground at the least cost.
+        // A trial succeeds only if the goal is very near, or if the path crosses open ground at the least entry cost.
         let at_start = heuristic.at_border(from);
         let is_near = from.row.abs_diff(to.row).max(from.col.abs_diff(to.col)) <= TRIAL_STEPS;
         let mut plan = CostPlan::new();
@@ -269,7 +281,7 @@ impl CostRouter {
         Ok(Some(Path::along(&graph.board, traced)))
     }
 
-    /// The [`path`](Self::path) for each pair of a start and a goal, in order, found on rayon's threads.
+    /// Returns the [`path`](Self::path) for each `(start, goal)` pair, in order. The searches run on rayon's threads.
     ///
     /// ```
     /// # use brushfire::*;
@@ -280,7 +292,8 @@ impl CostRouter {
     /// ```
     ///
     /// # Errors
-    /// Those of [`path`](Self::path). The first position outside the map is found before any search.
+    /// Those of [`path`](Self::path). All positions are checked before any search, and the first one outside the map is
+    /// reported.
     #[cfg(feature = "rayon")]
     #[doc(alias = "batch", alias = "paths")]
     pub fn par_paths<P: Into<Pos> + Copy + Sync>(
@@ -291,7 +304,7 @@ impl CostRouter {
         crate::prepared::answers_in_parallel(queries, check, |from, to| self.path(from, to))
     }
 
-    /// Whether `path` can be walked on the map as it is now, with this router's moves and links. A clear path need
+    /// Returns whether `path` can be walked on the current map, with this router's moves and links. A clear path need
     /// not be the cheapest.
     ///
     /// ```
@@ -306,8 +319,8 @@ impl CostRouter {
         self.can_walk(path.cells())
     }
 
-    /// Whether a unit can go through `cells` in turn, as [`is_clear`](Self::is_clear) says of a whole path.
-    /// Give it the rest of a path, from the cell where the unit stands.
+    /// Returns whether a unit can walk through `cells` in order. This is [`is_clear`](Self::is_clear) for part of a
+    /// path: pass the cells that remain, starting with the one where the unit stands.
     ///
     /// ```
     /// # use brushfire::*;
@@ -322,7 +335,7 @@ impl CostRouter {
     }
 }
 
-/// The entry cost of the cell at `pos`, unless it is negative or NaN.
+/// Returns `cost`, or an error that names `pos` if the cost is negative or NaN.
 #[inline]
 fn checked(pos: Pos, cost: f64) -> Result<f64, Error> {
     if cost >= 0.0 { Ok(cost) } else { Err(Error::InvalidCost { from: pos, to: pos, cost }) }

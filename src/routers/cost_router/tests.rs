@@ -1,4 +1,4 @@
-//! A router of costs through edits, against the naive search of each map.
+//! Edits a `CostRouter`, and compares its answers with the naive search after each edit.
 
 use fastrand::Rng;
 use proptest::prelude::*;
@@ -11,7 +11,7 @@ use crate::testing::world::{World, boards, random_pos, seeded, worlds};
 use crate::{CostRouter, Grid, Link, Moves};
 
 /// A router, and the map that it should have.
-struct Trial<'a> {
+struct Scenario<'a> {
     board: World,
     entry_costs: Grid<Option<f64>>,
     links: Vec<Link>,
@@ -20,7 +20,7 @@ struct Trial<'a> {
     rng: Rng,
 }
 
-impl<'a> Trial<'a> {
+impl<'a> Scenario<'a> {
     fn new(board: World, built_with: &[f64], edited_to: &'a [f64]) -> Self {
         let mut rng = board.rng_for(&[]);
         let entry_costs = board.grid.map(|&open| open.then(|| *rng.choice(built_with).unwrap()));
@@ -57,8 +57,8 @@ impl<'a> Trial<'a> {
         }
     }
 
-    /// Single cells, the ends of links, roads and walls from edge to edge, or a ring around the top left,
-    /// where landmarks are.
+    /// Edits single cells, the ends of links, a whole row or column, or a ring around the top left corner, where
+    /// landmarks are placed.
     fn edit_cells(&mut self) {
         let (rows, cols) = self.entry_costs.dim();
         let line = self.pick();
@@ -129,7 +129,7 @@ proptest! {
         built_with in select(ENTRY_COSTS),
         edited_to in select(ENTRY_COSTS),
     ) {
-        Trial::new(world, built_with, edited_to).run(20);
+        Scenario::new(world, built_with, edited_to).run(20);
     }
 
     #[test]
@@ -138,7 +138,7 @@ proptest! {
         built_with in select(ENTRY_COSTS),
         edited_to in select(ENTRY_COSTS),
     ) {
-        Trial::new(world, built_with, edited_to).run(30);
+        Scenario::new(world, built_with, edited_to).run(30);
     }
 }
 
@@ -155,7 +155,7 @@ fn marsh(soft_walls: impl Fn(Pos) -> bool) -> CostRouter {
     CostRouter::new(&costs, |cost| Some(*cost), Moves::FOUR).unwrap()
 }
 
-/// Asks for paths between cells near the four sides, and returns the least share of a cost that its bound had.
+/// Asks for paths between cells near the four sides, and returns the least ratio of a bound to the path's cost.
 fn strength(router: &CostRouter) -> f64 {
     let ends = [(10, 20), (15, 80), (85, 70), (80, 12), (10, 20), (85, 70)].map(Pos::from);
     let share = |pair: &[Pos]| {
@@ -200,7 +200,7 @@ fn edits_renew_nothing_until_queries_have_lost_by_them() {
     }
     assert!(strength(router) < 0.5);
 
-    // Edits that lower no cost renew one landmark in a hundred, at the end of a link too.
+    // Only one in a hundred edits that lower no cost renews a landmark, even at the end of a link.
     router.add_links([Link::new((0, 0), (0, 2)).both_ways().cost(500.0)]).unwrap();
     let mut renewals = 0;
     for cost in 10..110 {
@@ -223,7 +223,7 @@ fn edits_that_change_nothing_renew_nothing() {
 }
 
 #[test]
-fn landmarks_come_back_after_they_were_void_and_walled_in() {
+fn landmarks_come_back_after_they_were_disabled_and_walled_in() {
     let router = &mut marsh(|_| false);
     let is_ring = |pos: &Pos| [pos.row, pos.col].iter().any(|&at| at == 5 || at == SIDE - 6);
     let cells = || (0..SIDE * SIDE).map(|nth| Pos::new(nth / SIDE, nth % SIDE));

@@ -1,16 +1,17 @@
 //! Jump points, prepared as in JPS+ (Harabor and Grastien, *Improving jump point search*, ICAPS 2014),
 //! and how an edit repairs them.
 //!
-//! A shortest path turns only at the corners of walls. A cell beside one is a *jump point* for
-//! travel that has just passed that wall. Each cell records how far off the next jump point is in
-//! each straight direction, so that the search skips everything between.
+//! A shortest path turns only at the corners of walls. A cell is *at a corner* if a diagonal neighbour is a wall and
+//! the two cells beside that diagonal are open. Such a cell is a *jump point* for a straight move that has just passed
+//! the wall. For each straight direction, each cell records its *hop*: the number of steps to the next jump point. So
+//! the search skips the cells between.
 //!
 //! ```text
 //! a b c d     Travelling east, `c` has just passed the wall, so it is a jump point, and the hop from `a`
 //! . # e f     is 2. From `c` the search goes on to `d`, and also tries `e` and `f`, which the wall forces.
 //! ```
 //!
-//! Invariant: an open cell's hop in a direction follows from the next cell's that way.
+//! Invariant: an open cell's hop in a direction is determined by the next cell in that direction.
 
 use std::ops::Range;
 
@@ -18,7 +19,7 @@ use crate::grid::{Layout, Pos};
 use crate::moves::{Corners, EAST, KING, NORTH, SOUTH, WEST, legs, opposite};
 use crate::support::check_invariant;
 
-/// The directions from this on are the diagonals: north-west, north-east, south-west and south-east.
+/// This direction and those after it are the diagonals: north-west, north-east, south-west and south-east.
 const FIRST_DIAGONAL: usize = 4;
 
 // Where the parts of a `JumpCell` start in its bits.
@@ -36,8 +37,9 @@ const MAX_HOP: u32 = (1 << HOP_BITS) - 1;
 /// north has passed those to the south-west and the south-east.
 const PASSED: [u32; 4] = [0b1100, 0b0011, 0b1010, 0b0101];
 
-/// By the direction of arrival and the cell's corners, the directions that no other route takes as
-/// well: straight on, and those that each corner just passed forces.
+/// The directions that the search must try from a cell, indexed by the direction of arrival and the cell's corners.
+/// They are straight ahead, and those that each corner just passed forces. Other routes cover the rest at no greater
+/// length.
 const SUCCESSORS: [[u8; 16]; 4] = {
     let mut successors = [[0; 16]; 4];
     let mut entry = 0;
@@ -50,8 +52,8 @@ const SUCCESSORS: [[u8; 16]; 4] = {
     successors
 };
 
-/// Around each corner just passed: the turn to its side, and the diagonal between that and ahead.
-/// Arriving eastwards, a corner to the south-west forces south and south-east.
+/// Returns the directions that the corners just passed force. Each corner forces the turn to its side, and the diagonal
+/// between that turn and straight ahead. For a move east, a corner to the south-west forces south and south-east.
 const fn forced(arrival: usize, corners: u32) -> u8 {
     let is_vertical = arrival == NORTH || arrival == SOUTH;
     let passed = corners & PASSED[arrival];
@@ -100,12 +102,12 @@ fn replace_bits(bits: u32, mask: u32, new: u32) -> u32 {
 /// | 8 to 11 | The diagonals that are corners |
 /// | 12 to 31 | A hop for each straight direction |
 ///
-/// Bits 4 to 11 are its *shape*, which depends only on the eight cells around it.
+/// Bits 4 to 11 are the cell's *shape*, which depends only on the eight cells around it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct JumpCell {
     bits: u32,
-    /// Its slot among a search's labels. A cell that is, or once was, at a corner has a slot of its own.
-    /// All others share slot 0, which serves whichever of them is the start.
+    /// The index of the cell's label in a search. A cell that is, or ever was, at a corner has an id of its own. All
+    /// other cells share id 0, which a search uses only for its start.
     pub id: u32,
 }
 
@@ -130,7 +132,7 @@ impl JumpCell {
     /// Whether a straight move that arrives here has just passed a corner.
     #[inline]
     pub fn is_jump_point(self, arrival: usize) -> bool {
-        // The remainder, here and in `successors`, only spares a bounds check.
+        // The remainder, here and in `successors`, only lets the compiler drop a bounds check.
         self.corners() & PASSED[arrival % 4] != 0
     }
 
@@ -140,18 +142,18 @@ impl JumpCell {
         SUCCESSORS[arrival % 4][self.corners() as usize] & self.directions()
     }
 
-    /// How many steps can be taken towards the next jump point, up to [`MAX_HOP`]. There are none to take
-    /// if a wall comes first.
+    /// The number of steps to the next jump point, capped at [`MAX_HOP`]. It is 0 if a wall comes first.
     #[inline]
     pub fn hop(self, direction: usize) -> u32 {
         self.bits >> (HOPS_SHIFT + HOP_BITS * direction) & MAX_HOP
     }
 
-    /// This open cell with a new `shape`. At its first corner it takes the next id, and counts that.
+    /// Returns this open cell with a new `shape`. The first time that the cell is at a corner, it takes `id_count` as
+    /// its id and increments the count.
     #[inline]
     fn with_shape(self, shape: u8, id_count: &mut u32) -> Self {
         let has_corner = shape >> (CORNERS_SHIFT - SHAPE_SHIFT) != 0;
-        // This is 0 or 1, and the product stands in for a branch that would be hard to predict.
+        // `new_ids` is 0 or 1. Multiplying by it avoids a branch that would be hard to predict.
         let new_ids = u32::from(has_corner & (self.id == 0));
         let id = self.id + *id_count * new_ids;
         *id_count += new_ids;
@@ -159,7 +161,7 @@ impl JumpCell {
         Self { bits, id }
     }
 
-    /// This open cell with its hop worked out from the `next` cell in that direction.
+    /// Returns this open cell with its hop in `direction` computed from `next`, its neighbour in that direction.
     #[inline]
     fn with_hop(self, next: Self, direction: usize) -> Self {
         // One step more than the next cell's hop, unless that cell has no jump point ahead either.
@@ -198,9 +200,9 @@ fn read_shapes(layout: Layout, open: &[bool], first: usize, shapes: &mut [u8]) {
 #[derive(Clone)]
 pub(crate) struct JumpTables {
     pub layout: Layout,
-    /// By index, with a closed fringe.
+    /// Whether each cell is open, indexed by `layout`. The fringe is closed.
     pub open: Vec<bool>,
-    /// By index.
+    /// Indexed by `layout`.
     pub cells: Vec<JumpCell>,
     /// One more than the highest id.
     pub id_count: u32,
@@ -211,13 +213,15 @@ pub(crate) struct JumpTables {
 impl JumpTables {
     pub fn new(layout: Layout, open: Vec<bool>) -> Self {
         let mut cells = vec![JumpCell::default(); layout.len()];
-        // A hop follows from the cell ahead, so one scan gives north and west, and its reverse the rest.
+        // A hop depends on the cell ahead. So a forward scan gives the hops north and west, and a backward scan gives
+        // the hops south and east.
         let id_count = scan_forwards(layout, &open, &mut cells);
         scan_backwards(layout, &open, &mut cells);
         Self { layout, open, cells, id_count, cells_at_corners: id_count - 1 }
     }
 
-    /// Repairs the cells that see any of the `flipped` ones, which [`open`](Self::open) already shows.
+    /// Repairs the tables after the `flipped` cells have been opened or closed. [`open`](Self::open) must already show
+    /// those changes.
     pub fn repair(&mut self, flipped: &[Pos]) {
         let layout = self.layout;
         let mut changed: Vec<u32> = flipped.iter().map(|&pos| layout.index(pos) as u32).collect();
@@ -235,7 +239,7 @@ impl JumpTables {
         changed.sort_unstable();
         changed.dedup();
 
-        // A hop follows from the cell ahead. So in these orders, no cell's hop changes twice.
+        // A hop depends on the cell ahead, so these orders ensure that no hop changes twice.
         for direction in [NORTH, WEST] {
             changed.iter().for_each(|&cell| self.repair_line(cell as usize, direction));
         }
@@ -248,7 +252,7 @@ impl JumpTables {
         }));
     }
 
-    /// Gives some cells of a row their true shapes, and adds those that change to `changed`.
+    /// Recomputes the shapes of some cells of one row, and adds the cells that change to `changed`.
     fn repair_shapes(&mut self, cells: Range<usize>, changed: &mut Vec<u32>) {
         for index in cells {
             let old = self.cells[index];
@@ -267,7 +271,7 @@ impl JumpTables {
         }
     }
 
-    /// Repairs the hop in `direction` at `index`, and those of the cells behind it until one stays as it was.
+    /// Repairs the hop in `direction` at `index`. Then repairs the hops of the cells behind it, until one is unchanged.
     #[inline(never)]
     fn repair_line(&mut self, index: usize, direction: usize) {
         self.repair_hop(index, direction);
@@ -285,7 +289,7 @@ impl JumpTables {
         std::mem::replace(&mut self.cells[index], repaired) != repaired
     }
 
-    /// A cell with the hop that it should have.
+    /// Returns the cell at `index` with its hop in `direction` recomputed.
     #[inline]
     fn with_true_hop(&self, index: usize, direction: usize) -> JumpCell {
         if !self.open[index] {

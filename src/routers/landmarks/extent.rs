@@ -1,11 +1,12 @@
-//! An interval in each potential, and how far apart two such lie.
+//! An *extent* is an interval of values in each landmark's potential. The *gap* between two extents is how far apart
+//! they lie.
 
 use fearless_simd::{f32x8, prelude::*};
 
 use super::Potentials;
 use crate::routers::tuning::LANDMARKS;
 
-/// The potentials in one vector.
+/// The number of potentials in one vector.
 const LANES: usize = 8;
 const _: () = assert!(LANES <= LANDMARKS && LANDMARKS <= 2 * LANES, "`gap` reads two vectors");
 
@@ -40,8 +41,8 @@ impl Extent {
         }
     }
 
-    /// Grows until no part of `other` lies more than `distance` outside it: [16, 16] extended to within
-    /// 5 of [5, 11] is [10, 16].
+    /// Grows this extent until no part of `other` lies more than `distance` outside it: [16, 16] extended to within 5
+    /// of [5, 11] is [10, 16].
     #[inline(always)]
     pub fn extend_to_within(&mut self, distance: f32, other: &Self) {
         for nth in 0..LANDMARKS {
@@ -51,12 +52,12 @@ impl Extent {
     }
 }
 
-/// The most by which two extents lie apart in any potential, or 0 if they overlap in all. [5, 11] and
-/// [16, 16] lie 5 apart.
+/// The greatest distance between two extents' intervals in any one potential, or 0 if they overlap in every potential.
+/// [5, 11] and [16, 16] lie 5 apart.
 #[inline(always)]
 pub(super) fn gap<S: Simd>(simd: S, a: &Extent, b: &Extent) -> f32 {
     let mut widest = f32x8::splat(simd, 0.0);
-    // Two vectors cover all the landmarks. They overlap, which does no harm to a maximum.
+    // Two vectors cover all the landmarks. Their overlap does not affect a maximum.
     for first in [0, LANDMARKS - LANES] {
         for (upper, lower) in [(a, b), (b, a)] {
             let low = f32x8::from_slice(simd, &upper.low[first..][..LANES]);
@@ -80,23 +81,23 @@ impl Extents {
     }
 
     pub fn get(&self, cell: u32) -> Option<&Extent> {
-        self.cells.binary_search(&cell).ok().map(|place| &self.values[place])
+        self.cells.binary_search(&cell).ok().map(|position| &self.values[position])
     }
 
     /// Replaces a cell's extent. A point is not kept.
     pub fn set(&mut self, cell: u32, extent: Extent) {
-        let place = self.cells.partition_point(|&other| other < cell);
-        if self.cells.get(place) == Some(&cell) {
-            self.cells.remove(place);
-            self.values.remove(place);
+        let position = self.cells.partition_point(|&other| other < cell);
+        if self.cells.get(position) == Some(&cell) {
+            self.cells.remove(position);
+            self.values.remove(position);
         }
         if !extent.is_point() {
-            self.cells.insert(place, cell);
-            self.values.insert(place, extent);
+            self.cells.insert(position, cell);
+            self.values.insert(position, extent);
         }
     }
 
-    /// Changes each extent, given its cell.
+    /// Calls `change` with each cell and its extent, and drops the extents that become points.
     pub fn update(&mut self, mut change: impl FnMut(u32, &mut Extent)) {
         let old = std::mem::take(self);
         for (cell, mut extent) in old.cells.into_iter().zip(old.values) {

@@ -1,10 +1,11 @@
-//! When a potential is measured afresh.
+//! Decides when to measure a landmark's potential again.
 //!
-//! Edits leave the bounds true but weaker. A *renewal* measures the oldest potential again, which takes a
-//! search of the whole map. As in the ski rental problem, it is put off until queries have lost as much
-//! work as it takes. So a map that changes faster than it is asked about pays for no landmarks.
+//! Edits leave the bounds admissible, but weaker. A *renewal* measures the oldest potential again, which takes a search
+//! of the whole map. As in the ski rental problem, a renewal is put off until weak bounds have cost the queries as much
+//! work as the renewal would take. So a map that has many edits and few queries spends little on renewals.
 //!
-//! Queries only add to a total, and edits act on it. So the order in which threads run changes nothing.
+//! Queries only add to a total of lost work, and only edits act on that total. So no result depends on the order in
+//! which threads run.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -16,17 +17,17 @@ use crate::routers::tuning::{
 use crate::search::Graph;
 use crate::support::event;
 
-/// What is known of whether a renewal would pay. Work is counted in the cells of a search.
+/// The counts that decide whether a renewal is worth its cost. The unit of work is one cell of a search.
 #[derive(Default)]
 pub(super) struct Ledger {
-    /// What queries have lost since the last renewal.
+    /// The work that queries have lost to weak bounds since the last renewal.
     lost: AtomicUsize,
     /// How many potentials were measured before the map last changed.
     stale_potentials: usize,
     edits_since_renewal: usize,
-    /// How many potentials have yet to be measured since the landmarks were void.
+    /// How many potentials have not been measured since the landmarks were last disabled.
     unmeasured_potentials: usize,
-    /// How many times in a row they have become void before they were all back.
+    /// How many times in a row the landmarks were disabled again before all of them had been measured.
     backoff_exponent: u32,
 }
 
@@ -54,8 +55,8 @@ impl Clone for Ledger {
 }
 
 impl Landmarks {
-    /// Counts what a query has lost. It took `work` to find a path that costs `cost`, where the bound at
-    /// its start was `bound`.
+    /// Estimates the work that a query lost to a weak bound, and adds it to the total. The query took `work` to find a
+    /// path that costs `cost`, and `bound` was the bound at its start.
     pub fn note_query(&self, work: usize, bound: f64, cost: f64) {
         if cost > 0.0 {
             let weakness = 1.0 - bound / cost;
@@ -79,7 +80,7 @@ impl Landmarks {
         }
     }
 
-    /// Counts one edit or batch, by the greatest change that it made. Returns whether a renewal is due.
+    /// Records one edit or batch, given the greatest change that it made. Returns whether a renewal is due.
     pub fn note_edit(&mut self, change: Change) -> bool {
         let ledger = &mut self.ledger;
         ledger.edits_since_renewal = ledger.edits_since_renewal.saturating_add(1);
@@ -95,11 +96,11 @@ impl Landmarks {
     /// shrinks to a point in that potential. `soft_wall` is as for [`Self::new`].
     pub fn renew(&mut self, graph: &Graph<'_>, components: &Components, soft_wall: f64) {
         let Some(largest) = components.largest() else { return };
-        if !components.connects(largest.floor, self.layout.pos(self.next_cell as usize)) {
-            self.next_cell = self.layout.index(largest.floor) as u32;
+        if !components.connects(largest.cell, self.layout.pos(self.next_cell as usize)) {
+            self.next_cell = self.layout.index(largest.cell) as u32;
         }
         if std::mem::take(&mut self.is_disabled) {
-            // A flat potential is valid on any map.
+            // A potential that is 0 everywhere is valid on any map.
             self.potentials.fill([0.0; LANDMARKS]);
             self.landmarks = [Landmark::default(); LANDMARKS];
         }

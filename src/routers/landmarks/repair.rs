@@ -1,13 +1,15 @@
-//! Keeps the invariant through edits.
+//! Restores the [invariant](super) after an edit.
 //!
-//! A cheaper cell lowers the true costs across much of the map, which would take a search to follow.
-//! So an edit only *fits* the cells whose steps it changed: each gets new potentials, or an extent where
-//! no one value suits all its neighbours.
+//! Making one cell cheaper can lower the true costs across much of the map, and updating them all would take a search.
+//! So an edit only *fits* the cells whose steps it changed. Each such cell gets new values in the potentials, or an
+//! extent (an interval of values) where no single value suits all its neighbours.
 //!
-//! Extents weaken the bounds, and each fitted cell widens their margin for rounding.
-//! [Renewal](super::renewal) undoes both for one potential. The potentials take turns, so an extent that is
-//! not fitted again is gone after as many renewals as there are landmarks. If there are too many of
-//! either, the landmarks are *void*: edits cost nothing and there is no bound, until renewals start afresh.
+//! Extents weaken the bounds, and each fitted cell widens the bounds' margin for rounding. A [renewal](super::renewal)
+//! undoes both for one potential. The potentials are renewed in turn, so an extent that is not fitted again is gone
+//! after as many renewals as there are landmarks.
+//!
+//! If there are too many extents or fitted cells, the landmarks are *disabled*. Edits then need no repair and queries
+//! get no bound, until renewals start to measure the potentials again.
 
 use super::{Extent, Extents, Landmarks, Potentials, ROUNDING};
 use crate::grid::Pos;
@@ -16,24 +18,24 @@ use crate::routers::tuning::{LANDMARKS, MAX_FITS};
 use crate::search::Graph;
 use crate::support::event;
 
-/// Neighbours that disagree by no more than this share of a span make no extent, so that rounding alone
-/// makes none. It is well within the [`ROUNDING`] that the margin allows for each fit.
+/// A cell gets no extent if its neighbours' demands conflict by at most this fraction of a potential's span, so
+/// rounding alone never makes an extent. This is well within the [`ROUNDING`] that the margin allows for each fit.
 const NEGLIGIBLE_WIDTH: f32 = ROUNDING / 4.0;
 
-/// What an edit does to the steps at its cell, from the least that needs repair to the most.
+/// What an edit does to the steps at its cell. The variants are ordered by how much repair they need.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Change {
     Nothing,
-    /// They cost more, or are gone.
+    /// The steps cost more, or are gone.
     Raised,
-    /// They may cost less.
+    /// The steps may cost less.
     Lowered,
     /// The cell was a wall.
     Opened,
 }
 
 impl Change {
-    /// For entry costs that differ, with infinity for a wall.
+    /// Classifies a change from one entry cost to a different one. A wall's entry cost is infinity.
     pub fn of_entry_cost(old: f64, new: f64) -> Self {
         match old {
             f64::INFINITY => Self::Opened,
@@ -43,7 +45,8 @@ impl Change {
     }
 }
 
-/// What a cell's neighbours demand of its extent. Where `at_least` is above `at_most`, no point will do.
+/// What a cell's neighbours demand of its extent. Where `at_least` is above `at_most`, no single value meets both
+/// demands.
 struct Demands {
     /// The extent's high end must be at least this.
     at_least: Potentials,
@@ -52,22 +55,26 @@ struct Demands {
 }
 
 impl Landmarks {
-    /// A dearer cell needs no repair, but may lose an extent by one.
+    /// Whether to call [`repair`](Self::repair) for an edit. Raising a cell's cost keeps the invariant, but is worth a
+    /// repair if the cell has an extent, which the repair may remove.
     #[inline]
     pub fn needs_repair(&self, pos: Pos, change: Change) -> bool {
         let has_extent = || self.extents.get(self.layout.index(pos) as u32).is_some();
         !self.is_disabled && (change > Change::Raised || has_extent())
     }
 
-    /// Allows for an edit at `pos` that [needs it](Self::needs_repair), and that `graph` already shows.
+    /// Repairs the potentials after an edit at `pos` that [needs it](Self::needs_repair). `graph` must already show the
+    /// edit.
     pub fn repair(&mut self, graph: &Graph<'_>, pos: Pos, change: Change) {
         self.fit(graph, pos);
         if change == Change::Opened && graph.board.moves.corners() != Corners::Squeeze {
-            // A new floor also opens diagonals between the cells at its sides. Each has an end above or below.
+            // Opening a cell also allows diagonal steps between the cells at its sides. Each such step has one end
+            // directly above or below the cell.
             let ends = [NORTH, SOUTH].map(|side| graph.board.shift(pos, KING[side]));
             ends.into_iter().flatten().for_each(|end| self.fit(graph, end));
         }
-        // A bound takes time with the square of the extents, and a search with the area.
+        // The time to make a bound grows with the square of the number of extents, while a search's time grows with the
+        // map's area.
         let has_too_many_extents = self.extents.values().len().pow(2) > self.layout.len();
         if has_too_many_extents || self.landmarks[self.oldest].fits > MAX_FITS {
             self.disable();
@@ -86,8 +93,8 @@ impl Landmarks {
         let cell = self.layout.index(pos) as u32;
         let Demands { at_least, at_most } = self.demands_on(graph, cell);
 
-        // Each value moves no more than it must. Where the demands conflict, it ends as `at_most`,
-        // which is the extent's low end.
+        // Each value moves no more than it must. Where the demands conflict, the value becomes `at_most`, which is the
+        // extent's low end.
         let potentials = &mut self.potentials[cell as usize];
         *potentials =
             std::array::from_fn(|nth| potentials[nth].max(at_least[nth]).min(at_most[nth]));
@@ -105,9 +112,10 @@ impl Landmarks {
         self.extents.set(cell, extent);
     }
 
-    /// By the invariant, a cell's extent must come within each step's cost of the extent at its far end.
+    /// By the invariant, the gap between a cell's extent and each neighbour's must be at most the cost of the step
+    /// between them.
     fn demands_on(&self, graph: &Graph<'_>, cell: u32) -> Demands {
-        // Values stay between 0 and the span, since the margin for rounding is a share of that.
+        // Values must stay between 0 and the span, since the margin for rounding is a fraction of the span.
         let mut at_least: Potentials = [0.0; LANDMARKS];
         let mut at_most = self.spans();
         graph.for_each_step(cell, |edge| {

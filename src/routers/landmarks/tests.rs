@@ -1,14 +1,15 @@
-//! The symmetric rule that landmarks are measured under, and their bounds.
+//! Tests of the landmarks' bounds, and of the symmetric rule that landmarks are measured under.
 
 use proptest::prelude::*;
 use proptest::sample::select;
 
+use super::{Change, Landmarks};
 use crate::grid::Pos;
 use crate::kernels::CostPlan;
 use crate::kernels::blocks::CostSettings;
 use crate::moves::Board;
 use crate::prepared::Components;
-use crate::routers::{Change, Landmarks, Symmetrised};
+use crate::routers::Symmetrised;
 use crate::rules::{CellReader, RuleReader};
 use crate::search::{Graph, LinkIndex, Output, Query};
 use crate::testing::kernels::{Kernel, kernel, roomy_worlds};
@@ -54,8 +55,8 @@ fn check_bounds(world: World, built_with: &[f64], edited_to: &[f64]) {
         let start = pick(&mut rng);
         let goal = pick(&mut rng);
         with_graph(&entry_costs, moves, |graph| {
-            let floors = entry_costs.fringed(|cost| u8::from(cost.is_finite()));
-            let components = Components::new(graph.board.clone(), floors, LinkIndex::empty());
+            let open_cells = entry_costs.fringed(|cost| u8::from(cost.is_finite()));
+            let components = Components::new(graph.board.clone(), open_cells, LinkIndex::empty());
             for _ in 0..rng.usize(..3) {
                 landmarks.renew(graph, &components, f64::INFINITY);
             }

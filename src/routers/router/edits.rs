@@ -1,4 +1,4 @@
-//! Changes to a [`Router`]'s floors and walls. A batch is checked in full before any of it is made.
+//! Edits to a [`Router`]'s map. A whole batch is checked before any of it is applied.
 
 use std::mem::take;
 
@@ -11,10 +11,11 @@ use crate::routers::tuning::CELLS_PER_REPAIR;
 use crate::search::LinkIndex;
 
 impl Router {
-    /// Makes a cell a floor or a wall. Every later answer allows for it.
+    /// Makes a cell open or a wall. Every later query sees the change.
     ///
-    /// The time follows the lengths of the open lines through the cell. An edit that may join or split
-    /// parts of the map also searches them, by blocks of 16×16 cells, until they meet or one ends.
+    /// The time grows with the length of the unbroken rows and columns of open cells around `pos`. An edit that may
+    /// join or split regions of the map also searches those regions, by blocks of 16×16 cells, until the searches meet
+    /// or one of them has covered its region.
     ///
     /// ```
     /// # use brushfire::*;
@@ -30,8 +31,8 @@ impl Router {
         self.set_many([(pos.into(), open)])
     }
 
-    /// Makes many edits as [`set_open`](Self::set_open) would, in order, but repairs each line only once.
-    /// A batch that changes much of the map prepares the router afresh.
+    /// Applies many edits in order, as [`set_open`](Self::set_open) would, but repairs each stretch of a row or column
+    /// only once. If the batch changes much of the map, the router is rebuilt instead.
     ///
     /// ```
     /// # use brushfire::*;
@@ -42,7 +43,7 @@ impl Router {
     /// ```
     ///
     /// # Errors
-    /// [`Error::OutOfBounds`] for the first position outside the map. Nothing has then changed.
+    /// [`Error::OutOfBounds`] for the first position outside the map. The router is then unchanged.
     #[doc(alias = "batch", alias = "patch")]
     pub fn set_many(
         &mut self,
@@ -54,14 +55,17 @@ impl Router {
 
     fn apply(&mut self, edits: &[(Pos, bool)]) {
         let Self { layout, metric, .. } = *self;
-        let floors = &mut self.tables.open;
-        let is_large =
-            is_large_batch(edits, |pos| floors[layout.index(pos)], layout.len() / CELLS_PER_REPAIR);
-        // With no memory for a fresh router, the batch is repaired cell by cell.
+        let open_cells = &mut self.tables.open;
+        let is_large = is_large_batch(
+            edits,
+            |pos| open_cells[layout.index(pos)],
+            layout.len() / CELLS_PER_REPAIR,
+        );
+        // If there is not enough memory to rebuild the router, even a large batch is repaired cell by cell.
         if is_large && layout.check_memory_per_cell(BYTES_PER_CELL).is_ok() {
-            edits.iter().for_each(|&(pos, open)| floors[layout.index(pos)] = open);
+            edits.iter().for_each(|&(pos, open)| open_cells[layout.index(pos)] = open);
             let had_landmarks = self.landmarks.take().is_some();
-            *self = Self::of_open_cells(layout, take(floors), metric);
+            *self = Self::of_open_cells(layout, take(open_cells), metric);
             if had_landmarks {
                 self.add_landmarks();
             }
@@ -76,7 +80,7 @@ impl Router {
             }
             let change = if open { Change::Opened } else { Change::Raised };
             flipped.push(pos);
-            self.floor_count = if open { self.floor_count + 1 } else { self.floor_count - 1 };
+            self.open_count = if open { self.open_count + 1 } else { self.open_count - 1 };
             greatest = greatest.max(change);
             if let Some(landmarks) = &mut self.landmarks
                 && landmarks.needs_repair(pos, change)
@@ -85,8 +89,8 @@ impl Router {
             }
         }
         self.tables.repair(&flipped);
-        let is_floor = |pos| self.tables.open[layout.index(pos)];
-        self.components.update(LinkIndex::empty(), &flipped, &is_floor);
+        let is_open = |pos| self.tables.open[layout.index(pos)];
+        self.components.update(LinkIndex::empty(), &flipped, &is_open);
         if let Some(landmarks) = &mut self.landmarks
             && landmarks.note_edit(greatest)
         {

@@ -1,8 +1,8 @@
-//! Many queries on one changing map of floors and walls.
+//! [`Router`] answers many queries on one changing map of open cells and walls.
 //!
-//! A router keeps three things up to date through edits: the tables for jump point search, the connected
-//! components, and landmarks if it was asked for them. The components answer at once where there is no
-//! path. Other queries go to jump point search, or on a cluttered map to a block kernel.
+//! A router keeps three things up to date through [`edits`]: the tables for jump point search, the connected
+//! components, and optional landmarks. If the components show that there is no path, a query returns at once. Otherwise
+//! [`query`] runs jump point search, or a block kernel if many cells are at a wall's corner.
 //!
 //! A generic public method converts its arguments and calls a private one, which is compiled only once.
 
@@ -23,16 +23,16 @@ use crate::prepared::Components;
 use crate::rules::{ByTerrain, RuleReader, Uniform};
 use crate::search::{Graph, LinkIndex};
 
-/// Every floor costs the same, so a landmark may stand on any.
+/// The `soft_wall` argument for [`Landmarks`]. Every open cell costs the same, so a landmark may be placed on any.
 const NO_SOFT_WALLS: f64 = f64::INFINITY;
 
-/// The most that a router takes without landmarks.
+/// The most memory that a router without landmarks takes for each cell.
 const BYTES_PER_CELL: usize = 13;
 
-/// Shortest paths in microseconds on one map of floors and walls, which may change between queries.
+/// Finds shortest paths in microseconds on one map of open cells and walls, which may change between queries.
 ///
-/// A router owns its data, 9 to 13 bytes a cell. Threads can share one, and do not wait for each
-/// other. Its paths are as short as those of [`AStar`](crate::AStar) with the same moves.
+/// A router owns its data, which takes 9 to 13 bytes per cell. Threads can share a router, and their queries do not
+/// block each other. Its paths are as short as those of [`AStar`](crate::AStar) with the same moves.
 ///
 /// ```
 /// use brushfire::{Grid, Moves, Router};
@@ -51,17 +51,17 @@ const BYTES_PER_CELL: usize = 13;
 #[doc(alias = "jump point search", alias = "JPS")]
 pub struct Router {
     layout: Layout,
-    /// The steps' lengths as whole numbers. It is also the record of whether moves go four ways or eight.
+    /// The step lengths as whole numbers. This also tells whether moves are four-way or eight-way.
     metric: Metric,
-    /// The prepared hops, and also the map itself, as `open`.
+    /// The tables for jump point search. Their field `open` is the router's copy of the map.
     tables: JumpTables,
-    floor_count: usize,
+    open_count: usize,
     components: Components,
     landmarks: Option<Box<Landmarks>>,
 }
 
 impl Router {
-    /// Prepares a router for the cells of `grid` that `is_open` picks. It takes a few times as long
+    /// Prepares a router whose open cells are those for which `is_open` returns `true`. This takes a few times as long
     /// as one search of the whole map.
     ///
     /// ```
@@ -73,8 +73,8 @@ impl Router {
     /// ```
     ///
     /// # Errors
-    /// [`Error::UnsupportedMoves`] for any moves but [`Moves::FOUR`] and [`Moves::EIGHT`], and for those with a
-    /// [cell size](Moves::cell_size). [`Error::TooLarge`] if there is no memory for the router.
+    /// [`Error::UnsupportedMoves`] unless `moves` is [`Moves::FOUR`] or [`Moves::EIGHT`], with no [cell
+    /// size](Moves::cell_size). [`Error::TooLarge`] if there is not enough memory for the router.
     pub fn new<T>(
         grid: &Grid<T>,
         is_open: impl FnMut(&T) -> bool,
@@ -89,18 +89,20 @@ impl Router {
         Ok(Self::of_open_cells(grid.layout(), grid.fringed(is_open), metric))
     }
 
-    /// `open` is laid out with a closed fringe.
+    /// `open` is indexed by `layout`, and is `false` in the fringe.
     fn of_open_cells(layout: Layout, open: Vec<bool>, metric: Metric) -> Self {
-        let floors = open.iter().map(|&open| u8::from(open)).collect();
-        let components = Components::new(board(layout, metric), floors, LinkIndex::empty());
-        let floor_count = open.iter().filter(|&&open| open).count();
+        let open_cells = open.iter().map(|&open| u8::from(open)).collect();
+        let components = Components::new(board(layout, metric), open_cells, LinkIndex::empty());
+        let open_count = open.iter().filter(|&&open| open).count();
         let tables = JumpTables::new(layout, open);
-        Self { layout, metric, tables, floor_count, components, landmarks: None }
+        Self { layout, metric, tables, open_count, components, landmarks: None }
     }
 
-    /// Makes queries faster, for 56 more bytes a cell and the time of about 20 searches of the whole map.
-    /// Edits then weaken and renew the landmarks as [`CostRouter`](crate::CostRouter::set_cost)'s do.
-    /// If there is no memory for them, the router goes without.
+    /// Speeds up queries by storing each cell's distance from a few landmark cells. This takes 56 more bytes per cell,
+    /// and about as long as 20 searches of the whole map.
+    ///
+    /// Edits weaken and renew the landmarks, as [`CostRouter::set_cost`](crate::CostRouter::set_cost) describes. If
+    /// there is not enough memory for landmarks, the router works without them.
     ///
     /// ```
     /// # use brushfire::*;
@@ -118,13 +120,13 @@ impl Router {
     }
 
     fn add_landmarks(&mut self) {
-        let first = self.components.largest().map(|largest| largest.floor);
+        let first = self.components.largest().map(|largest| largest.cell);
         let landmarks =
             |graph: &Graph<'_>| Landmarks::new(graph, CostPlan::new(), first, NO_SOFT_WALLS);
         self.landmarks = with_graph(&self.tables, self.metric, landmarks).ok().map(Box::new);
     }
 
-    /// The rows and columns of the map.
+    /// Returns the map's size as `(rows, columns)`.
     ///
     /// ```
     /// # use brushfire::*;
@@ -136,7 +138,7 @@ impl Router {
         self.layout.dim()
     }
 
-    /// Whether `pos` is a floor. Outside the map it is not.
+    /// Returns whether `pos` is an open cell. A position outside the map is not open.
     ///
     /// ```
     /// # use brushfire::*;
@@ -148,8 +150,8 @@ impl Router {
         self.layout.checked_index(pos.into()).is_ok_and(|index| self.tables.open[index])
     }
 
-    /// Whether there is a path between two cells, by a look-up. A wall is connected to nothing, not
-    /// even to itself.
+    /// Returns whether there is a path between two cells. This is a look-up, not a search. A wall is connected to
+    /// nothing, not even to itself.
     ///
     /// ```
     /// # use brushfire::*;
@@ -168,7 +170,8 @@ impl Router {
         Ok(self.components.connects(a, b))
     }
 
-    /// A shortest path, with every cell, or `None` if the two are not [connected](Self::connected).
+    /// Returns a shortest path, or `None` if the two cells are not [connected](Self::connected). The path lists every
+    /// cell on the way, including both ends.
     ///
     /// ```
     /// # use brushfire::*;
@@ -191,8 +194,7 @@ impl Router {
         self.search(from, to).map(Some)
     }
 
-    /// The [`path`](Self::path) for each pair of a start and a goal, in order, found on rayon's
-    /// threads.
+    /// Returns the [`path`](Self::path) for each `(start, goal)` pair, in order. The searches run on rayon's threads.
     ///
     /// ```
     /// use brushfire::{Grid, Moves, Router};
@@ -204,7 +206,7 @@ impl Router {
     /// ```
     ///
     /// # Errors
-    /// [`Error::OutOfBounds`] for the first position outside the map, before any search.
+    /// [`Error::OutOfBounds`] for the first position outside the map. All positions are checked before any search.
     #[cfg(feature = "rayon")]
     #[doc(alias = "batch", alias = "paths")]
     pub fn par_paths<P: Into<Pos> + Copy + Sync>(
@@ -218,8 +220,8 @@ impl Router {
         )
     }
 
-    /// Whether `path` can be walked on the map as it is now, with this router's moves and without
-    /// cutting a corner. A clear path need not be the shortest.
+    /// Returns whether `path` can be walked on the current map, with this router's moves and without cutting a corner.
+    /// A clear path need not be the shortest.
     ///
     /// ```
     /// # use brushfire::*;
@@ -233,8 +235,8 @@ impl Router {
         self.can_walk(path.cells())
     }
 
-    /// Whether a unit can go through `cells` in turn, as [`is_clear`](Self::is_clear) says of a whole path.
-    /// Give it the rest of a path, from the cell where the unit stands.
+    /// Returns whether a unit can walk through `cells` in order. This is [`is_clear`](Self::is_clear) for part of a
+    /// path: pass the cells that remain, starting with the one where the unit stands.
     ///
     /// ```
     /// # use brushfire::*;
@@ -265,7 +267,7 @@ fn board(layout: Layout, metric: Metric) -> Board {
     Board { layout, moves, backward: false }
 }
 
-/// Runs a `job` on the floors as a graph. A graph borrows its reader, so it cannot be returned.
+/// Runs `job` on the graph of the open cells. The graph borrows a local reader, so it cannot be returned.
 fn with_graph<O>(tables: &JumpTables, metric: Metric, job: impl FnOnce(&Graph<'_>) -> O) -> O {
     let reader = RuleReader::of_padded(&tables.open, tables.layout, &Uniform(ByTerrain));
     let mut graph = Graph::new(board(tables.layout, metric), &reader).with_only_walls();

@@ -1,4 +1,4 @@
-//! Chooses how a [`Router`] searches: by jump points, or by blocks where those are too many.
+//! Chooses how a [`Router`] searches: by jump points, or by blocks if the map has too many jump points.
 
 use super::{Router, with_graph};
 use crate::Error;
@@ -13,14 +13,14 @@ use crate::routers::{LandmarkBound, Metric, WithBorderBound, jump_points};
 use crate::search::{Goals, OpenGround, Query};
 use crate::support::event;
 
-/// A path, with the work that it took in cells of a landmark's search.
+/// A path, and the work that it took to find. The unit of work is one cell of a landmark's search.
 pub(super) struct Answer {
     pub path: Path,
     pub work: usize,
 }
 
 impl Router {
-    /// The path between two connected cells.
+    /// Returns a shortest path between two connected cells.
     pub(super) fn search(&self, from: Pos, to: Pos) -> Result<Path, Error> {
         let Self { layout, metric, .. } = *self;
         let share = |cells: usize| cells as f64 / layout.len() as f64;
@@ -38,7 +38,7 @@ impl Router {
         let bound =
             bound.filter(|_| metric.scale_bound(at_start / (1.0 + LEAST_DETOUR)) > open_ground);
         let suits_blocks = metric == Metric::EIGHT
-            && clutter * share(self.floor_count) > CLUTTER_FOR_COSTS
+            && clutter * share(self.open_count) > CLUTTER_FOR_COSTS
             && open_ground > NEAR_STEPS * metric.straight;
         event!(
             "router: searching by {}",
@@ -54,7 +54,8 @@ impl Router {
         Ok(path)
     }
 
-    /// `None` if the map is too small or too cramped for blocks.
+    /// Searches with the block kernel that counts steps. Returns `None` if the map is too small or too cramped for
+    /// blocks.
     #[inline(never)]
     pub(super) fn by_step_blocks(&self, from: Pos, to: Pos) -> Option<Path> {
         let roots = [self.layout.index(from) as u32];
@@ -66,6 +67,7 @@ impl Router {
         })
     }
 
+    /// Searches with the block kernel that adds up costs.
     #[inline(never)]
     pub(super) fn by_cost_blocks(
         &self,
@@ -83,7 +85,7 @@ impl Router {
                 border_bound: move |pos| bound.at(layout.index(pos)),
             });
             let block_heuristic = heuristic.as_ref().map(|heuristic| heuristic as _);
-            // No far goal among so many walls is reached by a trial.
+            // Among so many walls a trial would not reach a distant goal, so it is skipped.
             let plan = CostPlan { trial_cells: 0, ..CostPlan::new() };
             let found = plan.run(graph, Query { block_heuristic, ..query })?;
             let work = found.cells_held();

@@ -1,4 +1,4 @@
-//! Edits and queries, interleaved, against the naive search.
+//! Interleaves edits and queries, and compares the answers with the naive search.
 
 use fastrand::Rng;
 use proptest::prelude::*;
@@ -10,7 +10,7 @@ use crate::testing::world::{Shape, World, seeded, sides, worlds};
 use crate::{Grid, Moves, Path, Router};
 
 /// Worlds that a router supports: plain four-way or eight-way moves, from no walls to mostly walls.
-fn floors(sides: impl Strategy<Value = (usize, usize)>) -> impl Strategy<Value = World> {
+fn supported_worlds(sides: impl Strategy<Value = (usize, usize)>) -> impl Strategy<Value = World> {
     let shapes = select(vec![(Shape::Four, None), (Shape::Eight(Corners::Avoid), None)]);
     let walls = select(&[0.0, 0.01, 0.05, 0.15, 0.3, 0.4, 0.6][..]);
     (worlds(Just(1), shapes), sides, walls).prop_map(|(world, dim, walls)| {
@@ -63,12 +63,12 @@ fn check_queries(
         paths.push(path);
         tally.all += 1;
 
-        // Each kernel, whichever the map would get.
+        // Run each kernel, and not only the one that the router would choose for this map.
         let bound = router.landmarks.as_ref().and_then(|landmarks| landmarks.towards(to));
         world.check(Some(&router.by_jumps(from, to, bound).path), &[from], &[to], best[to]);
         let by_blocks = match world.shape {
             Shape::Four => router.by_step_blocks(from, to),
-            // Only blocks count any work.
+            // The work is 0 unless the search ran in blocks.
             _ => Some(router.by_cost_blocks(from, to, bound).unwrap())
                 .filter(|answer| answer.work > 0)
                 .map(|answer| answer.path),
@@ -81,7 +81,7 @@ fn check_queries(
     paths
 }
 
-/// Opens or closes a few single cells, a rectangle, or a whole line, which splits the map or joins it.
+/// Opens or closes a few single cells, a rectangle, or a whole row or column, which splits or joins the map.
 fn edit(world: &mut World, router: &mut Router, rng: &mut Rng) {
     let (rows, cols) = world.grid.dim();
     let on_line = random_cell(world, rng);
@@ -110,7 +110,7 @@ fn is_walkable(world: &World, path: &Path) -> bool {
     world.grid[path.cells()[0]] && path.cells().windows(2).all(is_legal)
 }
 
-/// Takes turns at queries and edits, and holds the router to the naive search throughout.
+/// Alternates queries and edits, and compares the router with the naive search throughout.
 fn check(mut world: World, rounds: usize) {
     let has_landmarks = world.seed.is_multiple_of(2);
     let mut router = new_router(&world);
@@ -122,7 +122,7 @@ fn check(mut world: World, rounds: usize) {
     for _ in 0..rounds {
         let paths = check_queries(&world, &router, &mut rng, &mut tally);
         edit(&mut world, &mut router, &mut rng);
-        assert_eq!(router.floor_count, world.grid.iter().filter(|(_, open)| **open).count());
+        assert_eq!(router.open_count, world.grid.iter().filter(|(_, open)| **open).count());
         for path in paths {
             assert_eq!(router.is_clear(&path), is_walkable(&world, &path));
         }
@@ -135,7 +135,7 @@ fn check(mut world: World, rounds: usize) {
         assert!(tally.by_blocks > 0, "the block kernel never ran");
     }
 
-    // The same map gives the same paths, however it came about. Only landmarks remember its past.
+    // A map gives the same paths whatever edits led to it. Only landmarks depend on that history.
     if !has_landmarks {
         let fresh = new_router(&world);
         for _ in 0..20 {
@@ -150,13 +150,13 @@ proptest! {
     #![proptest_config(seeded(100))]
 
     #[test]
-    fn small_maps_stay_right_through_many_edits(world in floors((1..12_usize, 1..12_usize))) {
+    fn small_maps_stay_right_through_many_edits(world in supported_worlds((1..12_usize, 1..12_usize))) {
         check(world, 40);
     }
 
     #[test]
     fn large_maps_stay_right(
-        world in floors((sides(), prop_oneof![62..=66_usize, 126..=130_usize])),
+        world in supported_worlds((sides(), prop_oneof![62..=66_usize, 126..=130_usize])),
         is_turned in any::<bool>(),
     ) {
         let turned = Grid::from_array(&world.grid.view().t()).unwrap();

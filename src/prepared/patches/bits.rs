@@ -9,9 +9,9 @@ use crate::support::with_baseline;
 pub(super) const EVEN_COLS: u32 = 0b0101_0101_0101_0101;
 pub(super) const ODD_COLS: u32 = 0b1010_1010_1010_1010;
 
-/// A bit for each floor among up to 16 labels: `[3, WALL, 1, 1]` gives `0b1101`.
+/// A bit for each open cell among up to 16 labels: `[3, WALL, 1, 1]` gives `0b1101`.
 #[inline]
-pub(super) fn floor_bits(labels: &[u8]) -> u32 {
+pub(super) fn open_bits(labels: &[u8]) -> u32 {
     let Some(labels) = labels.first_chunk() else {
         return labels.iter().rev().fold(0, |bits, &label| 2 * bits + u32::from(label != WALL));
     };

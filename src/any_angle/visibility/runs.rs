@@ -1,51 +1,53 @@
-//! A map of floors and walls, as the runs of open cells along each row.
+//! A map of open cells and walls, as the runs of open cells along each row.
 
 use crate::grid::{Layout, Point, Pos};
 
-/// The open cells from `start` up to `end`, with a wall at each end. Its sides are the lines `start` and `end`.
+/// The open cells in the columns `start..end`, with a wall beyond each end. As coordinates of points, `start` and `end`
+/// are the run's left and right sides.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Run {
     pub start: u32,
     pub end: u32,
 }
 
-/// A run that a point is in, or on the edge of.
+/// A run, with the row that it is in.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Home {
+pub(super) struct RowRun {
     pub row: usize,
     pub run: Run,
 }
 
-/// A point on open ground, with the runs by which a line may leave it. Between two rows they differ.
+/// A point on open ground, with the runs through which a line may leave it upwards and downwards. The two differ only
+/// if the point lies on the boundary between two rows.
 #[derive(Clone, Copy)]
-pub(crate) struct Footing {
+pub(crate) struct Endpoint {
     pub point: Point,
-    pub(super) upwards: Option<Home>,
-    pub(super) downwards: Option<Home>,
+    pub(super) upwards: Option<RowRun>,
+    pub(super) downwards: Option<RowRun>,
 }
 
-impl Footing {
-    /// A floor that the point is connected to.
-    pub fn floor(&self) -> Pos {
-        let home = self.homes().next().expect("a footing has a run");
-        Pos::new(home.row, home.run.start as usize)
+impl Endpoint {
+    /// An open cell that the point is connected to.
+    pub fn open_cell(&self) -> Pos {
+        let row_run = self.row_runs().next().expect("an endpoint has a run");
+        Pos::new(row_run.row, row_run.run.start as usize)
     }
 
-    pub(super) fn homes(&self) -> impl Iterator<Item = Home> {
+    pub(super) fn row_runs(&self) -> impl Iterator<Item = RowRun> {
         self.upwards.into_iter().chain(self.downwards)
     }
 }
 
 #[derive(Clone)]
-pub(crate) struct Floors {
+pub(crate) struct RunMap {
     pub layout: Layout,
-    /// By index, 1 for a floor and otherwise 0.
+    /// Indexed by `layout`: 1 for an open cell, and 0 elsewhere.
     pub open: Vec<u8>,
-    /// By row, from left to right.
+    /// Each row's runs, from left to right.
     runs: Vec<Vec<Run>>,
 }
 
-impl Floors {
+impl RunMap {
     pub fn new(layout: Layout, open: Vec<u8>) -> Self {
         let mut runs = vec![Vec::new(); layout.rows];
         for (row, runs) in runs.iter_mut().enumerate() {
@@ -62,7 +64,7 @@ impl Floors {
         Self { layout, open, runs }
     }
 
-    /// Outside the map is wall.
+    /// A position outside the map counts as a wall.
     #[inline]
     pub fn is_open(&self, pos: Pos) -> bool {
         self.layout.contains(pos) && self.open[self.layout.index(pos)] != 0
@@ -74,46 +76,46 @@ impl Floors {
         self.runs.get(row).map_or(&[], Vec::as_slice)
     }
 
-    /// The run of a row that reaches the line `col`, at one of its ends too.
-    pub(super) fn home(&self, row: usize, col: f64) -> Option<Home> {
+    /// The run in `row` that contains the coordinate `col`. A run contains both of its sides.
+    pub(super) fn run_at(&self, row: usize, col: f64) -> Option<RowRun> {
         let runs = self.in_row(row);
         let run = *runs.get(runs.partition_point(|run| f64::from(run.end) < col))?;
-        (f64::from(run.start) <= col).then_some(Home { row, run })
+        (f64::from(run.start) <= col).then_some(RowRun { row, run })
     }
 
-    /// `None` for a point that is inside the walls. It must be within the map.
-    pub fn footing(&self, point: Point) -> Option<Footing> {
-        let downwards = self.home(point.row as usize, point.col);
-        let upwards = self.home((point.row.ceil() as usize).wrapping_sub(1), point.col);
-        // Where two runs meet only at the point, it is in the lower one.
-        let is_pinched = |upper: &Home| {
+    /// Finds the runs around a point, which must be within the map. Returns `None` if the point is inside the walls.
+    pub fn endpoint(&self, point: Point) -> Option<Endpoint> {
+        let downwards = self.run_at(point.row as usize, point.col);
+        let upwards = self.run_at((point.row.ceil() as usize).wrapping_sub(1), point.col);
+        // If two runs touch only at the point, the point belongs to the lower run.
+        let is_pinched = |upper: &RowRun| {
             downwards.is_some_and(|lower| {
                 upper.run.end == lower.run.start || upper.run.start == lower.run.end
             })
         };
         let upwards = upwards.filter(|upper| !is_pinched(upper));
-        upwards.or(downwards).map(|_| Footing { point, upwards, downwards })
+        upwards.or(downwards).map(|_| Endpoint { point, upwards, downwards })
     }
 
-    /// Makes a floor a wall, or a wall a floor.
+    /// Turns an open cell into a wall, or a wall into an open cell.
     pub(super) fn flip(&mut self, pos: Pos) {
         let flag = &mut self.open[self.layout.index(pos)];
         *flag ^= 1;
         let runs = &mut self.runs[pos.row];
         let col = pos.col as u32;
         // The runs that hold the cell or touch it are taken out, and `whole` spans them and the cell.
-        let place = runs.partition_point(|run| run.end < col);
+        let position = runs.partition_point(|run| run.end < col);
         let mut whole = Run { start: col, end: col + 1 };
-        while runs.get(place).is_some_and(|run| run.start <= col + 1) {
-            let run = runs.remove(place);
+        while runs.get(position).is_some_and(|run| run.start <= col + 1) {
+            let run = runs.remove(position);
             whole = Run { start: whole.start.min(run.start), end: whole.end.max(run.end) };
         }
         if *flag != 0 {
-            return runs.insert(place, whole);
+            return runs.insert(position, whole);
         }
         for part in [Run { start: col + 1, ..whole }, Run { end: col, ..whole }] {
             if part.start < part.end {
-                runs.insert(place, part);
+                runs.insert(position, part);
             }
         }
     }
