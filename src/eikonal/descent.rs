@@ -1,25 +1,29 @@
-//! The ways down a cost surface: a direction for each cell, and a line from any cell.
+//! Descends a cost surface: gives a steering direction for each cell, and traces a line from any cell to a source.
+//!
+//! A *plateau* is a group of cells with equal values, joined by steps that cost nothing or were lost in rounding.
+//! Ground is *even* where a square of four cells is open and their costs are similar. [`Upwind`] defines the offsets
+//! `ahead` and `aside`.
 
 use std::sync::OnceLock;
 
-use super::{Upwind, UpwindKind};
-use crate::eikonal::Values;
+use super::{Upwind, UpwindKind, Values};
 use crate::engines::Reached;
 use crate::grid::{Point, Pos};
 use crate::moves::{KING, Offset};
 use crate::support::{Paged, greater, lesser, trace_into};
 
-/// A line keeps this far inside its cells, so that it never runs along the edge of an expensive cell.
+/// A line stays this far inside its cells, so that it never runs along the edge of an expensive cell.
 const INSET: f64 = 1e-6;
 
 #[derive(Clone)]
 pub(crate) struct Slopes {
     pub values: Values,
-    /// By index, the steps from a cell to the way off its plateau. It is made when first needed.
+    /// For each cell's index, the number of steps from the cell to its plateau's exit. It is computed on first use.
     plateau_depths: OnceLock<Paged<u32>>,
 }
 
-/// A cell's value, and then its steps from the way off its plateau. A cell's value came from cells of lower levels.
+/// Orders cells by value, and then by the number of steps to their plateau's exit. A cell's value always came from
+/// cells at lower levels.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 struct Level(f64, u32);
 
@@ -28,11 +32,12 @@ impl Slopes {
         Self { values, plateau_depths: OnceLock::new() }
     }
 
-    /// A unit vector in cells, by which a unit may steer from anywhere in `cell`.
+    /// A unit vector, measured in cells, that an agent may follow from anywhere in `cell`.
     ///
-    /// Such a unit leaves by a side, so it cannot take a diagonal step as the surface does. It goes by way of the
-    /// cell ahead, which may be higher. That cell is then a *bridge*, and must lead on to a cell that is lower than
-    /// the one before it. So the unit's level falls at least every second cell, and it arrives.
+    /// An agent leaves a cell through a side, so it cannot take a diagonal step as the search did. It goes through the
+    /// cell ahead instead, which may be higher. That cell is then a *bridge*, and its direction must lead to a cell
+    /// lower than the one that the agent came from. The agent's level therefore falls at least every second cell, so
+    /// the agent reaches a source.
     pub fn direction(&self, cell: Pos) -> Option<(f64, f64)> {
         let upwind = self.upwind(cell);
         if !self.values.board.layout.contains(cell)
@@ -48,7 +53,7 @@ impl Slopes {
             self.upwind(cell.shifted((down, right)))
                 .is_some_and(|from| from.ahead == (-down, -right))
         };
-        // If this cell is a bridge, this is the lowest of the neighbours that lead up into it.
+        // If `cell` is a bridge, find the lowest of the neighbours that lead up into it.
         let climbs_from =
             sides().filter(leads_here).min_by(lowest).filter(|&from| level(from) <= level((0, 0)));
         let is_below = |offset| level(offset) < level(climbs_from.unwrap_or((0, 0)));
@@ -62,20 +67,20 @@ impl Slopes {
             Some(upwind) if climbs_from.is_none() || is_below(upwind.ahead) => {
                 as_vector(upwind.ahead)
             }
-            // A bridge has a neighbour that is low enough: the diagonal cell that it stands in for.
+            // A bridge always has a neighbour that is low enough: the cell at the other end of the diagonal step.
             _ if climbs_from.is_some() => as_vector(sides().min_by(lowest)?),
-            // The cell was not reached, and is no bridge.
+            // The cell was not reached, and is not a bridge.
             _ => return None,
         };
         let length = Point::default().distance_to(way);
         Some((way.row / length, way.col / length))
     }
 
-    /// The points of the line from a cell's centre to its source's, if it was reached.
+    /// The points of the line from a cell's centre to its source's centre, or `None` if the cell was not reached.
     ///
-    /// On even ground the line follows the steepest way. Elsewhere it goes from centre to centre, by the step that
-    /// is nearest to the steepest way, and so pays just what the surface charged for that step. On square cells the
-    /// step is at most 22.5° off, which costs 8.2% more than the fall in value.
+    /// On even ground the line follows the steepest descent. Elsewhere it goes from centre to centre, by the step
+    /// closest to the steepest descent, and so pays exactly what the search charges for that step. On square cells the
+    /// step is at most 22.5° off, so it costs at most 8.2% more than the fall in value.
     pub fn line(&self, mut cell: Pos) -> Option<Vec<Point>> {
         self.values.get(cell)?;
         let mut at = Point::from(cell);
@@ -91,14 +96,16 @@ impl Slopes {
         Some(points)
     }
 
-    /// The next cell and the next point of a line from `at`, in a cell whose value came from between two others.
+    /// Extends a line from the point `at` in `cell`, whose value was interpolated between two other cells. Returns the
+    /// next cell and the next point.
     fn cross(&self, cell: Pos, at: Point, upwind: Upwind) -> (Pos, Point) {
         let Upwind { ahead, aside, .. } = upwind;
         let way = self.steepest_way(cell, upwind);
         let [straight, diagonal] = [ahead, upwind.diagonal()].map(|offset| cell.shifted(offset));
 
-        // `share` is where the steepest way from `at` meets the line through those two centres: 0 at the straight
-        // cell's, and 1 at the diagonal cell's. It is the drift over the distance ahead, less the distance aside.
+        // `share` is where the steepest descent from `at` meets the segment between those two cells' centres: 0 at the
+        // straight cell and 1 at the diagonal cell. It is the sideways drift on the way to that segment, minus the
+        // sideways distance to the straight cell's centre.
         let to_straight = between(at, straight.into());
         let share = dot(way, as_vector(aside)) * dot(to_straight, as_vector(ahead))
             - dot(to_straight, as_vector(aside));
@@ -128,7 +135,7 @@ impl Slopes {
         centre_of(if alignment(straight) >= alignment(diagonal) { straight } else { diagonal })
     }
 
-    /// A vector in cells that goes one cell ahead, and from 0 to 1 aside.
+    /// The direction of steepest descent, as a vector that goes one cell ahead and from 0 to 1 cell aside.
     fn steepest_way(&self, cell: Pos, upwind: Upwind) -> Point {
         let Upwind { ahead, aside, .. } = upwind;
         let drift = match upwind.kind {
@@ -138,7 +145,8 @@ impl Slopes {
                 let value = |offset| self.value(cell.shifted(offset));
                 let fall_ahead = value((0, 0)) - value(ahead);
                 let fall_aside = value(ahead) - value(upwind.diagonal());
-                // A fall is divided by its length once for the gradient, and again to measure that in cells.
+                // Each fall in value is divided by its step's length twice: once to give the gradient, and again to
+                // convert the gradient from ground units to cells.
                 let stretch =
                     self.values.board.moves.length(ahead) / self.values.board.moves.length(aside);
                 // Unlike `clamp`, these turn NaN into a number.
@@ -148,7 +156,7 @@ impl Slopes {
         moved(as_vector(ahead), aside, drift)
     }
 
-    /// `None` at a source, and at a cell that was not reached.
+    /// Where a cell's value came from. Returns `None` at a source, and at a cell that was not reached.
     fn upwind(&self, cell: Pos) -> Option<Upwind> {
         self.values.upwind(cell)
     }
@@ -165,7 +173,7 @@ impl Slopes {
         Level(self.value(cell), depth)
     }
 
-    /// The cell that a step came from, if that step cost nothing or was lost in rounding.
+    /// The cell that this cell's value came from, if the two values are equal.
     fn parent_on_plateau(&self, cell: Pos) -> Option<Pos> {
         let upwind = self.upwind(cell)?;
         let parent = cell.shifted(match upwind.kind {

@@ -1,4 +1,22 @@
-//! Cost surfaces.
+//! Cost surfaces: approximate least costs for travel at any angle, found by solving the eikonal equation.
+//!
+//! The solver is a block kernel, run by the core's scheduler. It keeps an `f64` *value* for each cell, which is the
+//! cost from the nearest source. It reads the cells' own costs, for one block and the ring of cells around it, rather
+//! than a weight for each edge. In place of a parent, each cell records the *offer* (the candidate value) that last
+//! lowered it, which may come from a point between two cells. Directions and lines follow those records back to a
+//! source.
+//!
+//! | Module | Holds |
+//! |---|---|
+//! | this one | [`Eikonal`], the public engine |
+//! | [`surface`](mod@surface) | [`CostSurface`], the public result |
+//! | [`search`] | The driver, which runs the kernel and reports invalid costs |
+//! | [`kernel`] | The numerical scheme |
+//! | [`values`] | Each cell's value and record |
+//! | [`descent`] | Steering directions, and lines back to a source |
+//! | [`tuning`] | Measured constants |
+//!
+//! This folder may import the core and `sight`, whose `Line` it returns.
 
 mod descent;
 mod kernel;
@@ -24,21 +42,23 @@ pub(crate) use search::*;
 pub use surface::*;
 pub(crate) use values::*;
 
-/// Finds the costs of ways at any angle, from a cost for each cell. Its isochrones are circles, where those of
-/// [`Dijkstra`](crate::Dijkstra) are octagons.
+/// Finds the cost of travel at any angle, given a cost for each cell. On open ground its contours of equal cost are
+/// circles, whereas those of [`Dijkstra`](crate::Dijkstra) are octagons.
 ///
-/// It is approximate, and of the first order. On open ground it is at most 1.5% too
-/// high beyond 20 cells, and 0.5% beyond 100. Cells that are not square need more of them: at 3 to 1, it is 4.1% at 20
-/// cells and 1.5% at 100. It is never above [`MeanCost`] with [`Moves::EIGHT`]. It comes nearer to that the more
-/// the costs differ from one cell to the next, and equals it for costs below 10⁻¹⁵⁴ or above 10¹⁵⁴. Nothing leaks
-/// through a wall, or between two that touch at a corner.
+/// The result is a first-order approximation:
+/// - On open ground, costs are at most 1.5% too high beyond 20 cells from the source, and 0.5% beyond 100 cells.
+/// - Cells that are not square need a longer distance for the same accuracy. With sides of 3 to 1, the error is 4.1% at
+///   20 cells and 1.5% at 100.
+/// - A cost is never above what [`MeanCost`] gives with [`Moves::EIGHT`]. The more that neighbouring cells' costs
+///   differ, the closer the two results are. They are equal where cells cost below 10⁻¹⁵⁴ or above 10¹⁵⁴.
+/// - No route passes through a wall, or between two walls that touch at a corner.
 ///
 /// ```
 /// use brushfire::{Eikonal, Grid};
 ///
 /// let plain = Grid::from_elem((31, 41), 1.0)?;
 /// let surface = Eikonal::new(|cost: &f64| Some(*cost)).distances(&plain, (0, 0))?;
-/// // It is 50 as the crow flies, and 52.4 eight ways.
+/// // The straight line is 50 long, and the best path with eight moves is 52.4.
 /// assert_eq!(format!("{:.1}", surface.get((30, 40)).unwrap()), "50.2");
 /// # Ok::<(), brushfire::Error>(())
 /// ```
@@ -52,14 +72,14 @@ pub(crate) use values::*;
 )]
 pub struct Eikonal<F> {
     cost: F,
-    /// The steps that bound the surface from above. They also hold the size of a cell.
+    /// The eight moves, whose path costs bound the surface from above. They also hold the size of a cell.
     moves: Moves,
     bounds: Bounds,
 }
 
 impl<F> Eikonal<F> {
-    /// An engine for which `cost` gives what a cell costs for each unit of length, or `None` or infinity for a
-    /// wall. From one centre to the next costs the mean of the two cells. The closure must be pure.
+    /// Makes an engine from a closure that gives a cell's cost for each unit of length, or `None` or infinity for a
+    /// wall. A step between two cells' centres is charged at the mean of their costs. The closure must be pure.
     ///
     /// ```
     /// # use brushfire::*;
@@ -72,7 +92,7 @@ impl<F> Eikonal<F> {
         Self { cost, moves: Moves::eight(Corners::Cut), bounds: Bounds::NONE }
     }
 
-    /// Sets how far it is on the ground from one row to the next, and from one column to the next.
+    /// Sets the distance on the ground between adjacent rows (`height`) and between adjacent columns (`width`).
     ///
     /// ```
     /// # use brushfire::*;
@@ -83,14 +103,15 @@ impl<F> Eikonal<F> {
     /// ```
     ///
     /// # Errors
-    /// [`Error::InvalidCellSize`] for a size that is not from 10⁻¹⁰⁰ to 10¹⁰⁰.
+    /// [`Error::InvalidCellSize`] unless both sizes are between 10⁻¹⁰⁰ and 10¹⁰⁰.
     #[doc(alias = "sampling", alias = "resolution")]
     pub fn cell_size(mut self, height: f64, width: f64) -> Result<Self, Error> {
         self.moves = self.moves.cell_size(height, width)?;
         Ok(self)
     }
 
-    /// Reaches only cells that cost at most `cost`, as [`Dijkstra::max_cost`](crate::Dijkstra::max_cost) does.
+    /// Limits the search to cells whose total cost is at most `cost`, as
+    /// [`Dijkstra::max_cost`](crate::Dijkstra::max_cost) does.
     ///
     /// ```
     /// # use brushfire::*;
@@ -105,8 +126,8 @@ impl<F> Eikonal<F> {
         self
     }
 
-    /// The cost from the nearest of `sources` to every cell. Costs are the same both ways, so it is also the cost to
-    /// the nearest.
+    /// Finds the cost from the nearest of `sources` to every cell. Costs are symmetric, so this is also each cell's
+    /// cost to its nearest source.
     ///
     /// ```
     /// # use brushfire::*;

@@ -1,17 +1,17 @@
-//! Costs that are free of the grid's bias.
+//! The public result of an eikonal search.
 
 use std::fmt;
 
 use ndarray::Array2;
 
-use super::Slopes;
-use crate::eikonal::Values;
+use super::{Slopes, Values};
 use crate::engines::Reached;
 use crate::grid::{Pos, write_table};
 use crate::sight::Line;
 
-/// The cost from the nearest source to each cell's centre, by ways at any angle. Made by
-/// [`Eikonal`](crate::Eikonal), which says how near the truth it is. It prints as [`Distances`](crate::Distances) does.
+/// The cost from the nearest source to each cell's centre, for travel at any angle. It is made by
+/// [`Eikonal`](crate::Eikonal), whose documentation gives its accuracy. It prints as a table, like
+/// [`Distances`](crate::Distances).
 ///
 /// ```
 /// use brushfire::{Eikonal, Grid};
@@ -32,7 +32,7 @@ impl CostSurface {
         Self { slopes: Slopes::new(values) }
     }
 
-    /// The rows and columns of the grid that was searched.
+    /// The numbers of rows and columns in the grid that was searched.
     ///
     /// ```
     /// # use brushfire::*;
@@ -71,7 +71,7 @@ impl CostSurface {
         Reached::new(&self.slopes.values)
     }
 
-    /// The costs as an array, with `unreached` where there is none.
+    /// Copies the costs into an array, with `unreached` for each cell that was not reached.
     ///
     /// ```
     /// # use brushfire::*;
@@ -85,14 +85,16 @@ impl CostSurface {
         Array2::from_shape_vec(self.dim(), costs).expect("there is a cost for every cell")
     }
 
-    /// The way from `pos` towards its nearest source, as a unit vector `(down, right)`. It is measured in cells,
-    /// as a [`Line`] is, whatever their size on the ground. `None` at a source, and where none reaches.
+    /// The direction to move from `pos` towards its nearest source, as a unit vector `(down, right)`. Like a [`Line`],
+    /// the vector is measured in cells, whatever their size on the ground. Returns `None` at a source, and at a cell
+    /// that no source reaches.
     ///
-    /// A unit that steers by the direction of the cell that it is in, and moves less than a cell at a time, arrives
-    /// without entering a wall. Beside walls and sharp changes of cost, the direction is therefore along a row or a
-    /// column. A cell just past `max_cost` has a direction too, if such a unit must cross it. Where the surface
-    /// passes between two expensive cells at a corner, the unit crosses the cheaper one: [`line_from`](Self::line_from)
-    /// does not.
+    /// An agent that always follows the direction of the cell it is in, and moves less than a cell at a time, reaches a
+    /// source without entering a wall. To guarantee this:
+    /// - Beside walls and sharp changes of cost, the direction is along a row or a column.
+    /// - A cell just beyond `max_cost` also has a direction, if such an agent must cross it.
+    /// - Where the cheapest route passes diagonally between two expensive cells, the agent crosses the cheaper of the
+    ///   two. The line from [`line_from`](Self::line_from) crosses neither.
     ///
     /// ```
     /// # use brushfire::*;
@@ -106,10 +108,12 @@ impl CostSurface {
         self.slopes.direction(pos.into())
     }
 
-    /// The line from the centre of `pos` down to that of its nearest source, if it was reached. It follows the
-    /// costs, and may touch a wall but never enters one. On square cells, its length in each cell times that cell's
-    /// cost adds up to at most a tenth more than the cost at `pos`. On open, square cells it is at most 0.5% and 0.4 of a cell
-    /// longer than a straight line.
+    /// Traces a line down the surface from the centre of `pos` to the centre of its nearest source. Returns `None` if
+    /// `pos` was not reached. The line may touch a wall, but never enters one.
+    ///
+    /// On square cells, the line costs at most 10% more than the surface's cost at `pos`, if its length within each
+    /// cell is charged at that cell's cost. On open ground with square cells, its length is at most `1.005 × d + 0.4`
+    /// cells, where `d` is the straight distance.
     ///
     /// ```
     /// # use brushfire::*;

@@ -1,4 +1,4 @@
-//! What the kernel leaves: each cell's value, and where it came from.
+//! The kernel's output: each cell's cost from the nearest source (its *value*), and where that value came from.
 
 use std::ops::Range;
 
@@ -35,13 +35,13 @@ pub(crate) struct Values {
 }
 
 impl Values {
-    /// `None` for a cell that was not reached, or is outside the grid.
+    /// A cell's value, or `None` if the cell was not reached or is outside the grid.
     pub fn get(&self, pos: Pos) -> Option<f64> {
         let value = self.board.layout.contains(pos).then(|| self.block_of(pos).distance(pos))?;
         (value <= self.limit).then_some(value)
     }
 
-    /// `None` at a source, and at a cell that was not reached.
+    /// Where a cell's value came from. Returns `None` at a source, and at a cell that was not reached.
     pub fn upwind(&self, pos: Pos) -> Option<Upwind> {
         self.get(pos)?;
         Upwind::of(self.block_of(pos).records[pos.row % BLOCK][pos.col % BLOCK])

@@ -1,10 +1,12 @@
-//! The name of one member of a fleet.
+//! The public identifier of an agent.
 
 use std::fmt;
 
-/// One member of a [`Fleet`](crate::Fleet). A fleet numbers its agents from 0 as they are added, and never gives a
-/// number again. They sort in that order. It does not say whose it is, so another fleet would take it for its own
-/// agent with that number.
+/// Identifies one agent of a [`Fleet`](crate::Fleet). A fleet numbers its agents from 0 as they are added, and never
+/// reuses a number. Agents sort in that order.
+///
+/// An `Agent` does not record which fleet it came from. Any other fleet treats it as its own agent with the same
+/// number.
 ///
 /// ```
 /// use brushfire::{Fleet, Grid, Moves};

@@ -1,22 +1,23 @@
-//! The moves that a plan forces from one configuration, so that in the end it has tried every tick from there.
+//! Enumerates the moves that LaCAM forces from one configuration, so that it eventually tries every possible next tick.
 //!
-//! At first nothing is forced. Then each move of the first member is, then each pair of moves of the first two, and
-//! so on. That is LaCAM's tree of constraints in breadth-first order. A count says how far it has got, so the tree
-//! takes no memory.
+//! The first attempt forces nothing. Later attempts force each move of the first member, then each pair of moves of the
+//! first two members, and so on. This is LaCAM's tree of constraints in breadth-first order. A depth and a counter
+//! identify the next constraint, so the tree is never stored.
 
 use super::Roadmap;
 use super::tick::Constraint;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Constraints {
-    /// How many members are forced.
+    /// How many members have their moves forced.
     depth: usize,
-    /// How many combinations of their moves have been given. Its digits are the next one's moves.
+    /// How many combinations of their moves have been returned. Read as a mixed-radix number, its digits are the moves
+    /// of the next combination.
     given: u64,
 }
 
 impl Constraints {
-    /// Lists the next combination in `forced`. False if all have been given.
+    /// Writes the next combination to `forced`. Returns false if none is left.
     pub fn next(
         &mut self,
         roadmap: &Roadmap,

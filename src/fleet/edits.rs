@@ -9,7 +9,8 @@ use crate::grid::Pos;
 use crate::rules::Link;
 
 impl Fleet {
-    /// Adds an agent. Its goal may be another's too, or out of reach, or a wall. A new goal takes one search of the map.
+    /// Adds an agent at `start`. Its goal may be shared with another agent, unreachable, or a wall. A goal that no
+    /// other agent has costs one search of the map.
     ///
     /// ```
     /// # use brushfire::*;
@@ -20,7 +21,10 @@ impl Fleet {
     /// ```
     ///
     /// # Errors
-    /// [`Error::OutOfBounds`], [`Error::StartOnWall`], or [`Error::Occupied`] for a start on another agent.
+    /// - [`Error::OutOfBounds`] if `start` or `goal` is outside the map;
+    /// - [`Error::StartOnWall`] if `start` is a wall;
+    /// - [`Error::Occupied`] if another agent is at `start`;
+    /// - [`Error::TooLarge`] if there is not enough memory for the search.
     pub fn add(&mut self, start: impl Into<Pos>, goal: impl Into<Pos>) -> Result<Agent, Error> {
         self.add_agent(start.into(), goal.into())
     }
@@ -46,7 +50,7 @@ impl Fleet {
     /// ```
     ///
     /// # Errors
-    /// [`Error::UnknownAgent`] if it has been removed already.
+    /// [`Error::UnknownAgent`] if the agent has been removed already.
     pub fn remove(&mut self, agent: Agent) -> Result<(), Error> {
         let member = self.roster.member(agent).ok_or(Error::UnknownAgent { agent })?;
         self.fields.release(self.roster.fields[member]);
@@ -54,7 +58,8 @@ impl Fleet {
         Ok(())
     }
 
-    /// Gives an agent another goal. It keeps its place in the order of turns, unless that is the first.
+    /// Gives an agent another goal. The agent keeps its priority, unless it has the highest: then a different goal
+    /// sends it to the back of the order at the next [`step`](Self::step).
     ///
     /// ```
     /// # use brushfire::*;
@@ -66,14 +71,16 @@ impl Fleet {
     /// ```
     ///
     /// # Errors
-    /// [`Error::UnknownAgent`] or [`Error::OutOfBounds`].
+    /// - [`Error::UnknownAgent`] if the agent has been removed;
+    /// - [`Error::OutOfBounds`] if `goal` is outside the map;
+    /// - [`Error::TooLarge`] if there is not enough memory to search the map for a new goal.
     pub fn set_goal(&mut self, agent: Agent, goal: impl Into<Pos>) -> Result<(), Error> {
         self.redirect(agent, goal.into())
     }
 
     fn redirect(&mut self, agent: Agent, goal: Pos) -> Result<(), Error> {
         let member = self.roster.member(agent).ok_or(Error::UnknownAgent { agent })?;
-        // The new field comes first, so that the same goal is not searched again.
+        // Acquire the new field before releasing the old, so that an unchanged goal needs no new search.
         let field = self.fields.acquire(&self.roadmap, self.roadmap.cell(goal)?)?;
         let old = std::mem::replace(&mut self.roster.fields[member], field);
         self.fields.release(old);
@@ -81,7 +88,7 @@ impl Fleet {
         Ok(())
     }
 
-    /// Makes a cell a floor or a wall, and repairs the field of each goal.
+    /// Makes a cell open or a wall, and repairs the stored distances to every goal.
     ///
     /// ```
     /// # use brushfire::*;
@@ -94,12 +101,14 @@ impl Fleet {
     /// ```
     ///
     /// # Errors
-    /// [`Error::OutOfBounds`], or [`Error::Occupied`] for a wall on an agent.
+    /// - [`Error::OutOfBounds`] if `pos` is outside the map;
+    /// - [`Error::Occupied`] if the new wall would be on an agent;
+    /// - [`Error::TooLarge`] if there is not enough memory to search the map.
     pub fn set_open(&mut self, pos: impl Into<Pos>, open: bool) -> Result<(), Error> {
-        self.set_floor(pos.into(), open)
+        self.set_cell_open(pos.into(), open)
     }
 
-    fn set_floor(&mut self, pos: Pos, open: bool) -> Result<(), Error> {
+    fn set_cell_open(&mut self, pos: Pos, open: bool) -> Result<(), Error> {
         let cell = if open { self.roadmap.cell(pos)? } else { self.vacant_cell(pos)? };
         if self.is_open(pos) != open {
             check_memory_for_a_search(&self.roadmap)?;
@@ -109,8 +118,9 @@ impl Fleet {
         Ok(())
     }
 
-    /// Adds links that go [both ways](Link::both_ways). Each takes one tick, unless an infinite cost shuts it. A call
-    /// passes over all the links, so add many in one where you can.
+    /// Adds links, which must go [both ways](Link::both_ways). Crossing a link takes one tick whatever its cost, but a
+    /// link with an infinite cost is ignored. Each call processes all of the fleet's links, so add many in one call
+    /// where you can.
     ///
     /// ```
     /// # use brushfire::*;
@@ -122,7 +132,8 @@ impl Fleet {
     /// ```
     ///
     /// # Errors
-    /// [`Error::OutOfBounds`], [`Error::InvalidCost`] or [`Error::OneWayLink`]. None has then been added.
+    /// [`Error::OutOfBounds`], [`Error::InvalidCost`] or [`Error::OneWayLink`] for a bad link, or [`Error::TooLarge`]
+    /// if there is not enough memory to search the map. After an error, no link has been added.
     pub fn add_links(&mut self, links: impl IntoIterator<Item = Link>) -> Result<(), Error> {
         self.link(links.into_iter().collect())
     }
@@ -130,7 +141,7 @@ impl Fleet {
     fn link(&mut self, links: Vec<Link>) -> Result<(), Error> {
         let mut pairs = Vec::new();
         for link in links {
-            link.check_two_way(self.roadmap.floors.layout())?;
+            link.check_two_way(self.roadmap.open_cells.layout())?;
             if link.from != link.to && link.cost < f64::INFINITY {
                 pairs.push([self.roadmap.cell(link.from)?, self.roadmap.cell(link.to)?]);
             }
@@ -138,7 +149,7 @@ impl Fleet {
         self.relink(&pairs, true)
     }
 
-    /// Removes any link between each pair of cells, given either way round. A pair that has none is no error.
+    /// Removes the link between each pair of cells, which may be given in either order. A pair with no link is ignored.
     ///
     /// ```
     /// # use brushfire::*;
@@ -151,7 +162,8 @@ impl Fleet {
     /// ```
     ///
     /// # Errors
-    /// [`Error::OutOfBounds`]. None has then been removed.
+    /// [`Error::OutOfBounds`] for a cell outside the map, or [`Error::TooLarge`] if there is not enough memory to
+    /// search the map. After an error, no link has been removed.
     pub fn remove_links(
         &mut self,
         ends: impl IntoIterator<Item = (impl Into<Pos>, impl Into<Pos>)>,

@@ -1,4 +1,4 @@
-//! The steps to each goal. Members that share a goal share its field.
+//! Keeps a *field* for each goal: the steps from every cell to that goal. Members that share a goal share its field.
 
 use std::mem::take;
 
@@ -10,9 +10,16 @@ use crate::search::{Goals, Graph};
 use crate::support::QuickMap;
 use crate::tuning::{LEAST_REPAIR_BUDGET, STEP_BLOCK_CELLS_PER_REPAIR};
 
+/// The bytes for each cell that must be free before a goal's table is computed.
+///
+/// The peak is in [`StepTable::of`], after a flood or a search cell by cell. It holds the search's result (5 bytes: a
+/// `u32` and a byte of entries or a parent), a `u32` copy of the steps (4), and the `u16` table made from that copy
+/// (2). That makes 11, which leaves 1 as a margin. A search in blocks needs less: 3 for its result and 2 for the table.
+const SEARCH_BYTES_PER_CELL: usize = 12;
+
 #[derive(Clone, Default)]
 pub(super) struct Fields {
-    /// By number. Those that are `unused` have no table.
+    /// Indexed by field number. The fields whose numbers are in `unused` have empty tables.
     fields: Vec<Field>,
     unused: Vec<u32>,
     numbers_by_goal: QuickMap<u32, u32>,
@@ -38,7 +45,7 @@ impl Fields {
         self.fields.iter().any(|field| field.users > 1)
     }
 
-    /// The number of a goal's field, which now has one more user.
+    /// Returns the number of a goal's field, and counts one more user of it. Searches the map if the goal is new.
     pub fn acquire(&mut self, roadmap: &Roadmap, goal: u32) -> Result<u32, Error> {
         if let Some(&number) = self.numbers_by_goal.get(&goal) {
             self.fields[number as usize].users += 1;
@@ -95,15 +102,16 @@ impl Fields {
 
 /// Fails unless there is memory for one search of the map, and for its table.
 pub(super) fn check_memory_for_a_search(roadmap: &Roadmap) -> Result<(), Error> {
-    roadmap.floors.layout().check_memory_per_cell(12)
+    roadmap.open_cells.layout().check_memory_per_cell(SEARCH_BYTES_PER_CELL)
 }
 
-/// The engines' number for a cell, which allows for the fringe.
+/// Converts a fleet's cell number to the engines' index, which counts the fringe.
 fn index(roadmap: &Roadmap, cell: u32) -> u32 {
-    roadmap.floors.layout().index(roadmap.pos(cell)) as u32
+    roadmap.open_cells.layout().index(roadmap.pos(cell)) as u32
 }
 
-/// Steps can be taken back, so those from a goal are those to it.
+/// Computes a goal's table by searching from the goal. Every step is reversible, so the steps from the goal equal the
+/// steps to it.
 fn fresh_table(engine: &Engine<'_>, graph: &Graph<'_>, goal: u32) -> StepTable {
     let roots = if graph.is_open(goal) { &[goal][..] } else { &[] };
     let tree = engine
@@ -123,7 +131,7 @@ struct TableOnGrid<'a> {
 impl Repairable for TableOnGrid<'_> {
     #[inline]
     fn get(&self, pos: Pos) -> Option<f64> {
-        let steps = self.table.get(self.layout.place(pos));
+        let steps = self.table.get(self.layout.cell_number(pos));
         (steps != StepTable::UNREACHED).then(|| steps.into())
     }
 
@@ -139,8 +147,10 @@ impl Repairable for TableOnGrid<'_> {
             return Repaired::GaveUp;
         }
         for arrival in arrivals {
-            self.table
-                .set(self.layout.place(self.layout.pos(arrival.cell as usize)), arrival.distance);
+            self.table.set(
+                self.layout.cell_number(self.layout.pos(arrival.cell as usize)),
+                arrival.distance,
+            );
         }
         Repaired::InPlace
     }

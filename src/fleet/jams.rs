@@ -1,37 +1,39 @@
-//! Frees the member that has the highest priority, the *leader*, when pushing and passing have failed it.
+//! Frees the *leader*, the member with the highest priority, when it is stuck despite pushing and the swap rule.
 //!
-//! A short [search](super::plan) for it and its nearest neighbours gives a *script*, which the next ticks follow. If
-//! there is none, it gives up its turn, so that it does not hold up the rest for ever.
+//! A short [search](super::plan) plans moves for the leader and its nearest neighbours. The result is a *script*, which
+//! the next ticks follow. If the search finds no script, the leader drops to the lowest priority, so that it does not
+//! hold up the other members for ever.
 
 use super::plan::Search;
 use super::roster::{Roster, occupy};
 use super::tick::{Constraint, Tick};
-use super::{Agent, NONE, Problem};
-use crate::fleet::tuning::{
+use super::tuning::{
     CELLS_IN_A_JAM, HEADWAY, MEMBERS_IN_A_JAM, SETBACKS_IN_A_JAM, TRIES_FOR_A_JAM,
 };
+use super::{Agent, NONE, Problem};
 
 #[derive(Clone, Default)]
 pub(super) struct Jams {
-    /// A leader that is given a new goal gives up its turn. One that chased a moving target would keep it for ever.
+    /// Whether the leader has been given a new goal. It then loses its priority, since a leader that chased a moving
+    /// target would otherwise lead for ever.
     pub is_leader_redirected: bool,
     watch: Option<Watch>,
-    /// Agents, and not members, since others may be removed while it runs.
+    /// The agents in the script. Member numbers would not do, since they change if an agent is removed meanwhile.
     actors: Vec<Agent>,
-    /// By actor, its cells.
+    /// For each actor, its cell at each tick of the script.
     script: Vec<Vec<u32>>,
     /// How many ticks of the script have passed.
     played: usize,
 }
 
-/// How the leader has been getting on.
+/// The leader's recent progress towards its goal.
 #[derive(Clone, Copy)]
 struct Watch {
     agent: Agent,
     steps_left: u32,
     fewest_steps_left: u32,
     is_losing: bool,
-    /// How often it has stalled or turned back since it had the fewest.
+    /// How often the leader has stalled or turned back since it reached `fewest_steps_left`.
     setbacks: u32,
 }
 
@@ -54,7 +56,8 @@ impl Jams {
         }
     }
 
-    /// Chooses the script's next tick. False if an edit has spoilt it, or the other members cannot make way.
+    /// Chooses the script's next tick. Returns false if an edit has invalidated the script, or if the other members
+    /// cannot make way.
     fn play(&mut self, problem: &Problem<'_>, roster: &Roster, tick: &mut Tick) -> bool {
         self.played += 1;
         let mut moves = Vec::new();
@@ -84,7 +87,7 @@ impl Jams {
             is_losing: false,
             setbacks: 0,
         };
-        // Only an edit to the map changes the steps by more than one.
+        // Only an edit can change the steps left by more than one in a tick.
         let is_same_way =
             |old: &Watch| old.agent == agent && old.steps_left.abs_diff(steps_left) <= 1;
         if let Some(old) = self.watch.filter(is_same_way)
@@ -99,7 +102,7 @@ impl Jams {
         self.watch.is_some() && watch.setbacks >= SETBACKS_IN_A_JAM
     }
 
-    /// False if the search fails.
+    /// Searches for a script that frees the leader. Returns false if it finds none.
     #[cold]
     fn write_script(
         &mut self,
@@ -120,7 +123,8 @@ impl Jams {
         let enough = watch.fewest_steps_left.saturating_sub(HEADWAY);
         let is_free = |cells: &[u32]| jam.steps_left(0, cells[0]) <= enough;
 
-        // The search borrows the roster's table of occupants, since a new one would take time for each cell.
+        // The search borrows the roster's table of occupants, since filling a new one would take time in proportion to
+        // the map's size.
         occupy(&mut roster.occupants, &roster.cells, &[]);
         let search = Search { problem: &jam, tick, occupants: &mut roster.occupants };
         self.script = search
@@ -134,7 +138,7 @@ impl Jams {
     }
 }
 
-/// The leader comes first.
+/// The members nearest to the leader, in breadth-first order, starting with the leader itself.
 fn nearest_members(problem: &Problem<'_>, roster: &Roster) -> Vec<u32> {
     let mut cells = vec![roster.cells[roster.order[0] as usize]];
     let mut members = Vec::new();

@@ -1,22 +1,31 @@
-//! Many agents that never collide.
+//! Multi-agent pathfinding: moves many agents to their goals without collisions.
 //!
-//! Below the public methods, a *cell* is a place in reading order, and an agent is a *member*: its place in the
-//! lists of a [`Roster`]. A *configuration* is each member's cell at one tick.
+//! Each goal has a *field*: a bare table of the steps from every cell to that goal. The core's engines compute the
+//! fields, and repair them after edits. One *tick* moves every agent by at most one step, and is chosen by priority
+//! inheritance with backtracking (PIBT) and its swap rule. [`Fleet::plan`] is LaCAM, a depth-first search over such
+//! ticks. [`Fleet::step`] makes one tick, and runs a short LaCAM search when the agent with the highest priority is
+//! jammed. [`Fleet::improve`] is a large neighbourhood search, which replans agents with the core's best-first loop.
 //!
-//! | Module | Job |
+//! In the private code, a *cell* is an index in reading order, with no fringe. A *member* is an agent's index in the
+//! lists of a [`Roster`]. A *configuration* lists every member's cell at one tick.
+//!
+//! | Module | Holds |
 //! |---|---|
-//! | [`roadmap`] | Which cells are one step apart |
-//! | [`fields`] | The steps to each goal, made and repaired by the engines |
-//! | [`roster`] | Who is where, and whose turn comes first |
-//! | [`edits`] | Changes between ticks |
-//! | [`tick`] | One step for everyone, by PIBT |
-//! | [`passing`] | When two members must back out of a corridor |
-//! | [`plan`] | A search over ticks, by LaCAM |
-//! | [`constraints`] | The moves that it forces, so as to miss no tick |
-//! | [`progress`] | When it had better start again |
-//! | [`jams`] | The same search for a few members that are stuck |
+//! | this one, [`edits`] | [`Fleet`], and the methods that change it between ticks |
+//! | [`agent`], [`schedule`], `stored` | [`Agent`], [`Schedule`], and a schedule's stored form |
+//! | [`roadmap`] | The graph of cells that are one step apart |
+//! | [`fields`], [`step_table`] | The field of each goal, and its storage |
+//! | [`roster`] | The members' cells, goals and priorities |
+//! | [`tick`] | PIBT |
+//! | [`passing`] | The swap rule, by which two members back out of a corridor to pass each other |
+//! | [`plan`] | LaCAM |
+//! | [`constraints`] | The moves that LaCAM forces, so that it tries every possible tick |
+//! | [`progress`] | The test for when LaCAM should restart |
+//! | [`jams`] | The short LaCAM search for a few members that are stuck |
 //! | [`improve`] | Large neighbourhood search |
-//! | [`schedule`] | The result |
+//! | [`random`], [`tuning`] | Reproducible random numbers, and measured constants |
+//!
+//! This folder may import the core, but no other feature.
 
 mod agent;
 mod constraints;
@@ -55,19 +64,22 @@ use crate::Error;
 use crate::grid::{Grid, Pos};
 use crate::moves::Moves;
 
-/// In place of a cell or a member.
+/// Stands for "no cell", "no member" or "no node".
 const NONE: u32 = u32::MAX;
 
-/// The most that a fleet's own tables take, and also those of one call of `plan` or `improve`.
+/// The bytes for each cell in a fleet's own tables: 2 for its exits, 4 for its occupant and 1 for its claim. `plan` and
+/// `improve` check for the same amount again before they allocate their scratch tables.
 const BYTES_PER_CELL: usize = 7;
 
-/// Agents that share one map of floors and walls, each with a goal.
+/// A group of agents, each with a goal, that move without collisions on one map of open cells and walls.
 ///
-/// In a tick each agent takes one step or waits. No two share a cell, swap places, or cross on diagonals, but one
-/// may follow another. [`step`](Self::step) moves them a tick at a time, and [`plan`](Self::plan) finds all their
-/// moves ahead. Neither need find the fewest. The same calls give the same moves on every platform.
+/// In each tick, every agent takes one step or waits. Two agents never share a cell, swap cells or cross on diagonals,
+/// but an agent may enter a cell that another is leaving. [`step`](Self::step) moves the agents by one tick, and
+/// [`plan`](Self::plan) finds all their moves in advance. Neither guarantees the fewest moves. The same calls give the
+/// same moves on every platform.
 ///
-/// A fleet owns its data. Each distinct goal takes 2 bytes a cell, or 4 if a way to it has over 65,534 steps.
+/// A fleet owns its data. Each distinct goal takes 2 bytes for each cell of the map, or 4 bytes if any cell is more
+/// than 65,534 steps from that goal.
 ///
 /// ```
 /// use brushfire::{Fleet, Grid, Moves, Pos};
@@ -99,10 +111,10 @@ pub struct Fleet {
     jams: Jams,
 }
 
-/// What some members want, and where they may go.
+/// The map, and the goals of some members.
 struct Problem<'a> {
     roadmap: &'a Roadmap,
-    /// By member, the steps from each cell to its goal.
+    /// For each member, the steps from each cell to its goal. Every table is borrowed from the same [`Fields`].
     tables: Vec<&'a StepTable>,
 }
 
@@ -118,18 +130,21 @@ impl Problem<'_> {
         self.steps_left(member, to) < self.steps_left(member, from)
     }
 
+    /// Whether two members have the same goal. [`Fields`] keeps exactly one table for each distinct goal, and lends it
+    /// to every member with that goal. A `StepTable` is not zero-sized, so different tables have different addresses.
+    /// Comparing addresses is therefore the same as comparing goals, and reads neither table.
     fn share_a_goal(&self, a: u32, b: u32) -> bool {
         std::ptr::eq(self.tables[a as usize], self.tables[b as usize])
     }
 
-    /// Whether it is at its goal, or cannot reach it.
+    /// Whether a member on `cell` is *idle*: either it is at its goal, or it cannot reach its goal.
     #[inline]
     fn is_idle(&self, member: u32, cell: u32) -> bool {
         matches!(self.steps_left(member, cell), 0 | StepTable::UNREACHED)
     }
 
-    /// Moves the idle members behind the others, and otherwise keeps the order. So each of the others comes to be
-    /// the first, unless it arrives before.
+    /// Moves the idle members behind the others, and otherwise keeps the order. Each member that is still travelling
+    /// therefore gets the highest priority eventually, unless it arrives first.
     fn put_idle_last(&self, order: &mut Vec<u32>, cells: &[u32]) {
         let mut idle = Vec::new();
         order.retain(|&member| {
@@ -142,8 +157,8 @@ impl Problem<'_> {
 }
 
 impl Fleet {
-    /// A fleet with no agents, on the cells of `grid` that `is_open` picks. Every step takes one tick, whatever its
-    /// length.
+    /// Makes a fleet with no agents. The cells of `grid` for which `is_open` returns true are open, and the rest are
+    /// walls. Every step takes one tick, whatever its length.
     ///
     /// ```
     /// # use brushfire::*;
@@ -154,25 +169,25 @@ impl Fleet {
     /// ```
     ///
     /// # Errors
-    /// [`Error::UnsupportedMoves`] for leaps, or for a board that wraps. [`Error::TooLarge`] if there is no memory
-    /// for the fleet.
+    /// - [`Error::UnsupportedMoves`] for moves that leap, or for a board that wraps;
+    /// - [`Error::TooLarge`] if there is not enough memory for the fleet.
     pub fn new<T>(
         grid: &Grid<T>,
         is_open: impl FnMut(&T) -> bool,
         moves: Moves,
     ) -> Result<Self, Error> {
-        Self::on_floors(grid.try_map(is_open)?, &moves)
+        Self::on_open_cells(grid.try_map(is_open)?, &moves)
     }
 
-    fn on_floors(floors: Grid<bool>, moves: &Moves) -> Result<Self, Error> {
-        floors.layout().check_memory_per_cell(BYTES_PER_CELL)?;
-        let roadmap = Roadmap::new(floors, moves)?;
+    fn on_open_cells(open_cells: Grid<bool>, moves: &Moves) -> Result<Self, Error> {
+        open_cells.layout().check_memory_per_cell(BYTES_PER_CELL)?;
+        let roadmap = Roadmap::new(open_cells, moves)?;
         let roster = Roster::new(roadmap.cell_count());
         let tick = Tick::new(roadmap.cell_count());
         Ok(Self { roadmap, fields: Fields::default(), roster, tick, jams: Jams::default() })
     }
 
-    /// The rows and columns of the map.
+    /// The numbers of rows and columns in the map.
     ///
     /// ```
     /// # use brushfire::*;
@@ -181,10 +196,10 @@ impl Fleet {
     /// # Ok::<(), Error>(())
     /// ```
     pub fn dim(&self) -> (usize, usize) {
-        self.roadmap.floors.dim()
+        self.roadmap.open_cells.dim()
     }
 
-    /// Whether `pos` is a floor of the map.
+    /// Whether `pos` is an open cell. Returns false for a wall, and outside the map.
     ///
     /// ```
     /// # use brushfire::*;
@@ -193,7 +208,7 @@ impl Fleet {
     /// # Ok::<(), Error>(())
     /// ```
     pub fn is_open(&self, pos: impl Into<Pos>) -> bool {
-        self.roadmap.floors.get(pos) == Some(&true)
+        self.roadmap.open_cells.get(pos) == Some(&true)
     }
 
     /// The agents, in the order in which they were added.
@@ -248,13 +263,13 @@ impl Fleet {
         self.roster.agent_at(self.roadmap.cell(pos.into()).ok()?)
     }
 
-    /// Moves every agent by one tick. The one that has been on its way longest goes first, and pushes others aside.
-    /// Agents that meet in a corridor back out to a siding, and pass there. One that is at its goal, or cannot reach
-    /// it, waits and makes way.
+    /// Advances the fleet by one tick. The agent that has been travelling longest chooses first, and pushes others
+    /// aside. Agents that meet in a corridor back out to a junction, and pass each other there. An agent that is at its
+    /// goal, or cannot reach it, waits and makes way for the others.
     ///
-    /// So each agent gets its turn to reach its goal, though not all need be there at once. A jam is solved by a short
-    /// search for the nearest eight. Dead ends that are nearly full can need more foresight, which
-    /// [`plan`](Self::plan) has.
+    /// Each agent therefore gets a turn to reach its goal, but the agents may never all be at their goals at once. If
+    /// the first agent is jammed, a short search plans moves for it and its nearest neighbours, up to eight agents in
+    /// all. Dead ends that are nearly full can need more foresight than that; use [`plan`](Self::plan) for those.
     ///
     /// ```
     /// # use brushfire::*;
@@ -273,11 +288,17 @@ impl Fleet {
         problem.put_idle_last(&mut roster.order, &roster.cells);
     }
 
-    /// Finds moves that end with every agent at its goal, or `None` if there are none. The fleet does not move.
+    /// Finds a schedule that ends with every agent at its goal, or returns `None` if no such schedule exists. The fleet
+    /// does not move.
     ///
-    /// The search is complete, and makes at most `tries` attempts at a tick. A plan takes at least one for each of its
-    /// ticks, and in a crowd several. The proof of `None` takes none for a goal that is shared or cannot be reached, and
-    /// may otherwise take very many. A try keeps at most 8 bytes for each agent and 200 more, and all keep at most 1 GiB.
+    /// The search is complete: with enough tries and memory, it finds a schedule whenever one exists. A *try* is one
+    /// attempt to choose a tick, and the search makes at most `tries` of them. A schedule needs at least one try for
+    /// each of its ticks, and several in a crowd.
+    ///
+    /// If two agents share a goal, or an agent cannot reach its goal, this returns `None` at once. Otherwise, proving
+    /// that there is no schedule may take very many tries.
+    ///
+    /// Each try keeps at most `8 × agents + 200` bytes, and the search stops when it has kept 1 GiB.
     ///
     /// ```
     /// # use brushfire::*;
@@ -288,12 +309,13 @@ impl Fleet {
     /// ```
     ///
     /// # Errors
-    /// [`Error::OutOfTries`] if it runs out of tries, or of that memory.
+    /// - [`Error::OutOfTries`] if the search runs out of tries, or reaches 1 GiB;
+    /// - [`Error::TooLarge`] if there is not enough memory to start the search.
     pub fn plan(&self, tries: usize) -> Result<Option<Schedule>, Error> {
         if self.fields.is_any_shared() {
             return Ok(None);
         }
-        self.roadmap.floors.layout().check_memory_per_cell(BYTES_PER_CELL)?;
+        self.roadmap.open_cells.layout().check_memory_per_cell(BYTES_PER_CELL)?;
         let lineup = self.roster.lineup();
         let problem =
             Problem { roadmap: &self.roadmap, tables: self.fields.tables(&lineup.fields) };
@@ -301,9 +323,11 @@ impl Fleet {
         Ok(paths.map(|paths| Schedule::new(&problem, lineup.agents, &paths)))
     }
 
-    /// A schedule whose [sum of costs](Schedule::sum_of_costs) is no greater. Each round replans up to eight agents
-    /// around the rest. Twice as many rounds as agents is a good start, and the result can be improved again. Each
-    /// call also takes time for each cell of the schedule.
+    /// Returns a schedule whose [sum of costs](Schedule::sum_of_costs) is no greater than that of `schedule`.
+    ///
+    /// Each round replans up to eight agents around the paths of the rest. Twice as many `rounds` as agents is a good
+    /// start, and the result can be improved again. Besides its rounds, each call takes time in proportion to the total
+    /// length of the schedule's paths.
     ///
     /// ```
     /// # use brushfire::*;
@@ -316,11 +340,12 @@ impl Fleet {
     /// ```
     ///
     /// # Errors
-    /// [`Error::WrongSchedule`] unless it has just this fleet's agents, and leads each from where it is to its goal
-    /// by legal moves.
+    /// - [`Error::WrongSchedule`] unless `schedule` has exactly this fleet's agents, and leads each from its current
+    ///   cell to its goal by legal moves;
+    /// - [`Error::TooLarge`] if there is not enough memory to start the search.
     #[doc(alias = "LNS")]
     pub fn improve(&self, schedule: &Schedule, rounds: usize) -> Result<Schedule, Error> {
-        self.roadmap.floors.layout().check_memory_per_cell(BYTES_PER_CELL)?;
+        self.roadmap.open_cells.layout().check_memory_per_cell(BYTES_PER_CELL)?;
         let lineup = self.roster.lineup();
         let problem =
             Problem { roadmap: &self.roadmap, tables: self.fields.tables(&lineup.fields) };

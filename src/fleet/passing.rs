@@ -6,7 +6,7 @@
 //! # . # # # #      At the fork A steps into the siding, and B goes by.
 //! ```
 //!
-//! Nothing is remembered between ticks. Each one walks the corridor again.
+//! Nothing is remembered between ticks, so each tick walks the corridor again.
 
 use super::{NONE, Problem};
 
@@ -17,30 +17,30 @@ pub(super) struct Scene<'a> {
     pub occupants: &'a [u32],
 }
 
-/// A step between two neighbours.
+/// A step from a cell to one of its neighbours.
 #[derive(Clone, Copy)]
 pub(super) struct Stride {
     pub from: u32,
     pub to: u32,
 }
 
-/// What one comes to after a stride.
+/// What lies beyond the cell that a stride leads to.
 #[derive(PartialEq)]
 enum Onward {
     DeadEnd,
-    /// There is one way on, to this cell.
+    /// There is exactly one way to go on, which leads to this cell.
     Corridor(u32),
     Fork,
 }
 
-/// How it ends when one member pushes another along a corridor.
+/// The outcome when one member pushes another along a corridor.
 #[derive(PartialEq)]
 enum Push {
-    /// The other can step aside, or wants to go that way anyhow.
+    /// The pushed member can step aside, or wants to go that way anyway.
     Succeeds,
-    /// The pusher is past its goal or at it, and the other then wants to come back.
+    /// When the push ends, the pushed member wants to go back past the pusher.
     Traps,
-    /// They come to a dead end that the other does not want to leave.
+    /// The two reach a dead end that the pushed member does not want to leave.
     Stalls,
 }
 
@@ -55,8 +55,9 @@ impl Scene<'_> {
         Some(self.occupants[cell as usize]).filter(|&member| member != NONE)
     }
 
-    /// The neighbour that `member` must let by before it takes a `stride`, if there is room to do so. That may be the
-    /// one ahead, which it would push. At a fork it may be one of those `around` it, which would push it.
+    /// Returns the neighbour that `member` must let pass before it takes `stride`, if there is a fork to back away to.
+    /// That neighbour may be the member ahead, which `member` would push. At a fork it may instead be on one of the
+    /// cells `around`, from which it would follow `member` and push it.
     #[inline(never)]
     pub fn partner(
         &self,
@@ -70,7 +71,7 @@ impl Scene<'_> {
         if self.onward(stride) == Onward::Fork {
             return None;
         }
-        // One that is being pushed has no room to back away, and one that has claimed a cell cannot follow.
+        // A member that is being pushed has no room to back away, and a member that has claimed a cell cannot follow.
         let is_in_the_way = |&other: &u32| {
             pusher.is_none()
                 && next[other as usize] == NONE
@@ -80,10 +81,10 @@ impl Scene<'_> {
             if self.cell_of(other) == stride.to || !problem.gains(other, stride.from, stride.to) {
                 return false;
             }
-            // As if `member` had stepped in, and `other` had followed.
+            // Suppose that `member` has entered the corridor, and `other` has followed it.
             match self.outcome_of_push(other, member, stride) {
                 Push::Succeeds => false,
-                // Priority decides, or each would let the other go first.
+                // Priority must decide, or else each member would let the other go first.
                 Push::Stalls => Some(other) == pusher,
                 Push::Traps => Some(other) == pusher || !problem.share_a_goal(member, other),
             }
@@ -97,10 +98,12 @@ impl Scene<'_> {
         self.leads_to_fork(Stride { from: stride.to, to: stride.from }).then_some(partner)
     }
 
-    /// What would happen if `pusher` took a stride, with `other` in front of it, and went on for as long as it gained.
+    /// Predicts the outcome if `pusher` takes `stride` with `other` in front of it, and keeps going for as long as that
+    /// brings `pusher` nearer to its goal.
     #[inline(never)]
     fn outcome_of_push(&self, pusher: u32, other: u32, mut stride: Stride) -> Push {
-        // This spares one that follows another to a nearer goal from walking the corridor in each tick.
+        // A shortcut: `other` is going the same way, and has at least as far to go. Without this test, a member that
+        // follows another would walk the corridor in every tick.
         if self.problem.gains(other, stride.from, stride.to)
             && self.problem.steps_left(other, stride.to)
                 >= self.problem.steps_left(pusher, stride.from)
@@ -124,7 +127,7 @@ impl Scene<'_> {
 
     fn leads_to_fork(&self, mut stride: Stride) -> bool {
         let start = stride.from;
-        // A ring leads back to the start.
+        // A circular corridor leads back to the start.
         while stride.to != start {
             match self.onward(stride) {
                 Onward::Fork => return true,
@@ -138,7 +141,8 @@ impl Scene<'_> {
     #[inline(never)]
     fn onward(&self, stride: Stride) -> Onward {
         let mut ways = self.problem.roadmap.neighbors(stride.to);
-        let mut next_way = || ways.find(|&cell| cell != stride.from && !self.is_full_nook(cell));
+        let mut next_way =
+            || ways.find(|&cell| cell != stride.from && !self.is_occupied_dead_end(cell));
         match (next_way(), next_way()) {
             (None, _) => Onward::DeadEnd,
             (Some(cell), None) => Onward::Corridor(cell),
@@ -146,9 +150,9 @@ impl Scene<'_> {
         }
     }
 
-    /// Whether a cell is a dead end with an idle member in it. That is no use as a siding.
+    /// Whether a cell is a dead end that holds an idle member. No other member can step aside into such a cell.
     #[inline]
-    fn is_full_nook(&self, cell: u32) -> bool {
+    fn is_occupied_dead_end(&self, cell: u32) -> bool {
         self.problem.roadmap.is_dead_end(cell)
             && self.occupant(cell).is_some_and(|member| self.problem.is_idle(member, cell))
     }

@@ -1,9 +1,10 @@
-//! A whole plan: lazy constraints addition search (K. Okumura, *LaCAM: search-based algorithm for quick multi-agent
-//! pathfinding*, AAAI 2023).
+//! Finds a whole plan by lazy constraints addition search (K. Okumura, *LaCAM: search-based algorithm for quick
+//! multi-agent pathfinding*, AAAI 2023).
 //!
-//! It is a depth-first search over configurations. Each visit to one makes a single successor, by a [`Tick`] under the
-//! next [`Constraints`]. So it mostly runs straight to the goals, and yet in the end it misses nothing.
-//! When it has led into a jam, it goes on from the start, and leaves the rest of its stack for later.
+//! LaCAM is a depth-first search over configurations. Each visit to a configuration generates a single successor, by
+//! running a [`Tick`] under the next of its [`Constraints`]. So the search mostly runs straight to the goals, yet it
+//! eventually generates every successor. When it runs into a jam, it pushes the starting configuration again, and
+//! leaves the rest of its stack for later.
 
 use std::hash::BuildHasher;
 
@@ -19,10 +20,12 @@ const START: u32 = 0;
 
 const MAX_BYTES: usize = 1 << 30;
 
-/// Memory is counted alike on every platform. A node has a cell and a place in the order for each member.
+/// What a node stores for each member: a cell, and an entry in the priority order. These sizes are constants so that
+/// memory is counted the same way on every platform.
 const BYTES_PER_MEMBER: usize = 8;
-/// A node's share of the list and the table, and an entry's of the stack, while they grow.
+/// A node's share of the node list and the hash table, allowing for their growth.
 const BYTES_PER_NODE: usize = 188;
+/// An entry's share of the stack, allowing for its growth.
 const BYTES_PER_VISIT: usize = 12;
 
 struct Node {
@@ -42,7 +45,8 @@ struct Explored {
     last_by_hash: QuickMap<u32, u32>,
 }
 
-/// Each member's cells up to its last arrival, or `None` if there is no plan. No two members may share a goal.
+/// Returns each member's cells up to its last arrival at its goal, or `None` if there is no plan. No two members may
+/// share a goal.
 pub(super) fn plan(
     problem: &Problem<'_>,
     starts: &[u32],
@@ -61,17 +65,17 @@ pub(super) fn plan(
     Search { problem, tick, occupants }.run(starts, &farthest_first, &have_arrived, tries)
 }
 
-/// A problem, with scratch for its map.
+/// A problem, with scratch tables of its map's size.
 pub(super) struct Search<'a> {
     pub problem: &'a Problem<'a>,
     pub tick: &'a mut Tick,
-    /// By cell. All are `NONE`, before a search and after it.
+    /// The member on each cell. Every entry must be `NONE` before a search, and is `NONE` again afterwards.
     pub occupants: &'a mut [u32],
 }
 
 impl Search<'_> {
-    /// Each member's cells up to its last move, on the way to a configuration that `is_end`. `order` is the members by
-    /// priority at the start.
+    /// Searches for a configuration that satisfies `is_end`, and returns each member's cells up to its last move.
+    /// `order` lists the members by their priority at the start.
     pub fn run(
         self,
         starts: &[u32],
@@ -105,7 +109,8 @@ impl Search<'_> {
             let is_found = tick.choose(problem, cells, occupants, order, &forced);
             occupy(occupants, cells, &[]);
             if is_found {
-                // One that is known is visited again too, which cuts the loop that led back to it out of the plan.
+                // A known configuration is pushed again too. It keeps its first parent, so the plan omits the cycle
+                // that led back to it.
                 let order = order.to_vec();
                 stack.push(explored.find_or_add(problem, &tick.next, top, &order));
                 if progress.is_hopeless(problem, &tick.next, order[0]) {
@@ -118,7 +123,8 @@ impl Search<'_> {
 }
 
 impl Explored {
-    /// `order` is that of the parent.
+    /// Returns the number of the node for `cells`, adding the node if it is new. `order` is the parent's priority
+    /// order.
     #[inline(never)]
     fn find_or_add(
         &mut self,

@@ -1,14 +1,18 @@
-//! Tells when a search for a plan has led into a jam, which a fresh start would more likely miss than it would solve.
+//! Detects when LaCAM has run into a jam. A restart is then more likely to avoid the jam than the search is to solve
+//! it.
+//!
+//! The *leader* is the member with the highest priority.
 
 use std::cmp::Ordering;
 
 use super::Problem;
-use crate::fleet::tuning::FIRST_LIMIT;
+use super::tuning::FIRST_LIMIT;
 
 pub(super) struct Progress {
-    /// The least sum of all members' steps left, since the last fresh start.
+    /// The least sum of all members' remaining steps since the last restart.
     least_total: u64,
-    /// The ticks since then in which the leader has stood or turned. Backing out of a corridor is one, however long.
+    /// The ticks since `least_total` last fell in which the leader has stalled or changed between advancing and
+    /// retreating. A retreat along a corridor counts once, however long it is.
     wasted_ticks: u32,
     limit: u32,
     leaders_steps_left: u32,
@@ -26,7 +30,7 @@ impl Progress {
         }
     }
 
-    /// Takes in the next configuration.
+    /// Records the next configuration, and returns whether the search should restart.
     pub fn is_hopeless(&mut self, problem: &Problem<'_>, cells: &[u32], leader: u32) -> bool {
         let steps_left = problem.steps_left(leader, cells[leader as usize]);
         let trend = steps_left.cmp(&self.leaders_steps_left);
@@ -44,7 +48,7 @@ impl Progress {
         }
         let is_hopeless = self.wasted_ticks > self.limit;
         if is_hopeless {
-            // The limit grows, so that a jam which must be solved gets its time.
+            // The limit grows, so that an unavoidable jam eventually gets enough time to be solved.
             *self = Self { limit: self.limit.saturating_add(self.limit / 4), ..Self::new() };
         }
         is_hopeless

@@ -1,4 +1,4 @@
-//! Which cells are one step apart. Every step can be taken back.
+//! The graph of cells that are one step apart. Every step is reversible.
 
 use std::borrow::Cow;
 
@@ -10,31 +10,31 @@ use crate::rules::{ByTerrain, Link, RuleReader, Uniform};
 use crate::search::Graph;
 use crate::support::sorted_by;
 
-/// In a cell's exits, above the bits of the eight directions.
+/// A flag in a cell's exits, above the bits of the eight directions.
 const HAS_LINKS: u16 = 1 << 8;
 
 #[derive(Clone)]
 pub(super) struct Roadmap {
-    pub floors: Grid<bool>,
+    pub open_cells: Grid<bool>,
     moves: Moves,
-    /// By cell, a bit for each legal move.
+    /// For each cell, a bit for each legal move, and [`HAS_LINKS`].
     exits: Vec<u16>,
-    /// By direction, what a move adds to a cell's number.
+    /// For each direction, what a move adds to a cell's number.
     deltas: [i32; 8],
-    /// The near and the far end of each link, both ways round. They ascend, and none is repeated.
+    /// The tail and head of each link, in both directions. The list is sorted, and has no duplicates.
     link_ends: Vec<[u32; 2]>,
-    /// The same for the engines.
+    /// The same links, in the form that the engines take.
     links: Links,
 }
 
 impl Roadmap {
-    pub fn new(floors: Grid<bool>, moves: &Moves) -> Result<Self, Error> {
+    pub fn new(open_cells: Grid<bool>, moves: &Moves) -> Result<Self, Error> {
         if !moves.are_adjacent() || moves.wrap.is_some() {
             return Err(Error::UnsupportedMoves);
         }
-        let layout = floors.layout();
+        let layout = open_cells.layout();
         let mut roadmap = Self {
-            floors,
+            open_cells,
             moves: *moves,
             exits: Vec::new(),
             deltas: KING.map(|(down, right)| (down * layout.cols as isize + right) as i32),
@@ -50,17 +50,17 @@ impl Roadmap {
     }
 
     pub fn cell(&self, pos: Pos) -> Result<u32, Error> {
-        let layout = self.floors.layout();
-        layout.checked_index(pos).map(|_| layout.place(pos))
+        let layout = self.open_cells.layout();
+        layout.checked_index(pos).map(|_| layout.cell_number(pos))
     }
 
     #[inline]
     pub fn pos(&self, cell: u32) -> Pos {
-        let cols = self.floors.layout().cols as u32;
+        let cols = self.open_cells.layout().cols as u32;
         Pos::new((cell / cols) as usize, (cell % cols) as usize)
     }
 
-    /// The cells that are one step from a floor, each once.
+    /// The cells that are one step from an open cell, without duplicates.
     #[inline]
     pub fn neighbors(&self, cell: u32) -> Neighbors<'_> {
         let exits = self.exits[cell as usize];
@@ -68,7 +68,7 @@ impl Roadmap {
         Neighbors { roadmap: self, cell, moves: exits as u8, links }
     }
 
-    /// Whether a floor that has a neighbour has no other.
+    /// Whether an open cell has only one neighbour. The cell must have at least one.
     #[inline]
     pub fn is_dead_end(&self, cell: u32) -> bool {
         let exits = self.exits[cell as usize];
@@ -79,13 +79,13 @@ impl Roadmap {
         }
     }
 
-    /// Whether a member on a floor may be on `to` after one tick.
+    /// Whether a member on the open cell `from` may be on `to` after one tick, by stepping or by waiting.
     #[inline(never)]
     pub fn is_move(&self, from: u32, to: u32) -> bool {
         from == to || self.neighbors(from).any(|head| head == to)
     }
 
-    /// For a diagonal step, the two other cells of its square. A step between those would cross it.
+    /// For a diagonal step, returns the two other cells of its 2×2 square. A step between those two would cross it.
     #[inline]
     pub fn crossing(&self, from: u32, to: u32) -> Option<[u32; 2]> {
         let Pattern::Eight(_) = self.moves.pattern else { return None };
@@ -96,9 +96,9 @@ impl Roadmap {
         })
     }
 
-    /// Makes a floor a wall, or a wall a floor.
+    /// Turns an open cell into a wall, or a wall into an open cell.
     pub fn flip(&mut self, pos: Pos) {
-        self.floors[pos] ^= true;
+        self.open_cells[pos] ^= true;
         for offset in KING.into_iter().chain([(0, 0)]) {
             let tail = pos.shifted(offset);
             if let Ok(cell) = self.cell(tail) {
@@ -133,9 +133,9 @@ impl Roadmap {
         self.links = self.link_ends.iter().map(link).collect();
     }
 
-    /// Lends the map to `job` as the engines see it.
+    /// Calls `job` with an engine that counts steps, and with the map as that engine's graph.
     pub fn search(&self, job: &mut dyn FnMut(&Engine<'_>, &Graph<'_>)) {
-        let reader = RuleReader::new(&self.floors, &Uniform(ByTerrain));
+        let reader = RuleReader::new(&self.open_cells, &Uniform(ByTerrain));
         let engine = Engine::for_steps(&self.moves, Cow::Borrowed(&self.links), u32::MAX);
         job(
             &engine,
@@ -152,7 +152,7 @@ impl Roadmap {
 
     #[inline(never)]
     fn legal_moves(&self, pos: Pos) -> u16 {
-        let is_open = |offset| self.floors.get(pos.shifted(offset)) == Some(&true);
+        let is_open = |offset| self.open_cells.get(pos.shifted(offset)) == Some(&true);
         let mut exits = 0;
         for (direction, &(down, right)) in KING[..self.moves.count()].iter().enumerate() {
             let is_straight = down == 0 || right == 0;
@@ -169,20 +169,20 @@ impl Roadmap {
 pub(super) struct Neighbors<'a> {
     roadmap: &'a Roadmap,
     cell: u32,
-    /// What has yet to be given.
+    /// The moves and links that the iterator has not yet yielded.
     moves: u8,
     links: &'a [[u32; 2]],
 }
 
 impl Neighbors<'_> {
-    /// It skips a link to a wall, and one that doubles a move.
+    /// The next neighbour by a link. It skips links to walls, and links to cells that a move also reaches.
     #[inline(never)]
     fn next_by_link(&mut self) -> Option<u32> {
         let roadmap = self.roadmap;
         while let Some(&[_, head]) = self.links.split_off_first() {
             let mut by_moves =
                 Self { moves: roadmap.exits[self.cell as usize] as u8, links: &[], ..*self };
-            if roadmap.floors[roadmap.pos(head)] && !by_moves.any(|cell| cell == head) {
+            if roadmap.open_cells[roadmap.pos(head)] && !by_moves.any(|cell| cell == head) {
                 return Some(head);
             }
         }
@@ -207,7 +207,7 @@ impl Iterator for Neighbors<'_> {
 impl Layout {
     /// A cell's number in reading order, with no fringe.
     #[inline]
-    pub fn place(self, pos: Pos) -> u32 {
+    pub fn cell_number(self, pos: Pos) -> u32 {
         (pos.row * self.cols + pos.col) as u32
     }
 }

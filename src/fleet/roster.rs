@@ -1,19 +1,19 @@
-//! Who is where, and whose turn comes first.
+//! The members' cells, goals and priorities.
 //!
-//! Members are numbered in the order in which they were added. One that is removed leaves a *gap*, so that the
-//! others keep their numbers until the gaps are closed, all at once.
+//! Members are numbered in the order in which they were added. Removing a member leaves a *gap*, so the other members
+//! keep their numbers until all the gaps are closed together.
 
 use super::{Agent, NONE};
 
 #[derive(Clone)]
 pub(super) struct Roster {
-    /// By member, in ascending order.
+    /// Each member's agent. The list is sorted.
     agents: Vec<Agent>,
-    /// By member. A gap has `NONE`.
+    /// Each member's cell, or `NONE` for a gap.
     pub cells: Vec<u32>,
-    /// By member, the number of its goal's field.
+    /// For each member, the number of its goal's field.
     pub fields: Vec<u32>,
-    /// By cell, the member that is on it, or `NONE`.
+    /// The member on each cell, or `NONE`.
     pub occupants: Vec<u32>,
     /// The members, from the highest priority to the lowest.
     pub order: Vec<u32>,
@@ -22,7 +22,7 @@ pub(super) struct Roster {
     added: u64,
 }
 
-/// A roster's lists by member, with no gaps.
+/// A copy of a roster's lists of agents, cells and fields, without the gaps.
 #[derive(Default)]
 pub(super) struct Lineup {
     pub agents: Vec<Agent>,
@@ -110,7 +110,7 @@ impl Roster {
         }
         let lineup = self.lineup();
         occupy(&mut self.occupants, &[], &lineup.cells);
-        // A member's new number is that of its cell's occupant.
+        // `occupants` now holds the new numbers, so look each member up by its cell.
         self.order.retain(|&member| self.cells[member as usize] != NONE);
         for member in &mut self.order {
             *member = self.occupants[self.cells[*member as usize] as usize];

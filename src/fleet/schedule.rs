@@ -20,12 +20,13 @@ use crate::grid::Pos;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Schedule {
-    /// In ascending order.
+    /// The agents, sorted.
     pub(super) agents: Vec<Agent>,
-    /// For each of them, its cells up to its last arrival.
+    /// For each agent, its cells up to its last arrival at its goal.
     pub(super) paths: Vec<Vec<Pos>>,
     pub(super) lower_bound: usize,
-    /// The seed for the next rounds, so that they are not the same ones again. It is neither compared nor stored.
+    /// The random seed for the next call of `improve`, so that it does not repeat earlier rounds. Equality and the
+    /// stored form ignore it.
     pub(super) rounds_spent: u64,
 }
 
@@ -70,7 +71,8 @@ impl Schedule {
         self.agents.iter().copied()
     }
 
-    /// An agent's cell at each tick, up to its last arrival. `None` if it has no part in the schedule.
+    /// An agent's cell at each tick, from its start to its last arrival at its goal. Returns `None` if the agent is not
+    /// in the schedule.
     ///
     /// ```
     /// # use brushfire::*;
@@ -84,7 +86,8 @@ impl Schedule {
         Some(&self.paths[self.agents.binary_search(&agent).ok()?])
     }
 
-    /// Where an agent is at any tick, also after the last. `None` if it has no part in the schedule.
+    /// Where an agent is at `tick`. After its last arrival, the agent stays at its goal. Returns `None` if the agent is
+    /// not in the schedule.
     ///
     /// ```
     /// # use brushfire::*;
@@ -112,7 +115,7 @@ impl Schedule {
         self.paths.iter().map(|path| path.len() - 1).max().unwrap_or(0)
     }
 
-    /// The sum of the ticks at which the agents last arrive.
+    /// The sum, over all agents, of the tick at which each last arrives at its goal.
     ///
     /// ```
     /// # use brushfire::*;
@@ -128,7 +131,7 @@ impl Schedule {
         self.paths.iter().map(|path| path.len() - 1).sum()
     }
 
-    /// What the sum of costs would be if each agent were alone. No schedule has less.
+    /// What the sum of costs would be if each agent were alone on the map. No schedule can have a lower sum.
     ///
     /// ```
     /// # use brushfire::*;

@@ -1,9 +1,9 @@
-//! Steps alone, with no parents and no fringe, for those who keep thousands of fields.
+//! A compact table of distances in steps. It has no parents and no fringe, since a fleet may keep thousands of tables.
 
 use crate::grid::{BLOCK, Layout, Tiling};
 use crate::kernels::{Store, UNREACHED_STEPS};
 
-/// The steps to every cell, by its place in reading order. A cell takes two bytes if all the counts fit in them.
+/// The steps to every cell, in reading order. A cell takes two bytes if every count fits in two, and otherwise four.
 #[derive(Clone)]
 pub(crate) enum StepTable {
     Narrow(Box<[u16]>),
@@ -13,7 +13,7 @@ pub(crate) enum StepTable {
 impl StepTable {
     pub const UNREACHED: u32 = u32::MAX;
 
-    /// For the store of a search for steps that had no limit.
+    /// Copies the distances from `store`, which must come from a search that counted steps and had no limit.
     pub fn of(store: &Store, layout: Layout) -> Self {
         let Store::StepBlocks { blocks, .. } = store else {
             let wide = store.to_steps(layout, Self::UNREACHED);
@@ -40,21 +40,21 @@ impl StepTable {
     }
 
     #[inline(always)]
-    pub fn get(&self, place: u32) -> u32 {
+    pub fn get(&self, cell: u32) -> u32 {
         match self {
-            Self::Narrow(table) => match table[place as usize] {
+            Self::Narrow(table) => match table[cell as usize] {
                 UNREACHED_STEPS => Self::UNREACHED,
                 steps => steps.into(),
             },
-            Self::Wide(table) => table[place as usize],
+            Self::Wide(table) => table[cell as usize],
         }
     }
 
-    /// `steps` must fit. Infinity saturates to what is not reached.
-    pub fn set(&mut self, place: u32, steps: f64) {
+    /// A finite `steps` must fit the table's width. Infinity saturates to the value that means "not reached".
+    pub fn set(&mut self, cell: u32, steps: f64) {
         match self {
-            Self::Narrow(table) => table[place as usize] = steps as u16,
-            Self::Wide(table) => table[place as usize] = steps as u32,
+            Self::Narrow(table) => table[cell as usize] = steps as u16,
+            Self::Wide(table) => table[cell as usize] = steps as u32,
         }
     }
 }

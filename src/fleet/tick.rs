@@ -1,14 +1,15 @@
-//! One tick for everyone: priority inheritance with backtracking (Okumura, Machida, Défago and Tamura, Artificial
-//! Intelligence 310, 2022).
+//! Chooses one tick for all members by PIBT: priority inheritance with backtracking (Okumura, Machida, Défago and
+//! Tamura, Artificial Intelligence 310, 2022).
 //!
-//! Each member in turn *claims* the best cell that is left. If another is on that cell, it is *pushed*: it must
-//! claim a cell at once. If it finds none it stays, and its pusher tries its own next best.
+//! In order of priority, each member *claims* the best unclaimed cell that it can move to. If a member that has not yet
+//! chosen is on that cell, that member is *pushed*: it must claim a cell at once. If the pushed member finds no cell,
+//! it stays where it is, and the pusher tries its own next best cell.
 //!
-//! Invariant: the claims that have been made are free of collisions, once the member being pushed has left.
+//! Invariant: the claims made so far are free of collisions, provided that the member being pushed leaves its cell.
 
 use super::passing::{Scene, Stride};
+use super::tuning::CELLS_AROUND;
 use super::{NONE, Problem, Random, Roster};
-use crate::fleet::tuning::CELLS_AROUND;
 
 /// A move that a member must make.
 #[derive(Clone, Copy)]
@@ -20,13 +21,14 @@ pub(super) struct Constraint {
 /// The scratch for a tick, and its outcome.
 #[derive(Clone)]
 pub(super) struct Tick {
-    /// By member, the cell that it has claimed, or `NONE`.
+    /// The cell that each member has claimed, or `NONE`.
     pub next: Vec<u32>,
-    /// By cell. All are false between ticks.
+    /// Whether each cell is claimed. Every entry is false between ticks.
     is_claimed: Vec<bool>,
-    /// The members that are choosing. Each pushes the next, and a long queue must not overflow the call stack.
+    /// The members that are choosing, each of which pushes the next. This is an explicit stack, because recursion along
+    /// a long queue of members could overflow the call stack.
     chain: Vec<Chooser>,
-    /// The cells that they have yet to try, one member's after another's.
+    /// The cells that the members in `chain` have yet to try, grouped by member in the same order.
     choices: Vec<Choice>,
     /// Scratch for one member's neighbours.
     around: Vec<u32>,
@@ -36,9 +38,9 @@ pub(super) struct Tick {
 #[derive(Clone, Copy)]
 struct Chooser {
     member: u32,
-    /// Where its choices start.
+    /// The index in `choices` of this member's first choice.
     first_choice: usize,
-    /// The member that it [backs away from](super::passing), which is to follow it.
+    /// The member that this one [backs away from](super::passing), and that should follow it.
     partner: Option<u32>,
 }
 
@@ -46,22 +48,22 @@ struct Chooser {
 struct Choice {
     /// 0 if the cell is nearer to the goal, 1 if it is as near, and 2 if it is farther.
     loss: u8,
-    /// How much it is in other members' ways.
+    /// How much a move to this cell would obstruct other members.
     hindrance: u8,
-    /// Breaks the ties that are left.
-    dice: u8,
+    /// A random number that breaks any remaining tie.
+    tie_break: u8,
     cell: u32,
 }
 
 impl Choice {
-    /// The least is the best.
+    /// The choice with the lowest rank is the best.
     #[inline(always)]
     fn rank(self) -> u32 {
-        u32::from_be_bytes([0, self.loss, self.hindrance, self.dice])
+        u32::from_be_bytes([0, self.loss, self.hindrance, self.tie_break])
     }
 }
 
-/// To be in the way of one's own pusher is this many times as bad as to be in another's.
+/// Obstructing the member's own pusher counts this many times as much as obstructing any other member.
 const PUSHER_HINDRANCE: u8 = 4;
 
 impl Tick {
@@ -76,12 +78,13 @@ impl Tick {
         }
     }
 
-    /// With no constraints there is always a tick, since all can wait.
+    /// Chooses a tick with no constraints. This always succeeds, since every member can wait.
     pub fn choose_freely(&mut self, problem: &Problem<'_>, roster: &Roster) {
         self.choose(problem, &roster.cells, &roster.occupants, &roster.order, &[]);
     }
 
-    /// Chooses the configuration that follows `cells`, as `next`. False if it finds none that keeps to the constraints.
+    /// Chooses the configuration that follows `cells`, and writes it to `next`. Returns false if it finds none that
+    /// satisfies the constraints.
     #[inline(never)]
     pub fn choose(
         &mut self,
@@ -105,13 +108,13 @@ impl Tick {
         is_found
     }
 
-    /// Claims a cell for `first`, and for all whom that pushes. False if a constraint has taken its own cell, and it
-    /// cannot leave.
+    /// Claims a cell for `first`, and for every member that is pushed as a result. Returns false if a constraint has
+    /// claimed the cell that `first` is on, and `first` cannot leave.
     fn push(&mut self, scene: &Scene<'_>, first: u32) -> bool {
         self.start_choosing(scene, first);
         while let Some(&Chooser { member, first_choice, .. }) = self.chain.last() {
             let Some(cell) = self.take_best_choice(first_choice) else {
-                // It stays, and so takes over its pusher's claim.
+                // The member stays, and so takes over its pusher's claim on this cell.
                 self.next[member as usize] = scene.cell_of(member);
                 self.chain.pop();
                 continue;
@@ -132,7 +135,7 @@ impl Tick {
         false
     }
 
-    /// Every claim of the chain stands. Partners follow into the cells that are left.
+    /// Accepts every claim in the chain. Each partner that has not yet chosen tries to follow into the vacated cell.
     fn finish_chain(&mut self, scene: &Scene<'_>) {
         self.choices.clear();
         while let Some(Chooser { member, partner, .. }) = self.chain.pop() {
@@ -144,7 +147,7 @@ impl Tick {
         }
     }
 
-    /// False if the move would collide with one that has been claimed.
+    /// Claims `cell` for `member`. Returns false, and claims nothing, if the move would collide with an earlier claim.
     #[inline]
     fn claim(&mut self, scene: &Scene<'_>, member: u32, cell: u32) -> bool {
         let here = scene.cell_of(member);
@@ -169,19 +172,19 @@ impl Tick {
         let here = scene.cell_of(member);
         let first_choice = self.choices.len();
         let steps_left = problem.steps_left(member, here);
-        let mut dice = self.random.bits();
+        let mut tie_break = self.random.bits();
         self.around.clear();
         for cell in problem.roadmap.neighbors(here) {
-            // Neighbours' steps differ by at most 1, and are equal where the goal is out of reach.
+            // Adjacent cells' distances differ by at most 1, and are equal where the goal is unreachable.
             let loss =
                 problem.steps_left(member, cell).wrapping_sub(steps_left).wrapping_add(1) as u8;
-            dice = dice.rotate_right(7);
-            self.choices.push(Choice { loss, hindrance: 0, dice: dice as u8 | 1, cell });
+            tie_break = tie_break.rotate_right(7);
+            self.choices.push(Choice { loss, hindrance: 0, tie_break: tie_break as u8 | 1, cell });
             self.around.push(cell);
         }
         self.around.truncate(CELLS_AROUND);
 
-        // Of equal cells it takes one that is out of its neighbours' ways (Okumura and Nagai, SoCS 2025).
+        // Among equally near cells, prefer the one that obstructs the neighbours least (Okumura and Nagai, SoCS 2025).
         for other in self.around.iter().filter_map(|&cell| scene.occupant(cell)) {
             let weight = if self.next[other as usize] == here { PUSHER_HINDRANCE } else { 1 };
             for choice in &mut self.choices[first_choice..] {
@@ -190,8 +193,8 @@ impl Tick {
                 choice.hindrance += weight * u8::from(hinders);
             }
         }
-        // It would rather wait than step aside for nothing, so only this choice has dice of 0.
-        self.choices.push(Choice { loss: 1, hindrance: 0, dice: 0, cell: here });
+        // Waiting is better than a sidestep that gains nothing, so only this choice has a tie-break of 0.
+        self.choices.push(Choice { loss: 1, hindrance: 0, tie_break: 0, cell: here });
 
         let choices = &mut self.choices[first_choice..];
         let best = choices[best_of(choices)];
@@ -207,7 +210,7 @@ impl Tick {
             );
         }
         if partner.is_some() {
-            // It reverses its preferences, and so backs away.
+            // Reversing the member's preferences makes it back away.
             choices.iter_mut().for_each(|choice| choice.loss = 2 - choice.loss);
         }
         self.chain.push(Chooser { member, first_choice, partner });

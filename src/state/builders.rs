@@ -1,4 +1,4 @@
-//! The methods by which the plain engines take on a state.
+//! The `with_state` methods of `Bfs`, `Dijkstra` and `AStar`.
 
 use std::hash::Hash;
 
@@ -7,8 +7,8 @@ use crate::engines::{AStar, AsLinks, Bfs, Dijkstra};
 use crate::rules::{CostRule, MoveRule, Step};
 
 impl<R, L: AsLinks> Bfs<R, L> {
-    /// Makes each node a cell and a state. `next` is given a step and the state before it. It returns
-    /// the state after it, or `None` to forbid it.
+    /// Makes each node a pair of a cell and a state, beginning in the state `start`. The closure `next` is given a step
+    /// and the state before the step. It returns the state after the step, or `None` to forbid the step.
     ///
     /// ```
     /// # use brushfire::*;
@@ -29,8 +29,9 @@ impl<R, L: AsLinks> Bfs<R, L> {
 }
 
 impl<R, L: AsLinks> Dijkstra<R, L> {
-    /// Makes each node a cell and a state. `next` is given a step and the state before it. It returns
-    /// the state after it and a cost to add to the step's own, or `None` to forbid it.
+    /// Makes each node a pair of a cell and a state, beginning in the state `start`. The closure `next` is given a step
+    /// and the state before the step. It returns the state after the step and a cost to add to the step's own cost, or
+    /// `None` to forbid the step.
     ///
     /// ```
     /// # use brushfire::*;
@@ -53,8 +54,9 @@ impl<R, L: AsLinks> Dijkstra<R, L> {
 }
 
 impl<R, L: AsLinks> AStar<R, L> {
-    /// Makes each node a cell and a state. `next` is given a step and the state before it. It returns
-    /// the state after it and a cost to add to the step's own, or `None` to forbid it.
+    /// Makes each node a pair of a cell and a state, beginning in the state `start`. The closure `next` is given a step
+    /// and the state before the step. It returns the state after the step and a cost to add to the step's own cost, or
+    /// `None` to forbid the step.
     ///
     /// ```
     /// # use brushfire::*;

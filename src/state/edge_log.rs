@@ -1,10 +1,10 @@
-//! The least that a breadth-first search with state can keep.
+//! Minimal storage for a breadth-first search with state that needs only one route.
 
+use super::{ChunkedList, GrowingBits, RouteLabels};
 use crate::search::{Parent, Visited};
-use crate::state::{ChunkedList, GrowingBits, RouteLabels};
 
-/// All that the FIFO loop needs to find one route: a bit for each node, and a log of the edges that it
-/// took. The bits stay in the cache, and the log is written in order.
+/// A visited bit for each node, and a log of the edge by which each node was first reached. The bits are small enough
+/// to stay in the processor's cache, and the log is written sequentially.
 #[derive(Default)]
 pub(crate) struct EdgeLog {
     reached: GrowingBits,
@@ -13,7 +13,7 @@ pub(crate) struct EdgeLog {
 
 #[derive(Clone, Copy)]
 struct TakenEdge {
-    /// For a root, itself.
+    /// A root is logged as an edge from itself.
     from: u32,
     to: u32,
 }
@@ -37,7 +37,7 @@ impl Visited for EdgeLog {
 }
 
 impl RouteLabels for EdgeLog {
-    /// A node is logged after its parent, so one pass back through the log meets them all.
+    /// A node is logged after its parent, so one backward pass through the log finds all of a node's ancestors.
     fn parents(&self) -> impl FnMut(u32) -> Option<u32> {
         let mut backwards = self.log.backwards();
         move |node| Some(backwards.find(|edge| edge.to == node)?.from).filter(|&from| from != node)

@@ -1,4 +1,4 @@
-//! The questions that a search with state answers. Like the others, they are compiled once.
+//! The queries that a search with state answers. They are not generic, so they are compiled only once.
 
 use super::{
     Automaton, EdgeLog, Finished, NodeLabels, RouteTree, States, TracedRoute, cheapest_route,
@@ -13,7 +13,7 @@ use crate::search::{
 };
 use crate::support::{PAGE, QuickMap, Sparse};
 
-/// Any engine with state, less its rule and its closures.
+/// The settings of an engine with state, without its rule and its closures.
 pub(super) struct StateEngine<'a> {
     pub engine: Engine<'a>,
     pub may_stay: bool,
@@ -23,7 +23,7 @@ pub(super) struct StateEngine<'a> {
     pub precision: Precision,
 }
 
-/// One route needs no distances: its cost is the number of its steps.
+/// A search for one route stores no distances, since the route's cost is the number of its steps.
 type FifoForARoute = Fifo<EdgeLog>;
 type FifoWithSteps = Fifo<NodeLabels<u32>>;
 type BestFirstWithCosts = BestFirst<NodeLabels<f64>>;
@@ -35,7 +35,7 @@ impl StateEngine<'_> {
         Ok(graph)
     }
 
-    /// A best route, and the automaton's layer at each of its cells.
+    /// Returns a shortest route, and the [layer](super::layers) at each of its cells, which identifies the state there.
     pub fn path(
         &self,
         reader: &dyn Reader,
@@ -78,7 +78,7 @@ impl StateEngine<'_> {
         Ok(dag.map(|(dag, cost)| AllShortest::new(&graph.board, dag, cost)))
     }
 
-    /// Each cell's least distance in a state that is an ending, and the routes that have them.
+    /// Returns each cell's least distance over the accepted states, and the routes that achieve those distances.
     pub fn field(
         &self,
         reader: &dyn Reader,
@@ -102,10 +102,11 @@ impl StateEngine<'_> {
     }
 }
 
-/// Reduces the labels of nodes to a field over cells, by taking each cell's nearest node that is an
-/// ending. A best route may pass a cell in a state that is not that cell's best, so parents by cell
-/// cannot hold it. The tree therefore has only distances, with every cell a root, and the routes are kept
-/// apart.
+/// Reduces the labels of nodes to a field over cells, by taking each cell's nearest node in an accepted state.
+///
+/// A shortest route may pass through a cell in a state that is not the best one for that cell, so one parent for each
+/// cell cannot describe the routes. The `Tree` therefore holds only distances, with every cell marked as a root, and
+/// the routes are returned separately.
 ///
 /// `store` is the variant of `Store` that holds such labels.
 fn best_for_each_cell<D: Length>(

@@ -1,7 +1,13 @@
-//! Runs a cell-by-cell loop over cells with state, within a bound on its nodes.
+//! Chooses and runs a search loop over nodes with state, within the limits on nodes and memory.
+//!
+//! [`super::space`] defines bands and layers.
 
 use std::task::Poll;
 
+use super::tuning::{
+    BYTES_AT_FIRST, BYTES_PER_NODE_ALLOWED, BYTES_PER_NODE_REACHED, LARGEST_BATCH,
+    MOST_EXPANSIONS_PER_CHECK, NODES_ALLOWED_PER_OFFER,
+};
 use super::{Grain, LazyDijkstra, NodeLabels, States};
 use crate::Error;
 use crate::engines::{Incoming, Searched, ShortestDag};
@@ -9,16 +15,12 @@ use crate::kernels::{TracedPath, is_tight};
 use crate::search::{
     BestFirst, CellSpace, Fifo, Heuristic, Labels, Length, OpenGround, Query, Visited,
 };
-use crate::state::tuning::{
-    BYTES_AT_FIRST, BYTES_PER_NODE_ALLOWED, BYTES_PER_NODE_REACHED, LARGEST_BATCH,
-    MOST_EXPANSIONS_PER_CHECK, NODES_ALLOWED_PER_OFFER,
-};
 use crate::support::{event, sorted_by, trace};
 
 /// Nodes are numbered in a `u32`.
 const MAX_NUMBERS: u64 = u32::MAX as u64;
 
-/// A cell-by-cell loop, as a search with state drives it.
+/// The interface through which [`explore`] drives either the FIFO loop or the best-first loop.
 pub(crate) trait Loop: Sized {
     type Labels: RouteLabels;
 
@@ -36,7 +38,7 @@ pub(crate) trait Loop: Sized {
 
     fn labels(&self) -> &Self::Labels;
 
-    /// The labels, and some nodes among which are the nearest goals.
+    /// Returns the labels, and a list of nodes that includes the nearest goals.
     fn finish(self) -> (Self::Labels, Vec<u32>);
 }
 
@@ -118,8 +120,8 @@ pub(crate) struct Finished<'a, L> {
     goals: Vec<u32>,
 }
 
-/// Searches with the nodes in [bands](Grain), which spares most steps any hashing. If the bands stay too
-/// empty to be worth their memory, it starts again with each node on its own.
+/// Runs a search to its end. Nodes are first numbered by [bands](Grain), so that most steps need no hashing. If the
+/// bands stay too empty to be worth their memory, the search restarts with a layer for each node.
 pub(crate) fn explore<'a, P: Loop>(
     mut space: States<'a>,
     query: Query<'_>,
@@ -149,12 +151,12 @@ pub(crate) fn explore<'a, P: Loop>(
             }
         }
     }
-    // Even with a number for each node, they ran out.
+    // The node numbers ran out, even though each node used only one.
     Err(Error::TooManyStates { max_states: max_nodes })
 }
 
-/// The cheapest route to a goal. It tries the lazy loop first, unless that would lose a heuristic, or the
-/// best-first loop's choice of the straightest among equal routes.
+/// Finds the cheapest route to a goal. The lazy loop is tried first, unless the search needs something that only the
+/// best-first loop has: a heuristic, or a preference for the straightest of equally cheap routes.
 pub(crate) fn cheapest_route(
     mut space: States<'_>,
     query: Query<'_>,
@@ -169,8 +171,8 @@ pub(crate) fn cheapest_route(
     Ok(explore::<BestFirst<NodeLabels<f64>>>(space, query, max_nodes)?.trace())
 }
 
-/// The finished search. `None` if it nears `max_nodes`, its bound on memory or the last node number, or if a
-/// total overflows. Only a loop with labels can judge those exactly.
+/// Runs the lazy loop to its end. Returns `None` if the search nears `max_nodes`, its memory limit or the last node
+/// number, or if a total cost overflows. Only a loop with labels can judge those cases exactly.
 fn run_lazily(
     space: &mut States<'_>,
     query: Query<'_>,
@@ -181,11 +183,11 @@ fn run_lazily(
     let roots: Vec<u32> = query.roots.iter().map(|&cell| space.start(cell)).collect();
     let mut search = LazyDijkstra::new(&roots, query.limit);
     loop {
-        // Batches grow with the search, since a large one is quicker but may add many layers.
+        // A large batch is quicker but may add many layers at once, so the batch size grows with the search.
         let budget = most_expansions(max_nodes).min(search.offers()).clamp(1, LARGEST_BATCH);
         let progress = search.advance(space, |space, node| is_goal(space, query, node), budget)?;
         let has_too_many = search.offers() > max_nodes / NODES_ALLOWED_PER_OFFER;
-        // Each number may come to take a bit, and twice that while the bits grow.
+        // The closed set may need a bit for each node number, and twice that while it grows.
         let bytes_of_bits = 2 * space.numbers() / 8;
         let is_too_sparse = bytes_of_bits > affordable_bytes(search.offers(), max_nodes) as u64;
         if has_too_many || is_too_sparse || search.has_overflowed || space.numbers() > MAX_NUMBERS {
@@ -197,8 +199,8 @@ fn run_lazily(
     }
 }
 
-/// How many nodes may be expanded between checks of the memory. Each of a node's 8 edges may add a layer, at
-/// up to 2 KiB. One expansion for each 2048 nodes allowed keeps that to 8 bytes for each of them.
+/// How many nodes may be expanded between checks of the memory. Each of a node's 8 edges may add a layer of up to 2
+/// KiB, so one expansion may add 16 KiB. The overshoot is then at most `8 × max_nodes` bytes.
 fn most_expansions(max_nodes: usize) -> usize {
     max_nodes / 2048
 }
@@ -209,7 +211,7 @@ fn affordable_bytes(reached: usize, max_nodes: usize) -> usize {
     for_reached.min(max_nodes.saturating_mul(BYTES_PER_NODE_ALLOWED))
 }
 
-/// A route as it is traced.
+/// A route that has been traced back from its goal.
 pub(crate) struct TracedRoute {
     pub traced: TracedPath,
     /// The layer at each cell, in the order of travel.
@@ -217,7 +219,7 @@ pub(crate) struct TracedRoute {
 }
 
 impl TracedRoute {
-    /// For `nodes` from the goal back to a root.
+    /// `nodes` must run from the goal back to a root.
     fn new(space: &States<'_>, nodes: &[u32], cost: f64) -> Self {
         let cells = nodes.iter().map(|&node| space.pos(node)).collect();
         let layers = nodes.iter().rev().map(|&node| space.layer(node)).collect();
@@ -230,7 +232,7 @@ impl<L: RouteLabels> Finished<'_, L> {
     pub fn trace(&self) -> Option<TracedRoute> {
         let goal = *self.goals.first()?;
         let nodes = trace(goal, 0, self.labels.parents());
-        // Labels that keep no distances are from a search that counts steps.
+        // Only a breadth-first search stores no distances, and its cost is the number of steps.
         let cost = self.labels.cost(goal).unwrap_or((nodes.len() - 1) as f64);
         Some(TracedRoute::new(&self.space, &nodes, cost))
     }
@@ -244,7 +246,7 @@ struct NodeEdge {
 }
 
 impl<D: Length> Finished<'_, NodeLabels<D>> {
-    /// The graph of all the shortest routes, with cells for its nodes, and their cost.
+    /// Returns the graph of all the shortest routes, with each node replaced by its cell, and the routes' cost.
     pub fn shortest_dag(mut self) -> Option<(ShortestDag, f64)> {
         let labels = &self.labels;
         let distance = |node| labels.get(node).reached().map_or(f64::NEG_INFINITY, Into::into);
@@ -255,8 +257,11 @@ impl<D: Length> Finished<'_, NodeLabels<D>> {
     }
 }
 
-/// A transition cannot be run backwards, so every node that was `reached` is expanded once more. The others
-/// have a `distance` of minus infinity, at which no edge into them is tight.
+/// Builds the graph of all the shortest routes from the *tight* edges: those whose cost equals the difference between
+/// their ends' distances.
+///
+/// A state transition cannot be run backwards, so this finds the edges by expanding each node in `reached` again. Every
+/// other node must have a `distance` of minus infinity, so that no edge into it is tight.
 fn shortest_dag(
     space: &mut States<'_>,
     reached: &[u32],
@@ -267,14 +272,14 @@ fn shortest_dag(
     let cost = goals.iter().map(|&goal| distance(goal)).reduce(f64::min)?;
     let precision = space.graph.precision;
     let tolerance = precision.upper_bound(cost) - cost;
-    // The edges that may be on such a route.
     let mut tight = Vec::new();
     for &node in reached {
         let so_far = distance(node);
         if so_far > cost + tolerance {
             continue;
         }
-        // The search has reported every bad cost that it met, and the others are on no route.
+        // Invalid costs can be ignored here. The search reported any that it met, and the rest are on no shortest
+        // route.
         space.visit_valid_edges(
             &[node],
             &mut (),
@@ -306,12 +311,13 @@ fn shortest_dag(
 
 /// Labels from which a route through nodes with state can be traced.
 pub(crate) trait RouteLabels: Default {
-    /// Gives a node's parent, or `None` for a root. Each call must ask about the node that the last gave.
+    /// Returns a function that gives a node's parent, or `None` for a root. After the first call, each call must pass
+    /// the node that the previous call returned.
     fn parents(&self) -> impl FnMut(u32) -> Option<u32>;
 
-    /// A node's distance, unless that is simply the number of its ancestors.
+    /// A node's distance, or `None` if these labels store none. The distance is then the number of its ancestors.
     fn cost(&self, node: u32) -> Option<f64>;
 
-    /// The memory in use. It is the same on every platform, so that searches are too.
+    /// The bytes in use. The count is the same on every platform, so that searches make the same choices everywhere.
     fn bytes(&self) -> usize;
 }

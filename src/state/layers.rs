@@ -1,18 +1,19 @@
 //! Numbers a user's states, so that the search need not know their type.
 //!
-//! A *layer* is one state over one band of the grid. Layers are numbered from 0 as they are met.
+//! A *band* is a range of consecutive indices of the grid, and a *layer* is one state over one band. Layers are
+//! numbered from 0 in the order in which the search meets them.
 
 use std::hash::{BuildHasher, Hash};
 
 use crate::support::QuickHashing;
 
-/// Each of the king's moves has a hint of its own. Other steps share them.
+/// Each of the eight adjacent moves has a hint of its own. Any other step shares one of those hints.
 const HINTS_PER_LAYER: usize = 8;
 
-/// A power of two, as the table's size always is.
+/// The table's size is always a power of two.
 const FIRST_TABLE_SIZE: usize = 64;
 
-/// Marks a free place in the table.
+/// Marks an empty entry in the table.
 const VACANT: u32 = u32::MAX;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -21,14 +22,14 @@ pub(super) struct LayerKey<S> {
     pub band: u32,
 }
 
-/// Numbers the keys. The table holds only numbers, so that a state is stored once, in `keys`.
+/// Gives each distinct key a layer number. The hash table holds only numbers, so each state is stored once, in `keys`.
 pub(super) struct Layers<S> {
-    /// By layer.
+    /// The key of each layer.
     keys: Vec<LayerKey<S>>,
     /// A hash table of layers, with linear probing. It is at most half full.
     table: Vec<u32>,
-    /// By layer and shape of step, the layer that such a step last led to. The next one most often leads
-    /// there too, and then one comparison replaces the hashing.
+    /// For each layer and shape of step, the layer that such a step last led to. The next such step usually leads to
+    /// the same layer, and then one comparison replaces the hashing.
     hints: Vec<[u32; HINTS_PER_LAYER]>,
     keeps_hints: bool,
 }
@@ -48,19 +49,19 @@ impl<S: Copy + Eq + Hash> Layers<S> {
         self.keys[layer as usize].state
     }
 
-    /// The layer with this key, which is added if it is new.
+    /// Returns the layer with this key, adding the layer if it is new.
     #[inline(never)]
     pub fn intern(&mut self, key: LayerKey<S>) -> u32 {
-        let place = self.place_of(key);
-        if self.table[place] != VACANT {
-            return self.table[place];
+        let index = self.index_of(key);
+        if self.table[index] != VACANT {
+            return self.table[index];
         }
         let layer = self.keys.len() as u32;
         self.keys.push(key);
-        self.table[place] = layer;
+        self.table[index] = layer;
         if self.keeps_hints {
-            // A hint is checked before it is trusted, so any layer will do. This one suits a step that
-            // changes nothing.
+            // A hint is checked before use, so any initial value is safe. The layer itself is right for a step that
+            // changes neither state nor band.
             self.hints.push([layer; HINTS_PER_LAYER]);
         }
         if 2 * self.keys.len() > self.table.len() {
@@ -69,7 +70,7 @@ impl<S: Copy + Eq + Hash> Layers<S> {
         layer
     }
 
-    /// The same for a key that a step of this `shape` leads to from the layer `tail`.
+    /// Like [`intern`](Self::intern), but first tries the hint for a step of this `shape` out of the layer `tail`.
     #[inline(always)]
     pub fn intern_after(&mut self, tail: u32, shape: usize, key: LayerKey<S>) -> u32 {
         // The list is empty if hints are not kept.
@@ -83,25 +84,25 @@ impl<S: Copy + Eq + Hash> Layers<S> {
         layer
     }
 
-    /// Where a key's layer is in the table, or would go.
+    /// The index in the table that holds the key's layer, or else the vacant index where that layer belongs.
     #[inline(always)]
-    fn place_of(&self, key: LayerKey<S>) -> usize {
+    fn index_of(&self, key: LayerKey<S>) -> usize {
         let mask = self.table.len() - 1;
-        let mut place = QuickHashing::default().hash_one(key) as usize & mask;
-        while self.table[place] != VACANT && self.keys[self.table[place] as usize] != key {
-            place = (place + 1) & mask;
+        let mut index = QuickHashing::default().hash_one(key) as usize & mask;
+        while self.table[index] != VACANT && self.keys[self.table[index] as usize] != key {
+            index = (index + 1) & mask;
         }
-        place
+        index
     }
 
     #[cold]
     fn double_table(&mut self) {
-        // The old table goes first, so that both are never held.
+        // Free the old table first, so that the two are never in memory together.
         let size = 2 * std::mem::take(&mut self.table).len();
         self.table = vec![VACANT; size];
         for layer in 0..self.keys.len() {
-            let place = self.place_of(self.keys[layer]);
-            self.table[place] = layer as u32;
+            let index = self.index_of(self.keys[layer]);
+            self.table[index] = layer as u32;
         }
     }
 }

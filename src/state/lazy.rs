@@ -1,35 +1,34 @@
 //! Dijkstra's search with *lazy deletion*, for one route among nodes with state.
 //!
-//! It keeps no distances. Every edge to a node that is not closed is logged as an *offer* and queued, and
-//! the first offer that comes up for a node closes it. That leaves a bit for each node and a log that is
-//! written in order, where the best-first loop would miss the cache on its labels. It is a loop of its own
-//! because the `kernels` benchmark shows what that gains.
+//! The search stores no distances. Every edge to a node that is not closed is logged and queued as an *offer*, and the
+//! first offer popped for a node closes that node. So the search needs only a bit for each node and a log that is
+//! written sequentially, whereas the best-first loop would miss the cache on its labels. The `kernels` benchmark
+//! measures the gain that justifies this separate loop.
 //!
-//! Invariant: offers come up in the order of their totals, so a node is closed at its final distance.
+//! Invariant: offers are popped in order of total cost, so a node is closed at its final distance.
 
 use std::hint::select_unpredictable;
 use std::task::Poll;
 
-use super::States;
+use super::tuning::{LEAST_SORTED, MOST_RECENT};
+use super::{ChunkedList, GrowingBits, States};
 use crate::Error;
 use crate::search::{BucketQueue, Space};
-use crate::state::tuning::{LEAST_SORTED, MOST_RECENT};
-use crate::state::{ChunkedList, GrowingBits};
 use crate::support::{Pooled, push_if, trace};
 
 /// An edge that the search may take.
 #[derive(Clone, Copy)]
 struct Offer {
     node: u32,
-    /// The place in the log of the offer that closed the node before. A root names its own place.
+    /// The log index of the offer that closed the edge's tail. A root's offer holds its own index.
     before: u32,
 }
 
-/// A node and a total that it has been offered.
+/// A node, and a total cost at which it has been offered.
 #[derive(Clone, Copy)]
 struct Total {
     node: u32,
-    /// Its bits, which sort as it does.
+    /// The bits of the `f64` total, which sort in the same order as the totals.
     total: u64,
 }
 
@@ -41,22 +40,22 @@ struct Candidate {
 }
 
 pub(crate) struct LazyDijkstra {
-    /// Whether a total has been too large for an `f64`. The search is then void.
+    /// Whether a total has been too large for an `f64`. The search's result is then invalid.
     pub has_overflowed: bool,
     log: ChunkedList<Offer>,
-    /// Places in the log, by their totals.
+    /// The log indices of the waiting offers, keyed by total cost.
     open: Pooled<BucketQueue>,
     closed: GrowingBits,
-    /// A direct-mapped cache of the latest offers, which spares the queue most of those that cannot win.
+    /// A direct-mapped cache of the latest offers. It keeps most offers that cannot win out of the queue.
     recent: Vec<Total>,
-    /// How many offers have come up after their nodes were closed.
+    /// How many offers were popped after their nodes had been closed.
     lost: usize,
     limit: f64,
-    /// The place of the offer that reached a goal.
+    /// The log index of the offer that reached a goal.
     goal: Option<u32>,
-    /// Scratch for the nodes that are expanded together, for their offers' places, and for their edges.
+    /// Scratch for the nodes that are expanded together, for their offers' log indices, and for their edges.
     batch: Vec<u32>,
-    places: Vec<u32>,
+    log_indices: Vec<u32>,
     candidates: Vec<Candidate>,
 }
 
@@ -72,22 +71,22 @@ impl LazyDijkstra {
             limit,
             goal: None,
             batch: Vec::new(),
-            places: Vec::new(),
+            log_indices: Vec::new(),
             candidates: Vec::new(),
         };
-        for (place, &node) in (0..).zip(roots) {
-            search.log.push_if(Offer { node, before: place }, true);
-            search.open.push(0.0, place);
+        for (index, &node) in (0..).zip(roots) {
+            search.log.push_if(Offer { node, before: index }, true);
+            search.open.push(0.0, index);
         }
         search
     }
 
-    /// How many offers it has logged. No more nodes than that have been reached.
+    /// The number of offers logged, which is an upper bound on the number of nodes reached.
     pub fn offers(&self) -> usize {
         self.log.len()
     }
 
-    /// Takes up to `budget` offers from the queue. It is ready at a goal, or when none is left.
+    /// Pops up to `budget` offers. Returns `Ready` at a goal, or when no offer within the limit is left.
     #[inline(never)]
     pub fn advance(
         &mut self,
@@ -95,8 +94,8 @@ impl LazyDijkstra {
         is_goal: impl Fn(&States<'_>, u32) -> bool,
         mut budget: usize,
     ) -> Result<Poll<()>, Error> {
-        // The cache of recent offers pays only where most offers lose. Once on it stays on, since it hides the
-        // losses that justify it.
+        // The cache of recent offers pays off only where most offers lose. Once enabled it stays enabled, because the
+        // offers that it drops are not counted as lost.
         let is_wasteful = !self.recent.is_empty() || self.lost > self.log.len() / 2;
         while budget > 0 {
             let Some(first) = self.open.pop().filter(|_| self.open.last_key() <= self.limit) else {
@@ -104,7 +103,7 @@ impl LazyDijkstra {
             };
             budget -= self.close_ties(first, budget);
             if let Some(nth) = self.batch.iter().position(|&node| is_goal(space, node)) {
-                self.goal = Some(self.places[nth]);
+                self.goal = Some(self.log_indices[nth]);
                 return Ok(Poll::Ready(()));
             }
             if self.batch.len() >= LEAST_SORTED {
@@ -121,10 +120,10 @@ impl LazyDijkstra {
         Ok(Poll::Pending)
     }
 
-    /// The nodes from the goal back to a root, and their cost, if it has found a goal.
+    /// If a goal was found, returns the nodes from that goal back to a root, and the route's cost.
     pub fn route(&self) -> Option<(Vec<u32>, f64)> {
         let before =
-            |place: u32| Some(self.log.get(place).before).filter(|&before| before != place);
+            |index: u32| Some(self.log.get(index).before).filter(|&before| before != index);
         let mut route = trace(self.goal?, 0, before);
         for stop in &mut route {
             *stop = self.log.get(*stop).node;
@@ -132,19 +131,19 @@ impl LazyDijkstra {
         Some((route, self.open.last_key()))
     }
 
-    /// Makes a batch of the nodes that are closed by the offer at `first` and by those that tie with it.
-    /// Returns how many offers it took, which is at most `most`.
+    /// Fills the batch with the nodes closed by the offer at index `first` and by the offers with the same total.
+    /// Returns the number of offers consumed, which is at most `most`.
     #[inline(always)]
     fn close_ties(&mut self, first: u32, most: usize) -> usize {
         self.batch.clear();
-        self.places.clear();
+        self.log_indices.clear();
         let mut taken = 0;
         let mut next = Some(first);
-        while let Some(place) = next {
-            let node = self.log.get(place).node;
+        while let Some(index) = next {
+            let node = self.log.get(index).node;
             let is_new = self.closed.insert(node);
             push_if(&mut self.batch, node, is_new);
-            push_if(&mut self.places, place, is_new);
+            push_if(&mut self.log_indices, index, is_new);
             taken += 1;
             next = if taken < most { self.open.pop_tie() } else { None };
         }
@@ -152,8 +151,8 @@ impl LazyDijkstra {
         taken
     }
 
-    /// Puts the batch's nodes that share a state side by side, so that the branches in the user's closure
-    /// can be predicted. It is a counting sort on the layer's low byte.
+    /// Groups the batch's nodes by [layer](super::layers), and so by state, which makes the branches in the user's
+    /// closure predictable. This is a counting sort on the layer's low byte.
     #[inline(never)]
     fn sort_by_layer(&mut self, space: &States<'_>) {
         let digit = |node: u32| usize::from(space.layer(node) as u8);
@@ -164,10 +163,10 @@ impl LazyDijkstra {
         for nth in 1..starts.len() {
             starts[nth] += starts[nth - 1];
         }
-        for (node, place) in self.batch.clone().into_iter().zip(self.places.clone()) {
+        for (node, index) in self.batch.clone().into_iter().zip(self.log_indices.clone()) {
             let start: &mut u32 = &mut starts[digit(node)];
             self.batch[*start as usize] = node;
-            self.places[*start as usize] = place;
+            self.log_indices[*start as usize] = index;
             *start += 1;
         }
     }
@@ -183,14 +182,14 @@ impl LazyDijkstra {
             |_, _| {},
             #[inline(always)]
             |candidates, _, nth, edge| {
-                let offer = Offer { node: edge.head, before: self.places[nth] };
+                let offer = Offer { node: edge.head, before: self.log_indices[nth] };
                 let candidate = Candidate { offer, total: distance + edge.cost };
                 push_if(candidates, candidate, !self.closed.contains(edge.head));
             },
         )
     }
 
-    /// Drops the candidates whose nodes are known to have had as good an offer.
+    /// Drops each candidate whose node has a cached offer that is at least as cheap.
     #[inline(never)]
     fn drop_beaten_candidates(&mut self) {
         let wanted = self.log.len().next_power_of_two().min(MOST_RECENT);
@@ -202,7 +201,7 @@ impl LazyDijkstra {
             let candidate = self.candidates[nth];
             let node = candidate.offer.node;
             let total = candidate.total.to_bits();
-            // None of these tests can be predicted, so none is a branch.
+            // These comparisons are unpredictable, so they are written without branches.
             let recent = &mut self.recent[scattered(node) & (wanted - 1)];
             let least = select_unpredictable(recent.node == node, recent.total, u64::MAX);
             *recent = Total { node, total: least.min(total) };
@@ -223,7 +222,7 @@ impl LazyDijkstra {
     }
 }
 
-/// Fibonacci hashing, so that one cell's nodes, whose numbers differ only in their high bits, spread out.
+/// Fibonacci hashing. It spreads out the nodes of one cell, whose numbers differ only in their high bits.
 #[inline(always)]
 fn scattered(node: u32) -> usize {
     (node.wrapping_mul(0x9e37_79b9) >> (u32::BITS - MOST_RECENT.ilog2())) as usize

@@ -18,11 +18,11 @@ impl<T: Copy> ChunkedList<T> {
     }
 
     #[inline(always)]
-    pub fn get(&self, place: u32) -> T {
-        self.full.get(place as usize / CHUNK).unwrap_or(&self.last)[place as usize % CHUNK]
+    pub fn get(&self, index: u32) -> T {
+        self.full.get(index as usize / CHUNK).unwrap_or(&self.last)[index as usize % CHUNK]
     }
 
-    /// As [`push_if`].
+    /// Appends `item` if it `is_wanted`, without branching on that flag. See [`push_if`].
     #[inline(always)]
     pub fn push_if(&mut self, item: T, is_wanted: bool) {
         if self.last.len() == CHUNK {
@@ -48,7 +48,7 @@ impl<T> Default for ChunkedList<T> {
     }
 }
 
-/// A set of nodes, which grows to hold the highest.
+/// A bit set of nodes, which grows to hold the highest node inserted.
 #[derive(Default)]
 pub(crate) struct GrowingBits(Vec<u64>);
 
@@ -61,19 +61,19 @@ impl GrowingBits {
     /// Returns whether the node is new.
     #[inline(always)]
     pub fn insert(&mut self, node: u32) -> bool {
-        let place = node as usize / 64;
-        if place >= self.0.len() {
-            self.cover(place);
+        let index = node as usize / 64;
+        if index >= self.0.len() {
+            self.cover(index);
         }
-        let old = self.0[place];
-        self.0[place] = old | 1 << (node % 64);
+        let old = self.0[index];
+        self.0[index] = old | 1 << (node % 64);
         old >> (node % 64) & 1 == 0
     }
 
     #[cold]
-    fn cover(&mut self, place: usize) {
-        // A kilobit at a time.
-        self.0.resize((place + 1).next_multiple_of(16), 0);
+    fn cover(&mut self, index: usize) {
+        // Grow by multiples of 1,024 bits.
+        self.0.resize((index + 1).next_multiple_of(16), 0);
     }
 
     pub fn bytes(&self) -> usize {

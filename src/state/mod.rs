@@ -1,4 +1,30 @@
-//! Searches that remember more than a cell.
+//! Searches whose nodes are pairs of a cell and a user's state, such as the keys held or the time.
+//!
+//! The core's FIFO and best-first loops run on the product of the grid's graph and the states. The user's state type
+//! stops at the trait object [`Automaton`], so those loops are compiled only once.
+//!
+//! Nodes are numbered as follows. The grid's indices are cut into *bands* of up to 8,192 consecutive indices, and a
+//! *layer* is one state over one band. A node's number is its layer's number followed by its cell's offset in the band,
+//! so a step that stays within a layer needs no hashing.
+//!
+//! A search visits each cell in many states, so it caches the steps that the rule allows out of each cell. It also runs
+//! the user's closure on a whole batch of nodes in one dynamic call. A search by cost for one route with no heuristic
+//! first tries a loop of its own, in [`lazy`].
+//!
+//! | Module | Holds |
+//! |---|---|
+//! | this one, [`builders`] | [`WithState`], and the `with_state` methods that make one |
+//! | [`route`], `stored` | [`Route`], and its stored form |
+//! | [`reader`], [`layers`] | The code that calls the user's closures and numbers the layers |
+//! | [`engine`] | The three queries: one route, all shortest routes, and a field |
+//! | [`explore`](mod@explore) | The choice of a loop, and the limits on nodes and memory |
+//! | [`space`], [`step_cache`] | The product graph, and the cache of each cell's steps |
+//! | [`lazy`] | Dijkstra's search with lazy deletion |
+//! | [`node_labels`], [`edge_log`], [`lists`] | Storage for distances and parents |
+//! | [`route_tree`] | The routes that a field keeps |
+//! | [`tuning`], `races` | Measured constants, and the entry point for the `kernels` benchmark |
+//!
+//! This folder may import the core, but no other feature.
 
 mod builders;
 mod edge_log;
@@ -28,7 +54,6 @@ use crate::Error;
 use crate::engines::{AStar, AllShortest, AsLinks, Bfs, Dijkstra, Distances, Engine};
 use crate::grid::Grid;
 use crate::rules::{CellReader, Cells, CostRule, MoveRule, Precision, Step};
-use crate::state::tuning::DEFAULT_MAX_STATES;
 pub(crate) use edge_log::*;
 use engine::StateEngine;
 pub(crate) use explore::*;
@@ -39,15 +64,17 @@ pub(crate) use reader::*;
 pub use route::*;
 pub(crate) use route_tree::*;
 pub(crate) use space::*;
+use tuning::DEFAULT_MAX_STATES;
 
-/// Nodes are numbered in a `u32`, with room to spare for those that are met but never labelled.
+/// The cap on `max_states`. Node numbers are `u32`s, and some of them go to nodes that are never labelled.
 const HIGHEST_MAX_STATES: usize = 1 << 30;
 
-/// An engine whose nodes are a cell and a state: keys held, a heading, the time. Made by `with_state`
-/// on [`Bfs`](Bfs::with_state), [`Dijkstra`](Dijkstra::with_state) or [`AStar`](AStar::with_state),
-/// whose rule, moves, links and limit it keeps.
+/// An engine whose nodes are pairs of a cell and a state, such as the keys held, a heading or the time.
 ///
-/// Its closure is asked only about steps that the rule allows, and must be pure.
+/// Make one by calling `with_state` on [`Bfs`](Bfs::with_state), [`Dijkstra`](Dijkstra::with_state) or
+/// [`AStar`](AStar::with_state). It keeps that engine's rule, moves, links and limit.
+///
+/// The closure given to `with_state` must be pure. It is called only for steps that the rule allows.
 ///
 /// ```
 /// use brushfire::{Bfs, Grid, Passable};
@@ -64,9 +91,9 @@ const HIGHEST_MAX_STATES: usize = 1 << 30;
 /// ```
 ///
 /// # Errors
-/// Those of its engine, and also:
-/// - [`Error::TooManyStates`] past [`max_states`](Self::max_states);
-/// - [`Error::InvalidCost`] when a search meets a negative or NaN cost from the closure.
+/// A search can return any error of the underlying engine, and also:
+/// - [`Error::TooManyStates`] if it reaches more than [`max_states`](Self::max_states) nodes;
+/// - [`Error::InvalidCost`] if it meets a negative or NaN cost from the closure.
 #[derive(Clone, Copy)]
 #[must_use]
 pub struct WithState<E, S, F, G = fn(S) -> bool> {
@@ -92,7 +119,7 @@ impl<E, S, F> WithState<E, S, F> {
 }
 
 impl<E, S, F, G> WithState<E, S, F, G> {
-    /// Counts a goal only in the states that `accepts` picks.
+    /// Counts a goal as reached only in a state for which `accepts` returns true. By default, any state counts.
     ///
     /// ```
     /// use brushfire::{Bfs, Grid, Passable};
@@ -109,8 +136,8 @@ impl<E, S, F, G> WithState<E, S, F, G> {
         WithState { engine, start, next, is_ending: accepts, may_stay, max_states }
     }
 
-    /// Adds the step that goes nowhere. Its offset is `(0, 0)` and its length is 1, whatever the
-    /// [cells' size](crate::Moves::cell_size). The rule is asked about it as about any other.
+    /// Allows waiting, as a step from a cell to itself. The step's offset is `(0, 0)` and its length is 1, whatever the
+    /// [cells' size](crate::Moves::cell_size). The rule is asked about this step like any other.
     ///
     /// ```
     /// use brushfire::{Bfs, ByTerrain, Grid, Step};
@@ -127,9 +154,10 @@ impl<E, S, F, G> WithState<E, S, F, G> {
         self
     }
 
-    /// Sets how many pairs of a cell and a state a search may reach: by default 2²⁶, and at most 2³⁰.
-    /// For each that it may, it takes at most 100 bytes and three times a state's size, beyond its
-    /// open list.
+    /// Sets how many pairs of a cell and a state a search may reach. The default is 2²⁶, and a count above 2³⁰ is
+    /// treated as 2³⁰.
+    ///
+    /// Memory is at most `max_states × (100 + 3 × size_of::<S>())` bytes, plus the queue.
     ///
     /// ```
     /// use brushfire::{Bfs, ByTerrain, Error, Grid};
@@ -150,11 +178,11 @@ impl<E, S, F, G> WithState<E, S, F, G> {
     }
 }
 
-/// Writes the searches with state for one engine. The engines' bounds differ, so one `impl` cannot serve.
+/// Implements the search methods for one engine. The engines' trait bounds differ, so they cannot share an `impl`.
 ///
 /// - `$rule` is the trait of the engine's rule.
-/// - `$answer` is what the user's closure returns in a `Some`, and `$cost` names the type of the cost in
-///   that, if it has one.
+/// - `$answer` is the type that the user's closure returns in a `Some`. If it includes a cost, `$cost` names the cost's
+///   type.
 /// - `$priced` turns an answer into a state and an `f64` to add to the step's cost.
 /// - `$precision` is the precision of that cost.
 /// - `$distance` is the type of a field's distances.
@@ -165,7 +193,8 @@ macro_rules! searches {
         $distance:ty, $example:literal
     ) => {
         impl<R, L: AsLinks, S: Copy + Eq + Hash, F, G: Fn(S) -> bool> WithState<$engine<R, L>, S, F, G> {
-            /// A best route from any of `sources`, in the starting state, to any of `goals`.
+            /// Finds a shortest route from any of `sources`, in the starting state, to any of `goals`. The route
+            /// includes both ends. Returns `None` if there is no route.
             ///
             /// ```
             /// # use brushfire::*;
@@ -195,7 +224,8 @@ macro_rules! searches {
                 Ok(route.map(|(path, layers)| Route { path, states: states.states(&layers) }))
             }
 
-            /// Every best route, as paths.
+            /// Finds all the shortest routes from `sources` to `goals`, as paths without their states. Returns `None`
+            /// if there is no route.
             ///
             /// ```
             /// # use brushfire::*;
@@ -224,7 +254,7 @@ macro_rules! searches {
                 engine.all_shortest(&reader, &mut states, &sources, &CellReader::new(grid, goals))
             }
 
-            /// Each cell's least distance in a state that [`ending`](Self::ending) accepts.
+            /// Finds each cell's least distance from `sources`, over the states that [`ending`](Self::ending) accepts.
             ///
             /// ```
             /// # use brushfire::*;
@@ -253,8 +283,7 @@ macro_rules! searches {
                 Ok(Distances::with_routes(tree, std::sync::Arc::new(routes)))
             }
 
-            /// Gives every engine's closure the same form, with a cost, so that one reader serves them
-            /// all.
+            /// Wraps the user's closure so that it always returns a cost. One reader type then serves every engine.
             fn state_reader<'a, T $(, $cost: Into<f64>)?>(
                 &'a self,
                 grid: &'a Grid<T>,

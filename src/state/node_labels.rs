@@ -1,10 +1,10 @@
 //! Labels for a space whose nodes are numbered as they are found, and whose parents may be any node.
 
+use super::RouteLabels;
+use super::tuning::CHUNKS_IN_CACHE;
 use crate::search::{Label, Labels, Length};
-use crate::state::RouteLabels;
-use crate::state::tuning::CHUNKS_IN_CACHE;
 
-/// The nodes in a page, which is a few cache lines.
+/// The number of nodes in a page. A page fills a few cache lines.
 const PAGE_NODES: usize = 16;
 
 /// Memory grows by chunks of this many nodes, so that it is never copied.
@@ -13,17 +13,17 @@ const CHUNK: usize = 1024;
 #[derive(Clone, Copy)]
 struct NodeEntry<D: Length> {
     label: Label<D>,
-    /// The parent's number, or a root's own. As bytes, so that an entry needs no padding.
+    /// The parent's number, or the node's own for a root. It is stored as bytes so that an entry needs no padding.
     from: [u8; 4],
 }
 
 /// A distance and a parent for each node. Only the pages that are written take memory.
 pub(crate) struct NodeLabels<D: Length> {
-    /// By page, the place of its first entry in the chunks. Unwritten pages share place 0, which stays
-    /// blank, so that a read has no branch.
+    /// For each page, the index of its first entry in the chunks. Unwritten pages all point to the blank page at index
+    /// 0, so that a read needs no branch.
     directory: Vec<u32>,
     chunks: Vec<Box<[NodeEntry<D>; CHUNK]>>,
-    /// How many entries the written pages and the blank one have.
+    /// The number of entries in use, including the blank page's.
     used: usize,
 }
 
@@ -53,20 +53,20 @@ impl<D: Length> NodeLabels<D> {
         }
     }
 
-    /// `None` for a root.
+    /// A node's parent, or `None` for a root.
     pub fn parent(&self, node: u32) -> Option<u32> {
         Some(u32::from_ne_bytes(self.entry(node).from)).filter(|&from| from != node)
     }
 
     #[inline(always)]
     fn start_of_page(&self, node: u32) -> usize {
-        self.directory.get(node as usize / PAGE_NODES).map_or(0, |&place| place as usize)
+        self.directory.get(node as usize / PAGE_NODES).map_or(0, |&index| index as usize)
     }
 
     #[inline(always)]
     fn entry(&self, node: u32) -> &NodeEntry<D> {
-        let place = self.start_of_page(node) + node as usize % PAGE_NODES;
-        &self.chunks[place / CHUNK][place % CHUNK]
+        let index = self.start_of_page(node) + node as usize % PAGE_NODES;
+        &self.chunks[index / CHUNK][index % CHUNK]
     }
 
     #[inline(always)]
@@ -75,11 +75,11 @@ impl<D: Length> NodeLabels<D> {
             0 => self.add_page(node as usize / PAGE_NODES),
             start => start,
         };
-        let place = start + node as usize % PAGE_NODES;
-        &mut self.chunks[place / CHUNK][place % CHUNK]
+        let index = start + node as usize % PAGE_NODES;
+        &mut self.chunks[index / CHUNK][index % CHUNK]
     }
 
-    /// Returns the place of its first entry.
+    /// Allocates a page, and returns the index of its first entry.
     #[inline(never)]
     fn add_page(&mut self, page: usize) -> usize {
         if page >= self.directory.len() {
@@ -100,7 +100,7 @@ impl<D: Length> Labels<D> for NodeLabels<D> {
         self.entry(node).label
     }
 
-    /// Safe Rust has no prefetch, but a read that nothing waits for does as well.
+    /// Safe Rust has no prefetch instruction, but a read whose result is unused has the same effect.
     #[inline(always)]
     fn prefetch(&self, node: u32) {
         if self.chunks.len() > CHUNKS_IN_CACHE {

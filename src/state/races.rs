@@ -1,16 +1,16 @@
-//! A search with state in each of its two loops for costs, for the benchmark `kernels`.
+//! Lets the `kernels` benchmark compare the lazy loop with the best-first loop on a search with state.
 
 use std::hash::Hash;
 
 use super::tuning::DEFAULT_MAX_STATES;
+use super::{NodeLabels, StateReader, States, cheapest_route, explore};
 use crate::grid::{Grid, Pos};
 use crate::kernels::races::{graph_of, top_left};
 use crate::moves::Moves;
 use crate::rules::{RuleReader, Step};
 use crate::search::{BestFirst, Goals, Query};
-use crate::state::{NodeLabels, StateReader, States, cheapest_route, explore};
 
-/// The cost of the cheapest route from the top left cell to the bottom right, where a cell costs its number to enter.
+/// The cost of the cheapest route from the top left cell to the bottom right. Entering a cell costs that cell's digit.
 pub fn route_cost<S: Copy + Eq + Hash>(
     digits: &Grid<u8>,
     start: S,

@@ -1,4 +1,4 @@
-//! Reads a user's states, and the closures over them.
+//! Hides a user's state type and closures behind the trait object [`Automaton`].
 
 use std::hash::Hash;
 use std::ops::Range;
@@ -8,15 +8,17 @@ use crate::grid::{Grid, Layout};
 use crate::moves::Offset;
 use crate::rules::Step;
 
-/// A user's states, each known only by the number of a [layer](super::layers) that has it.
+/// A user's states and transitions. The search knows a state only by the number of a [layer](super::layers): a state
+/// paired with a band, which is a range of the grid's indices.
 pub(crate) trait Automaton {
-    /// Forgets all the layers. Hints save time where a layer has many nodes, and cost memory.
+    /// Forgets all the layers. `keeps_hints` enables the hints in [`Layers`], which take memory but save time when each
+    /// layer has many nodes.
     fn restart(&mut self, keeps_hints: bool);
 
     /// The layer of the starting state in a band.
     fn start(&mut self, band: u32) -> u32;
 
-    /// Adds a successor for each step of a batch that its node's state allows.
+    /// Appends a successor for each step of the batch that is allowed in its node's state.
     fn follow(&mut self, batch: &StepBatch<'_>, successors: &mut Vec<Successor>);
 
     fn layer_count(&self) -> usize;
@@ -37,15 +39,15 @@ pub(crate) struct StepBatch<'a> {
 pub(crate) struct BatchNode {
     pub layer: u32,
     pub cell: u32,
-    /// Places in the batch's steps.
+    /// The node's steps, as a range of indices into the batch's `steps`.
     pub steps: Range<u32>,
 }
 
-/// A step that the rule allows, before the state has had its say. Its `cost` is the step's own.
+/// A step that the rule allows, but that the state may yet forbid. Its `cost` excludes what the state adds.
 #[derive(Clone, Copy)]
 pub(crate) struct ListedStep {
     pub to: u32,
-    /// A place in the batch's shapes.
+    /// An index into the batch's `shapes`.
     pub shape: u32,
     pub cost: f64,
 }
@@ -57,12 +59,12 @@ pub(crate) struct StepShape {
     pub link: Option<usize>,
 }
 
-/// A step that the state allows too.
+/// A step that both the rule and the state allow.
 #[derive(Clone, Copy)]
 pub(crate) struct Successor {
-    /// A place in the batch's nodes.
+    /// An index into the batch's `nodes`.
     pub tail: u32,
-    /// A place in the batch's steps.
+    /// An index into the batch's `steps`.
     pub step: u32,
     /// The layer that the step leads to.
     pub layer: u32,
@@ -90,7 +92,7 @@ where
         Self { cells: grid.padded(), layout: grid.layout(), start, next, is_ending, layers }
     }
 
-    /// Turns the layers that a search gave back into the user's states.
+    /// Converts a route's layer numbers into the user's states.
     pub fn states(&self, layers: &[u32]) -> Vec<S> {
         layers.iter().map(|&layer| self.layers.state(layer)).collect()
     }

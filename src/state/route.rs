@@ -6,8 +6,8 @@ use std::{slice, vec};
 use crate::engines::Path;
 use crate::grid::Pos;
 
-/// An optimal route of a search [with state](crate::WithState): a [`Path`], to which it
-/// dereferences, and the state at each of its cells. It may pass a cell more than once.
+/// A shortest route found by a search [with state](crate::WithState). It dereferences to a [`Path`], and also holds the
+/// state at each of the path's cells. A route may pass through a cell more than once.
 ///
 /// ```
 /// use brushfire::{Bfs, ByTerrain, Grid};
@@ -25,7 +25,7 @@ pub struct Route<S> {
 }
 
 impl<S> Route<S> {
-    /// The state at each cell, from the starting state on.
+    /// The state at each cell of the route. The first is the starting state.
     ///
     /// ```
     /// use brushfire::{Bfs, ByTerrain, Grid};
@@ -39,7 +39,7 @@ impl<S> Route<S> {
         &self.states
     }
 
-    /// The cells, without the rest.
+    /// Returns the route's cells, including both ends, and discards its states and cost.
     ///
     /// ```
     /// use brushfire::{Bfs, ByTerrain, Grid, Pos};

@@ -1,23 +1,23 @@
 //! The product of a graph of cells and a user's states.
 //!
-//! The grid's indices are cut into *bands*, and a *layer* is one state over one band. A node's number
-//! has its layer in the high bits, and its cell's place in the band in the low ones.
+//! The grid's indices are cut into ranges called *bands*, and a *layer* is one state over one band. A node's number has
+//! its layer in the high bits, and its cell's offset within the band in the low bits.
 
 use super::step_cache::StepCache;
+use super::tuning::MAX_BAND_BITS;
 use super::{Automaton, BatchNode, StepBatch, Successor};
 use crate::Error;
 use crate::grid::Pos;
 use crate::search::{CellSpace, Edge, Graph, Space};
-use crate::state::tuning::MAX_BAND_BITS;
 
 pub(crate) struct States<'a> {
-    /// It is followed forwards, since a transition cannot be run backwards.
+    /// The graph is always searched forwards, since a state transition cannot be run backwards.
     pub graph: &'a Graph<'a>,
     automaton: &'a mut dyn Automaton,
     cache: StepCache,
-    /// A band has 2 to this power of cells.
+    /// A band has `1 << band_bits` cells.
     band_bits: u32,
-    /// By layer, the first cell of its band.
+    /// For each layer, the first cell of its band.
     band_starts: Vec<u32>,
     /// Scratch for the nodes that are being expanded, and for what they lead to.
     batch: Vec<BatchNode>,
@@ -27,14 +27,14 @@ pub(crate) struct States<'a> {
 /// How nodes are grouped into layers.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Grain {
-    /// Only a change of state or of band takes any hashing.
+    /// A layer covers a whole band, so only a step that changes state or band needs hashing.
     Bands,
-    /// For states that are too scattered to fill bands: each node is a layer of its own.
+    /// Each node is a layer of its own. This suits states that are too scattered to fill bands.
     Cells,
 }
 
 impl<'a> States<'a> {
-    /// With `may_stay`, there is also the step that goes nowhere.
+    /// `may_stay` adds a step from each cell to itself.
     pub fn new(
         graph: &'a Graph<'a>,
         automaton: &'a mut dyn Automaton,
@@ -60,8 +60,8 @@ impl<'a> States<'a> {
         self.automaton.restart(grain == Grain::Bands);
     }
 
-    /// One more than the highest number that the layers so far have. If that is past `u32`, edges have
-    /// been dropped, and the search is void.
+    /// One more than the highest node number in the layers met so far. If this exceeds `u32::MAX`, edges may have been
+    /// dropped, and the search's result is invalid.
     pub fn numbers(&self) -> u64 {
         (self.band_starts.len() as u64) << self.band_bits
     }
@@ -99,7 +99,7 @@ impl<'a> States<'a> {
         (1 << self.band_bits) - 1
     }
 
-    /// Records a layer's band if it is new. Layers are numbered in the order that they are met.
+    /// Records a layer's band if the layer is new. Layers are numbered in the order in which they are met.
     #[inline(always)]
     fn note_layer(&mut self, layer: u32, cell: u32) {
         if layer as usize == self.band_starts.len() {
@@ -107,7 +107,7 @@ impl<'a> States<'a> {
         }
     }
 
-    /// Lists what `nodes` lead to. One call of the automaton serves them all.
+    /// Lists the successors of all the `nodes`, with one call of the automaton.
     fn list_successors(&mut self, nodes: &[u32]) {
         self.cache.make_room();
         self.batch.clear();
@@ -130,7 +130,7 @@ impl<'a> States<'a> {
         }
     }
 
-    /// Also drops the successors whose layers are past the last that can be numbered.
+    /// Records the bands of new layers, and drops the successors whose node numbers would not fit in a `u32`.
     #[cold]
     fn note_new_layers(&mut self) {
         for nth in 0..self.successors.len() {
@@ -141,8 +141,7 @@ impl<'a> States<'a> {
         self.successors.retain(|successor| successor.layer <= last_layer);
     }
 
-    /// The error for a successor whose rate or extra cost is not valid. If neither is, it names the extra
-    /// cost.
+    /// The error for a successor whose rate or extra cost is invalid. If both are invalid, it reports the extra cost.
     #[cold]
     fn cost_error(&self, successor: Successor) -> Error {
         let tail = self.batch[successor.tail as usize].cell;
@@ -177,7 +176,8 @@ impl Space for States<'_> {
 }
 
 impl States<'_> {
-    /// Calls `visit` with each edge out of `nodes` whose cost is valid. Returns the first successor whose cost is not.
+    /// Calls `visit` with each edge out of `nodes` whose cost is valid. Returns the first successor whose cost is
+    /// invalid, if there is one.
     #[inline(always)]
     pub fn visit_valid_edges<V>(
         &mut self,

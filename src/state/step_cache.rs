@@ -1,19 +1,19 @@
 //! The legal steps out of the cells that a search with state has visited.
 //!
-//! Such a search comes to each cell in many states, and the rule gives the same answers every time.
+//! A search with state reaches each cell in many states, and the rule gives the same answers every time.
 
 use std::ops::Range;
 
+use super::tuning::{MAX_CACHE_ENTRIES, NODES_PER_ENTRY, STEPS_PER_ENTRY};
 use super::{ListedStep, StepShape};
 use crate::search::{CellStep, Edge, Graph, Parent, StepKind};
-use crate::state::tuning::{MAX_CACHE_ENTRIES, NODES_PER_ENTRY, STEPS_PER_ENTRY};
 
-/// Enough for a short search. Powers of two, as the number of entries always is.
+/// The initial number of entries, which is enough for a short search. The number is always a power of two.
 const FIRST_ENTRIES: usize = 16;
 
-/// A direct-mapped cache, which grows with the number of cells that it has missed.
+/// A direct-mapped cache, which grows with the number of misses.
 pub(super) struct StepCache {
-    /// A cell's entry is at its index, modulo their number.
+    /// A cell's entry is at the cell's index modulo the number of entries.
     entries: Vec<CacheEntry>,
     max_entries: usize,
     /// How many cells have been read since the cache was last empty.
@@ -21,7 +21,7 @@ pub(super) struct StepCache {
     pub steps: Vec<ListedStep>,
     /// One for each move, one for staying, and then one for each link among the steps.
     pub shapes: Vec<StepShape>,
-    /// The rates that are not valid, each with its step's place among the steps. There the step costs NaN.
+    /// Each invalid rate, with the index of its step in `steps`. That step's cost is stored as NaN.
     invalid: Vec<(u32, f64)>,
     move_count: usize,
     may_stay: bool,
@@ -29,7 +29,7 @@ pub(super) struct StepCache {
 
 #[derive(Clone, Default)]
 struct CacheEntry {
-    /// At first 0, which is in the fringe and never asked for.
+    /// An empty entry has cell 0, which is in the fringe and so is never looked up.
     cell: u32,
     steps: Range<u32>,
 }
@@ -56,25 +56,25 @@ impl StepCache {
         cache
     }
 
-    /// Grows the cache, or empties it if it is full. Every range that it has given out is then void.
+    /// Grows the cache, or empties it if it is full. A call invalidates every range that `steps_of` has returned.
     #[inline]
     pub fn make_room(&mut self) {
         if self.steps.len() > STEPS_PER_ENTRY * self.max_entries {
             self.empty();
         } else if self.misses > self.entries.len() && 2 * self.entries.len() <= self.max_entries {
-            // Each entry is copied to both the places where its cell may now be.
+            // Doubling copies each entry to both of the indices that its cell may now map to.
             self.entries.extend_from_within(..);
         }
     }
 
-    /// Where the steps out of a cell are.
+    /// The range of `steps` that holds the steps out of a cell.
     #[inline(always)]
     pub fn steps_of(&mut self, graph: &Graph<'_>, cell: u32) -> Range<u32> {
-        let place = cell as usize & (self.entries.len() - 1);
-        if self.entries[place].cell != cell {
-            self.entries[place] = CacheEntry { cell, steps: self.read(graph, cell) };
+        let index = cell as usize & (self.entries.len() - 1);
+        if self.entries[index].cell != cell {
+            self.entries[index] = CacheEntry { cell, steps: self.read(graph, cell) };
         }
-        self.entries[place].steps.clone()
+        self.entries[index].steps.clone()
     }
 
     /// The `nth` step as an edge between cells. It costs NaN if its rate is not valid.
@@ -95,11 +95,11 @@ impl StepCache {
 
     /// The rate of the `nth` step, if it is not valid.
     pub fn invalid_rate(&self, nth: u32) -> Option<f64> {
-        self.invalid.iter().find(|&&(place, _)| place == nth).map(|&(_, rate)| rate)
+        self.invalid.iter().find(|&&(index, _)| index == nth).map(|&(_, rate)| rate)
     }
 
-    /// Appends a cell's steps. Those of the cell that it evicts stay until the cache is emptied, so the
-    /// ranges that one batch has been given remain valid.
+    /// Asks the rule for a cell's steps, and appends them. An evicted cell's steps stay until the cache is emptied, so
+    /// all the ranges in one batch remain valid.
     #[inline(never)]
     fn read(&mut self, graph: &Graph<'_>, cell: u32) -> Range<u32> {
         self.misses += 1;

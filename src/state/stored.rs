@@ -24,7 +24,7 @@ impl<S: Serialize> Serialize for Route<S> {
     }
 }
 
-/// Needs the `serde` feature. It refuses a route that lacks one state for each cell.
+/// Needs the `serde` feature. Fails unless the route has exactly one state for each cell.
 impl<'de, S: Deserialize<'de>> Deserialize<'de> for Route<S> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let Lossless(StoredRoute::<Path, Vec<S>> { path, states, .. }) =

@@ -2,12 +2,18 @@
 //! triangles around each cell (J. N. Tsitsiklis, *Efficient algorithms for globally optimal trajectories*, IEEE
 //! TAC 40(9), 1995).
 //!
-//! A cell's [`offer`] comes from three cells at once, which may lie in different blocks. So a block is not
-//! given values by its neighbours. It reads theirs, in a [`patch`] that has the ring around it, and is told only
-//! which have changed. It is settled by [`scans`], or from a [`worklist`] if its ways are narrow. Each cell records
-//! its [`upwind`] direction.
+//! A cell's *value* is its cost from the nearest source, and an [`offer`] is a candidate for that value. An offer
+//! depends on three cells, which may lie in different blocks. So neighbouring blocks do not pass values to a block;
+//! they only tell it which cells have changed. The block then reads their values into a [`patch`], which is a copy of
+//! the block and the ring of cells around it.
 //!
-//! Invariant: in a settled block, no offer improves on a value by more than the slack.
+//! A block is settled by [`scans`], or from a [`worklist`] if its passages are narrow. Each cell records its [`upwind`]
+//! direction, from which its value came.
+//!
+//! Invariant: in a settled block, no offer improves on a value by more than the tolerance that [`offer::WITHIN_SLACK`]
+//! sets.
+//!
+//! Besides the core, this folder imports only the parent folder's `SurfaceBlock` and tuning.
 
 mod offer;
 mod patch;
@@ -33,7 +39,8 @@ pub(crate) struct EikonalKernel {
     /// For offers from row to row, and from column to column.
     spacings: [Spacing; 2],
     patch: Pooled<Patch>,
-    /// The cells whose costs are not valid, or are so large that a total could overflow. The former are walls here.
+    /// The cells whose costs are invalid, or so large that a total could overflow. The kernel treats a cell with an
+    /// invalid cost as a wall.
     pub suspects: Vec<u32>,
 }
 
@@ -47,7 +54,7 @@ impl EikonalKernel {
         Self { spacings, patch: Pooled::take(), suspects: Vec::new() }
     }
 
-    /// Tells each neighbour of the cells that have `changed`, if it may gain by them.
+    /// Wakes each neighbouring block that the `changed` cells may improve, and marks those cells as pending there.
     fn wake_neighbors(&self, blocks: &mut TouchedBlocks<Self>, origin: Pos, changed: &CellBits) {
         let mut changed_in_cols = [0; 2];
         for (row, bits) in changed.iter().enumerate() {
@@ -57,7 +64,7 @@ impl EikonalKernel {
         let least_length = lesser(self.spacings[0].least, self.spacings[1].least);
         let border = |by: isize| if by < 0 { 1 } else { BLOCK };
         for (down, right) in KING {
-            // The lanes along the side that faces this neighbour, or the one cell at that corner.
+            // The changed cells along the side that faces this neighbour, or the single cell at that corner.
             let lanes = match (down, right) {
                 (0, _) => changed_in_cols[usize::from(right > 0)],
                 (_, 0) => changed[border(down)],
@@ -84,10 +91,10 @@ impl EikonalKernel {
 
 impl BlockKernel for EikonalKernel {
     type Block = SurfaceBlock;
-    /// The cells of the block and its ring whose new values it has yet to take in.
+    /// The cells of the block and its ring whose new values the block has not yet propagated.
     type Pending = CellBits;
 
-    /// Only sources are offered in this way, so each gains.
+    /// This is called only for sources, so every offer is accepted without a comparison.
     fn lower(
         &self,
         block: &mut SurfaceBlock,
@@ -134,7 +141,7 @@ impl BlockKernel for EikonalKernel {
             scans::settle(patch, &self.spacings, &mut changed);
         }
         for row in 0..RINGED {
-            // The ring's cells are their own blocks' business.
+            // The ring's cells belong to other blocks, so they are not written back.
             changed[row] &= patch::inner_cells(row);
             for col in ones(0, (changed[row] & !pending_at_entry[row]).into()) {
                 let record = Record(patch.records[row][col]);

@@ -1,34 +1,38 @@
-//! What the three cells on one side of a cell offer it.
+//! Computes *offers*: the candidate values that a cell gets from the three cells on one side of it.
 //!
 //! ```text
-//! lower  straight  higher      the line behind
+//! lower  straight  higher      the row or column behind
 //!          cell
 //! ```
 //!
-//! A way may come straight, or by either diagonal if the straight cell is open. Those *steps* cost the mean of
-//! their two cells, as under [`MeanCost`](crate::MeanCost). It may also come from *between* the straight cell and
-//! a diagonal one, where the value is interpolated. That is charged for the dearest of the three open cells, so
-//! a dear cell is never slipped past, and no offer rises when a value falls.
+//! The names `lower` and `higher` refer to the cells' indices along that row or column, not to their values.
+//!
+//! A route may arrive from the straight cell, or from either diagonal cell if the straight cell is open. Those *steps*
+//! are charged at the mean of their two cells' costs, as under [`MeanCost`](crate::MeanCost). A route may also arrive
+//! from a point *between* the straight cell and a diagonal one, where the value is interpolated. That offer uses the
+//! cost of the most expensive open cell of the three. So a route cannot slip past an expensive cell, and no offer rises
+//! when a value falls.
 
 use fearless_simd::{f64x4, prelude::*};
 
 use crate::support::{greater, lesser};
 
-/// A value must fall to this share of itself to count as changed. It is the [slack](crate::rules::slack) of
-/// blocks of costs, without the cap that keeps whole costs exact.
+/// A value counts as changed only if it falls below this fraction of itself. This is the cost kernel's tolerance for
+/// rounding ([`slack`](crate::rules::slack)), without the cap that keeps whole-number costs exact.
 pub(super) const WITHIN_SLACK: f64 = 1.0 - 1e-13;
 
-/// The lengths on the ground, for offers from one line to the next.
+/// The lengths on the ground for offers from one row to the next, or from one column to the next.
 #[derive(Clone, Copy)]
 pub(super) struct Spacing {
-    /// From line to line.
+    /// The length of a straight step.
     pub along: f64,
-    /// One over the length from lane to lane.
+    /// The reciprocal of the distance between the straight cell and a diagonal cell.
     per_across: f64,
     pub diagonal: f64,
-    /// The sine of a diagonal's angle from the straight way.
+    /// The sine of the angle between a diagonal step and a straight one.
     widest_sine: f64,
-    /// No offer is nearer to any of its three values than this length at its cost.
+    /// A length that bounds offers from below. An offer exceeds each value that it is computed from by at least this
+    /// length times the offer's cost for each unit of length.
     pub least: f64,
 }
 
@@ -39,7 +43,7 @@ impl Spacing {
     }
 }
 
-/// Cells' values, and half their costs. A wall has infinity for both.
+/// Four cells' values, and half their costs. A wall has infinity for both.
 #[derive(Clone, Copy)]
 pub(super) struct Cells<S: Simd> {
     pub value: f64x4<S>,
@@ -56,16 +60,16 @@ pub(super) struct Stencils<S: Simd> {
 }
 
 impl<S: Simd> Stencils<S> {
-    /// The offer of a step of this `length` from one of the three, whether or not that is legal.
+    /// The offer for a step of this `length` from one of the three cells. It does not check that the step is legal.
     #[inline(always)]
     pub fn step_offer(&self, from: Cells<S>, length: f64) -> f64x4<S> {
         from.value + (from.half + self.cell.half) * length
     }
 
-    /// The offer from between, or infinity where the best way is not from there.
+    /// The interpolated offer, or infinity where the best route does not come from between two cells.
     ///
-    /// The gradient's length is the cost, and its part across the line is the `slope` there. Its part along the
-    /// way to the cell follows by Pythagoras.
+    /// The gradient's magnitude equals the cost, and `slope` is its component along the row or column behind. Its
+    /// component towards the cell follows by Pythagoras' theorem.
     #[inline(always)]
     pub fn between_offer(&self, spacing: &Spacing) -> f64x4<S> {
         let infinity = f64x4::splat(self.cell.value.simd, f64::INFINITY);
@@ -76,7 +80,7 @@ impl<S: Simd> Stencils<S> {
         let slope =
             (self.straight.value - self.lower.value.min(self.higher.value)) * spacing.per_across;
         let square = cost * cost - slope * slope;
-        // NaN fails these, as does a square that has lost its bits by underflow.
+        // These comparisons reject NaN, and also a square that has lost precision by underflow.
         let is_between = zero.simd_lt(slope) & slope.simd_lt(cost * spacing.widest_sine);
         let is_exact = square.simd_gt(f64::MIN_POSITIVE);
         (is_between & is_exact)
@@ -84,7 +88,8 @@ impl<S: Simd> Stencils<S> {
     }
 }
 
-/// [`Stencils::between_offer`] for one cell, whose `half` is half its cost. The arrays have the three cells behind.
+/// The scalar form of [`Stencils::between_offer`]. `half` is half the cell's cost, and the arrays describe the three
+/// cells behind it.
 #[inline(always)]
 pub(super) fn between_offer(
     half: f64,

@@ -1,4 +1,5 @@
-//! The block in hand with its ring: the values, and half the costs.
+//! A *patch* is a working copy of one block and the ring of cells around it. It holds their values and half their
+//! costs.
 
 use fearless_simd::{f64x4, prelude::*};
 
@@ -13,10 +14,10 @@ use crate::moves::{Offset, SOUTH_EAST};
 use crate::search::Graph;
 use crate::support::{Scratch, Sparse, with_simd};
 
-/// For each row of a patch, a bit for each of some cells.
+/// A set of a patch's cells, as a bit mask for each row.
 pub(super) type CellBits = [u32; RINGED];
 
-/// By heading, what a step adds to a cell's *place*: its number in the patch, in reading order.
+/// For each heading, what a step adds to a cell's index in the patch. Indices are in reading order.
 pub(super) const DELTAS: [isize; 8] = {
     let row = RINGED as isize;
     [-row, row, -1, 1, -row - 1, -row + 1, row - 1, row + 1]
@@ -28,27 +29,28 @@ pub(super) fn inner_cells(row: usize) -> u32 {
     if (1..=BLOCK).contains(&row) { 0xffff << 1 } else { 0 }
 }
 
-/// A patch by rows, or by columns.
+/// A patch's values and costs, either as they lie or transposed. A row of the transposed arrays is a column of the
+/// patch.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Lines {
+pub(super) struct PatchArrays {
     pub values: Ringed<f64>,
     /// Half of each cell's cost, so that a step's mean is one sum.
     pub halves: Ringed<f64>,
 }
 
-impl Lines {
-    /// The stencils of one quarter of a `line`, for offers from the line `behind`.
+impl PatchArrays {
+    /// The stencils of the four cells in one quarter of a `row`, for offers from the row `behind`.
     #[inline(always)]
     pub fn stencils<S: Simd>(
         &self,
         simd: S,
-        line: usize,
+        row: usize,
         behind: usize,
         quarter: usize,
     ) -> Stencils<S> {
         let first = 4 * quarter;
         Stencils {
-            cell: self.cells(simd, line, first + 1),
+            cell: self.cells(simd, row, first + 1),
             lower: self.cells(simd, behind, first),
             straight: self.cells(simd, behind, first + 1),
             higher: self.cells(simd, behind, first + 2),
@@ -56,28 +58,28 @@ impl Lines {
     }
 
     #[inline(always)]
-    fn cells<S: Simd>(&self, simd: S, line: usize, first: usize) -> Cells<S> {
+    fn cells<S: Simd>(&self, simd: S, row: usize, first: usize) -> Cells<S> {
         Cells {
-            value: f64x4::from_slice(simd, &self.values[line][first..first + 4]),
-            half: f64x4::from_slice(simd, &self.halves[line][first..first + 4]),
+            value: f64x4::from_slice(simd, &self.values[row][first..first + 4]),
+            half: f64x4::from_slice(simd, &self.halves[row][first..first + 4]),
         }
     }
 }
 
 #[derive(Default)]
 pub(super) struct Patch {
-    pub rows: Lines,
-    /// Stale until [`transpose`](Self::transpose) is called.
-    pub cols: Lines,
+    pub rows: PatchArrays,
+    /// The transpose of `rows`. It is stale until [`transpose`](Self::transpose) is called.
+    pub cols: PatchArrays,
     pub open: CellBits,
-    /// By row and column, the [record](super::upwind) of each cell that has been lowered in this visit.
+    /// The [record](super::upwind) of each cell that has been lowered in this visit, indexed by row and column.
     pub records: Ringed<u8>,
-    /// Scratch for reading.
+    /// Scratch for reading the costs.
     costs: [[f64; BLOCK]; RINGED],
 }
 
 impl Patch {
-    /// Reads the block at `origin`. It lists any cells whose costs are out of range among the `suspects`.
+    /// Reads the block at `origin`, and its ring. Adds any cells whose costs are out of range to `suspects`.
     #[inline(never)]
     pub fn read(
         &mut self,
@@ -166,11 +168,11 @@ impl Patch {
         (1..RINGED).map(squares_above).sum::<u32>() < FEW_OPEN_SQUARES
     }
 
-    /// Whether a cell on the block's border may lower any cell of the ring in the block that lies `towards`.
-    /// No offer is nearer to the cell's value than `least_length` at the two cells' mean cost.
+    /// Whether a cell on the block's border may lower any ring cell of the neighbouring block in the direction
+    /// `towards`. An offer is at least the cell's value plus `least_length` times the two cells' mean cost.
     #[inline(always)]
     pub fn may_lower_ring(&self, cell: Pos, towards: Offset, least_length: f64) -> bool {
-        let Lines { values, halves } = &self.rows;
+        let PatchArrays { values, halves } = &self.rows;
         let value = values[cell.row][cell.col];
         let half = halves[cell.row][cell.col];
         let may_lower = |head: Pos| {
@@ -195,7 +197,7 @@ impl Patch {
 }
 
 impl Scratch for Patch {
-    /// All of it is set before it is read.
+    /// There is nothing to wipe, since every field is written before it is read.
     fn wipe(&mut self) {}
 
     fn heap_bytes(&self) -> usize {

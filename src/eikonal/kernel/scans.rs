@@ -1,11 +1,13 @@
-//! Settles a block a line at a time: the fast sweeping method (H. Zhao, Math. Comp. 74, 2005).
+//! Settles a block a row or column at a time: the fast sweeping method (H. Zhao, Math. Comp. 74, 2005).
 //!
-//! Scans towards each side take turns. Each takes offers only from the lines that have changed since the last.
+//! Scans towards the four sides take turns. Each takes offers only from the rows or columns that have changed since the
+//! last scan towards the same side. Scans east and west run on the transposed patch, so the code always works on rows.
+//! A *lane* is a cell's index along such a row.
 
 use fearless_simd::{f64x4, mask64x4, prelude::*, u64x4};
 
 use super::offer::{Spacing, WITHIN_SLACK};
-use super::patch::{CellBits, Lines, Patch};
+use super::patch::{CellBits, Patch, PatchArrays};
 use super::upwind;
 use crate::grid::BLOCK;
 use crate::kernels::blocks::ring::RINGED;
@@ -13,16 +15,16 @@ use crate::kernels::blocks::sides::{Slant, crosses_rows, heading_towards};
 use crate::moves::{EAST, NORTH, SOUTH, WEST, opposite};
 use crate::support::{ones, with_simd};
 
-/// Takes in the cells that have `changed`, and adds to them those that it lowers.
+/// Propagates the values of the `changed` cells through the block, and adds every cell that it lowers to `changed`.
 #[inline(never)]
 pub(super) fn settle(patch: &mut Patch, spacings: &[Spacing; 2], changed: &mut CellBits) {
     patch.transpose();
     let changed_rows = (0..RINGED).fold(0, |rows, row| rows | u32::from(changed[row] != 0) << row);
     let changed_cols = changed.iter().fold(0, |cols, bits| cols | bits);
-    // By side, the lines that have yet to make their offers towards it.
+    // For each side, the rows or columns that have yet to make their offers towards that side.
     let mut pending = [changed_rows, changed_rows, changed_cols, changed_cols];
 
-    // It is best to start away from the side by which the changes have come in.
+    // The first scan runs away from the side through which the changes came in.
     let mut order = [SOUTH, EAST, NORTH, WEST];
     if changed_cols.count_ones() < changed_rows.count_ones() {
         order.rotate_left(if changed_cols & 1 == 1 { 1 } else { 3 });
@@ -33,7 +35,7 @@ pub(super) fn settle(patch: &mut Patch, spacings: &[Spacing; 2], changed: &mut C
     with_simd!(simd => while pending != [0; 4] {
         let side = order[turns % 4];
         turns += 1;
-        let (lines, across) = match crosses_rows(side) {
+        let (arrays, across) = match crosses_rows(side) {
             true => (&mut patch.rows, &mut patch.cols),
             false => (&mut patch.cols, &mut patch.rows),
         };
@@ -42,35 +44,36 @@ pub(super) fn settle(patch: &mut Patch, spacings: &[Spacing; 2], changed: &mut C
         let is_ascending = side == SOUTH || side == EAST;
         let mut offering = std::mem::take(&mut pending[side]);
         for nth in 1..=BLOCK {
-            let line = if is_ascending { nth } else { BLOCK + 1 - nth };
-            let behind = if is_ascending { line - 1 } else { line + 1 };
+            let row = if is_ascending { nth } else { BLOCK + 1 - nth };
+            let behind = if is_ascending { row - 1 } else { row + 1 };
             if offering >> behind & 1 == 0 {
                 continue;
             }
-            if !may_gain(simd, lines, line, behind, spacing) {
+            if !may_gain(simd, arrays, row, behind, spacing) {
                 continue;
             }
             let mut records = [0; BLOCK];
-            let gains = lower_line(simd, lines, line, behind, spacing, &codes, &mut records);
+            let gains = lower_row(simd, arrays, row, behind, spacing, &codes, &mut records);
             if gains == 0 {
                 continue;
             }
-            offering |= 1 << line;
-            pending[opposite(side)] |= 1 << line;
-            // The two sides that lie across this one differ from it in their second bit.
+            offering |= 1 << row;
+            pending[opposite(side)] |= 1 << row;
+            // The two perpendicular sides are those whose numbers differ from this side's in bit 1.
             pending[side ^ 2] |= gains;
             pending[side ^ 3] |= gains;
             for lane in ones(0, gains.into()) {
-                across.values[lane][line] = lines.values[line][lane];
-                let (row, col) = if crosses_rows(side) { (line, lane) } else { (lane, line) };
-                patch.records[row][col] = records[(lane - 1) % BLOCK] as u8;
-                changed[row] |= 1 << col;
+                across.values[lane][row] = arrays.values[row][lane];
+                let (patch_row, patch_col) = if crosses_rows(side) { (row, lane) } else { (lane, row) };
+                patch.records[patch_row][patch_col] = records[(lane - 1) % BLOCK] as u8;
+                changed[patch_row] |= 1 << patch_col;
             }
         }
     });
 }
 
-/// The records of the offers towards one side, each in the low bits of a lane so that a comparison can select it.
+/// The record for each kind of offer towards one side. Each is stored in the low bits of an `f64`, so that the mask
+/// from comparing offers can select it.
 struct Codes {
     straight: f64,
     from_lower: f64,
@@ -91,18 +94,18 @@ impl Codes {
     }
 }
 
-/// False if no offer from the line `behind` can lower `line`. That is so of most, and is quick to tell.
+/// Returns false if no offer from the row `behind` can lower `row`. This quick test rules out most rows.
 #[inline(always)]
 fn may_gain<S: Simd>(
     simd: S,
-    lines: &Lines,
-    line: usize,
+    arrays: &PatchArrays,
+    row: usize,
     behind: usize,
     spacing: &Spacing,
 ) -> bool {
     let mut may_gain = mask64x4::splat(simd, false);
     for quarter in 0..4 {
-        let stencils = lines.stencils(simd, line, behind, quarter);
+        let stencils = arrays.stencils(simd, row, behind, quarter);
         let diagonal = stencils
             .step_offer(stencils.lower, spacing.diagonal)
             .min(stencils.step_offer(stencils.higher, spacing.diagonal));
@@ -112,13 +115,13 @@ fn may_gain<S: Simd>(
     may_gain.to_bitmask() != 0
 }
 
-/// Takes the offers to one line from the line `behind`, and writes the `records` of the best. Returns a bit for
-/// each lane that gains.
+/// Lowers the cells of `row` by the offers from the row `behind`, and writes each cell's best offer's record to
+/// `records`. Returns a bit for each lane that was lowered.
 #[inline(always)]
-fn lower_line<S: Simd>(
+fn lower_row<S: Simd>(
     simd: S,
-    lines: &mut Lines,
-    line: usize,
+    arrays: &mut PatchArrays,
+    row: usize,
     behind: usize,
     spacing: &Spacing,
     codes: &Codes,
@@ -126,7 +129,7 @@ fn lower_line<S: Simd>(
 ) -> u32 {
     let mut gains = 0;
     for quarter in 0..4 {
-        let stencils = lines.stencils(simd, line, behind, quarter);
+        let stencils = arrays.stencils(simd, row, behind, quarter);
         let mut best = stencils.step_offer(stencils.straight, spacing.along);
         let mut code = f64x4::splat(simd, codes.straight);
         for (offer, its_code) in [
@@ -137,12 +140,12 @@ fn lower_line<S: Simd>(
             code = offer.simd_lt(best).select(f64x4::splat(simd, its_code), code);
             best = best.min(offer);
         }
-        // Nothing comes from behind a wall.
+        // If the straight cell is a wall, every offer from this side is blocked.
         let has_gained = stencils.straight.half.simd_lt(f64::INFINITY)
             & best.simd_lt(stencils.cell.value * WITHIN_SLACK);
         has_gained
             .select(best, stencils.cell.value)
-            .store_slice(&mut lines.values[line][1 + 4 * quarter..][..4]);
+            .store_slice(&mut arrays.values[row][1 + 4 * quarter..][..4]);
         code.bitcast::<u64x4<S>>().store_slice(&mut records[4 * quarter..][..4]);
         gains |= has_gained.to_bitmask() << (1 + 4 * quarter);
     }

@@ -1,17 +1,19 @@
 //! Records where each cell's value came from, in one byte.
 //!
-//! A cell's record is that of the offer that last lowered it. So records have no cycles, even on a plateau.
+//! A cell's record describes the offer that last lowered its value. Records therefore form no cycles, even among cells
+//! with equal values.
 
 use std::hint::select_unpredictable;
 
-use super::patch::{DELTAS, Lines};
+use super::patch::{DELTAS, PatchArrays};
 use crate::eikonal::tuning::EVEN_RATIO;
 use crate::kernels::blocks::ring::RINGED;
 use crate::kernels::blocks::sides::crosses_rows;
 use crate::moves::{KING, Offset, opposite};
 use crate::support::{greater, lesser};
 
-// A completed record has the side that the offer led towards in its lowest two bits, and then these flags.
+// The lowest two bits of a completed record give the side that the offer led towards. These flags follow. A *lane* is
+// an index along the row or column that the offer came from.
 const IS_FROM_HIGHER_LANE: u8 = 1 << 2;
 const IS_DIAGONAL: u8 = 1 << 3;
 const IS_EVEN: u8 = 1 << 4;
@@ -26,13 +28,14 @@ impl Record {
     pub const NONE: Self = Self(u8::MAX);
 }
 
-/// Where a cell's value came from. The offsets lead back that way.
+/// Where a cell's value came from. The offsets point back towards the source.
 #[derive(Clone, Copy)]
 pub(crate) struct Upwind {
     pub kind: UpwindKind,
-    /// An open cell that shares a side with this one. For a diagonal it is the cheaper of the two that lie beside it.
+    /// The offset to an open cell that shares a side with this one. For a diagonal step, it is the cheaper of the two
+    /// cells beside the step.
     pub ahead: Offset,
-    /// From the cell `ahead` to the diagonal one. It means nothing for a straight step.
+    /// The offset from the cell `ahead` to the diagonal cell. It is meaningless for a straight step.
     pub aside: Offset,
     /// Whether this cell, the diagonal one and the two between them are all open and cost about the same.
     pub is_even: bool,
@@ -44,12 +47,12 @@ pub(crate) enum UpwindKind {
     Straight,
     /// A step from the diagonal cell.
     Diagonal,
-    /// From a point between the centres of those two.
+    /// An interpolation from a point between the centres of those two cells.
     Between,
 }
 
 impl Upwind {
-    /// `None` at a source.
+    /// Decodes a completed record. Returns `None` for [`Record::NONE`].
     pub fn of(record: Record) -> Option<Self> {
         let record = (record != Record::NONE).then_some(record.0)?;
         let has = |flag: u8| record & flag != 0;
@@ -69,23 +72,24 @@ impl Upwind {
     }
 }
 
-/// The record of an offer from between that leads towards a side, until it is [`completed`]. That of a step is its
-/// heading.
+/// The provisional record of an interpolated offer towards `side`. A step's provisional record is just its heading.
+/// Both kinds must be [`completed`].
 #[inline(always)]
 pub(super) fn between(side: usize) -> Record {
     Record(IS_BETWEEN | side as u8)
 }
 
-/// Adds to a new record what follows from the cells around `cell`, which is a place in `rows`.
+/// Completes a provisional record with the flags that depend on the cells around `cell`, which is an index into the
+/// flattened `rows`.
 #[inline(always)]
-pub(super) fn completed(record: Record, rows: &Lines, cell: usize) -> Record {
-    /// By heading, the sides that a step leads towards. Those of a diagonal differ.
+pub(super) fn completed(record: Record, rows: &PatchArrays, cell: usize) -> Record {
+    /// For each heading, the sides that a step leads towards: two for a diagonal, and otherwise the same side twice.
     const SIDES: [[usize; 2]; 8] = [[0, 0], [1, 1], [2, 2], [3, 3], [0, 2], [0, 3], [1, 2], [1, 3]];
     let values = rows.values.as_flattened();
     let halves = rows.halves.as_flattened();
     let behind = |side: usize| cell.wrapping_add_signed(-DELTAS[side]);
 
-    // A side's number is also that of its straight heading, so this serves both kinds of new record.
+    // A side has the same number as its straight heading, so this works for both kinds of provisional record.
     let heading = usize::from(record.0 % 8);
     let is_diagonal = heading >= 4;
     let sides = SIDES[heading];

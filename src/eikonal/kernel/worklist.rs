@@ -1,18 +1,17 @@
-//! Settles a block a cell at a time, first in first out. Along narrow, winding ways that beats scans.
+//! Settles a block a cell at a time, from a FIFO queue. In narrow, winding passages this is faster than scans.
 
 use super::offer::{Spacing, WITHIN_SLACK, between_offer};
-use super::patch::{CellBits, DELTAS, Lines, Patch, inner_cells};
-use super::upwind;
-use crate::eikonal::Record;
+use super::patch::{CellBits, DELTAS, Patch, PatchArrays, inner_cells};
+use super::{Record, upwind};
 use crate::kernels::blocks::ring::RINGED;
 use crate::kernels::blocks::sides::crosses_rows;
 use crate::moves::legs;
 use crate::support::ones;
 
-/// A power of two that is more than the cells of a patch, each of which waits at most once.
+/// The queue's size: a power of two above the number of cells in a patch. A cell is never in the queue twice at once.
 const CAPACITY: usize = 512;
 
-/// By the three bits of each of three rows, the headings of the cells that are set around the middle one.
+/// Maps a 3×3 square of bits, in reading order, to the headings from its centre to the bits that are set.
 const HEADINGS: [u8; 512] = {
     const BIT_BY_HEADING: [usize; 8] = [1, 7, 3, 5, 0, 2, 6, 8];
     let mut headings = [0; 512];
@@ -24,18 +23,18 @@ const HEADINGS: [u8; 512] = {
     headings
 };
 
-/// Takes in the cells that have `changed`, and adds to them those that it lowers.
+/// Propagates the values of the `changed` cells through the block, and adds every cell that it lowers to `changed`.
 #[inline(never)]
 pub(super) fn settle(patch: &mut Patch, spacings: &[Spacing; 2], changed: &mut CellBits) {
-    // A ring buffer of places.
+    // A ring buffer of indices into the patch.
     let mut queue = [0_u16; CAPACITY];
     let mut taken = 0;
     let mut added = 0;
     let mut waiting = *changed;
-    // The open cells of the block, with a row of none above and below the patch, and a column to its left.
-    let mut floors = [0; RINGED + 2];
+    // The block's open cells, padded with an empty row above and below the patch and an empty column to its left.
+    let mut open_cells = [0; RINGED + 2];
     for row in 0..RINGED {
-        floors[row + 1] = (patch.open[row] & inner_cells(row)) << 1;
+        open_cells[row + 1] = (patch.open[row] & inner_cells(row)) << 1;
         for col in ones(0, changed[row].into()) {
             queue[added] = (RINGED * row + col) as u16;
             added += 1;
@@ -48,7 +47,7 @@ pub(super) fn settle(patch: &mut Patch, spacings: &[Spacing; 2], changed: &mut C
         let row = tail / RINGED;
         let col = tail % RINGED;
         waiting[row] &= !(1 << col);
-        let around = |nth: usize| (floors[row + nth] as usize >> col & 0b111) << (3 * nth);
+        let around = |nth: usize| (open_cells[row + nth] as usize >> col & 0b111) << (3 * nth);
         let values = patch.rows.values.as_flattened();
         let mut higher = 0;
         for heading in ones(0, HEADINGS[around(0) | around(1) | around(2)].into()) {
@@ -73,9 +72,15 @@ pub(super) fn settle(patch: &mut Patch, spacings: &[Spacing; 2], changed: &mut C
     }
 }
 
-/// The best offer that the cell at `tail` has a part in, to the next cell on a heading. Also its record.
+/// Returns the best offer to the neighbour of `tail` on `heading`, among the offers that involve `tail`, and that
+/// offer's provisional record.
 #[inline(always)]
-fn best_offer(rows: &Lines, spacings: &[Spacing; 2], tail: usize, heading: usize) -> (f64, Record) {
+fn best_offer(
+    rows: &PatchArrays,
+    spacings: &[Spacing; 2],
+    tail: usize,
+    heading: usize,
+) -> (f64, Record) {
     let values = rows.values.as_flattened();
     let halves = rows.halves.as_flattened();
     let head = tail.wrapping_add_signed(DELTAS[heading]);

@@ -67,7 +67,7 @@ fn a_line_is_refracted_between_two_costs() {
     let source = Point::from((10, 10));
     let surface = walker().distances(&land, (10, 10)).unwrap();
     for end in [(199, 10), (199, 120), (150, 239), (110, 200)] {
-        // By Fermat's principle, it crosses the shore where that makes the total least.
+        // By Fermat's principle, the route crosses the shore at the point that minimises the total cost.
         let by = |col: f64| {
             straight(source, Point::new(SHORE, col))
                 + 2.5 * straight(Point::new(SHORE, col), end.into())
@@ -184,8 +184,11 @@ fn a_bad_cost_is_an_error_only_beside_a_reached_cell() {
             assert!([from, to].contains(&Pos::new(5, 21)));
         }
     }
-    let dear = Grid::from_elem((1, 4), f64::MAX).unwrap();
-    assert!(matches!(walker().distances(&dear, (0, 0)), Err(Error::CostOverflow { .. })));
-    assert_eq!(walker().max_cost(f64::MAX).distances(&dear, (0, 0)).unwrap().iter().count(), 2);
-    assert_eq!(walker().max_cost(-1.0).distances(&dear, (0, 0)).unwrap().iter().count(), 0);
+    let expensive = Grid::from_elem((1, 4), f64::MAX).unwrap();
+    assert!(matches!(walker().distances(&expensive, (0, 0)), Err(Error::CostOverflow { .. })));
+    assert_eq!(
+        walker().max_cost(f64::MAX).distances(&expensive, (0, 0)).unwrap().iter().count(),
+        2
+    );
+    assert_eq!(walker().max_cost(-1.0).distances(&expensive, (0, 0)).unwrap().iter().count(), 0);
 }

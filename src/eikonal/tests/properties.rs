@@ -29,7 +29,7 @@ struct Land {
     limit: f64,
 }
 
-/// Costs come in patches, so that some ways are between two cells.
+/// Costs come in uniform areas, so that some values are interpolated between two cells.
 fn lands() -> impl Strategy<Value = Land> {
     let walls = select(&[0.0, 0.02, 0.15, 0.4][..]);
     let sizes = select(&[[1.0, 1.0], [1.0, 1.0], [30.0, 10.0], [0.5, 0.7]][..]);
@@ -59,7 +59,7 @@ impl Land {
         walker.max_cost(self.limit).distances(&self.costs, &self.sources).unwrap()
     }
 
-    /// The least over the eight triangles, each by the angle at which a way crosses it.
+    /// The least offer over the eight triangles. Each is computed from the angle at which a route crosses the triangle.
     fn offer(&self, values: &Grid<f64>, pos: Pos) -> f64 {
         let cell = |offset| {
             let at = pos
@@ -74,12 +74,12 @@ impl Land {
             let along = self.cell_size[usize::from(down == 0)];
             let across = self.cell_size[usize::from(down != 0)];
             let diagonals = [-1, 1].map(|aside| cell((down + aside * right, right + aside * down)));
-            let dearest =
+            let most_expensive =
                 diagonals.iter().flatten().fold(straight_cost, |most, cell| most.max(cell.1));
             least = least.min(straight + along * (own + straight_cost) / 2.0);
             for (diagonal, diagonal_cost) in diagonals.into_iter().flatten() {
                 least = least.min(diagonal + along.hypot(across) * (own + diagonal_cost) / 2.0);
-                let cost = (own + dearest) / 2.0;
+                let cost = (own + most_expensive) / 2.0;
                 let angle = ((straight - diagonal) / across / cost).asin();
                 let share = along * angle.tan() / across;
                 if (0.0..1.0).contains(&share) {
@@ -152,7 +152,7 @@ impl Land {
         shares.windows(2).filter(|ends| ends[1] - ends[0] > 1e-12).map(piece).sum()
     }
 
-    /// Checks that a unit which starts anywhere in a cell, and steers by the cell that it is in, comes to a source.
+    /// Checks that an agent reaches a source if it starts anywhere in a cell and follows each cell's direction.
     fn check_steering(&self, surface: &CostSurface, from: Pos, rng: &mut Rng) {
         let mut at = Point::new(from.row as f64 + rng.f64(), from.col as f64 + rng.f64());
         let stride = rng.choice([0.11, 0.5, 0.99]).unwrap();
@@ -182,7 +182,7 @@ proptest! {
         let paths = Dijkstra::new(MeanCost(|cost: &f64| Some(*cost))).moves(moves);
         let paths = paths.distances(&land.costs, &land.sources).unwrap();
         for (pos, &expected) in &land.naive() {
-            // Walls part the same cells as they do for paths.
+            // Walls cut off the same cells as they do for paths.
             prop_assert_eq!(expected.is_finite(), paths.get(pos).is_some());
             match surface.get(pos) {
                 Some(value) => {

@@ -1,4 +1,4 @@
-//! Holds a user's schedule against the fleet. A schedule that suits it is as good as its own.
+//! Checks a user's schedule against the fleet. Any schedule that passes can be improved, whichever fleet made it.
 
 use super::{Reservations, WorkingPlan};
 use crate::Error;
@@ -19,7 +19,7 @@ impl<'a> WorkingPlan<'a> {
             }
         }
         let reservations = Reservations::new(problem.roadmap.cell_count());
-        let mut draft = Self {
+        let mut plan = Self {
             problem,
             paths: Vec::new(),
             delays: Vec::new(),
@@ -28,13 +28,13 @@ impl<'a> WorkingPlan<'a> {
         };
         for (&agent, &start) in lineup.agents.iter().zip(&lineup.cells) {
             let positions = schedule.cells(agent).ok_or("is not in the schedule");
-            let added = positions.and_then(|positions| draft.add(start, positions));
+            let added = positions.and_then(|positions| plan.add(start, positions));
             added.map_err(|reason| Error::WrongSchedule { agent, reason })?;
         }
-        Ok(draft)
+        Ok(plan)
     }
 
-    /// Adds the next member's path, or says what is wrong with it.
+    /// Adds the next member's path, or returns the reason why the path is invalid.
     fn add(&mut self, start: u32, positions: &[Pos]) -> Result<(), &'static str> {
         let roadmap = self.problem.roadmap;
         let member = self.paths.len() as u32;

@@ -1,13 +1,13 @@
-//! Whom to replan together: a member that is late, and some of those that are in its way.
+//! Chooses the members to replan together: one that is delayed, and some of those that are in its way.
 
 use super::WorkingPlan;
 use crate::fleet::tuning::{LARGEST_GROUP, WALKS};
 
 impl WorkingPlan<'_> {
-    /// In the order in which they are to be replanned. `None` if nobody is late.
+    /// Returns a group, in the order in which to replan its members. Returns `None` if no member is delayed.
     #[inline(never)]
     pub(super) fn pick_group(&mut self) -> Option<Vec<u32>> {
-        // Small groups fail less often in a crowd, and large ones can undo more.
+        // The size varies because small groups fail less often in a crowd, while large ones can make bigger changes.
         let size = 1 + self.random.below(LARGEST_GROUP);
         let mut group = vec![self.pick_late_member()?];
         for _ in 0..WALKS {
@@ -20,7 +20,7 @@ impl WorkingPlan<'_> {
         Some(group)
     }
 
-    /// Each tick of delay is one lot in the draw.
+    /// Picks a member at random, with probability in proportion to its delay.
     fn pick_late_member(&mut self) -> Option<u32> {
         let lots: usize = self.delays.iter().sum();
         let mut lot = (lots > 0).then(|| self.random.below(lots))?;
@@ -32,8 +32,8 @@ impl WorkingPlan<'_> {
         Some(member as u32)
     }
 
-    /// Leaves a member's path at a random tick, and walks by a random shortest way to its goal, where it waits. Adds
-    /// those whom it meets, until the group has `size` members.
+    /// Simulates a walk that leaves the member's path at a random tick, follows a random shortest path to its goal, and
+    /// waits there. Adds the members that the walk meets to `group`, until the group has `size` members.
     fn add_obstacles(&mut self, member: u32, group: &mut Vec<u32>, size: usize) {
         let path = &self.paths[member as usize];
         let start = self.random.below(path.len());
@@ -50,7 +50,7 @@ impl WorkingPlan<'_> {
             if !nearer.is_empty() {
                 cell = nearer[self.random.below(nearer.len())];
             }
-            // One that was there a tick before may be coming the other way.
+            // A member that was on this cell a tick earlier may be coming the other way.
             for tick in [tick, tick - 1] {
                 if group.len() == size {
                     return;

@@ -1,8 +1,12 @@
-//! A better plan, by large neighbourhood search (Li, Chen, Harabor, Stuckey and Koenig, *Anytime multi-agent path
+//! Improves a plan by large neighbourhood search (Li, Chen, Harabor, Stuckey and Koenig, *Anytime multi-agent path
 //! finding via large neighborhood search*, IJCAI 2021).
 //!
-//! A round takes a [`group`] of members out of the [`reservations`], and puts them back one at a time, each on its
-//! quickest way through the [`intervals`] that the rest leave free. It is undone if the group's costs have risen.
+//! First, [`check`] validates the user's schedule. Each round then removes a [`group`] of members from the
+//! [`reservations`], and puts them back one at a time, each on its quickest path through the [`intervals`] that the
+//! other members leave free. The round is undone unless every member finds a path and the group's total cost is no
+//! higher than before.
+//!
+//! This folder may import the core and the rest of `fleet`.
 
 mod check;
 mod group;
@@ -19,32 +23,32 @@ use crate::Error;
 /// A plan that is being improved.
 struct WorkingPlan<'a> {
     problem: &'a Problem<'a>,
-    /// By member, its cells up to its last arrival.
+    /// Each member's cells up to its last arrival at its goal.
     paths: Vec<Vec<u32>>,
-    /// By member, how many ticks later it arrives than it would alone.
+    /// For each member, how many ticks later it arrives than it would alone.
     delays: Vec<usize>,
     reservations: Reservations,
     random: Random,
 }
 
-/// Each member's cells up to its last arrival.
+/// Runs up to `rounds` rounds on `schedule`, and returns each member's cells up to its last arrival at its goal.
 pub(super) fn improve(
     problem: &Problem<'_>,
     lineup: &Lineup,
     schedule: &Schedule,
     rounds: usize,
 ) -> Result<Vec<Vec<u32>>, Error> {
-    let mut draft = WorkingPlan::checked(problem, lineup, schedule)?;
+    let mut plan = WorkingPlan::checked(problem, lineup, schedule)?;
     for _ in 0..rounds {
-        let Some(group) = draft.pick_group() else { break };
-        draft.replan(&group);
+        let Some(group) = plan.pick_group() else { break };
+        plan.replan(&group);
     }
-    Ok(draft.paths)
+    Ok(plan.paths)
 }
 
 impl WorkingPlan<'_> {
     fn replan(&mut self, group: &[u32]) {
-        // The delay that the group may still take, and be no worse than it was.
+        // The total delay that the new paths may have without being worse than the old ones.
         let mut allowance = 0;
         for &member in group {
             allowance += self.delays[member as usize];

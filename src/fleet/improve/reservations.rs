@@ -1,11 +1,11 @@
-//! When each cell is taken, and by whom.
+//! Records which member occupies each cell at each tick.
 
 use crate::fleet::roadmap::Roadmap;
 
 /// The end of a stay at a goal.
 pub(super) const FOREVER: u32 = u32::MAX;
 
-/// The ticks from `start` up to, but without, `end` that a member spends on one cell.
+/// The ticks `start..end` that a member spends on one cell.
 #[derive(Clone, Copy)]
 pub(super) struct Stay {
     pub start: u32,
@@ -14,20 +14,20 @@ pub(super) struct Stay {
 }
 
 pub(super) struct Reservations {
-    /// By cell, its place in `lists`. Cells that have never been booked share place 0, which stays empty.
-    places: Vec<u32>,
-    /// Each is in the order of time.
+    /// For each cell, its index in `lists`. Cells that have never been booked share index 0, whose list stays empty.
+    list_indices: Vec<u32>,
+    /// Each list holds one cell's stays, in order of time.
     lists: Vec<Vec<Stay>>,
 }
 
 impl Reservations {
     pub fn new(cell_count: usize) -> Self {
-        Self { places: vec![0; cell_count], lists: vec![Vec::new()] }
+        Self { list_indices: vec![0; cell_count], lists: vec![Vec::new()] }
     }
 
     #[inline]
     pub fn stays(&self, cell: u32) -> &[Stay] {
-        &self.lists[self.places[cell as usize] as usize]
+        &self.lists[self.list_indices[cell as usize] as usize]
     }
 
     /// The stays on a cell that are not over by `tick`.
@@ -44,7 +44,7 @@ impl Reservations {
             .map(|stay| stay.member)
     }
 
-    /// Whether a step that ends at `tick` would swap with another, or cross it.
+    /// Whether a step that ends at `tick` would swap cells with another member, or cross its diagonal step.
     #[inline(never)]
     pub fn obstructs(&self, roadmap: &Roadmap, from: u32, to: u32, tick: u32) -> bool {
         let is_taken = |from: u32, to: u32| {
@@ -55,7 +55,7 @@ impl Reservations {
             || roadmap.crossing(from, to).is_some_and(|[a, b]| is_taken(a, b) || is_taken(b, a))
     }
 
-    /// Whether a path shares no cell at any tick.
+    /// Whether every cell of a path is free at the ticks when the path is on it.
     pub fn are_free_for(&self, path: &[u32]) -> bool {
         stays_of(path, 0).into_iter().all(|stay| {
             let later = self.stays_from(path[stay.start as usize], stay.start);
@@ -66,12 +66,12 @@ impl Reservations {
     #[inline(never)]
     pub fn book(&mut self, member: u32, path: &[u32]) {
         for stay in stays_of(path, member) {
-            let place = &mut self.places[path[stay.start as usize] as usize];
-            if *place == 0 {
-                *place = self.lists.len() as u32;
+            let index = &mut self.list_indices[path[stay.start as usize] as usize];
+            if *index == 0 {
+                *index = self.lists.len() as u32;
                 self.lists.push(Vec::new());
             }
-            let stays = &mut self.lists[*place as usize];
+            let stays = &mut self.lists[*index as usize];
             stays.insert(stays.partition_point(|other| other.start < stay.start), stay);
         }
     }
@@ -79,7 +79,8 @@ impl Reservations {
     #[inline(never)]
     pub fn cancel(&mut self, path: &[u32]) {
         for stay in stays_of(path, 0) {
-            let stays = &mut self.lists[self.places[path[stay.start as usize] as usize] as usize];
+            let stays =
+                &mut self.lists[self.list_indices[path[stay.start as usize] as usize] as usize];
             stays.remove(stays.partition_point(|other| other.start < stay.start));
         }
     }

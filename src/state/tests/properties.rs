@@ -90,7 +90,7 @@ impl Product {
     }
 
     fn check_all(&self, all: Option<AllShortest>, distances: &BTreeMap<Node, f64>) {
-        // Listing the routes is slow, so only this many are.
+        // Listing routes is slow, so the test lists at most this many.
         const MOST_LISTED: usize = 1000;
         let best = self.least(distances, &self.world.goals);
         assert_close(all.as_ref().map_or(f64::INFINITY, AllShortest::cost), best);
@@ -126,7 +126,7 @@ fn large_worlds() -> impl Strategy<Value = World> {
     worlds_of_size(dims, boards())
 }
 
-/// What a test lets `max_states` be.
+/// How a test sets `max_states`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Allowance {
     Ample,
@@ -177,13 +177,14 @@ fn check_fewest_steps(product: Product, allowance: Allowance) {
     }
 }
 
-/// What a search for a field shows of its workings, through the questions that it asks.
+/// What a search for a field did internally, as inferred from its calls to the closures.
 struct Workings {
-    /// It asked about the steps out of a source twice, so it gave up on bands.
+    /// The search asked about the steps out of a source twice, so it gave up on bands.
     has_restarted: bool,
-    /// It came to more cells than one band has.
+    /// The search reached more cells than one band has.
     has_spanned_bands: bool,
-    /// It read over twice as many steps as the cache holds, which is one for every four nodes allowed.
+    /// The search read over twice as many steps as the cache holds. The cache holds a step for every four nodes
+    /// allowed.
     has_emptied_cache: bool,
 }
 

@@ -1,4 +1,4 @@
-//! Fleets. The referee holds every tick.
+//! Tests of the public API of fleets. The referee checks every tick.
 
 mod plans;
 mod referee;
@@ -18,7 +18,8 @@ const SHAPES: [Shape; 5] = [
     Shape::Eight(Corners::Squeeze),
 ];
 
-/// Rows parted by `/`. Each small letter starts an agent, whose goal is the same letter in `ends`.
+/// Builds a fleet from maps whose rows are separated by `/`. Each lower-case letter in `starts` is an agent, whose goal
+/// is the same letter in `ends`.
 fn scene(starts: &str, ends: &str) -> (Referee, Fleet) {
     let [starts, ends] = [starts, ends].map(grid);
     let trip = |letter| starts.find(|cell| *cell == letter).zip(ends.find(|cell| *cell == letter));
@@ -27,28 +28,30 @@ fn scene(starts: &str, ends: &str) -> (Referee, Fleet) {
     (referee, fleet)
 }
 
-fn any_cell(rng: &mut Rng, floors: &Grid<bool>) -> Pos {
-    Pos::new(rng.usize(..floors.nrows()), rng.usize(..floors.ncols()))
+fn any_cell(rng: &mut Rng, open_cells: &Grid<bool>) -> Pos {
+    Pos::new(rng.usize(..open_cells.nrows()), rng.usize(..open_cells.ncols()))
 }
 
-/// With any shape, and up to two links.
+/// A random map with any shape of board, and up to two links.
 fn random_map(rng: &mut Rng, dim: (usize, usize), walls: f64) -> Referee {
-    let floors = Grid::from_fn(dim, |_| rng.f64() >= walls).unwrap();
-    let links =
-        (0..rng.usize(..3)).map(|_| (any_cell(rng, &floors), any_cell(rng, &floors))).collect();
-    Referee { floors, shape: SHAPES[rng.usize(..SHAPES.len())], links }
+    let open_cells = Grid::from_fn(dim, |_| rng.f64() >= walls).unwrap();
+    let links = (0..rng.usize(..3))
+        .map(|_| (any_cell(rng, &open_cells), any_cell(rng, &open_cells)))
+        .collect();
+    Referee { open_cells, shape: SHAPES[rng.usize(..SHAPES.len())], links }
 }
 
 /// The largest area that is connected four ways, and so on every board.
-fn largest_area(floors: &Grid<bool>) -> Grid<bool> {
-    let reach = |(pos, _)| Bfs::new(ByTerrain).distances(floors, pos).unwrap();
-    let largest = floors.iter().map(reach).max_by_key(|area| area.iter().count()).unwrap();
-    Grid::from_fn(floors.dim(), |pos| largest.get(pos).is_some()).unwrap()
+fn largest_area(open_cells: &Grid<bool>) -> Grid<bool> {
+    let reach = |(pos, _)| Bfs::new(ByTerrain).distances(open_cells, pos).unwrap();
+    let largest = open_cells.iter().map(reach).max_by_key(|area| area.iter().count()).unwrap();
+    Grid::from_fn(open_cells.dim(), |pos| largest.get(pos).is_some()).unwrap()
 }
 
-/// Up to `count` trips, whose starts are distinct floors and so are their goals.
-fn random_trips(rng: &mut Rng, floors: &Grid<bool>, count: usize) -> Vec<(Pos, Pos)> {
-    let mut starts = Vec::from_iter(floors.iter().filter(|(_, open)| **open).map(|(pos, _)| pos));
+/// Up to `count` trips between open cells. No two trips share a start, and no two share a goal.
+fn random_trips(rng: &mut Rng, open_cells: &Grid<bool>, count: usize) -> Vec<(Pos, Pos)> {
+    let mut starts =
+        Vec::from_iter(open_cells.iter().filter(|(_, open)| **open).map(|(pos, _)| pos));
     let mut goals = starts.clone();
     rng.shuffle(&mut starts);
     rng.shuffle(&mut goals);
@@ -90,7 +93,7 @@ fn a_refused_call_names_its_cause_and_changes_nothing() {
 
     for moves in [Moves::offsets([(1, 2)]).unwrap(), Moves::FOUR.wrapping(Wrap::Both)] {
         assert_eq!(
-            Fleet::new(&referee.floors, |open| *open, moves).err(),
+            Fleet::new(&referee.open_cells, |open| *open, moves).err(),
             Some(Error::UnsupportedMoves)
         );
     }
@@ -101,7 +104,7 @@ fn ten_thousand_in_one_queue_need_no_deep_stack() {
     const AGENTS: usize = 10_000;
     let run = || {
         let referee = Referee::four_ways(Grid::from_elem((1, AGENTS + 3), true).unwrap());
-        // The last in the queue comes first, and so pushes all the rest.
+        // The agent at the back of the queue has the highest priority, and so pushes all the rest.
         let trips = Vec::from_iter((0..AGENTS).map(|col| (Pos::new(0, col), Pos::new(0, col + 3))));
         let mut fleet = referee.fleet(&trips);
         let schedule = fleet.improve(&fleet.plan(3).unwrap().unwrap(), 1).unwrap();

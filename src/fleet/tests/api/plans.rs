@@ -16,7 +16,7 @@ proptest! {
         let rng = &mut Rng::with_seed(seed);
         let (dim, count) = [((1, 5), 3), ((2, 3), 4), ((3, 3), 3), ((3, 4), 2), ((2, 4), 3)][rng.usize(..5)];
         let referee = random_map(rng, dim, 0.25);
-        let fleet = referee.fleet(&random_trips(rng, &referee.floors, count));
+        let fleet = referee.fleet(&random_trips(rng, &referee.open_cells, count));
         let plan = fleet.plan(usize::MAX).unwrap();
         let fewest = referee.fewest_ticks(&positions(&fleet), &goals(&fleet));
         prop_assert_eq!(plan.is_some(), fewest.is_some());
@@ -28,17 +28,17 @@ proptest! {
         }
     }
 
-    /// An agent's lower bound is read from its field, so this holds repairs against a fresh search.
+    /// An agent's lower bound is read from its field, so this compares repaired fields with a fresh search.
     #[test]
     fn fields_follow_walls_and_links(seed: u64) {
         let rng = &mut Rng::with_seed(seed);
         let dim = (rng.usize(1..9), rng.usize(2..9));
         let mut referee = random_map(rng, dim, 0.2);
-        let goal = any_cell(rng, &referee.floors);
-        let Some(&(start, _)) = random_trips(rng, &referee.floors, 1).first() else { return Ok(()) };
+        let goal = any_cell(rng, &referee.open_cells);
+        let Some(&(start, _)) = random_trips(rng, &referee.open_cells, 1).first() else { return Ok(()) };
         let mut fleet = referee.fleet(&[(start, goal)]);
         for _ in 0..30 {
-            let [a, b] = [(); 2].map(|()| any_cell(rng, &referee.floors));
+            let [a, b] = [(); 2].map(|()| any_cell(rng, &referee.open_cells));
             if rng.u8(..8) == 0 {
                 fleet.add_links([brushfire::Link::new(a, b).both_ways()]).unwrap();
                 referee.links.push((a, b));
@@ -46,8 +46,8 @@ proptest! {
                 fleet.remove_links([(b, a)]).unwrap();
                 referee.links.retain(|&link| link != (a, b) && link != (b, a));
             } else if a != start {
-                referee.floors[a] = rng.u8(..3) > 0;
-                fleet.set_open(a, referee.floors[a]).unwrap();
+                referee.open_cells[a] = rng.u8(..3) > 0;
+                fleet.set_open(a, referee.open_cells[a]).unwrap();
             }
             let costs = fleet.plan(100).unwrap().map(|plan| [plan.lower_bound(), plan.sum_of_costs()]);
             prop_assert_eq!(costs, referee.fewest_ticks(&[start], &[goal]).map(|ticks| [ticks; 2]));
@@ -60,8 +60,8 @@ fn crowds_are_planned_and_improved_on_every_board() {
     let rng = &mut Rng::with_seed(1);
     for _ in 0..15 {
         let mut referee = random_map(rng, (20, 24), 0.05);
-        referee.floors = largest_area(&referee.floors);
-        let fleet = referee.fleet(&random_trips(rng, &referee.floors, 120));
+        referee.open_cells = largest_area(&referee.open_cells);
+        let fleet = referee.fleet(&random_trips(rng, &referee.open_cells, 120));
         let first = fleet.plan(10_000).unwrap().unwrap();
         let better = fleet.improve(&first, 240).unwrap();
         referee.check(&fleet, &first);
@@ -79,7 +79,7 @@ fn crowds_are_planned_and_improved_on_every_board() {
 fn single_rounds_add_up() {
     let rng = &mut Rng::with_seed(2);
     let referee = Referee::four_ways(Grid::from_elem((12, 12), true).unwrap());
-    let fleet = referee.fleet(&random_trips(rng, &referee.floors, 40));
+    let fleet = referee.fleet(&random_trips(rng, &referee.open_cells, 40));
     let first = fleet.plan(1000).unwrap().unwrap();
     let last = (0..300).fold(first.clone(), |schedule, _| fleet.improve(&schedule, 1).unwrap());
     let [before, after] = [first, last].map(|plan| plan.sum_of_costs() - plan.lower_bound());
@@ -100,8 +100,8 @@ fn a_shared_or_unreachable_goal_takes_no_tries() {
 
 #[test]
 fn a_siding_far_behind_takes_a_try_for_each_tick() {
-    let floors = Grid::from_fn((2, 1000), |pos| pos.row == 0 || pos.col == 1).unwrap();
-    let referee = Referee::four_ways(floors);
+    let open_cells = Grid::from_fn((2, 1000), |pos| pos.row == 0 || pos.col == 1).unwrap();
+    let referee = Referee::four_ways(open_cells);
     let ends = [Pos::new(0, 997), Pos::new(0, 998)];
     let fleet = referee.fleet(&[(ends[0], ends[1]), (ends[1], ends[0])]);
     referee.check(&fleet, &fleet.plan(2100).unwrap().unwrap());
@@ -110,10 +110,10 @@ fn a_siding_far_behind_takes_a_try_for_each_tick() {
 #[test]
 fn a_way_may_outgrow_two_bytes() {
     let is_corridor = |pos: Pos| pos.row.is_multiple_of(2) || pos.col == pos.row / 2 % 2 * 399;
-    let mut floors = Grid::from_fn((401, 400), is_corridor).unwrap();
+    let mut open_cells = Grid::from_fn((401, 400), is_corridor).unwrap();
     let short_cuts = Vec::from_iter((0..20).map(|nth| Pos::new(1 + 4 * nth, 399)));
-    short_cuts.iter().for_each(|&pos| floors[pos] = true);
-    let mut fleet = Referee::four_ways(floors).fleet(&[(Pos::new(400, 0), Pos::new(0, 399))]);
+    short_cuts.iter().for_each(|&pos| open_cells[pos] = true);
+    let mut fleet = Referee::four_ways(open_cells).fleet(&[(Pos::new(400, 0), Pos::new(0, 399))]);
     let steps = |fleet: &Fleet| fleet.plan(usize::MAX).unwrap().unwrap().lower_bound();
     let short = steps(&fleet);
     short_cuts.iter().for_each(|&pos| fleet.set_open(pos, false).unwrap());
@@ -136,7 +136,7 @@ fn a_schedule_that_does_not_suit_the_fleet_is_refused() {
         assert!(message.contains("another fleet") && message.contains(cause), "{message}");
     }
 
-    // Two may take diagonal links at once only where there are no diagonal moves.
+    // Two agents may take crossing diagonal links in one tick only on a board with no diagonal moves.
     let mut referee = Referee::four_ways(Grid::from_elem((2, 2), true).unwrap());
     referee.links = vec![(Pos::new(0, 0), Pos::new(1, 1)), (Pos::new(0, 1), Pos::new(1, 0))];
     let crossing = referee.fleet(&referee.links).plan(9).unwrap().unwrap();

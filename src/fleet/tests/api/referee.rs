@@ -14,24 +14,24 @@ pub enum Shape {
 
 #[derive(Clone, Debug)]
 pub struct Referee {
-    pub floors: Grid<bool>,
+    pub open_cells: Grid<bool>,
     pub shape: Shape,
     pub links: Vec<(Pos, Pos)>,
 }
 
 impl Referee {
-    pub fn four_ways(floors: Grid<bool>) -> Self {
-        Self { floors, shape: Shape::Four, links: Vec::new() }
+    pub fn four_ways(open_cells: Grid<bool>) -> Self {
+        Self { open_cells, shape: Shape::Four, links: Vec::new() }
     }
 
-    /// With an agent for each start and goal.
+    /// Makes a fleet with an agent for each pair of a start and a goal.
     pub fn fleet(&self, trips: &[(Pos, Pos)]) -> Fleet {
         let moves = match self.shape {
             Shape::Four => Moves::FOUR,
             Shape::Eight(corners) => Moves::eight(corners),
             Shape::Hexes => Moves::hex(Hex::OddRows),
         };
-        let mut fleet = Fleet::new(&self.floors, |open| *open, moves).unwrap();
+        let mut fleet = Fleet::new(&self.open_cells, |open| *open, moves).unwrap();
         fleet.add_links(self.links.iter().map(|&(a, b)| Link::new(a, b).both_ways())).unwrap();
         for &(start, goal) in trips {
             fleet.add(start, goal).unwrap();
@@ -44,7 +44,8 @@ impl Referee {
             (0, 0, _) | (0, 1, _) | (1, 0, _) => true,
             (1, 1, Shape::Hexes) => (to.col > from.col) == (from.row % 2 == 1),
             (1, 1, Shape::Eight(corners)) => {
-                let sides = [(from.row, to.col), (to.row, from.col)].map(|side| self.floors[side]);
+                let sides =
+                    [(from.row, to.col), (to.row, from.col)].map(|side| self.open_cells[side]);
                 match corners {
                     Corners::Avoid => sides[0] && sides[1],
                     Corners::Cut => sides[0] || sides[1],
@@ -53,7 +54,7 @@ impl Referee {
             }
             _ => false,
         };
-        self.floors[to]
+        self.open_cells[to]
             && (is_on_board || self.links.contains(&(from, to)) || self.links.contains(&(to, from)))
     }
 
@@ -107,7 +108,7 @@ impl Referee {
             let mut afters = vec![Vec::new()];
             for &from in &before {
                 let moves =
-                    self.floors.iter().map(|(to, _)| to).filter(|&to| self.is_move(from, to));
+                    self.open_cells.iter().map(|(to, _)| to).filter(|&to| self.is_move(from, to));
                 afters = moves
                     .flat_map(|to| afters.iter().map(move |others| [&others[..], &[to]].concat()))
                     .collect();
@@ -133,8 +134,8 @@ pub fn goals(fleet: &Fleet) -> Vec<Pos> {
 
 #[test]
 fn the_referee_sees_each_kind_of_collision() {
-    let floors = Grid::from_elem((2, 3), true).unwrap();
-    let referee = Referee { floors, shape: Shape::Eight(Corners::Avoid), links: Vec::new() };
+    let open_cells = Grid::from_elem((2, 3), true).unwrap();
+    let referee = Referee { open_cells, shape: Shape::Eight(Corners::Avoid), links: Vec::new() };
     let before = [Pos::new(0, 0), Pos::new(0, 1)];
     let allows =
         |a: (usize, usize), b: (usize, usize)| referee.is_tick(&before, &[a.into(), b.into()]);

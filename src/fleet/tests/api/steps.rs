@@ -10,7 +10,7 @@ use super::referee::{Referee, goals, positions};
 use super::{any_cell, largest_area, random_map, random_trips, scene};
 use crate::testing::inputs::seeded;
 
-/// The first tick at which all are at their goals, if that is within `most`.
+/// The first tick at which all agents are at their goals, if that is within `most` ticks.
 fn ticks_to_settle(referee: &Referee, fleet: &mut Fleet, most: usize) -> Option<usize> {
     (1..=most).find(|_| {
         referee.step(fleet);
@@ -127,15 +127,15 @@ fn no_agent_starves_in_work_that_never_ends() {
     for walls in [0.0, 0.2, 0.3, 0.35] {
         let rough = Grid::from_fn((20, 20), |_| rng.f64() >= walls).unwrap();
         let referee = Referee::four_ways(largest_area(&rough));
-        let count = referee.floors.iter().filter(|(_, open)| **open).count() / 8;
-        let mut fleet = referee.fleet(&random_trips(rng, &referee.floors, count));
+        let count = referee.open_cells.iter().filter(|(_, open)| **open).count() / 8;
+        let mut fleet = referee.fleet(&random_trips(rng, &referee.open_cells, count));
         let agents = Vec::from_iter(fleet.agents());
         let mut last_arrivals = vec![0; agents.len()];
         for tick in 0..3000 {
             referee.step(&mut fleet);
             for (&agent, last) in agents.iter().zip(&mut last_arrivals) {
                 if fleet.position(agent) == fleet.goal(agent) {
-                    fleet.set_goal(agent, random_trips(rng, &referee.floors, 1)[0].1).unwrap();
+                    fleet.set_goal(agent, random_trips(rng, &referee.open_cells, 1)[0].1).unwrap();
                     *last = tick;
                 }
                 assert!(tick - *last < 1000, "{agent} starves among {walls} walls");
@@ -151,7 +151,7 @@ proptest! {
     fn each_of_three_agents_arrives_if_there_is_a_plan(seed: u64) {
         let rng = &mut Rng::with_seed(seed);
         let referee = random_map(rng, (4, 6), 0.35);
-        let mut fleet = referee.fleet(&random_trips(rng, &referee.floors, 3));
+        let mut fleet = referee.fleet(&random_trips(rng, &referee.open_cells, 3));
         if fleet.plan(usize::MAX).unwrap().is_some() {
             prop_assert_eq!(arrivals(&referee, &mut fleet, 200), fleet.agents().count());
         }
@@ -162,16 +162,16 @@ proptest! {
         let rng = &mut Rng::with_seed(seed);
         let mut referee = random_map(rng, (6, 7), 0.3);
         let count = rng.usize(..30);
-        let mut fleet = referee.fleet(&random_trips(rng, &referee.floors, count));
+        let mut fleet = referee.fleet(&random_trips(rng, &referee.open_cells, count));
         for _ in 0..100 {
-            let [a, b] = [(); 2].map(|()| any_cell(rng, &referee.floors));
+            let [a, b] = [(); 2].map(|()| any_cell(rng, &referee.open_cells));
             match (rng.u8(..6), fleet.agent_at(a)) {
                 (0, Some(agent)) => fleet.remove(agent).unwrap(),
                 (1, Some(agent)) => fleet.set_goal(agent, b).unwrap(),
-                (0 | 1, None) => prop_assert_eq!(fleet.add(a, b).is_ok(), referee.floors[a]),
+                (0 | 1, None) => prop_assert_eq!(fleet.add(a, b).is_ok(), referee.open_cells[a]),
                 (2, None) => {
-                    referee.floors[a] ^= true;
-                    fleet.set_open(a, referee.floors[a]).unwrap();
+                    referee.open_cells[a] ^= true;
+                    fleet.set_open(a, referee.open_cells[a]).unwrap();
                 }
                 _ => referee.step(&mut fleet),
             }
