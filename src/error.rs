@@ -339,6 +339,80 @@ pub enum Error {
         reason: &'static str,
     },
 
+    /// A position lies outside the volume.
+    #[cfg(feature = "voxel")]
+    #[error("the position {pos:?} is outside the volume, whose size is {dim:?}")]
+    #[non_exhaustive]
+    VoxelOutOfBounds {
+        /// The position given.
+        pos: [usize; 3],
+        /// The volume's size along each axis.
+        dim: [usize; 3],
+    },
+
+    /// The volume has more than 2³¹ voxels, or there is not enough memory to search it.
+    #[cfg(feature = "voxel")]
+    #[error(
+        "a volume of size {dim:?} is too large: it must have at most 2^31 voxels, and the search must fit in memory"
+    )]
+    #[non_exhaustive]
+    VolumeTooLarge {
+        /// The volume's size along each axis.
+        dim: [usize; 3],
+    },
+
+    /// A rule gave a negative or NaN cost in a volume.
+    #[cfg(feature = "voxel")]
+    #[error("the step from {from:?} to {to:?} costs {cost}, but a cost must be 0 or more")]
+    #[non_exhaustive]
+    InvalidVoxelCost {
+        /// Where the step starts.
+        from: [usize; 3],
+        /// Where the step ends.
+        to: [usize; 3],
+        /// The cost given.
+        cost: f64,
+    },
+
+    /// A rule returned a cost below the `min_cost` given to [`voxel::AStar`](crate::voxel::AStar).
+    #[cfg(feature = "voxel")]
+    #[error(
+        "the step from {from:?} to {to:?} costs {cost} for each unit of length, which is below the \
+         min_cost of {min_cost} given to AStar"
+    )]
+    #[non_exhaustive]
+    VoxelCostBelowMinimum {
+        /// Where the step starts.
+        from: [usize; 3],
+        /// Where the step ends.
+        to: [usize; 3],
+        /// The cost given.
+        cost: f64,
+        /// The `min_cost` given to `AStar`.
+        min_cost: f64,
+    },
+
+    /// A total cost in a volume is too large for an `f64`.
+    #[cfg(feature = "voxel")]
+    #[error("the total cost overflows to infinity at {pos:?}")]
+    #[non_exhaustive]
+    VoxelCostOverflow {
+        /// The voxel whose cost overflows.
+        pos: [usize; 3],
+    },
+
+    /// [`Moves::voxel_size`](crate::voxel::Moves::voxel_size) was given a size that is out of range, or was called on
+    /// moves that all have length 1.
+    #[cfg(feature = "voxel")]
+    #[error("voxels cannot have the size {size:?}: {reason}")]
+    #[non_exhaustive]
+    InvalidVoxelSize {
+        /// The size given.
+        size: [f64; 3],
+        /// Why the size was refused.
+        reason: &'static str,
+    },
+
     /// A picture would have no pixels, or more than 2²⁶.
     #[error("a picture of {width} by {height} pixels cannot be drawn: it must have from 1 to 2^26")]
     #[non_exhaustive]

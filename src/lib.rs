@@ -39,6 +39,7 @@
 //! | Label rooms and islands | [`Bfs::regions`] |
 //! | Assign each cell to its nearest goal or source | [`FlowField::nearest_goals`], [`Distances::nearest_sources`] |
 //! | Watch a search spread | [`Bfs::frontiers`] |
+//! | Search in three dimensions | [`voxel`] |
 //! | Print a route | [`Path::draw`] |
 //! | Climb a heightmap, or run a benchmark map | [`hill`], [`movingai`] |
 //!
@@ -56,7 +57,7 @@
 //!
 //! # Features
 //!
-//! The first four are on by default. Turning them off shortens a build.
+//! The first five are on by default. Turning them off shortens a build.
 //!
 //! | Feature | Adds |
 //! |---|---|
@@ -64,6 +65,7 @@
 //! | `any-angle` | [`AnyAngleRouter`] |
 //! | `eikonal` | [`Eikonal`] and [`CostSurface`] |
 //! | `fleet` | [`Fleet`] and [`Schedule`] |
+//! | `voxel` | The module [`voxel`] |
 //! | `log` | A message at the debug level, with the target `brushfire`, whenever a search starts or abandons a kernel (one of its internal algorithms) |
 #![cfg_attr(
     feature = "image",
@@ -79,7 +81,13 @@
 #![deny(unsafe_code)]
 // Some general helpers are used only by optional features. The default build still reports helpers that nothing uses.
 #![cfg_attr(
-    not(all(feature = "any-angle", feature = "eikonal", feature = "fleet", feature = "routers")),
+    not(all(
+        feature = "any-angle",
+        feature = "eikonal",
+        feature = "fleet",
+        feature = "routers",
+        feature = "voxel"
+    )),
     allow(dead_code, unused_imports)
 )]
 #![cfg_attr(docsrs, feature(doc_cfg))]
@@ -111,6 +119,8 @@ mod support;
 #[cfg(test)]
 mod testing;
 mod tuning;
+#[cfg(feature = "voxel")]
+pub mod voxel;
 
 #[cfg(feature = "any-angle")]
 pub use any_angle::AnyAngleRouter;

@@ -20,10 +20,7 @@ pub(crate) struct Engine<'a> {
     pub plan: Plan,
     pub moves: &'a Moves,
     pub links: Cow<'a, Links>,
-    /// The least rate that the rule may give.
-    pub min_cost: f64,
-    /// The user's `max_cost` or `max_steps`, before the tolerance for rounding is added.
-    pub max_distance: f64,
+    pub bounds: Bounds,
 }
 
 /// Which way a search follows the steps.
@@ -35,52 +32,56 @@ pub(crate) enum Travel {
     ToRoots,
 }
 
-/// A user's bounds on costs, as they were given.
+/// A user's bounds on a search, as they were given.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Bounds {
     /// The least that a step may cost for each unit of length.
     pub min_cost: f64,
-    /// The user's `max_cost`, before the tolerance for rounding is added.
+    /// The user's `max_cost` or `max_steps`, before the tolerance for rounding is added.
     pub limit: f64,
 }
 
 impl Bounds {
     /// No limit, and a least rate of 0, which makes the heuristic 0 and the search Dijkstra's.
     pub const NONE: Self = Self { min_cost: 0.0, limit: f64::INFINITY };
+
+    #[inline]
+    pub fn check(self) -> Result<(), Error> {
+        if !(0.0..f64::INFINITY).contains(&self.min_cost) {
+            return Err(Error::InvalidMinCost { min_cost: self.min_cost });
+        }
+        if self.limit.is_nan() { Err(Error::InvalidMaxCost) } else { Ok(()) }
+    }
 }
 
 impl<'a> Engine<'a> {
     pub fn for_steps(moves: &'a Moves, links: Cow<'a, Links>, limit: u32) -> Self {
         let plan = Plan::Steps(StepPlan::new());
-        Self { plan, moves, links, min_cost: 0.0, max_distance: limit.into() }
+        Self { plan, moves, links, bounds: Bounds { limit: limit.into(), ..Bounds::NONE } }
     }
 
     pub fn for_costs(moves: &'a Moves, links: Cow<'a, Links>, bounds: Bounds) -> Self {
         let plan = Plan::Costs(CostPlan::new());
-        Self { plan, moves, links, min_cost: bounds.min_cost, max_distance: bounds.limit }
+        Self { plan, moves, links, bounds }
     }
 
     /// The greatest distance that counts as reached.
     pub fn limit(&self, graph: &Graph<'_>) -> f64 {
         match self.plan {
-            Plan::Steps(_) => self.max_distance,
-            Plan::Costs(_) => graph.precision.upper_bound(self.max_distance),
+            Plan::Steps(_) => self.bounds.limit,
+            Plan::Costs(_) => graph.precision.upper_bound(self.bounds.limit),
         }
     }
 
     /// Checks the engine's settings and builds its graph. Every query starts here.
     pub fn graph<'b>(&'b self, reader: &'b dyn Reader, travel: Travel) -> Result<Graph<'b>, Error> {
-        if !(0.0..f64::INFINITY).contains(&self.min_cost) {
-            return Err(Error::InvalidMinCost { min_cost: self.min_cost });
-        } else if self.max_distance.is_nan() {
-            return Err(Error::InvalidMaxCost);
-        }
+        self.bounds.check()?;
         let board = Board::new(reader.layout(), self.moves, travel == Travel::ToRoots)?;
         let mut graph = Graph::new(board, reader);
         if let Some(table) = self.links.table() {
             graph.set_links(table)?;
         }
-        graph.set_min_cost(self.min_cost);
+        graph.set_min_cost(self.bounds.min_cost);
         if let Plan::Steps(_) = self.plan {
             graph.count_steps();
         }

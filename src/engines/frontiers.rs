@@ -40,7 +40,7 @@ impl<'a> Wave<'a> {
     /// The cells one step farther out than those of the last call. `None` past the limit, or when no cells are left.
     fn next_front(&mut self, reader: &dyn Reader) -> Option<Vec<Pos>> {
         if self.has_begun {
-            if f64::from(self.search.steps) >= self.engine.max_distance {
+            if f64::from(self.search.steps) >= self.engine.bounds.limit {
                 return None;
             }
             // The graph is rebuilt for each front. It borrows the engine and the reader, so the iterator that owns

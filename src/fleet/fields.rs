@@ -84,7 +84,7 @@ impl Fields {
                 let edit = Edit {
                     changed: &changed,
                     roots: Goals::Listed(&[goal]),
-                    limit: engine.max_distance,
+                    limit: engine.bounds.limit,
                 };
                 let repaired = repair(
                     graph,

@@ -20,6 +20,7 @@ mod plan;
 #[cfg(feature = "kernel-races")]
 pub mod races;
 mod results;
+pub(crate) mod rows;
 #[cfg(test)]
 pub(crate) mod tests;
 

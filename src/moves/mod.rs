@@ -24,10 +24,10 @@ pub(crate) use frame::*;
 pub(crate) use step_lengths::*;
 
 /// The most offsets that [`Moves::offsets`] takes: a direction must fit in six bits.
-const MAX_OFFSETS: usize = 64;
+pub(crate) const MAX_OFFSETS: usize = 64;
 
 /// The sizes that [`Moves::cell_size`] takes. Their squares neither overflow nor round to 0.
-const CELL_SIZES: RangeInclusive<f64> = 1e-100..=1e100;
+pub(crate) const CELL_SIZES: RangeInclusive<f64> = 1e-100..=1e100;
 
 /// The steps that exist on a board. A rule then says which of them are legal.
 ///
@@ -140,32 +140,8 @@ impl Moves {
     /// `i32`s.
     #[doc(alias = "knight")]
     pub fn offsets(offsets: impl IntoIterator<Item = (isize, isize)>) -> Result<Self, Error> {
-        let invalid = |reason| Err(Error::InvalidOffsets { reason });
-        let mut leaps = [(0, 0); MAX_OFFSETS];
-        let mut count = 0;
-        // Short offsets come first, so that ties favour them.
-        let square = |part: i32| u64::from(part.unsigned_abs()).pow(2);
-        let rank = |leap: (i32, i32)| (square(leap.0) + square(leap.1), leap);
-        for (down, right) in offsets {
-            let leap = match (i32::try_from(down), i32::try_from(right)) {
-                (Ok(0), Ok(0)) => return invalid("the zero offset (0, 0) goes nowhere"),
-                (Ok(down), Ok(right)) => (down, right),
-                _ => return invalid("an offset is too long: each part must fit in an i32"),
-            };
-            if !leaps[..count].contains(&leap) {
-                if count == MAX_OFFSETS {
-                    return invalid("there are more than 64");
-                }
-                let index = leaps[..count].partition_point(|&known| rank(known) < rank(leap));
-                leaps.copy_within(index..count, index + 1);
-                leaps[index] = leap;
-                count += 1;
-            }
-        }
-        if count == 0 {
-            return invalid("there are none");
-        }
-        Ok(Self { leaps, ..Self::of(Pattern::Leaps(count as u8)) })
+        let (leaps, count) = ranked_offsets(offsets.into_iter().map(<[isize; 2]>::from))?;
+        Ok(Self { leaps: leaps.map(Into::into), ..Self::of(Pattern::Leaps(count)) })
     }
 
     /// The same moves on a board whose edges are joined.
@@ -347,6 +323,36 @@ impl Moves {
     pub(crate) fn wraps_cols(&self) -> bool {
         matches!(self.wrap, Some(Wrap::LeftRight | Wrap::Both))
     }
+}
+
+/// A user's offsets without duplicates, and how many there are. Short ones come first, so that ties favour them.
+pub(crate) fn ranked_offsets<const AXES: usize>(
+    offsets: impl IntoIterator<Item = [isize; AXES]>,
+) -> Result<([[i32; AXES]; MAX_OFFSETS], u8), Error> {
+    let invalid = |reason| Err(Error::InvalidOffsets { reason });
+    let mut ranked = [[0; AXES]; MAX_OFFSETS];
+    let mut count = 0;
+    let rank = |offset: [i32; AXES]| {
+        (offset.map(|part| u64::from(part.unsigned_abs()).pow(2)).iter().sum::<u64>(), offset)
+    };
+    for offset in offsets {
+        if offset == [0; AXES] {
+            return invalid("the zero offset goes nowhere");
+        } else if offset.iter().any(|&part| i32::try_from(part).is_err()) {
+            return invalid("an offset is too long: each part must fit in an i32");
+        }
+        let offset = offset.map(|part| part as i32);
+        if !ranked[..count].contains(&offset) {
+            if count == MAX_OFFSETS {
+                return invalid("there are more than 64");
+            }
+            let index = ranked[..count].partition_point(|&known| rank(known) < rank(offset));
+            ranked.copy_within(index..count, index + 1);
+            ranked[index] = offset;
+            count += 1;
+        }
+    }
+    if count == 0 { invalid("there are none") } else { Ok((ranked, count as u8)) }
 }
 
 impl Hex {

@@ -1,6 +1,7 @@
 //! Borrowed rules. They need a wrapper: an impl for every `&R` would overlap with the one for closures.
 
 use super::{CostRule, MoveRule, Precision, Step};
+use crate::rules::CostModel;
 use crate::support::Private;
 
 /// A borrowed move rule or cost rule, such as one that is chosen at run time.
@@ -50,13 +51,8 @@ impl<T, R: CostRule<T> + ?Sized> CostRule<T> for ByRef<'_, R> {
     }
 
     #[inline(always)]
-    fn is_uniform(&self, _: Private) -> bool {
-        self.0.is_uniform(Private)
-    }
-
-    #[inline(always)]
-    fn has_entry_costs(&self, _: Private) -> bool {
-        self.0.has_entry_costs(Private)
+    fn cost_model(&self, _: Private) -> CostModel {
+        self.0.cost_model(Private)
     }
 
     #[inline(always)]

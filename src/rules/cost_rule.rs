@@ -45,18 +45,10 @@ pub trait CostRule<T> {
         true
     }
 
-    /// Whether every legal step is known to have a rate of 1.
     #[doc(hidden)]
     #[inline(always)]
-    fn is_uniform(&self, _: Private) -> bool {
-        false
-    }
-
-    /// Whether it is known that only walls forbid a step, and only the cell entered sets its rate.
-    #[doc(hidden)]
-    #[inline(always)]
-    fn has_entry_costs(&self, _: Private) -> bool {
-        false
+    fn cost_model(&self, _: Private) -> CostModel {
+        CostModel::General
     }
 
     /// For a rule whose rates are derived from a cost for each cell, this cell's cost, or infinity for a wall. Any
@@ -72,6 +64,36 @@ pub trait CostRule<T> {
     fn precision(&self, _: Private) -> Precision {
         Precision::F64
     }
+}
+
+/// What is known of a rule's rates. The type is `pub` because a hidden method of [`CostRule`] returns it, but other
+/// crates cannot name it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum CostModel {
+    /// Nothing is known.
+    General,
+    /// Every legal step has a rate of 1.
+    Uniform,
+    /// Only walls forbid a step, and its rate is the cost of the cell that it enters.
+    EntryCosts,
+    /// Only walls forbid a step, and its rate is the [mean](mean_rate) of its two cells' costs.
+    MeanCosts,
+}
+
+impl CostModel {
+    /// Whether each cell has a cost, from which every rate follows.
+    #[inline]
+    pub(crate) fn has_cell_costs(self) -> bool {
+        matches!(self, Self::EntryCosts | Self::MeanCosts)
+    }
+}
+
+/// The rate of a step between two cells that have these costs, under [`MeanCost`].
+#[inline(always)]
+pub(crate) fn mean_rate(from: f64, to: f64) -> f64 {
+    // A mean would hide a negative cost beside an expensive cell, so the negative cost is returned for the search to
+    // report. Halving each cost first keeps the sum from overflowing.
+    if from < 0.0 || to < 0.0 { from.min(to) } else { from / 2.0 + to / 2.0 }
 }
 
 #[inline(always)]
@@ -118,13 +140,8 @@ impl<T, F: Fn(&T) -> bool, R: CostRule<T>> CostRule<T> for And<F, R> {
     }
 
     #[inline(always)]
-    fn is_uniform(&self, _: Private) -> bool {
-        self.rule.is_uniform(Private)
-    }
-
-    #[inline(always)]
-    fn has_entry_costs(&self, _: Private) -> bool {
-        self.rule.has_entry_costs(Private)
+    fn cost_model(&self, _: Private) -> CostModel {
+        self.rule.cost_model(Private)
     }
 
     #[inline(always)]
@@ -166,8 +183,8 @@ impl<T, C: Into<f64>, F: Fn(&T) -> Option<C>> CostRule<T> for CellCost<F> {
     }
 
     #[inline(always)]
-    fn has_entry_costs(&self, _: Private) -> bool {
-        true
+    fn cost_model(&self, _: Private) -> CostModel {
+        CostModel::EntryCosts
     }
 
     #[inline(always)]
@@ -202,11 +219,12 @@ pub struct MeanCost<F>(pub F);
 impl<T, C: Into<f64>, F: Fn(&T) -> Option<C>> CostRule<T> for MeanCost<F> {
     #[inline(always)]
     fn cost(&self, step: Step<'_, T>) -> Option<f64> {
-        let from: f64 = self.0(step.from)?.into();
-        let to: f64 = self.0(step.to)?.into();
-        // A mean would hide a negative cost beside an expensive cell, so the negative cost is returned for the search
-        // to report. Halving each cost first keeps the sum from overflowing.
-        Some(if from < 0.0 || to < 0.0 { from.min(to) } else { from / 2.0 + to / 2.0 })
+        Some(mean_rate(self.0(step.from)?.into(), self.0(step.to)?.into()))
+    }
+
+    #[inline(always)]
+    fn cost_model(&self, _: Private) -> CostModel {
+        CostModel::MeanCosts
     }
 
     #[inline]
@@ -249,7 +267,7 @@ impl<T, R: MoveRule<T>> CostRule<T> for Uniform<R> {
     }
 
     #[inline(always)]
-    fn is_uniform(&self, _: Private) -> bool {
-        true
+    fn cost_model(&self, _: Private) -> CostModel {
+        CostModel::Uniform
     }
 }

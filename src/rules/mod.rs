@@ -18,6 +18,7 @@ mod step;
 pub use by_ref::ByRef;
 pub use cells::Cells;
 pub use cost_rule::{CellCost, CostRule, MeanCost, Uniform};
+pub(crate) use cost_rule::{CostModel, mean_rate};
 pub use link::Link;
 pub use move_rule::{And, ByStep, ByTerrain, MoveRule, Passable, Terrain};
 pub(crate) use readers::*;

@@ -110,8 +110,8 @@ impl<T, F: Fn(&T) -> bool> MoveRule<T> for Passable<F> {
 /// A rule with walls added. Made by [`Passable::and`].
 #[derive(Clone, Copy, Debug)]
 pub struct And<F, R> {
-    pub(super) walls: Passable<F>,
-    pub(super) rule: R,
+    pub(crate) walls: Passable<F>,
+    pub(crate) rule: R,
 }
 
 impl<T, F: Fn(&T) -> bool, R: MoveRule<T>> MoveRule<T> for And<F, R> {

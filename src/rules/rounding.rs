@@ -80,6 +80,26 @@ impl Precision {
     }
 }
 
+/// The least that a rule may charge for each unit of length.
+#[derive(Clone, Copy)]
+pub(crate) struct LeastRate {
+    /// As the user gave it, for error messages.
+    pub given: f64,
+    /// The rate that heuristics assume in the open. A search runs straight across open ground only if the rule gives
+    /// exactly this rate there.
+    pub for_heuristics: f64,
+    /// A rate below this is an error.
+    pub valid: f64,
+}
+
+impl LeastRate {
+    pub const ZERO: Self = Self { given: 0.0, for_heuristics: 0.0, valid: 0.0 };
+
+    pub fn new(given: f64, precision: Precision) -> Self {
+        Self { given, for_heuristics: precision.round(given), valid: precision.lower_bound(given) }
+    }
+}
+
 /// Whether the `sum` of a path's steps equals the `total` that a search gave the path, apart from rounding.
 pub(crate) fn is_same_sum(sum: f64, total: f64) -> bool {
     (sum - total).abs() <= (sum * 1e-10).min(0.25)

@@ -89,7 +89,7 @@ impl StepCache {
             is_at_min_rate: self
                 .shapes
                 .get(shape as usize)
-                .is_some_and(|shape| cost == graph.min_rate * shape.length),
+                .is_some_and(|shape| cost == graph.least_rate.for_heuristics * shape.length),
         }
     }
 
@@ -112,7 +112,7 @@ impl StepCache {
         let rate = if self.may_stay { graph.rate_of_staying(cell) } else { f64::INFINITY };
         if rate != f64::INFINITY {
             let stay = ListedStep { to: cell, shape: self.move_count as u32, cost: rate };
-            self.push(stay, rate, rate >= graph.least_valid_rate);
+            self.push(stay, rate, rate >= graph.least_rate.valid);
         }
         first..self.steps.len() as u32
     }

@@ -219,7 +219,7 @@ impl Engine<'_> {
     /// What a later repair must know of a field that this engine makes from `roots`.
     pub(crate) fn recipe(&self, roots: &Selection<'_>) -> Recipe {
         Recipe {
-            max_distance: self.max_distance,
+            max_distance: self.bounds.limit,
             listed_roots: roots.as_goals().listed().map(Vec::from),
             links: self.links.table().cloned(),
         }
@@ -235,10 +235,10 @@ impl Engine<'_> {
                     found: layout.dim(),
                 });
             }
-            _ if self.max_distance.is_nan() => return Err(Error::InvalidMaxCost),
+            _ if self.bounds.limit.is_nan() => return Err(Error::InvalidMaxCost),
             None => "it was made from seeds, or by a search with state",
             Some(_) if tree.board.moves != *self.moves => "it was made with other moves",
-            Some(recipe) if recipe.max_distance != self.max_distance => {
+            Some(recipe) if recipe.max_distance != self.bounds.limit => {
                 "it was made with another limit"
             }
             Some(recipe) => return Ok(recipe),

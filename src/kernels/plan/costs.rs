@@ -92,7 +92,7 @@ impl CostPlan {
         let suits_blocks = match graph.cost_model {
             CostModel::EntryCosts => !board.backward,
             CostModel::Uniform => query.until == Until::Exhausted,
-            CostModel::General => graph.has_only_walls,
+            CostModel::General | CostModel::MeanCosts => graph.has_only_walls,
         };
         let short = self.trial_cells.min(TRIAL_EXTENSION);
         let long = if suits_blocks { short } else { self.trial_cells };
@@ -102,7 +102,7 @@ impl CostPlan {
             None => long,
             Some(goals @ [_, ..]) if is_near(goals) => long,
             // The goals are distant, but the heuristic may lead straight to them.
-            Some([_, ..]) if graph.min_rate > 0.0 => short,
+            Some([_, ..]) if graph.least_rate.for_heuristics > 0.0 => short,
             // There is no heuristic, so the search is likely to be short only if it has a limit or has no roots.
             _ if query.limit < f64::INFINITY || query.roots.is_empty() => long,
             _ => 0,
@@ -270,7 +270,7 @@ impl Trial {
     /// is extended if it has come enough nearer the goals. Returns whether the trial has cells left.
     fn goes_on(&mut self, graph: &Graph<'_>, cells: usize, least_h: f64) -> bool {
         self.cells_left -= cells;
-        let least_step = graph.min_rate * graph.board.moves.shortest_step();
+        let least_step = graph.least_rate.for_heuristics * graph.board.moves.shortest_step();
         let has_come_nearer = least_h < self.least_h - least_step * (TRIAL_EXTENSION / 2) as f64;
         if self.cells_left == 0 && has_come_nearer {
             self.cells_left = TRIAL_EXTENSION;

@@ -54,7 +54,7 @@ impl StepPlan {
                 Err(GaveUp::Losing) => {
                     share.map(|share| board.layout.len().saturating_sub(SMALL_GRID) / share)
                 }
-                Err(GaveUp::OutOfRange) => {
+                Err(GaveUp::OutOfRange | GaveUp::Inconsistent) => {
                     cells_before_flood.map(|cells| cells.saturating_mul(LONG_PATH_FACTOR))
                 }
             };

@@ -5,7 +5,6 @@
 //! lower of them.
 
 use crate::grid::BLOCK;
-use crate::kernels::blocks::costs::lanes::{Costs, Lanes, with_lanes};
 use crate::kernels::blocks::costs::solver::{self, Solver};
 use crate::kernels::blocks::costs::weights::masks::ZERO_OR_FORBIDDEN;
 use crate::kernels::blocks::costs::weights::planes::{
@@ -16,6 +15,7 @@ use crate::kernels::blocks::costs::weights::{
 };
 use crate::kernels::blocks::sides::{Slant, heading_towards};
 use crate::kernels::blocks::{CostSettings, GaveUp};
+use crate::kernels::rows::lanes::{Costs, Lanes, with_lanes};
 use crate::moves::{KING, NORTH, SOUTH};
 use crate::search::Graph;
 

@@ -6,7 +6,7 @@
 
 use crate::grid::{BLOCK, Exits, Layout, Pos};
 use crate::moves::Offset;
-use crate::rules::{Precision, Step};
+use crate::rules::{CostModel, Precision, Step};
 
 /// A grid and a rule, whatever their types. Cells are given by their indices in the layout.
 pub(crate) trait Reader {
@@ -66,16 +66,6 @@ pub(crate) trait Reader {
     /// Like [`entry_costs_in_rows`](Self::entry_costs_in_rows), for a row or column of cells whose indices are
     /// `spacing` apart.
     fn entry_costs_in_line(&self, first: usize, spacing: usize, costs: &mut [f64]);
-}
-
-/// What is known of a rule's rates.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum CostModel {
-    General,
-    /// Every legal step has a rate of 1.
-    Uniform,
-    /// Only walls forbid a step, and its rate is the entry cost of the cell that it enters.
-    EntryCosts,
 }
 
 /// A move as a [`Step`], with indices in place of its cells and their positions.

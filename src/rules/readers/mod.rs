@@ -12,5 +12,5 @@ mod interface;
 mod rule;
 
 pub(crate) use cells::{CellReader, CellSet};
-pub(crate) use interface::{CostModel, FourHeadings, IndexedStep, ParallelSteps, Probe, Reader};
+pub(crate) use interface::{FourHeadings, IndexedStep, ParallelSteps, Probe, Reader};
 pub(crate) use rule::RuleReader;

@@ -4,10 +4,10 @@
 //! compiler can vectorise ordinary closures. The loops use `while` and indices, because a user's debug build does not
 //! inline iterators.
 
-use super::{CostModel, FourHeadings, IndexedStep, ParallelSteps, Probe, Reader};
+use super::{FourHeadings, IndexedStep, ParallelSteps, Probe, Reader};
 use crate::grid::{BLOCK, Exits, Grid, Layout, Pos};
 use crate::moves::{KING, Offset};
-use crate::rules::{CostRule, Precision, Step};
+use crate::rules::{CostModel, CostRule, Precision, Step};
 use crate::support::{Private, with_simd};
 
 pub(crate) struct RuleReader<'a, T, R> {
@@ -148,13 +148,7 @@ impl<T, R: CostRule<T>> Reader for RuleReader<'_, T, R> {
     }
 
     fn cost_model(&self) -> CostModel {
-        if self.rule.is_uniform(Private) {
-            CostModel::Uniform
-        } else if self.rule.has_entry_costs(Private) {
-            CostModel::EntryCosts
-        } else {
-            CostModel::General
-        }
+        self.rule.cost_model(Private)
     }
 
     fn precision(&self) -> Precision {
@@ -241,7 +235,7 @@ impl<T, R: CostRule<T>> Reader for RuleReader<'_, T, R> {
 
     fn mark_four_exits(&self, origin: Pos, headings: &FourHeadings, exits: &mut Exits) {
         // For a rule that is not uniform, the assertion is false at compile time, so the loops below are not compiled.
-        assert!(self.rule.is_uniform(Private));
+        assert!(matches!(self.rule.cost_model(Private), CostModel::Uniform));
         let lengths = headings.lengths;
         match (headings.are_diagonal, headings.is_backward) {
             (false, false) => self.mark_exits_from::<0, false>(origin, lengths, exits),

@@ -16,7 +16,7 @@ use super::{CellSpace, DirectedLink, Edge, LinkIndex, LinkTable, Parent, Selecti
 use crate::Error;
 use crate::grid::Pos;
 use crate::moves::{Board, Corners, Pattern, legs};
-use crate::rules::{CellSet, CostModel, IndexedStep, Precision, Reader};
+use crate::rules::{CellSet, CostModel, IndexedStep, LeastRate, Precision, Reader};
 use crate::support::{Bits, ones};
 
 /// A node is a cell's index in the layout. On a backward board, steps are followed in reverse.
@@ -28,12 +28,7 @@ pub(crate) struct Graph<'a> {
     pub has_only_walls: bool,
     /// The tolerance for rounding in limits and ties.
     pub precision: Precision,
-    /// The rate that heuristics assume for open ground. The rule may go below it only by a rounding error.
-    pub min_rate: f64,
-    /// A rate below this is an error.
-    pub least_valid_rate: f64,
-    /// The least cost as the user gave it, for error messages.
-    min_cost: f64,
+    pub least_rate: LeastRate,
     /// Whether every step costs 1, whatever its rate and length.
     counts_steps: bool,
     /// Gives the cost of a link between open cells. By default that is the link's own `cost`.
@@ -81,15 +76,13 @@ impl<'a> Graph<'a> {
     #[inline]
     pub fn new(board: Board, reader: &'a dyn Reader) -> Self {
         let cost_model = reader.cost_model();
-        let has_only_walls = cost_model == CostModel::EntryCosts;
+        let has_only_walls = cost_model.has_cell_costs();
         Self {
             reader,
             cost_model,
             has_only_walls,
             precision: reader.precision(),
-            min_rate: 0.0,
-            least_valid_rate: 0.0,
-            min_cost: 0.0,
+            least_rate: LeastRate::ZERO,
             counts_steps: false,
             link_cost: |_, link| link.cost,
             link_index: LinkIndex::empty(),
@@ -101,10 +94,7 @@ impl<'a> Graph<'a> {
 
     /// Declares the least that the rule may charge for each unit of length.
     pub fn set_min_cost(&mut self, min_cost: f64) {
-        self.min_cost = min_cost;
-        // A search runs straight across open ground only if the rule gives exactly this rate there.
-        self.min_rate = self.precision.round(min_cost);
-        self.least_valid_rate = self.precision.lower_bound(min_cost);
+        self.least_rate = LeastRate::new(min_cost, self.precision);
     }
 
     /// Sets the graph's links. Fails if a link is not valid on this grid.
@@ -230,7 +220,7 @@ impl<'a> Graph<'a> {
             let cell = self.board.layout.index(pos) as u32;
             for direction in ones(0, moves.into()) {
                 let head = pos.shifted(self.board.heading_offset(direction));
-                if is_wanted(head, self.least_valid_rate * self.stencil.length(direction))
+                if is_wanted(head, self.least_rate.valid * self.stencil.length(direction))
                     && let Some(step) = self.step_by_stencil(cell, direction)
                 {
                     visit(head, step)?;
@@ -371,7 +361,7 @@ impl<'a> Graph<'a> {
     /// minimum.
     #[inline(always)]
     pub fn has_valid_rate(&self, step: &CellStep) -> bool {
-        step.rate >= self.least_valid_rate || matches!(step.kind, StepKind::Link(_))
+        step.rate >= self.least_rate.valid || matches!(step.kind, StepKind::Link(_))
     }
 
     /// The error for a step from `tail` to `head` whose cost is invalid.
@@ -382,7 +372,7 @@ impl<'a> Graph<'a> {
         let (from, to) = if self.board.backward { (head, tail) } else { (tail, head) };
         // A cost of 0 or more can be wrong only by being below the least rate.
         match cost {
-            0.0.. => Error::CostBelowMinimum { from, to, cost, min_cost: self.min_cost },
+            0.0.. => Error::CostBelowMinimum { from, to, cost, min_cost: self.least_rate.given },
             _ => Error::InvalidCost { from, to, cost },
         }
     }
@@ -390,7 +380,7 @@ impl<'a> Graph<'a> {
     /// Converts a step with a valid rate to the form that the search loops use.
     #[inline(always)]
     pub fn edge(&self, step: &CellStep) -> Edge {
-        let is_at_min_rate = step.rate == self.min_rate;
+        let is_at_min_rate = step.rate == self.least_rate.for_heuristics;
         Edge { head: step.head, parent: step.parent(), cost: step.cost, is_at_min_rate }
     }
 

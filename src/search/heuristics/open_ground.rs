@@ -80,7 +80,11 @@ impl OpenGround {
     /// The bound for a query on a graph, allowing for its links. If a closure picks the goals, their positions are
     /// unknown and the bound is 0.
     pub fn towards(graph: &Graph<'_>, goals: Goals<'_>) -> Self {
-        let on_foot = Self::new(&graph.board, goals.listed().unwrap_or_default(), graph.min_rate);
+        let on_foot = Self::new(
+            &graph.board,
+            goals.listed().unwrap_or_default(),
+            graph.least_rate.for_heuristics,
+        );
         if graph.links().is_empty() { on_foot } else { on_foot.with_links(graph) }
     }
 

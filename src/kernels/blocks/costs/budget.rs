@@ -4,9 +4,9 @@
 //! when their work would have settled all the reached cells one by one. So a map that defeats them
 //! takes at most about twice what it would have.
 
-use super::lanes::{Lanes, with_lanes};
 use crate::kernels::CostBlock;
 use crate::kernels::blocks::costs::GaveUp;
+use crate::kernels::rows::lanes::{Lanes, with_lanes};
 use crate::support::Slots;
 
 pub(super) struct WorkBudget {

@@ -4,7 +4,6 @@
 //! [`outflow`] to its neighbours. In a field it also names [`parents`].
 
 mod budget;
-pub(crate) mod lanes;
 mod outflow;
 mod parents;
 mod plateaus;

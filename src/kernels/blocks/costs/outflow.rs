@@ -1,12 +1,12 @@
 //! What a settled block offers to its neighbours.
 
 use super::CostKernel;
-use super::lanes::{Costs, Lanes, with_lanes};
 use super::scan::{Changes, offers};
 use super::weights::Weights;
 use crate::grid::{BLOCK, Square};
 use crate::kernels::blocks::scheduler::TouchedBlocks;
 use crate::kernels::blocks::sides::{border_line, crosses_rows, diagonal_exit};
+use crate::kernels::rows::lanes::{Costs, Lanes, with_lanes};
 use crate::moves::{EAST, KING, NORTH, SOUTH, WEST, opposite};
 use crate::search::BorderHeuristic;
 

@@ -1,9 +1,9 @@
 //! Names the parents inside a settled block of a field, a line at a time.
 
-use super::lanes::Lanes;
 use super::weights::{Crossing, Weights};
 use crate::grid::{BLOCK, Square};
 use crate::kernels::blocks::sides::{Slant, heading_towards};
+use crate::kernels::rows::lanes::Lanes;
 use crate::moves::{NORTH, WEST, opposite};
 use crate::search::Parent;
 use crate::support::Aligned;

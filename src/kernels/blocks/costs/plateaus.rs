@@ -7,12 +7,12 @@
 
 use std::collections::VecDeque;
 
-use super::lanes::{Lanes, with_lanes};
 use crate::grid::{BLOCK, Exits, Pos, Tiling};
 use crate::kernels::CostBlock;
 use crate::kernels::blocks::read::{read_exits, read_rates};
 use crate::kernels::blocks::ring::{RINGED, Ringed, blocks_around, gather};
 use crate::kernels::blocks::window::rows_of;
+use crate::kernels::rows::lanes::{Lanes, with_lanes};
 use crate::moves::{Corners, KING};
 use crate::search::{Graph, Parent};
 use crate::support::{Aligned, QuickMap, Sparse, ones};

@@ -7,10 +7,10 @@
 //! Invariant, on return: no step inside the block improves on a cost by more than a few times the slack.
 //! Gains within the slack are not followed up, and one cell may have several.
 
-use super::lanes::Lanes;
 use super::weights::{Crossing, Weights};
 use crate::grid::Square;
 use crate::kernels::blocks::sides::{LAST, Slant, border_line};
+use crate::kernels::rows::lanes::Lanes;
 use crate::moves::{EAST, NORTH, SOUTH, WEST, opposite};
 
 /// A bit for each row, and for each column, that has a changed cell.
@@ -195,8 +195,8 @@ pub(crate) fn is_settled(
     weights: impl Weights,
     tolerance: impl Fn(f64) -> f64,
 ) -> bool {
-    use super::lanes::Plain;
     use crate::kernels::blocks::sides::crosses_rows;
+    use crate::kernels::rows::lanes::Plain;
 
     let mut cols = *rows;
     Plain.transpose(rows, &mut cols);

@@ -2,12 +2,12 @@
 //! compiled once for each.
 
 use super::CostSettings;
-use super::lanes::with_lanes;
 use super::outflow::Outflow;
 use super::parents::name_parents;
 use super::scan::{Changes, Relaxation};
 use super::weights::{EntryCostSource, PlaneCache, UniformSource, WeightSource};
 use crate::grid::{BLOCK, Square};
+use crate::kernels::rows::lanes::with_lanes;
 use crate::rules::CostModel;
 use crate::search::{Graph, Parent};
 use crate::support::{Aligned, Scratch};
@@ -18,7 +18,7 @@ pub(crate) fn solver_for(graph: &Graph<'_>, settings: CostSettings) -> Box<dyn S
     let is_grid_fixed = settings.is_grid_fixed;
     match graph.cost_model {
         // Every rate is 1, so a least cost above that makes each step an error. Only planes check for it.
-        CostModel::Uniform if graph.least_valid_rate <= 1.0 => Box::new(UniformSource::new(graph)),
+        CostModel::Uniform if graph.least_rate.valid <= 1.0 => Box::new(UniformSource::new(graph)),
         // A backward search pays for the cell that it leaves, and this form charges for the one entered.
         CostModel::EntryCosts if has_unit_sides && !graph.board.backward => {
             Box::new(EntryCostSource::new(graph, is_grid_fixed))

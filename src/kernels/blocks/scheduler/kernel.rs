@@ -15,6 +15,8 @@ pub(crate) enum GaveUp {
     OutOfRange,
     /// There is no memory for more blocks.
     OutOfMemory,
+    /// No step explains some distance, since the rule has changed its answers.
+    Inconsistent,
 }
 
 /// A block's turn to be settled.

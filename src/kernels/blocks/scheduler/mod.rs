@@ -22,5 +22,6 @@ mod sweep;
 mod touched;
 
 pub(crate) use kernel::{BlockKernel, BlockVisit, GaveUp};
+pub(crate) use open_list::{BlockHeap, IgnoredBits, WaitingBlock};
 pub(crate) use sweep::Sweep;
 pub(crate) use touched::TouchedBlocks;

@@ -8,16 +8,16 @@ use std::collections::BinaryHeap;
 
 use crate::search::ordered_bits;
 
-pub(super) type BlockHeap = BinaryHeap<Reverse<WaitingBlock>>;
+pub(crate) type BlockHeap = BinaryHeap<Reverse<WaitingBlock>>;
 
 /// A heap entry. The high half is the key, and the low half is the slot with its bits inverted. So among blocks whose
 /// keys tie, the one that was touched last comes first, since it is likely to be nearest the goal.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct WaitingBlock(i128);
+pub(crate) struct WaitingBlock(i128);
 
 /// The low bits of a key that do not count in the order of the blocks.
 #[derive(Clone, Copy)]
-pub(super) struct IgnoredBits(i64);
+pub(crate) struct IgnoredBits(i64);
 
 impl IgnoredBits {
     /// A search for a field compares whole keys. Beyond a very expensive cell, keys are huge and differ only in their

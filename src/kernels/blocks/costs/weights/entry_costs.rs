@@ -5,11 +5,11 @@ use super::masks::{Masks, ZERO_OR_FORBIDDEN};
 use super::{BlockId, Crossing, WeightSource, Weights};
 use crate::grid::{BLOCK, Exits, Pos, Tiling};
 use crate::kernels::blocks::MAX_COST;
-use crate::kernels::blocks::costs::lanes::{Costs, Lanes, with_lanes};
 use crate::kernels::blocks::costs::weights::GaveUp;
 use crate::kernels::blocks::read::read_entry_costs;
 use crate::kernels::blocks::sides::{Slant, border_line, crosses_rows};
 use crate::kernels::blocks::window::Window;
+use crate::kernels::rows::lanes::{Costs, Lanes, with_lanes};
 use crate::search::Graph;
 use crate::support::{Pooled, Scratch, Sparse};
 
@@ -52,7 +52,7 @@ impl WeightSource for EntryCostSource {
         current.read(graph, block.origin);
         let may_have_changed = block.is_new || !self.is_grid_fixed;
         if may_have_changed {
-            current.check_range(graph.least_valid_rate)?;
+            current.check_range(graph.least_rate.valid)?;
         }
         if graph.board.moves.count() > 4 {
             let place = self.exits.slot(Tiling::of(graph.board.layout).index(block.origin));

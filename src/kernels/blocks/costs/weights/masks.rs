@@ -8,8 +8,8 @@ use fearless_simd::{prelude::*, u8x16, u32x8};
 
 use super::Crossing;
 use crate::grid::{BLOCK, Exits};
-use crate::kernels::blocks::costs::lanes::Lanes;
 use crate::kernels::blocks::sides::{Slant, crosses_rows, diagonal_exit, heading_towards};
+use crate::kernels::rows::lanes::Lanes;
 use crate::moves::{EAST, WEST};
 use crate::support::with_simd;
 

@@ -14,10 +14,10 @@ pub(crate) use uniform::UniformSource;
 
 use std::panic::{RefUnwindSafe, UnwindSafe};
 
-use super::lanes::Lanes;
 use crate::grid::Pos;
 use crate::kernels::blocks::costs::GaveUp;
 use crate::kernels::blocks::sides::Slant;
+use crate::kernels::rows::lanes::Lanes;
 use crate::search::Graph;
 
 /// The steps from all the cells of one line to the next line.

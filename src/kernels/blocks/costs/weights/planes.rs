@@ -4,11 +4,11 @@ use super::masks::ZERO_OR_FORBIDDEN;
 use super::{Crossing, Weights};
 use crate::grid::{BLOCK, Pos, Square};
 use crate::kernels::blocks::MAX_COST;
-use crate::kernels::blocks::costs::lanes::{Lanes, with_lanes};
 use crate::kernels::blocks::costs::weights::GaveUp;
 use crate::kernels::blocks::read::{apply_corner_rule, read_rates};
 use crate::kernels::blocks::sides::{Slant, crosses_rows, diagonal_exit, heading_towards};
 use crate::kernels::blocks::window::{LegalRows, exits_of, rows_of};
+use crate::kernels::rows::lanes::{Lanes, with_lanes};
 use crate::moves::{Corners, EAST, KING, WEST};
 use crate::search::Graph;
 use crate::support::Aligned;
@@ -130,7 +130,7 @@ fn read_checked(
 ) -> Result<bool, GaveUp> {
     read_rates(graph, origin, heading, plane);
     let most = MAX_COST / graph.length_on(heading);
-    with_lanes!(lanes => lanes.check_range(plane, graph.least_valid_rate, most))
+    with_lanes!(lanes => lanes.check_range(plane, graph.least_rate.valid, most))
 }
 
 fn finite_rows(plane: &Square<f64>) -> LegalRows {

@@ -3,10 +3,10 @@
 use super::masks::{Masks, PatternTable};
 use super::{BlockId, Crossing, WeightSource, Weights};
 use crate::grid::{Exits, Tiling};
-use crate::kernels::blocks::costs::lanes::Lanes;
 use crate::kernels::blocks::costs::weights::GaveUp;
 use crate::kernels::blocks::read::read_exits;
 use crate::kernels::blocks::sides::{Slant, crosses_rows};
+use crate::kernels::rows::lanes::Lanes;
 use crate::search::Graph;
 use crate::support::{Pooled, Scratch, Sparse};
 

@@ -19,7 +19,11 @@
 //! # Ok::<(), brushfire::Error>(())
 //! ```
 
+pub(crate) mod lines;
+
 use std::fmt;
+
+use lines::{FileLine, filled_lines, lines_after_version, malformed};
 
 use crate::grid::Pos;
 use crate::{Error, Grid, Terrain};
@@ -162,8 +166,7 @@ impl Scenario {
 #[inline]
 pub fn parse_map(text: &str) -> Result<Grid<Tile>, Error> {
     let mut lines = filled_lines(text)?;
-    let end = FileLine { number: text.lines().count() + 1, text: "" };
-    let header = parse_header(&mut lines, end)?;
+    let header = parse_header(&mut lines, FileLine::end_of(text))?;
     let cells = parse_rows(lines, &header)?;
     Grid::from_vec((header.height, header.width), cells)
 }
@@ -176,7 +179,7 @@ struct MapHeader {
     last_line: usize,
 }
 
-/// Parses the header. `end` stands in for any line that is missing, so that an error points past the end of the file.
+/// Parses the header. `end` stands in for any line that  is missing.
 #[inline]
 fn parse_header<'a>(
     lines: &mut impl Iterator<Item = FileLine<'a>>,
@@ -254,12 +257,7 @@ fn parse_rows<'a>(
 /// size that the line states.
 #[inline]
 pub fn parse_scenarios(text: &str) -> Result<Vec<Scenario>, Error> {
-    let mut lines = filled_lines(text)?;
-    let first = lines.next().unwrap_or(FileLine { number: 1, text });
-    match first.text.split_whitespace().collect::<Vec<_>>()[..] {
-        [key, "1" | "1.0"] if key.eq_ignore_ascii_case("version") => lines.map(scenario).collect(),
-        _ => Err(first.expected(first.text.trim(), "`version 1`")),
-    }
+    lines_after_version(text)?.map(scenario).collect()
 }
 
 /// Reads one query's line.
@@ -285,97 +283,15 @@ fn scenario(line: FileLine<'_>) -> Result<Scenario, Error> {
     }
     let rows = line.size(height, "height")?;
     let cols = line.size(width, "width")?;
-    let along = |word, size: usize, what| {
-        line.parse(word, &format!("{what} inside the map, below {size}"), |&at| at < size)
+    let pos = |x, y| {
+        Ok(Pos::from_xy(line.coordinate(x, "an x", cols)?, line.coordinate(y, "a y", rows)?))
     };
-    let pos = |x, y| Ok(Pos::from_xy(along(x, cols, "an x")?, along(y, rows, "a y")?));
     Ok(Scenario {
         bucket: line.parse(bucket, "a bucket number", |_| true)?,
         map: map.to_owned(),
         dim: (rows, cols),
         start: pos(start_x, start_y)?,
         goal: pos(goal_x, goal_y)?,
-        length: line.parse(length, "a length", |&length| (0.0..f64::INFINITY).contains(&length))?,
+        length: line.length(length)?,
     })
-}
-
-/// A line of a file. Any `word` passed to its methods must be a slice of `text`.
-#[derive(Clone, Copy)]
-struct FileLine<'a> {
-    number: usize,
-    text: &'a str,
-}
-
-/// The lines that are not blank.
-#[inline]
-fn filled_lines(text: &str) -> Result<impl Iterator<Item = FileLine<'_>>, Error> {
-    let lines = (1..).zip(text.trim_start_matches('\u{feff}').lines());
-    // A lone carriage return would be mistaken for a space, and join two lines.
-    for (line, text) in lines.clone() {
-        if let Some((before, _)) = text.trim_end().split_once('\r') {
-            return Err(Error::UnexpectedChar {
-                line,
-                column: before.chars().count() + 1,
-                found: '\r',
-            });
-        }
-    }
-    Ok(lines
-        .map(|(number, text)| FileLine { number, text })
-        .filter(|line| !line.text.trim().is_empty()))
-}
-
-impl<'a> FileLine<'a> {
-    /// What follows the first word, which must be `key`.
-    #[inline]
-    fn value_of(self, key: &str) -> Result<&'a str, Error> {
-        let trimmed = self.text.trim();
-        // A missing value is still a slice of the line, so that an error about it has a column.
-        let missing = &self.text[self.text.len()..];
-        let (word, value) = trimmed.split_once(char::is_whitespace).unwrap_or((trimmed, missing));
-        if !word.eq_ignore_ascii_case(key) {
-            return Err(self.expected(word, &format!("`{key}`")));
-        }
-        Ok(value.trim())
-    }
-
-    /// The byte at which `word` starts. It is found by address, since the same text may occur twice.
-    #[inline]
-    fn offset(self, word: &str) -> usize {
-        word.as_ptr().addr() - self.text.as_ptr().addr()
-    }
-
-    /// An error that points at the start of `word`.
-    fn fault(self, word: &str, cause: impl Into<String>) -> Error {
-        malformed(self.number, self.text[..self.offset(word)].chars().count() + 1, cause.into())
-    }
-
-    /// An error that says that `what` was expected but `word` was found.
-    #[inline]
-    fn expected(self, word: &str, what: &str) -> Error {
-        // A file of the wrong kind may be one huge word.
-        const MAX_QUOTED_CHARS: usize = 40;
-        let start: String = word.chars().take(MAX_QUOTED_CHARS).collect();
-        let found = if word.is_empty() { "nothing".to_owned() } else { format!("{start:?}") };
-        self.fault(word, format!("expected {what}, found {found}"))
-    }
-
-    fn parse<N: std::str::FromStr>(
-        self,
-        word: &str,
-        what: &str,
-        is_valid: impl Fn(&N) -> bool,
-    ) -> Result<N, Error> {
-        word.parse().ok().filter(is_valid).ok_or_else(|| self.expected(word, what))
-    }
-
-    #[inline]
-    fn size(self, word: &str, what: &str) -> Result<usize, Error> {
-        self.parse(word, &format!("a {what} of 1 or more"), |&size| size > 0)
-    }
-}
-
-#[inline]
-fn malformed(line: usize, column: usize, cause: String) -> Error {
-    Error::Malformed { line, column, cause }
 }

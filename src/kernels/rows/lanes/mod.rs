@@ -10,7 +10,7 @@ pub(crate) use plain::Plain;
 pub(crate) use vectors::Vectors;
 
 use crate::grid::BLOCK;
-use crate::kernels::blocks::costs::GaveUp;
+use crate::kernels::blocks::GaveUp;
 
 /// A line's costs in memory.
 pub(crate) type Costs = [f64; BLOCK];
@@ -106,7 +106,7 @@ pub(crate) const USES_VECTORS: bool = cfg!(test) || !cfg!(debug_assertions);
 #[cfg(target_arch = "x86_64")]
 macro_rules! with_lanes {
     ($lanes:ident => $job:expr) => {{
-        use crate::kernels::blocks::costs::lanes::{Plain, USES_VECTORS, Vectors};
+        use crate::kernels::rows::lanes::{Plain, USES_VECTORS, Vectors};
 
         if const { USES_VECTORS } && let Some(avx2) = crate::support::simd_level().as_avx2() {
             let $lanes = Vectors(avx2);
@@ -121,7 +121,7 @@ macro_rules! with_lanes {
 #[cfg(not(target_arch = "x86_64"))]
 macro_rules! with_lanes {
     ($lanes:ident => $job:expr) => {{
-        use crate::kernels::blocks::costs::lanes::{Plain, USES_VECTORS, Vectors};
+        use crate::kernels::rows::lanes::{Plain, USES_VECTORS, Vectors};
 
         if const { USES_VECTORS } {
             crate::support::with_simd!(simd => {

@@ -1,0 +1,169 @@
+//! A copy of one block and of the ring of cells around it.
+
+use super::{Lanes, Pull, Stencil, with_lanes};
+use crate::grid::BLOCK;
+use crate::kernels::blocks::costs::weights::masks::ZERO_OR_FORBIDDEN;
+use crate::kernels::blocks::{GaveUp, MAX_COST};
+use crate::support::Scratch;
+
+/// The cells of the ring at each end of a row.
+pub(crate) const RING_LANES: usize = 2;
+
+/// The length of a row with those cells.
+pub(crate) const STRIDE: usize = BLOCK + 2 * RING_LANES;
+
+/// The 26 moves of a volume are the most that a stencil has.
+pub(crate) const MAX_MOVES: usize = 26;
+
+/// Both are powers of two, so that a mask can stand in for a bounds check.
+const MAX_ROWS: usize = 512;
+const CAPACITY: usize = 8192;
+
+/// The first row starts this far in, so that the block's part of each row is aligned for vectors.
+const MARGIN: usize = 4 - RING_LANES;
+
+/// The index of the first of a patch row's 16 cells that are not in the ring.
+#[inline(always)]
+pub(crate) const fn start_of(row: usize) -> usize {
+    MARGIN + row * STRIDE + RING_LANES
+}
+
+/// A number for each cell of a patch.
+#[repr(C, align(64))]
+pub(crate) struct Layer([f64; CAPACITY + BLOCK]);
+
+impl Layer {
+    /// The 16 numbers from `index` on.
+    #[inline(always)]
+    pub fn line(&self, index: usize) -> &[f64; BLOCK] {
+        self.0[index % CAPACITY..].first_chunk().expect("a line of padding follows")
+    }
+
+    #[inline(always)]
+    pub fn line_mut(&mut self, index: usize) -> &mut [f64; BLOCK] {
+        self.0[index % CAPACITY..].first_chunk_mut().expect("a line of padding follows")
+    }
+
+    #[inline(always)]
+    pub fn get(&self, index: usize) -> f64 {
+        self.0[index % CAPACITY]
+    }
+
+    /// The first `count` rows, each with its ring.
+    #[inline(always)]
+    pub fn rows_mut(&mut self, count: usize) -> &mut [[f64; STRIDE]] {
+        &mut self.0[MARGIN..].as_chunks_mut().0[..count]
+    }
+}
+
+pub(crate) struct Patch {
+    /// Each cell's distance so far, or infinity.
+    pub values: Layer,
+    /// Each cell's own cost. It is infinity for a wall, and outside the grid.
+    pub costs: Layer,
+    /// By direction and row, a bit for each cell that the move may enter. Bit 0 is the ring's first cell.
+    pub legal: [[u32; MAX_ROWS]; MAX_MOVES],
+    /// A bit for each direction whose `legal` bits count. Only a wall forbids a step in another direction.
+    pub masked: u32,
+    /// By row, a bit for each open cell, once [`find_open_cells`](Self::find_open_cells) has run.
+    pub open: [u32; MAX_ROWS],
+}
+
+impl Patch {
+    /// Gives up unless each cost is infinity, or is at least `least` and too small for a sum to overflow. Returns
+    /// whether there are any walls.
+    pub fn check_costs(&mut self, stencil: &Stencil, least: f64) -> Result<bool, GaveUp> {
+        let longest = stencil.pulls.iter().map(|pull| pull.length).fold(1.0, f64::max);
+        let costs = self.costs.rows_mut(stencil.shape.patch_rows()).as_flattened();
+        let (lines, rest) = costs.as_chunks();
+        debug_assert!(rest.is_empty());
+        with_lanes!(lanes => lanes.check_range(lines, least, MAX_COST / longest))
+            .map(|are_all_finite| !are_all_finite)
+    }
+
+    /// Halves each cost, so that the mean of two cells is one sum.
+    pub fn halve_costs(&mut self, stencil: &Stencil) {
+        let costs = self.costs.rows_mut(stencil.shape.patch_rows()).as_flattened_mut();
+        with_lanes!(lanes => for line in costs.as_chunks_mut().0 {
+            lanes.store(lanes.scale(lanes.load(line), 0.5), line);
+        });
+    }
+
+    pub fn find_open_cells(&mut self, stencil: &Stencil) {
+        with_lanes!(lanes => for row in 0..stencil.shape.patch_rows() {
+            // Two lines that overlap cover the row and its ring.
+            let low = lanes.finite(self.costs.line(start_of(row) - RING_LANES));
+            let high = lanes.finite(self.costs.line(start_of(row) + RING_LANES));
+            self.open[row % MAX_ROWS] = u32::from(low) | u32::from(high) << (2 * RING_LANES);
+        });
+    }
+
+    /// Forbids each diagonal step unless every cell of the box that it crosses is open. Of the other two cells of a
+    /// square, one is enough if `may_cut` is set. No move may be longer than one cell on any axis.
+    pub fn forbid_corners(&mut self, stencil: &Stencil, may_cut: bool) {
+        self.find_open_cells(stencil);
+        let row_count = stencil.shape.patch_rows();
+        for pull in &stencil.pulls {
+            // A cell of the box lies back from the head along some of the move's axes. Each set of axes is 3 bits.
+            let moving = (0..3)
+                .fold(0_usize, |axes, axis| axes | usize::from(pull.offset[axis] != 0) << axis);
+            if moving.is_power_of_two() {
+                continue;
+            }
+            self.masked |= 1 << pull.direction;
+            let legal = &mut self.legal[usize::from(pull.direction)][..row_count];
+            legal.fill(if may_cut { 0 } else { u32::MAX });
+            for axes in (1..moving).filter(|axes| axes & !moving == 0) {
+                let [planes, rows, lanes] =
+                    [0, 1, 2].map(|axis| pull.offset[axis] * (axes >> axis & 1) as isize);
+                let row_step = planes * stencil.shape.rows_per_plane() as isize + rows;
+                let heads = &mut legal[row_step.max(0) as usize..];
+                let behind = &self.open[(-row_step).max(0) as usize..];
+                let shift = (1 - lanes) as u32;
+                for (legal, &open) in heads.iter_mut().zip(behind) {
+                    let open = open << 1 >> shift;
+                    *legal = if may_cut { *legal | open } else { *legal & open };
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn is_masked(&self, pull: &Pull) -> bool {
+        self.masked >> pull.direction & 1 == 1
+    }
+
+    /// A bit for each cell of a row that a masked move may enter. Bit 0 is the ring's first cell.
+    #[inline(always)]
+    pub(super) fn legal_into(&self, row: usize, pull: &Pull) -> u32 {
+        self.legal[usize::from(pull.direction).min(MAX_MOVES - 1)][row % MAX_ROWS]
+    }
+
+    /// For a masked move into a row, 0 where it is legal and infinity where it is not.
+    #[inline(always)]
+    pub(super) fn bans<L: Lanes>(&self, lanes: L, row: usize, pull: &Pull) -> L::Line {
+        ZERO_OR_FORBIDDEN.line(lanes, (self.legal_into(row, pull) >> RING_LANES) as u16)
+    }
+}
+
+impl Default for Patch {
+    fn default() -> Self {
+        const BLANK: Layer = Layer([0.0; CAPACITY + BLOCK]);
+        Self {
+            values: BLANK,
+            costs: BLANK,
+            legal: [[0; MAX_ROWS]; MAX_MOVES],
+            masked: 0,
+            open: [0; MAX_ROWS],
+        }
+    }
+}
+
+impl Scratch for Patch {
+    /// All of it is set before it is read.
+    fn wipe(&mut self) {}
+
+    fn heap_bytes(&self) -> usize {
+        0
+    }
+}

@@ -1,0 +1,136 @@
+//! A search one voxel at a time, in the shared best-first loop. It serves any rule and any moves, and it is the search
+//! that reports a bad cost, since it asks only about the steps out of voxels that it has reached.
+
+use std::cell::RefCell;
+use std::task::Poll;
+
+use super::graph::Graph;
+use super::heuristic::OpenSpace;
+use super::plan::{Goals, Query};
+use super::store::Store;
+use super::tiling::Tiling;
+use super::tuning::{EXPANSIONS_PER_ROUND, STEPS_NEARER_PER_ROUND};
+use crate::Error;
+use crate::search::{BestFirst, Edge, Label, Labels, NodeHeuristic, Parent, Space, Until};
+
+/// The loop writes the labels, and the space adds the blocks that hold them.
+#[derive(Clone, Copy)]
+struct SharedStore<'a, 's>(&'a RefCell<&'s mut Store>);
+
+impl Labels<f64> for SharedStore<'_, '_> {
+    #[inline(always)]
+    fn get(&self, node: u32) -> Label<f64> {
+        self.0.borrow().get(node)
+    }
+
+    #[inline(always)]
+    fn set(&mut self, node: u32, label: Label<f64>, from: u32) {
+        self.0.borrow_mut().set(node, label, from);
+    }
+
+    #[inline(always)]
+    fn close(&mut self, node: u32) {
+        self.0.borrow_mut().close(node);
+    }
+}
+
+struct Voxels<'a, 's> {
+    graph: &'a Graph<'a>,
+    store: SharedStore<'a, 's>,
+}
+
+impl Space for Voxels<'_, '_> {
+    type Error = Error;
+
+    #[inline(always)]
+    fn expand(&mut self, node: u32, mut visit: impl FnMut(&Self, Edge)) -> Result<(), Error> {
+        let graph = self.graph;
+        let (tiling, tail, home) = {
+            let store = self.store.0.borrow();
+            (store.tiling, store.pos(node), *store.block_of(node))
+        };
+        let mut first_invalid = None;
+        graph.for_each_step(
+            tail,
+            #[inline(always)]
+            |step| {
+                if step.rate >= graph.least_rate.valid {
+                    let local = tiling.local(step.head);
+                    let head = match Tiling::share_a_block(local, home.origin) {
+                        true => home.node(local),
+                        false => self.store.0.borrow_mut().touch_node(step.head),
+                    };
+                    let is_at_min_rate = step.rate == graph.least_rate.for_heuristics;
+                    visit(
+                        self,
+                        Edge {
+                            head,
+                            parent: Parent(step.direction as u8),
+                            cost: step.cost,
+                            is_at_min_rate,
+                        },
+                    );
+                } else {
+                    first_invalid = first_invalid.or(Some(step));
+                }
+            },
+        );
+        first_invalid.map_or(Ok(()), |step| Err(graph.cost_error(tail, step)))
+    }
+
+    fn report_overflow(&self, node: u32) -> Result<(), Error> {
+        Err(Error::VoxelCostOverflow { pos: self.store.0.borrow().pos(node) })
+    }
+}
+
+impl NodeHeuristic<Voxels<'_, '_>> for OpenSpace {
+    #[inline(always)]
+    fn of(&self, space: &Voxels<'_, '_>, node: u32) -> f64 {
+        if self.is_zero() { 0.0 } else { self.at(space.store.0.borrow().pos(node)) }
+    }
+
+    #[inline(always)]
+    fn is_aimed(&self) -> bool {
+        !self.is_zero()
+    }
+}
+
+/// Searches into an empty `store`, and returns the node of the nearest goal if it finds one. With `idle_rounds` this is a
+/// trial: it gives up, and is pending, once that many rounds of expansions have not brought it nearer to the goals.
+pub(super) fn search(
+    graph: &Graph<'_>,
+    query: &Query<'_>,
+    heuristic: &OpenSpace,
+    store: &mut Store,
+    mut idle_rounds: Option<usize>,
+) -> Result<Poll<Option<u32>>, Error> {
+    let store = SharedStore(&RefCell::new(store));
+    let space = &mut Voxels { graph, store };
+    let until = if matches!(query.goals, Goals::None) { Until::Exhausted } else { Until::OneGoal };
+    let mut search = BestFirst::new(store, until, query.limit);
+    let grow = || store.0.borrow_mut().grow_early().ok_or_else(|| graph.too_large());
+    for &root in query.roots {
+        grow()?;
+        let node = store.0.borrow_mut().touch_node(root);
+        search.add_root(node, 0.0, heuristic.at(root));
+    }
+    let is_goal = |_: &_, node| {
+        !matches!(query.goals, Goals::None) && query.goals.contains(store.0.borrow().pos(node))
+    };
+    let shortest_step = graph.moves.iter().map(|step| step.length).fold(f64::INFINITY, f64::min);
+    let headway = STEPS_NEARER_PER_ROUND * shortest_step * graph.least_rate.for_heuristics;
+    loop {
+        grow()?;
+        let least_h = search.least_h;
+        if search.advance(space, heuristic, is_goal, EXPANSIONS_PER_ROUND)?.is_ready() {
+            return Ok(Poll::Ready(search.goals.first().copied()));
+        } else if let Some(rounds) =
+            idle_rounds.as_mut().filter(|_| search.least_h >= least_h - headway)
+        {
+            if *rounds <= 1 {
+                return Ok(Poll::Pending);
+            }
+            *rounds -= 1;
+        }
+    }
+}

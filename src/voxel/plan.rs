@@ -1,0 +1,142 @@
+//! Chooses how a search runs.
+//!
+//! A search that may prove short starts voxel by voxel. If it outgrows that trial, it starts again in blocks; and if they
+//! give up, once more voxel by voxel. The choice depends on counts of work, so every machine finds the same path.
+
+use std::task::Poll;
+
+use super::by_block::{self, Kernel};
+use super::graph::Graph;
+use super::heuristic::OpenSpace;
+use super::reader::VoxelSet;
+use super::store::Store;
+use super::tuning::{IDLE_ROUNDS, SPARE_ROW_PULLS};
+use super::{Voxel, by_voxel, parents, shifted};
+use crate::Error;
+use crate::kernels::blocks::GaveUp;
+use crate::search::Labels;
+use crate::support::{event, trace};
+
+pub(super) struct Query<'a> {
+    /// Open voxels, in ascending order.
+    pub roots: &'a [Voxel],
+    pub goals: Goals<'a>,
+    /// The greatest distance that counts as reached.
+    pub limit: f64,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Goals<'a> {
+    /// The search makes a field.
+    None,
+    /// In ascending order.
+    Listed(&'a [Voxel]),
+    Picked(&'a dyn VoxelSet),
+}
+
+impl Goals<'_> {
+    #[inline]
+    pub fn contains(self, pos: Voxel) -> bool {
+        match self {
+            Self::None => false,
+            Self::Listed(goals) => goals.binary_search(&pos).is_ok(),
+            Self::Picked(set) => set.picks(pos),
+        }
+    }
+}
+
+/// How much work each search may do before the next takes over. Tests force a search through it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Plan {
+    /// The rounds of a trial that may pass without headway. With 0 there is no trial.
+    pub idle_rounds: usize,
+    /// The work that blocks may do beyond what a search by voxels would. `None` to use no blocks.
+    pub spare_work: Option<usize>,
+}
+
+/// A finished search.
+pub(super) struct Found {
+    /// After a search for a field, every voxel within the limit has its parent.
+    pub store: Store,
+    /// The voxels from the nearest goal back to a root, if there is a path.
+    pub path: Option<Vec<Voxel>>,
+    #[cfg(test)]
+    pub is_by_blocks: bool,
+}
+
+impl Plan {
+    pub const DEFAULT: Self = Self { idle_rounds: IDLE_ROUNDS, spare_work: Some(SPARE_ROW_PULLS) };
+
+    pub fn run(
+        self,
+        graph: &Graph<'_>,
+        query: &Query<'_>,
+        mut store: Store,
+    ) -> Result<Found, Error> {
+        let heuristic = &OpenSpace::new(
+            graph,
+            if let Goals::Listed(goals) = query.goals { goals } else { &[] },
+        );
+        let mut spare_work = self.spare_work.filter(|_| Kernel::suits(graph));
+        let is_whole_field = matches!(query.goals, Goals::None) && query.limit == f64::INFINITY;
+        let mut skips_trial = self.idle_rounds == 0 || is_whole_field;
+        loop {
+            if let Some(spare_work) = spare_work.take_if(|_| skips_trial) {
+                event!("voxels: searching in blocks");
+                match by_blocks(graph, query, heuristic, &mut store, spare_work) {
+                    Ok(path) => {
+                        return Ok(Found {
+                            store,
+                            path,
+                            #[cfg(test)]
+                            is_by_blocks: true,
+                        });
+                    }
+                    Err(GaveUp::OutOfMemory) => return Err(graph.too_large()),
+                    Err(reason) => event!("voxels: blocks gave up: {reason:?}"),
+                }
+            } else {
+                event!(
+                    "voxels: searching voxel by voxel{}",
+                    if spare_work.is_some() { ", as a trial" } else { "" }
+                );
+                let idle_rounds = spare_work.map(|_| self.idle_rounds);
+                if let Poll::Ready(goal) =
+                    by_voxel::search(graph, query, heuristic, &mut store, idle_rounds)?
+                {
+                    let parent = |pos| {
+                        let direction = store.get(store.node(pos)).parent().direction()?;
+                        Some(shifted(pos, graph.heading(direction).map(isize::wrapping_neg)))
+                    };
+                    let path = goal.map(|goal| trace(store.pos(goal), 0, parent));
+                    return Ok(Found {
+                        store,
+                        path,
+                        #[cfg(test)]
+                        is_by_blocks: false,
+                    });
+                }
+                skips_trial = true;
+            }
+            store.clear();
+        }
+    }
+}
+
+/// Searches in blocks, and then names a field's parents or traces the path to the nearest goal.
+fn by_blocks(
+    graph: &Graph<'_>,
+    query: &Query<'_>,
+    heuristic: &OpenSpace,
+    store: &mut Store,
+    spare_work: usize,
+) -> Result<Option<Vec<Voxel>>, GaveUp> {
+    let kernel = &mut Kernel::new(graph, store);
+    let goal = by_block::search(kernel, query, heuristic, store, spare_work)?;
+    if matches!(query.goals, Goals::None) {
+        parents::name_all(graph, kernel, store, query.limit.min(f64::MAX))
+            .ok_or(GaveUp::Inconsistent)?;
+    }
+    goal.map(|goal| parents::trace(graph, store, store.pos(goal)).ok_or(GaveUp::Inconsistent))
+        .transpose()
+}

@@ -1,0 +1,203 @@
+//! The loops that call a user's closures. They are compiled in the user's crate, and all else sees them as trait objects.
+
+use ndarray::{ArrayRef3, ArrayView3};
+
+use super::moves::Move;
+use super::{Cells, CostRule, Step, Voxel, is_inside, shifted};
+use crate::kernels::rows::STRIDE;
+use crate::moves::MAX_OFFSETS;
+use crate::rules::{CostModel, Precision};
+use crate::support::{Private, with_simd};
+
+/// A volume and a rule, whatever their types.
+pub(super) trait Reader {
+    fn dim(&self) -> [usize; 3];
+
+    fn cost_model(&self) -> CostModel;
+
+    fn precision(&self) -> Precision;
+
+    /// False for a wall, and outside the volume.
+    fn is_open(&self, pos: Voxel) -> bool;
+
+    /// A bit for each move whose other end is open. A backward search takes the moves in reverse.
+    fn open_ends(&self, pos: Voxel, moves: &[Move], is_backward: bool) -> u64;
+
+    /// Writes the rates of the `wanted` moves out of an open voxel, or in a backward search into it. Their other ends
+    /// must be open.
+    fn rates(
+        &self,
+        pos: Voxel,
+        moves: &[Move],
+        is_backward: bool,
+        wanted: u64,
+        rates: &mut [f64; MAX_OFFSETS],
+    );
+
+    /// Writes the costs of some rows of voxels, which are infinity outside the volume. The rows run along `lane_axis`,
+    /// and follow each other along `row_axis`.
+    fn voxel_costs(
+        &self,
+        first: Voxel,
+        row_axis: usize,
+        lane_axis: usize,
+        rows: &mut [[f64; STRIDE]],
+    );
+}
+
+pub(super) struct RuleReader<'a, T, R> {
+    volume: ArrayView3<'a, T>,
+    rule: &'a R,
+}
+
+impl<'a, T, R: CostRule<T>> RuleReader<'a, T, R> {
+    pub fn new(volume: &'a ArrayRef3<T>, rule: &'a R) -> Self {
+        Self { volume: volume.view(), rule }
+    }
+
+    #[inline(always)]
+    fn voxel_cost(&self, pos: Voxel) -> f64 {
+        match self.volume.get(pos) {
+            Some(voxel) => self.rule.voxel_cost(voxel, Private),
+            None => f64::INFINITY,
+        }
+    }
+}
+
+#[inline(always)]
+fn other_end(pos: Voxel, offset: [isize; 3], is_backward: bool) -> Voxel {
+    let [a, b, c] = offset;
+    shifted(
+        pos,
+        if is_backward { [a.wrapping_neg(), b.wrapping_neg(), c.wrapping_neg()] } else { offset },
+    )
+}
+
+impl<T, R: CostRule<T>> Reader for RuleReader<'_, T, R> {
+    fn dim(&self) -> [usize; 3] {
+        self.volume.dim().into()
+    }
+
+    fn cost_model(&self) -> CostModel {
+        self.rule.cost_model(Private)
+    }
+
+    fn precision(&self) -> Precision {
+        self.rule.precision(Private)
+    }
+
+    fn is_open(&self, pos: Voxel) -> bool {
+        self.voxel_cost(pos) != f64::INFINITY
+    }
+
+    fn open_ends(&self, pos: Voxel, moves: &[Move], is_backward: bool) -> u64 {
+        let mut open = 0;
+        for (nth, step) in moves.iter().enumerate() {
+            open |= u64::from(self.is_open(other_end(pos, step.offset, is_backward))) << nth;
+        }
+        open
+    }
+
+    fn rates(
+        &self,
+        pos: Voxel,
+        moves: &[Move],
+        is_backward: bool,
+        mut wanted: u64,
+        rates: &mut [f64; MAX_OFFSETS],
+    ) {
+        while wanted != 0 {
+            let nth = wanted.trailing_zeros() as usize;
+            wanted ^= 1 << nth;
+            let Move { offset, length } = moves[nth];
+            let other = other_end(pos, offset, is_backward);
+            let [from_pos, to_pos] = if is_backward { [other, pos] } else { [pos, other] };
+            let step = Step {
+                from: &self.volume[from_pos],
+                to: &self.volume[to_pos],
+                from_pos,
+                to_pos,
+                offset,
+                length,
+            };
+            rates[nth] = self.rule.rate(step, Private);
+        }
+    }
+
+    fn voxel_costs(
+        &self,
+        first: Voxel,
+        row_axis: usize,
+        lane_axis: usize,
+        rows: &mut [[f64; STRIDE]],
+    ) {
+        let dim = self.dim();
+        // Only rows that lie side by side in memory can be read with vector instructions.
+        let in_order = self.volume.as_slice().filter(|_| lane_axis == 2);
+        // These lanes of a row are in the volume.
+        let skipped = if first[2] < dim[2] { 0 } else { first[2].wrapping_neg() };
+        let count = dim[2]
+            .saturating_sub(first[2].wrapping_add(skipped))
+            .min(STRIDE.saturating_sub(skipped));
+        let mut start = first;
+        with_simd!(_simd => for row in rows {
+            let mut costs = [f64::INFINITY; STRIDE];
+            let inside = [start[0], start[1], start[2].wrapping_add(skipped)];
+            match in_order {
+                Some(all) if is_inside(inside, dim) => {
+                    let voxels = &all[(inside[0] * dim[1] + inside[1]) * dim[2] + inside[2]..][..count];
+                    match voxels.first_chunk::<STRIDE>() {
+                        Some(whole) => (0..STRIDE).for_each(|lane| costs[lane] = self.rule.voxel_cost(&whole[lane], Private)),
+                        None => costs[skipped..].iter_mut().zip(voxels).for_each(|(cost, voxel)| *cost = self.rule.voxel_cost(voxel, Private)),
+                    }
+                }
+                Some(_) => {}
+                None => {
+                    let mut pos = start;
+                    for cost in &mut costs {
+                        *cost = self.voxel_cost(pos);
+                        pos[lane_axis] = pos[lane_axis].wrapping_add(1);
+                    }
+                }
+            }
+            *row = costs;
+            start[row_axis] = start[row_axis].wrapping_add(1);
+        });
+    }
+}
+
+/// Any [`Cells`] in one volume: a list of positions, or a closure that picks voxels.
+pub(super) trait VoxelSet {
+    /// The list as it was given. `None` for a closure.
+    fn listed(&self) -> Option<Vec<Voxel>>;
+
+    /// Whether the closure picks the voxel at `pos`.
+    fn picks(&self, pos: Voxel) -> bool;
+
+    /// Calls `visit` with each voxel that the closure picks, in the order of their positions.
+    fn for_each_picked(&self, visit: &mut dyn FnMut(Voxel));
+}
+
+pub(super) struct SetReader<'a, T, C>(pub &'a ArrayRef3<T>, pub C);
+
+impl<T, C: Cells<T>> VoxelSet for SetReader<'_, T, C> {
+    fn listed(&self) -> Option<Vec<Voxel>> {
+        self.1.listed(Private)
+    }
+
+    fn picks(&self, pos: Voxel) -> bool {
+        self.1.matches(&self.0[pos], Private)
+    }
+
+    fn for_each_picked(&self, visit: &mut dyn FnMut(Voxel)) {
+        let (planes, rows, lanes) = self.0.dim();
+        for plane in 0..planes {
+            for row in 0..rows {
+                (0..lanes)
+                    .map(|lane| [plane, row, lane])
+                    .filter(|&pos| self.picks(pos))
+                    .for_each(&mut *visit);
+            }
+        }
+    }
+}
