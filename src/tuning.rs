@@ -1,73 +1,66 @@
-//! The numbers that were set by measurement. Each says what it bounds, and names the benchmark that set it.
+//! The numbers that tune the core. Each feature has a `tuning.rs` of its own.
+//!
+//! Each number says what it bounds, and names the benchmark job or the test that shows its effect. A job's name is a
+//! filter, as in `cargo bench -- 'near goals/maze'`. A figure such as 2× is the job's time with the number changed,
+//! divided by its time as tuned. Figures were taken on the real maps of docs/performance.md, and a difference under 7%
+//! is noise. A number that no job is known to respond to is called an *unmeasured estimate*.
+//!
+//! Changing a number that chooses a kernel can change which of several equal paths is found. tests/ties.rs checks that.
 
-/// Up to this many links are looked at one by one, which gives a better bound than their index does.
-pub(crate) const FEW_LINKS: usize = 32;
+// Choosing a kernel for steps
 
-/// Cells are halved this many times, into at most 8 boxes. More would slow every expansion.
-pub(crate) const GOAL_BOX_SPLITS: u32 = 3;
-
-/// Enough nodes for their edges' cache misses to overlap.
-pub(crate) const BEST_FIRST_BATCH: usize = 32;
-
-/// The scan looks at this many cells for each one that the search may expand, which takes about
-/// as long.
-pub(crate) const SCANS_PER_EXPANSION: usize = 16;
-
-/// The search's first budget, in cells. Each new try starts afresh with [`BUDGET_GROWTH`] times the last,
-/// so all the earlier ones add only a third.
-pub(crate) const TOWARD_FIRST_BUDGET: usize = 64;
-
-pub(crate) const TOWARD_BUDGET_GROWTH: usize = 4;
-
-/// A detour may rejoin the path at any of this many cells after a blocked step. That is far enough to pass
-/// a few units in a row, and near enough to aim at.
-pub(crate) const REJOIN_WITHIN: usize = 16;
-
-/// Enough to pass one wall. A detour searches so many cells at a time, and is not charged for the first lot.
-/// So a long path may have many.
-pub(crate) const FREE_CELLS_PER_DETOUR: usize = 32;
-
-/// A search that stays within this many steps is quicker cell by cell than one block is.
+/// A search for steps begins with a trial, cell by cell, if its goal or its limit is within this many steps. Without
+/// the trial, `near goals/10% walls, 2 steps/Bfs` takes 2.0×. At twice the value, the job of 10 steps takes 1.6×.
 pub(crate) const TINY_STEPS: usize = 3;
 
-/// A search with a heuristic skips whole blocks, which the flood would not. So its work budget is this
-/// many times as large.
+/// That trial expands at most this many cells, which covers the 7×7 square within [`TINY_STEPS`] of a source. The size
+/// is not sensitive: half or double makes no difference to `near goals/10% walls, 2 steps/Bfs`.
+pub(crate) const STEP_TRIAL_CELLS: usize = 64;
+
+/// Blocks of steps give up when they have taken more than this many scans each, on average. If they never give up,
+/// `distances, four ways/maze512-1-0` takes 4.0×. At half the value, that job takes 2.2× on `8room_000`, and at double
+/// it takes 2.0× on `random512-40-0`.
+pub(crate) const SCANS_PER_BLOCK: usize = 10;
+
+/// A search with a heuristic may take this many times [`SCANS_PER_BLOCK`], because it skips blocks that the flood would
+/// read. Without the factor, `near goals/maze, 300 steps/Bfs` takes 2.6×. The longest paths pay for it:
+/// `path, four ways/maze512-1-0` would take 0.86×.
 pub(crate) const HEURISTIC_BUDGET_FACTOR: usize = 2;
 
-/// A path too long for blocks may be in a thin corridor, which would not pay for the flood. So the FIFO
-/// loop gets this many times its usual share.
-pub(crate) const LONG_PATH_FACTOR: usize = 8;
-
-/// The flood takes under 3 MB for this many cells. So on a grid this small, it starts as soon as
-/// blocks give up.
-pub(crate) const SMALL_GRID: usize = 1 << 19;
-
-/// The flood that takes over reads the whole grid, so a fair share of that must have been spent first:
-/// one scan for this many cells of the grid.
+/// Blocks of steps do not give up until they have made one scan for this many cells of the grid, because the flood
+/// reads the whole grid. Without this condition, `ranges/maze, 100 steps` takes 7.3×, and at twice the value 3.9×.
 pub(crate) const GRID_CELLS_PER_SCAN: usize = 1024;
 
-/// The cache of weights has a byte for each cell of a large grid, up to what a processor can keep near.
-pub(crate) const MAX_CACHE_BYTES: usize = 8 << 20;
+/// The flood takes over once the FIFO loop has expanded one in this many of the grid's cells. If it takes over at once,
+/// the test `a_closed_maze_does_not_flood_the_grid_around_it` fails. If it never does,
+/// `distances, four ways/maze512-1-0` takes 6.4×. Half or double changed a field in a 2000² maze by at most 11%.
+pub(crate) const FLOOD_SHARE: usize = 64;
 
-/// A path's cache starts this many times as large as a field's, to hold a whole front. A field keeps to
-/// the 11 bytes a cell that it promises, and needs less: it comes back to a block while its weights are
-/// kept.
-pub(crate) const PATH_CACHE_FACTOR: usize = 6;
+/// On a grid of up to this many cells, the flood starts as soon as blocks prove too slow, without waiting for
+/// [`FLOOD_SHARE`]. It takes under 3 MB there. Without this shortcut, `distances, four ways/random512-40-0` takes 1.3×.
+pub(crate) const SMALL_GRID: usize = 1 << 19;
 
-/// A goal this many steps away on open ground is near enough for the whole trial. The ground
-/// between it and the source then has about as many cells as the trial does.
+// Choosing a kernel for costs
+
+/// The long trial of a search for costs expands at most this many cells, which is four blocks' worth. It keeps a short
+/// query from asking the rule about whole blocks. With no trials, the test
+/// `a_short_query_asks_the_rule_at_most_twice_as_often_as_a_search_by_cells` fails, and
+/// `near goals/10% walls, 2 steps/closure` takes 4.1×. A quick rule pays for it: the job of 30 steps would take 0.3×.
+pub(crate) const COST_TRIAL_CELLS: usize = 1024;
+
+/// A search gets the long trial if a goal is within this many steps on open ground. If none gets it,
+/// `near goals/maze, 30 steps/AStar` takes 1.7×. If all do, `near goals/10% walls, 100 steps/AStar` takes 1.7×.
 pub(crate) const NEAR_STEPS: f64 = 32.0;
 
-/// A trial that runs out goes on for this many cells more if it has come over half as many steps nearer
-/// the goals since it began or was last extended. So a search across open ground never needs blocks. A
-/// short trial is one such extension.
+/// A short trial expands this many cells. Any trial is extended by as many again if it has come more than half as many
+/// steps nearer its goals since it began or was last extended. So a search across open ground never needs blocks. At
+/// half and double, `near goals/10% walls, 100 steps/AStar` takes 0.92× and 1.11×.
 pub(crate) const TRIAL_EXTENSION: usize = 32;
 
-/// Reading a block takes about as long as finding the parents of this many cells one by one.
-pub(crate) const WIDE_PLATEAU: usize = 80;
+// Inside the kernel for costs. These have not been checked against a benchmark.
 
-/// A block is tried at most this often. What is left is crossed cell by cell.
-pub(crate) const MOST_PLATEAU_VISITS: u32 = 3;
+/// The work that blocks of costs may do beyond one unit for each cell that they reach.
+pub(crate) const SPARE_WORK: usize = 2048;
 
 /// Asking a cheap rule about one heading of a block.
 pub(crate) const WORK_PER_PLANE: usize = 2;
@@ -78,60 +71,138 @@ pub(crate) const WORK_PER_VISIT: usize = 4;
 /// A transpose, with the scans that follow it.
 pub(crate) const WORK_PER_TRANSPOSE: usize = 1;
 
-pub(crate) const LEAST_REPAIR_BUDGET: usize = 32;
+/// Reading a block takes about as long as finding the parents of this many cells one by one.
+pub(crate) const WIDE_PLATEAU: usize = 80;
 
-pub(crate) const STEP_BLOCK_CELLS_PER_REPAIR: usize = 96;
-
-pub(crate) const FLOODED_CELLS_PER_REPAIR: usize = 40;
-
-pub(crate) const COST_BLOCK_CELLS_PER_REPAIR: usize = 20;
-
-pub(crate) const LABELS_PER_REPAIR: usize = 12;
-
-/// The buckets in the ring. With 128 to a typical rise, it holds a key that rises 64 times as far.
-pub(crate) const QUEUE_BUCKETS: usize = 8192;
-
-/// A typical rise spans 2 to this power of buckets, so that few keys share one.
-pub(crate) const BUCKETS_PER_RISE_LOG2: u64 = 7;
-
-/// How many rises make a fair first sample for the scale.
-pub(crate) const LEAST_RISES: u64 = 16;
-
-/// The quadtree is not divided below this many links, which are as quick to scan.
-pub(crate) const LEAF_LINKS: usize = 8;
-
-/// How many cells a search expands between calls of [`CellLabels::grow_early`].
-pub(crate) const EXPANSIONS_PER_GROWTH: usize = 1024;
-
-/// A list that can never take more than this gets a single buffer, which an allocator is quick to reuse.
-pub(crate) const SMALL_LIST_BYTES: usize = 4 << 20;
-
-/// A list with room for this many items is [grown early](Slots::grow_early). A shorter one may fill up between calls.
-pub(crate) const LONG_LIST: usize = 64;
-
-/// Below this size, little of a buffer lies in whole huge pages.
-pub(crate) const HUGE_BYTES: usize = 8 << 20;
-
-/// The most that one thread keeps, in bytes: the scratch of a search of a few million cells.
-pub(crate) const KEPT_BYTES: usize = 64 << 20;
-
-/// The most buffers that one thread keeps: several searches' worth. Every loan looks through them.
-pub(crate) const KEPT_BUFFERS: usize = 32;
-
-/// The cells that a search for steps which may prove tiny expands before it turns to blocks. It is room for 7×7 cells.
-pub(crate) const STEP_TRIAL_CELLS: usize = 64;
-
-/// The scans that a block of steps may take on average. Ten take about as long as flooding a block.
-pub(crate) const SCANS_PER_BLOCK: usize = 10;
-
-/// The flood takes over from the FIFO loop after one cell in this many of the grid.
-pub(crate) const FLOOD_SHARE: usize = 64;
-
-/// The cells that a search for costs which may prove short expands before it turns to blocks. It is four blocks' worth.
-pub(crate) const COST_TRIAL_CELLS: usize = 1024;
-
-/// The work that blocks of costs may do beyond one unit for each cell that they reach.
-pub(crate) const SPARE_WORK: usize = 2048;
+/// A block is tried at most this often. What is left is crossed cell by cell.
+pub(crate) const MOST_PLATEAU_VISITS: u32 = 3;
 
 /// The least memory for keeping blocks' weights: the planes of 16 blocks with diagonals.
 pub(crate) const LEAST_CACHE_BYTES: usize = 288 << 10;
+
+/// The cache of weights has a byte for each cell of a large grid, up to what a processor can keep near.
+pub(crate) const MAX_CACHE_BYTES: usize = 8 << 20;
+
+/// A path's cache starts this many times as large as a field's, to hold a whole front. A field keeps to
+/// the 11 bytes a cell that it promises, and needs less: it comes back to a block while its weights are
+/// kept.
+pub(crate) const PATH_CACHE_FACTOR: usize = 6;
+
+// Heuristics
+
+/// A set of goals is halved this many times, so the heuristic measures to at most 8 boxes. With a single box,
+/// `aiming/10% walls/4 goals` takes 11×. That job cannot tell 2 splits from 6, so the exact value is an estimate.
+pub(crate) const GOAL_BOX_SPLITS: u32 = 3;
+
+/// The heuristic looks at up to this many directed links one by one, which gives a stronger bound than their index
+/// does. With only the index, `aiming/10% walls/2 links` takes 2.5×. The exact value is an estimate.
+pub(crate) const FEW_LINKS: usize = 32;
+
+// The best-first loop and its queue
+
+/// At most this many nodes with equal keys are expanded together, so that their cache misses overlap. The value is an
+/// unmeasured estimate.
+pub(crate) const BEST_FIRST_BATCH: usize = 32;
+
+/// The queue's ring has this many buckets, and keys beyond them wait in a heap. A *rise* is the amount by which a new
+/// key exceeds the last one popped, and the ring spans 64 typical rises. The value is an unmeasured estimate.
+pub(crate) const QUEUE_BUCKETS: usize = 8192;
+
+/// A typical rise spans 2 to this power of buckets, so that few keys share a bucket. With one bucket to a rise,
+/// `state/cart` takes 1.5×. With half as many buckets as now, `state/turns` takes 1.2×, and twice as many gain nothing.
+pub(crate) const BUCKETS_PER_RISE_LOG2: u64 = 7;
+
+/// The queue samples more than this many rises before it reviews the width of its buckets. The value is an unmeasured
+/// estimate.
+pub(crate) const LEAST_RISES: u64 = 16;
+
+// Repairs
+
+/// A repair may look at one cell for this many in a field made by blocks of steps. Past that budget it makes a fresh
+/// field. This divisor and the next three aim to give up after two thirds of a fresh field's time, so a faster kernel
+/// has a larger one. With a divisor of 1, `repair, a door by the goal/steps` takes 4.4×, and with 40 it takes 1.5×. At
+/// double, `repair, steps, 3×3/ht_chantry` takes 1.09×.
+pub(crate) const STEP_BLOCK_CELLS_PER_REPAIR: usize = 96;
+
+/// This is the divisor for a field made by the flood. With 1, `repair, steps, one cell/maze512-1-0` takes 3.4×, and
+/// with 20 it takes 1.14×. With 96, `repair, steps, 3×3/random512-40-0` takes 1.09×.
+pub(crate) const FLOODED_CELLS_PER_REPAIR: usize = 40;
+
+/// This is the divisor for a field made by blocks of costs. With 1, `repair, a door by the goal/costs` takes 6.0×, and
+/// with 12 it takes 1.16×. At double, `repair, costs, 3×3/ht_chantry` takes 1.10×.
+pub(crate) const COST_BLOCK_CELLS_PER_REPAIR: usize = 20;
+
+/// This is the divisor for a field made cell by cell. No job makes such a field, so it was measured by giving
+/// `repair, steps, 3×3` and `repair, costs, 3×3` four `Moves::offsets`, on three maps. With 8 they take 0.93 to 1.07×,
+/// with 16 they take 0.97 to 1.13×, and with 20 up to 1.19×.
+pub(crate) const LABELS_PER_REPAIR: usize = 12;
+
+/// A repair may look at this many cells however small the field is. Without this minimum, `small repairs` takes 2.1×.
+/// Half or double changes that job by at most 8%.
+pub(crate) const LEAST_REPAIR_BUDGET: usize = 32;
+
+// Paths towards a target that may be out of reach
+
+/// `path_toward` takes turns between scanning around the target for an open cell and searching from the sources. It
+/// scans this many cells for each one that the search may expand. If it only scans, the test
+/// `a_target_deep_inside_walls_is_not_searched_for` fails. The exact value is an estimate.
+pub(crate) const SCANS_PER_EXPANSION: usize = 16;
+
+/// The search may expand this many cells in its first turn. The value is an unmeasured estimate.
+pub(crate) const TOWARD_FIRST_BUDGET: usize = 64;
+
+/// Each turn starts the search afresh with this many times the last budget, so the earlier turns add only a third to
+/// the work. The value is an unmeasured estimate.
+pub(crate) const TOWARD_BUDGET_GROWTH: usize = 4;
+
+// Detours in a paused search
+
+/// A detour may rejoin the path at any of this many cells after a blocked step, which is enough to pass a few units in
+/// a row. The value is an unmeasured estimate.
+pub(crate) const REJOIN_WITHIN: usize = 16;
+
+/// A detour expands this many cells at a time, which is enough to pass one wall. The first lot is not charged to the
+/// budget, so a long path may have many detours. The value is an unmeasured estimate.
+pub(crate) const FREE_CELLS_PER_DETOUR: usize = 32;
+
+// Lists that grow
+
+/// A search expands at most this many cells between chances to grow its labels early, when a lack of memory can still
+/// be reported as an error. The value is an unmeasured estimate.
+pub(crate) const EXPANSIONS_PER_GROWTH: usize = 1024;
+
+/// Only a list with room for this many items is grown early, because a shorter one may fill up between those chances.
+/// The value is an unmeasured estimate.
+pub(crate) const LONG_LIST: usize = 64;
+
+/// A list is grown early when less than one part in this many of its room is left. The value is an unmeasured estimate.
+pub(crate) const SPARE_ROOM_DIVISOR: usize = 8;
+
+/// A list doubles until it has one part in this many of its greatest size, so the old buffer adds at most 6% to the
+/// peak. The value follows from that share, and was not measured.
+pub(crate) const DOUBLING_DIVISOR: usize = 16;
+
+/// A large list then grows to one part in this many of its greatest size, and after that by halves of that size. The
+/// value is an unmeasured estimate.
+pub(crate) const MIDDLE_STEP_DIVISOR: usize = 6;
+
+/// A list whose greatest size is at most this many bytes takes a single buffer instead of those steps, because an
+/// allocator is quick to reuse one. The value is an unmeasured estimate.
+pub(crate) const SMALL_LIST_BYTES: usize = 4 << 20;
+
+/// A buffer of at least this many bytes asks for huge pages. Little of a smaller one lies in whole huge pages.
+/// docs/performance.md has the gain under "Large grids", but the threshold is an unmeasured estimate.
+pub(crate) const HUGE_BYTES: usize = 8 << 20;
+
+// Scratch memory that a thread keeps between searches
+
+/// A thread keeps at most this many bytes, which is the scratch of a search of a few million cells. If it keeps
+/// nothing, `path, four ways/random512-10-0` takes 1.1×. The exact value is an estimate.
+pub(crate) const KEPT_BYTES: usize = 64 << 20;
+
+/// A thread keeps at most this many buffers, since every loan looks through them. The value is an unmeasured estimate.
+pub(crate) const KEPT_BUFFERS: usize = 32;
+
+/// A result takes a copy of a scratch buffer, and not the buffer itself, if the buffer has more than this many times
+/// the room that the result needs. The value is an unmeasured estimate.
+pub(crate) const OVERSIZE_FACTOR: usize = 4;

@@ -1,13 +1,27 @@
-//! The numbers that were set by measurement. Each says what it bounds, and names the benchmark that set it.
+//! The numbers that tune `AnyAngleRouter`. The core's `tuning.rs` explains how to read the measurements.
 
-/// Repairing one cell takes about as long as finding the edges of this many corners.
+// Edits
+
+/// A batch of edits may repair one cell for this many corners of the map, plus the share that [`CELLS_PER_REPAIR`]
+/// gives. A larger batch rebuilds the router. If every batch rebuilds, `batches/22²/AnyAngleRouter` takes 1.7×, and if
+/// none does, `batches/124²/AnyAngleRouter` takes 11×. The exact value is an estimate.
 pub(crate) const CORNERS_PER_REPAIR: usize = 8;
 
-/// Or as long as reading this many cells of the map.
+/// A batch may also repair one cell for this many cells of the map, since a rebuild reads them all. It was measured
+/// only together with [`CORNERS_PER_REPAIR`].
 pub(crate) const CELLS_PER_REPAIR: usize = 256;
 
-/// The room for edges, at 4 bytes each. Scattered walls over a tenth of a map need about 9.
+// Memory
+
+/// The cache has room for this many edges, of 4 bytes each, for each cell of the map. Scattered walls over a tenth of a
+/// map need about 9. The value follows from the promise of 100 bytes a cell, which the test
+/// `an_any_angle_router_keeps_to_its_bound_however_many_corners_see_each_other` checks.
 pub(crate) const EDGES_PER_CELL: usize = 10;
 
-/// How many corners are sampled to guess whether all the edges fit.
+/// About this many corners are sampled to guess whether all the edges fit in the cache. The value is an unmeasured
+/// estimate.
 pub(crate) const SAMPLED_CORNERS: usize = 64;
+
+/// A full list of corners grows by one part in this many, because doubling would break the promise on memory. The value
+/// is an unmeasured estimate.
+pub(crate) const LIST_GROWTH_DIVISOR: usize = 8;

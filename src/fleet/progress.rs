@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::Problem;
-use crate::fleet::tuning::FIRST_LIMIT;
+use crate::fleet::tuning::{FIRST_LIMIT, LIMIT_GROWTH_DIVISOR};
 
 pub(super) struct Progress {
     /// The least sum of all members' steps left, since the last fresh start.
@@ -45,7 +45,10 @@ impl Progress {
         let is_hopeless = self.wasted_ticks > self.limit;
         if is_hopeless {
             // The limit grows, so that a jam which must be solved gets its time.
-            *self = Self { limit: self.limit.saturating_add(self.limit / 4), ..Self::new() };
+            *self = Self {
+                limit: self.limit.saturating_add(self.limit / LIMIT_GROWTH_DIVISOR),
+                ..Self::new()
+            };
         }
         is_hopeless
     }

@@ -8,7 +8,7 @@
 
 use super::passing::{Scene, Stride};
 use super::{NONE, Problem, Random, Roster};
-use crate::fleet::tuning::CELLS_AROUND;
+use crate::fleet::tuning::{CELLS_AROUND, PUSHER_HINDRANCE};
 
 /// A move that a member must make.
 #[derive(Clone, Copy)]
@@ -60,9 +60,6 @@ impl Choice {
         u32::from_be_bytes([0, self.loss, self.hindrance, self.dice])
     }
 }
-
-/// To be in the way of one's own pusher is this many times as bad as to be in another's.
-const PUSHER_HINDRANCE: u8 = 4;
 
 impl Tick {
     pub fn new(cell_count: usize) -> Self {

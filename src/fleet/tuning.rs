@@ -1,26 +1,47 @@
-//! The numbers that were set by measurement. Each says what it bounds, and names the benchmark that set it.
+//! The numbers that tune `Fleet`. The core's `tuning.rs` explains how to read the measurements.
+//!
+//! These mostly affect whether agents arrive and how good a plan is, which no benchmark times. All are unmeasured
+//! estimates. After a change, run the tests in `fleet/tests` and the `warehouse` example, which prints a plan's
+//! quality.
 
-/// Backing out of a corridor to let one member by is a single setback.
-pub(crate) const SETBACKS_IN_A_JAM: u32 = 3;
+// One tick
 
-/// A script has at most this many members, from among this many of the nearest cells.
-pub(crate) const MEMBERS_IN_A_JAM: usize = 8;
-
-pub(crate) const CELLS_IN_A_JAM: usize = 64;
-
-/// A try takes about as long as a tick for that many members.
-pub(crate) const TRIES_FOR_A_JAM: usize = 1000;
-
-/// A script ends when the leader is this many steps nearer than it has ever been, or at its goal.
-pub(crate) const HEADWAY: u32 = 16;
-
-/// A member allows for at most this many cells around it, however many links it has.
+/// A member allows for at most this many cells around it, however many links its cell has.
 pub(crate) const CELLS_AROUND: usize = 8;
 
+/// Being in the way of a member's own pusher counts this many times as much as being in another's way.
+pub(crate) const PUSHER_HINDRANCE: u8 = 4;
+
+// Jams
+
+/// The leader is in a jam after this many setbacks. Backing out of a corridor to let one member by is a single setback.
+pub(crate) const SETBACKS_IN_A_JAM: u32 = 3;
+
+/// The script that solves a jam moves at most this many members.
+pub(crate) const MEMBERS_IN_A_JAM: usize = 8;
+
+/// Those members are taken from this many of the cells nearest the leader.
+pub(crate) const CELLS_IN_A_JAM: usize = 64;
+
+/// The search for a script makes at most this many tries. A try takes about as long as a tick for those members.
+pub(crate) const TRIES_FOR_A_JAM: usize = 1000;
+
+/// A script ends when the leader is at its goal, or this many steps nearer to it than ever before.
+pub(crate) const HEADWAY: u32 = 16;
+
+// Planning
+
+/// A plan starts afresh after this many wasted ticks. Plans that succeed in crowded mazes seldom waste as many.
+pub(crate) const FIRST_LIMIT: u32 = 100;
+
+/// Each fresh start raises that limit by one part in this many, so that a jam which must be solved gets enough time.
+pub(crate) const LIMIT_GROWTH_DIVISOR: u32 = 4;
+
+// Improving a plan
+
+/// At most this many members are replanned together. Small groups fail less often in a crowd, and large ones can undo
+/// more.
 pub(crate) const LARGEST_GROUP: usize = 8;
 
-/// How many walks may look for members to fill a group.
+/// This many walks look for members to fill a group.
 pub(crate) const WALKS: usize = 8;
-
-/// The wasted ticks before the first fresh start. Plans that succeed in crowded mazes seldom have as many.
-pub(crate) const FIRST_LIMIT: u32 = 100;

@@ -1,12 +1,14 @@
-//! The numbers that were set by measurement. Each says what it bounds, and names the benchmark that set it.
+//! The numbers that tune connected components that follow edits. The core's `tuning.rs` explains how to read the
+//! measurements.
 
-/// About how many cells are sampled to guess the largest region, so that the guess takes no longer on a
-/// large map.
+/// About this many cells are sampled to guess the largest region, so that the guess takes no longer on a large map. The
+/// value is an unmeasured estimate.
 pub(crate) const SAMPLED_CELLS: usize = 4096;
 
-/// In its turn, a racing search expands one patch more than this share of those that it has reached.
-/// Turns grow so that there are few, and stay a small share so that neither search gets far ahead.
+/// In its turn, a racing search expands one patch, and one more for this many that it has reached. So the turns are
+/// few, and neither search gets far ahead. With one patch to a turn, `a door on a long loop/Router` takes 1.45×. The
+/// exact value is not sensitive: 1, 4 and 16 do as well.
 pub(crate) const TURN_DIVISOR: usize = 8;
 
-/// Setting up a race takes about as long as expanding this many patches.
+/// Setting up a race is charged to the work budget as this many expanded patches. The value is an unmeasured estimate.
 pub(crate) const WORK_PER_RACE: usize = 16;

@@ -143,7 +143,6 @@ impl<L: Labels<f64>> BestFirst<L> {
         while end < most.min(BEST_FIRST_BATCH)
             && let Some(node) = self.open.pop_tie()
         {
-            self.labels.prefetch(node);
             batch.nodes[end] = node;
             end += 1;
         }
@@ -177,7 +176,6 @@ impl<L: Labels<f64>> BestFirst<L> {
         space.expand_all(
             &batch.nodes[..batch.len],
             &mut self.labels,
-            L::prefetch,
             #[inline(always)]
             |labels, space, nth, edge| {
                 let total = batch.distances[nth] + edge.cost;

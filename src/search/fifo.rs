@@ -76,7 +76,6 @@ impl<V: Visited> Fifo<V> {
         space.expand_all(
             nodes,
             &mut self.visited,
-            |_, _| {},
             #[inline(always)]
             |visited, _, nth, edge| {
                 let is_new = visited.insert_if_new(edge.head, steps, edge.parent, nodes[nth]);

@@ -13,15 +13,11 @@ pub(crate) trait Space {
     fn expand(&mut self, node: u32, visit: impl FnMut(&Self, Edge)) -> Result<(), Self::Error>;
 
     /// Expands each of `nodes` in turn. `visit` is also told the place of an edge's node among them.
-    ///
-    /// A space that lists all the edges first may call `prefetch` with their far ends before it visits
-    /// any, so that the cache misses on their labels overlap.
     #[inline(always)]
     fn expand_all<V>(
         &mut self,
         nodes: &[u32],
         visitor: &mut V,
-        _prefetch: impl Fn(&V, u32),
         mut visit: impl FnMut(&mut V, &Self, usize, Edge),
     ) -> Result<(), Self::Error> {
         for (nth, &node) in nodes.iter().enumerate() {

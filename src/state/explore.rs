@@ -11,7 +11,7 @@ use crate::search::{
 };
 use crate::state::tuning::{
     BYTES_AT_FIRST, BYTES_PER_NODE_ALLOWED, BYTES_PER_NODE_REACHED, LARGEST_BATCH,
-    MOST_EXPANSIONS_PER_CHECK, NODES_ALLOWED_PER_OFFER,
+    MOST_EXPANSIONS_PER_CHECK, NODES_ALLOWED_PER_EXPANSION, NODES_ALLOWED_PER_OFFER,
 };
 use crate::support::{event, sorted_by, trace};
 
@@ -200,7 +200,7 @@ fn run_lazily(
 /// How many nodes may be expanded between checks of the memory. Each of a node's 8 edges may add a layer, at
 /// up to 2 KiB. One expansion for each 2048 nodes allowed keeps that to 8 bytes for each of them.
 fn most_expansions(max_nodes: usize) -> usize {
-    max_nodes / 2048
+    max_nodes / NODES_ALLOWED_PER_EXPANSION
 }
 
 /// How much memory the labels may take while the nodes are in bands.
@@ -275,16 +275,11 @@ fn shortest_dag(
             continue;
         }
         // The search has reported every bad cost that it met, and the others are on no route.
-        space.visit_valid_edges(
-            &[node],
-            &mut (),
-            |_, _| {},
-            |_, _, _, edge| {
-                if is_tight(so_far, edge.cost, distance(edge.head) + tolerance) {
-                    tight.push(NodeEdge { tail: node, head: edge.head, cost: edge.cost });
-                }
-            },
-        );
+        space.visit_valid_edges(&[node], &mut (), |_, _, _, edge| {
+            if is_tight(so_far, edge.cost, distance(edge.head) + tolerance) {
+                tight.push(NodeEdge { tail: node, head: edge.head, cost: edge.cost });
+            }
+        });
     }
     let tight = sorted_by(&tight, |edge| edge.head.into());
     let edges_into = &|node, edges: &mut Vec<Incoming>| {

@@ -13,7 +13,7 @@ use std::task::Poll;
 use super::States;
 use crate::Error;
 use crate::search::{BucketQueue, Space};
-use crate::state::tuning::{LEAST_SORTED, MOST_RECENT};
+use crate::state::tuning::{LEAST_SORTED, MOST_RECENT, OFFERS_PER_LOSS};
 use crate::state::{ChunkedList, GrowingBits};
 use crate::support::{Pooled, push_if, trace};
 
@@ -97,7 +97,7 @@ impl LazyDijkstra {
     ) -> Result<Poll<()>, Error> {
         // The cache of recent offers pays only where most offers lose. Once on it stays on, since it hides the
         // losses that justify it.
-        let is_wasteful = !self.recent.is_empty() || self.lost > self.log.len() / 2;
+        let is_wasteful = !self.recent.is_empty() || self.lost > self.log.len() / OFFERS_PER_LOSS;
         while budget > 0 {
             let Some(first) = self.open.pop().filter(|_| self.open.last_key() <= self.limit) else {
                 return Ok(Poll::Ready(()));
@@ -180,7 +180,6 @@ impl LazyDijkstra {
         space.expand_all(
             &self.batch,
             &mut self.candidates,
-            |_, _| {},
             #[inline(always)]
             |candidates, _, nth, edge| {
                 let offer = Offer { node: edge.head, before: self.places[nth] };

@@ -2,7 +2,6 @@
 
 use crate::search::{Label, Labels, Length};
 use crate::state::RouteLabels;
-use crate::state::tuning::CHUNKS_IN_CACHE;
 
 /// The nodes in a page, which is a few cache lines.
 const PAGE_NODES: usize = 16;
@@ -98,14 +97,6 @@ impl<D: Length> Labels<D> for NodeLabels<D> {
     #[inline(always)]
     fn get(&self, node: u32) -> Label<D> {
         self.entry(node).label
-    }
-
-    /// Safe Rust has no prefetch, but a read that nothing waits for does as well.
-    #[inline(always)]
-    fn prefetch(&self, node: u32) {
-        if self.chunks.len() > CHUNKS_IN_CACHE {
-            std::hint::black_box(self.entry(node).label.parent());
-        }
     }
 
     #[inline(always)]

@@ -156,7 +156,7 @@ impl Space for States<'_> {
     type Error = Error;
 
     fn expand(&mut self, node: u32, mut visit: impl FnMut(&Self, Edge)) -> Result<(), Error> {
-        self.expand_all(&[node], &mut (), |_, _| {}, |_, space, _, edge| visit(space, edge))
+        self.expand_all(&[node], &mut (), |_, space, _, edge| visit(space, edge))
     }
 
     #[inline(always)]
@@ -164,10 +164,9 @@ impl Space for States<'_> {
         &mut self,
         nodes: &[u32],
         visitor: &mut V,
-        prefetch: impl Fn(&V, u32),
         visit: impl FnMut(&mut V, &Self, usize, Edge),
     ) -> Result<(), Error> {
-        let first_invalid = self.visit_valid_edges(nodes, visitor, prefetch, visit);
+        let first_invalid = self.visit_valid_edges(nodes, visitor, visit);
         first_invalid.map_or(Ok(()), |successor| Err(self.cost_error(successor)))
     }
 
@@ -183,16 +182,9 @@ impl States<'_> {
         &mut self,
         nodes: &[u32],
         visitor: &mut V,
-        prefetch: impl Fn(&V, u32),
         mut visit: impl FnMut(&mut V, &Self, usize, Edge),
     ) -> Option<Successor> {
         self.list_successors(nodes);
-        for successor in &self.successors {
-            prefetch(
-                visitor,
-                self.node(successor.layer, self.cache.steps[successor.step as usize].to),
-            );
-        }
         let mut first_invalid = None;
         for successor in &self.successors {
             let Successor { tail, step, layer, extra_cost } = *successor;

@@ -11,6 +11,7 @@ mod repair;
 pub mod router;
 mod scaling;
 mod states;
+mod thresholds;
 mod tools;
 pub mod weighted;
 
@@ -28,4 +29,5 @@ pub fn run(arena: &mut Arena, maps: &[Map]) {
     fleets::run(arena);
     floors::run(arena);
     scaling::run(arena);
+    thresholds::run(arena);
 }

@@ -29,6 +29,7 @@ pub(crate) use scan::Scanner;
 pub(crate) use taut::{CornerLabels, TautSpace};
 
 use crate::Error;
+use crate::any_angle::tuning::LIST_GROWTH_DIVISOR;
 use crate::grid::{Layout, Pos};
 
 /// The number of a vertex that is no corner.
@@ -128,7 +129,7 @@ impl VisibilityGraph {
 /// Grows a list by an eighth. Doubling would break the router's bound on memory.
 fn push_sparingly<T>(list: &mut Vec<T>, item: T) {
     if list.len() == list.capacity() {
-        list.reserve_exact(list.len() / 8 + 1);
+        list.reserve_exact(list.len() / LIST_GROWTH_DIVISOR + 1);
     }
     list.push(item);
 }

@@ -12,8 +12,8 @@ use crate::moves::Board;
 use crate::search::{CellLabels, Fifo, Graph, OpenGround, Query, Until, Unweighted};
 use crate::support::event;
 use crate::tuning::{
-    EXPANSIONS_PER_GROWTH, FLOOD_SHARE, HEURISTIC_BUDGET_FACTOR, LONG_PATH_FACTOR, SCANS_PER_BLOCK,
-    SMALL_GRID, STEP_TRIAL_CELLS, TINY_STEPS,
+    EXPANSIONS_PER_GROWTH, FLOOD_SHARE, HEURISTIC_BUDGET_FACTOR, SCANS_PER_BLOCK, SMALL_GRID,
+    STEP_TRIAL_CELLS, TINY_STEPS,
 };
 
 /// How much work each kernel may do before the next takes over. Tests force kernels through it.
@@ -56,9 +56,7 @@ impl StepPlan {
                 Err(GaveUp::Losing) => {
                     share.map(|share| board.layout.len().saturating_sub(SMALL_GRID) / share)
                 }
-                Err(GaveUp::OutOfRange) => {
-                    cells_before_flood.map(|cells| cells.saturating_mul(LONG_PATH_FACTOR))
-                }
+                Err(GaveUp::OutOfRange) => cells_before_flood,
             };
         }
         Self::run_within(graph, query, cells_before_flood.unwrap_or(usize::MAX))?

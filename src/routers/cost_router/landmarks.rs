@@ -14,7 +14,8 @@ use crate::grid::{Grid, Pos};
 use crate::kernels::blocks;
 use crate::prepared::Components;
 use crate::routers::tuning::{
-    CELLS_PER_CHEAP_CELL, COST_CAP_IN_SOFT_WALLS, MANY_DIRECTED_LINKS, SAMPLED_CELLS, SOFT_WALL,
+    CELLS_PER_CHEAP_CELL, COST_CAP_IN_SOFT_WALLS, LINK_GROWTH, MANY_DIRECTED_LINKS, REGION_GROWTH,
+    SAMPLED_CELLS, SOFT_WALL,
 };
 use crate::routers::{Change, Landmarks, Symmetrised};
 use crate::rules::RuleReader;
@@ -125,8 +126,8 @@ impl CostLandmarks {
     /// region by half. Neither can happen often.
     pub fn is_outgrown(&self, map: &CostMap, components: &Components, has_joined: bool) -> bool {
         let largest = || components.largest().map_or(0, |largest| largest.samples);
-        map.links.all().len() >= 2 * self.links_when_placed.max(MANY_DIRECTED_LINKS)
-            || has_joined && 2 * largest() > 3 * self.region_when_placed
+        map.links.all().len() >= LINK_GROWTH * self.links_when_placed.max(MANY_DIRECTED_LINKS)
+            || has_joined && largest() as f64 > REGION_GROWTH * self.region_when_placed as f64
     }
 }
 

@@ -7,7 +7,7 @@ use crate::grid::Pos;
 use crate::kernels::{CostPlan, StepPlan};
 use crate::moves::Frame;
 use crate::routers::tuning::{
-    CELLS_PER_EXPANSION, CLUTTER_FOR_COSTS, CLUTTER_FOR_STEPS, LEAST_DETOUR, NEAR_STEPS,
+    CELLS_PER_EXPANSION, CLUTTER_FOR_COSTS, CLUTTER_FOR_STEPS, NEAR_STEPS,
 };
 use crate::routers::{LandmarkBound, Metric, WithBorderBound, jump_points};
 use crate::search::{Goals, OpenGround, Query};
@@ -35,8 +35,7 @@ impl Router {
         let open_ground = metric.between(from, to);
         let bound = self.landmarks.as_ref().and_then(|landmarks| landmarks.towards(to));
         let at_start = bound.map_or(0.0, |bound| bound.at(layout.index(from)));
-        let bound =
-            bound.filter(|_| metric.scale_bound(at_start / (1.0 + LEAST_DETOUR)) > open_ground);
+        let bound = bound.filter(|_| metric.scale_bound(at_start) > open_ground);
         let suits_blocks = metric == Metric::EIGHT
             && clutter * share(self.floor_count) > CLUTTER_FOR_COSTS
             && open_ground > NEAR_STEPS * metric.straight;

@@ -79,10 +79,6 @@ impl<D: Length> Default for Label<D> {
 pub(crate) trait Labels<D: Length> {
     fn get(&self, node: u32) -> Label<D>;
 
-    /// Says that a node's label will soon be read. It matters only where labels are too many for the cache.
-    #[inline(always)]
-    fn prefetch(&self, _node: u32) {}
-
     /// Labels a node that the search came to `from` another.
     fn set(&mut self, node: u32, label: Label<D>, from: u32);
 

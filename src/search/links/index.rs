@@ -6,7 +6,6 @@
 use crate::grid::{BLOCK, Pos};
 use crate::moves::{Board, Frame};
 use crate::support::{Bits, sorted_places};
-use crate::tuning::LEAF_LINKS;
 
 /// One way along a link, as a search follows it.
 #[derive(Clone, Copy)]
@@ -204,11 +203,9 @@ struct Subtree<'a> {
 impl Subtree<'_> {
     /// Branch and bound: lowers `least` to the distance of the nearest link here.
     fn search(self, distance: &dyn Fn(Area) -> f64, least: &mut f64) {
-        if self.links.len() <= LEAF_LINKS || self.varying_bits() == 0 {
-            // If there are more, they all leave one cell.
-            for link in self.links.iter().take(LEAF_LINKS) {
-                *least = least.min(distance(Area::of_cell(link.tail)));
-            }
+        if self.varying_bits() == 0 {
+            // They all leave one cell.
+            *least = least.min(distance(Area::of_cell(self.links[0].tail)));
             return;
         }
         let mut halves = self.halves().map(|half| (distance(half.area()), half));

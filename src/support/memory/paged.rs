@@ -1,6 +1,7 @@
 //! Huge arrays whose cost follows the parts that a search touches.
 
 use crate::support::{Scratch, Slots};
+use crate::tuning::OVERSIZE_FACTOR;
 
 /// The number of consecutive values in a page: a few cache lines of labels, for 4 bytes of index.
 pub(crate) const PAGE: usize = 64;
@@ -62,7 +63,7 @@ impl<V: Copy + Default> Paged<V> {
             *slots.get_mut(page as usize) = slot;
         }
         // A buffer that earlier searches made large is worth keeping, and too large to give away.
-        let is_oversized = self.pages.room() > 4 * self.pages.len();
+        let is_oversized = self.pages.room() > OVERSIZE_FACTOR * self.pages.len();
         let items = if is_oversized { self.pages.clone() } else { std::mem::take(&mut self.pages) };
         Sparse { slots, items, len: self.page_count }
     }

@@ -6,7 +6,9 @@
 use std::ops::{Index, IndexMut};
 
 use crate::support::{Scratch, huge};
-use crate::tuning::{LONG_LIST, SMALL_LIST_BYTES};
+use crate::tuning::{
+    DOUBLING_DIVISOR, LONG_LIST, MIDDLE_STEP_DIVISOR, SMALL_LIST_BYTES, SPARE_ROOM_DIVISOR,
+};
 
 /// Items by their *slots*. The one in slot 0 stays blank.
 #[derive(Clone)]
@@ -42,7 +44,7 @@ impl<B: Copy> Slots<B> {
     #[inline]
     pub fn grow_early(&mut self, most: usize) -> Option<()> {
         let room = self.room();
-        if room >= LONG_LIST && room <= most && self.len() > room - room / 8 {
+        if room >= LONG_LIST && room <= most && self.len() > room - room / SPARE_ROOM_DIVISOR {
             self.grow(most, huge::try_with_capacity)?;
         }
         Some(())
@@ -66,10 +68,12 @@ impl<B: Copy> Slots<B> {
         let (list, capacity) = match full {
             _ if full > most / 2 => (&mut self.tail, 1 + most - full),
             // Up to here, the old buffer adds at most 6% to the peak.
-            _ if full < most / 16 => (&mut self.head, (2 * full).min(most / 16)),
+            _ if full < most / DOUBLING_DIVISOR => {
+                (&mut self.head, (2 * full).min(most / DOUBLING_DIVISOR))
+            }
             _ if most <= SMALL_LIST_BYTES / size_of::<B>() => (&mut self.head, 1 + most),
             // Large steps keep the copying to a small share of the whole.
-            _ if full < most / 6 => (&mut self.head, most / 6),
+            _ if full < most / MIDDLE_STEP_DIVISOR => (&mut self.head, most / MIDDLE_STEP_DIVISOR),
             _ => (&mut self.head, 1 + most / 2),
         };
         let mut grown = allocate(capacity)?;
