@@ -7,3 +7,5 @@ pub mod maps;
 #[allow(dead_code)]
 pub mod puzzles;
 pub mod terrain;
+
+pub mod volumes;

@@ -8,12 +8,14 @@ mod jobs;
 mod lines;
 mod paths;
 mod puzzles;
+mod voxels;
 
 fn main() {
     let (mut arena, maps) = (common::contest::Arena::new(), common::maps::load());
     jobs::run(&mut arena, &maps);
     paths::run(&mut arena, &maps);
-    lines::run(&mut arena, &maps);
+        lines::run(&mut arena, &maps);
+    voxels::run(&mut arena);
     puzzles::each(|name, ours, rival| {
         let one = |cost| vec![cost];
         arena.contest("crates: puzzles", name, 1).enter("with_state", ours, one).enter(

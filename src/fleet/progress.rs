@@ -6,7 +6,7 @@
 use std::cmp::Ordering;
 
 use super::Problem;
-use super::tuning::FIRST_LIMIT;
+use super::tuning::{FIRST_LIMIT, LIMIT_GROWTH_DIVISOR};
 
 pub(super) struct Progress {
     /// The least sum of all members' remaining steps since the last restart.
@@ -49,7 +49,10 @@ impl Progress {
         let is_hopeless = self.wasted_ticks > self.limit;
         if is_hopeless {
             // The limit grows, so that an unavoidable jam eventually gets enough time to be solved.
-            *self = Self { limit: self.limit.saturating_add(self.limit / 4), ..Self::new() };
+            *self = Self {
+                limit: self.limit.saturating_add(self.limit / LIMIT_GROWTH_DIVISOR),
+                ..Self::new()
+            };
         }
         is_hopeless
     }

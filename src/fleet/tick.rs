@@ -8,7 +8,7 @@
 //! Invariant: the claims made so far are free of collisions, provided that the member being pushed leaves its cell.
 
 use super::passing::{Scene, Stride};
-use super::tuning::CELLS_AROUND;
+use super::tuning::{CELLS_AROUND, PUSHER_HINDRANCE};
 use super::{NONE, Problem, Random, Roster};
 
 /// A move that a member must make.
@@ -62,9 +62,6 @@ impl Choice {
         u32::from_be_bytes([0, self.loss, self.hindrance, self.tie_break])
     }
 }
-
-/// Obstructing the member's own pusher counts this many times as much as obstructing any other member.
-const PUSHER_HINDRANCE: u8 = 4;
 
 impl Tick {
     pub fn new(cell_count: usize) -> Self {

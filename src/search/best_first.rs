@@ -145,7 +145,6 @@ impl<L: Labels<f64>> BestFirst<L> {
         while end < most.min(BEST_FIRST_BATCH)
             && let Some(node) = self.open.pop_tie()
         {
-            self.labels.prefetch(node);
             batch.nodes[end] = node;
             end += 1;
         }
@@ -174,14 +173,13 @@ impl<L: Labels<f64>> BestFirst<L> {
         batch: &Batch,
     ) -> Result<Option<u32>, S::Error> {
         let open = &mut *self.open;
+        let labels = &mut self.labels;
         let mut next = None;
         let h = batch.h;
         space.expand_all(
             &batch.nodes[..batch.len],
-            &mut self.labels,
-            L::prefetch,
             #[inline(always)]
-            |labels, space, nth, edge| {
+            |space, nth, edge| {
                 let total = batch.distances[nth] + edge.cost;
                 let old = labels.get(edge.head);
                 // Among routes of equal cost, the one that arrives by the straightest move wins. That keeps a straight

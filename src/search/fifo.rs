@@ -76,11 +76,9 @@ impl<V: Visited> Fifo<V> {
         let steps = self.steps + 1;
         space.expand_all(
             nodes,
-            &mut self.visited,
-            |_, _| {},
             #[inline(always)]
-            |visited, _, nth, edge| {
-                let is_new = visited.insert_if_new(edge.head, steps, edge.parent, nodes[nth]);
+            |_, nth, edge| {
+                let is_new = self.visited.insert_if_new(edge.head, steps, edge.parent, nodes[nth]);
                 push_if(&mut self.next, edge.head, is_new);
             },
         )?;

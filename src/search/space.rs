@@ -13,22 +13,17 @@ pub(crate) trait Space {
     fn expand(&mut self, node: u32, visit: impl FnMut(&Self, Edge)) -> Result<(), Self::Error>;
 
     /// Expands each of `nodes` in turn. `visit` is also given the index in `nodes` of each edge's tail.
-    ///
-    /// A space that lists all the edges first may call `prefetch` with their heads before it visits any, so that the
-    /// cache misses on their labels overlap.
     #[inline(always)]
-    fn expand_all<V>(
+    fn expand_all(
         &mut self,
         nodes: &[u32],
-        visitor: &mut V,
-        _prefetch: impl Fn(&V, u32),
-        mut visit: impl FnMut(&mut V, &Self, usize, Edge),
+        mut visit: impl FnMut(&Self, usize, Edge),
     ) -> Result<(), Self::Error> {
         for (nth, &node) in nodes.iter().enumerate() {
             self.expand(
                 node,
                 #[inline(always)]
-                |space, edge| visit(visitor, space, nth, edge),
+                |space, edge| visit(space, nth, edge),
             )?;
         }
         Ok(())

@@ -6,7 +6,7 @@ use std::task::Poll;
 
 use super::tuning::{
     BYTES_AT_FIRST, BYTES_PER_NODE_ALLOWED, BYTES_PER_NODE_REACHED, LARGEST_BATCH,
-    MOST_EXPANSIONS_PER_CHECK, NODES_ALLOWED_PER_OFFER,
+    MOST_EXPANSIONS_PER_CHECK, NODES_ALLOWED_PER_EXPANSION, NODES_ALLOWED_PER_OFFER,
 };
 use super::{Grain, LazyDijkstra, NodeLabels, States};
 use crate::Error;
@@ -202,7 +202,7 @@ fn run_lazily(
 /// How many nodes may be expanded between checks of the memory. Each of a node's 8 edges may add a layer of up to 2
 /// KiB, so one expansion may add 16 KiB. The overshoot is then at most `8 × max_nodes` bytes.
 fn most_expansions(max_nodes: usize) -> usize {
-    max_nodes / 2048
+    max_nodes / NODES_ALLOWED_PER_EXPANSION
 }
 
 /// How much memory the labels may take while the nodes are in bands.
@@ -280,16 +280,11 @@ fn shortest_dag(
         }
         // Invalid costs can be ignored here. The search reported any that it met, and the rest are on no shortest
         // route.
-        space.visit_valid_edges(
-            &[node],
-            &mut (),
-            |_, _| {},
-            |_, _, _, edge| {
-                if is_tight(so_far, edge.cost, distance(edge.head) + tolerance) {
-                    tight.push(NodeEdge { tail: node, head: edge.head, cost: edge.cost });
-                }
-            },
-        );
+        space.visit_valid_edges(&[node], |_, _, edge| {
+            if is_tight(so_far, edge.cost, distance(edge.head) + tolerance) {
+                tight.push(NodeEdge { tail: node, head: edge.head, cost: edge.cost });
+            }
+        });
     }
     let tight = sorted_by(&tight, |edge| edge.head.into());
     let edges_into = &|node, edges: &mut Vec<Incoming>| {

@@ -10,7 +10,7 @@
 use std::hint::select_unpredictable;
 use std::task::Poll;
 
-use super::tuning::{LEAST_SORTED, MOST_RECENT};
+use super::tuning::{LEAST_SORTED, MOST_RECENT, OFFERS_PER_LOSS};
 use super::{ChunkedList, GrowingBits, States};
 use crate::Error;
 use crate::search::{BucketQueue, Space};
@@ -96,7 +96,7 @@ impl LazyDijkstra {
     ) -> Result<Poll<()>, Error> {
         // The cache of recent offers pays off only where most offers lose. Once enabled it stays enabled, because the
         // offers that it drops are not counted as lost.
-        let is_wasteful = !self.recent.is_empty() || self.lost > self.log.len() / 2;
+        let is_wasteful = !self.recent.is_empty() || self.lost > self.log.len() / OFFERS_PER_LOSS;
         while budget > 0 {
             let Some(first) = self.open.pop().filter(|_| self.open.last_key() <= self.limit) else {
                 return Ok(Poll::Ready(()));
@@ -178,13 +178,11 @@ impl LazyDijkstra {
         self.candidates.clear();
         space.expand_all(
             &self.batch,
-            &mut self.candidates,
-            |_, _| {},
             #[inline(always)]
-            |candidates, _, nth, edge| {
+            |_, nth, edge| {
                 let offer = Offer { node: edge.head, before: self.log_indices[nth] };
                 let candidate = Candidate { offer, total: distance + edge.cost };
-                push_if(candidates, candidate, !self.closed.contains(edge.head));
+                push_if(&mut self.candidates, candidate, !self.closed.contains(edge.head));
             },
         )
     }

@@ -1,7 +1,6 @@
 //! Labels for a space whose nodes are numbered as they are found, and whose parents may be any node.
 
 use super::RouteLabels;
-use super::tuning::CHUNKS_IN_CACHE;
 use crate::search::{Label, Labels, Length};
 
 /// The number of nodes in a page. A page fills a few cache lines.
@@ -98,14 +97,6 @@ impl<D: Length> Labels<D> for NodeLabels<D> {
     #[inline(always)]
     fn get(&self, node: u32) -> Label<D> {
         self.entry(node).label
-    }
-
-    /// Safe Rust has no prefetch instruction, but a read whose result is unused has the same effect.
-    #[inline(always)]
-    fn prefetch(&self, node: u32) {
-        if self.chunks.len() > CHUNKS_IN_CACHE {
-            std::hint::black_box(self.entry(node).label.parent());
-        }
     }
 
     #[inline(always)]

@@ -155,18 +155,16 @@ impl Space for States<'_> {
     type Error = Error;
 
     fn expand(&mut self, node: u32, mut visit: impl FnMut(&Self, Edge)) -> Result<(), Error> {
-        self.expand_all(&[node], &mut (), |_, _| {}, |_, space, _, edge| visit(space, edge))
+        self.expand_all(&[node], |space, _, edge| visit(space, edge))
     }
 
     #[inline(always)]
-    fn expand_all<V>(
+    fn expand_all(
         &mut self,
         nodes: &[u32],
-        visitor: &mut V,
-        prefetch: impl Fn(&V, u32),
-        visit: impl FnMut(&mut V, &Self, usize, Edge),
+        visit: impl FnMut(&Self, usize, Edge),
     ) -> Result<(), Error> {
-        let first_invalid = self.visit_valid_edges(nodes, visitor, prefetch, visit);
+        let first_invalid = self.visit_valid_edges(nodes, visit);
         first_invalid.map_or(Ok(()), |successor| Err(self.cost_error(successor)))
     }
 
@@ -179,20 +177,12 @@ impl States<'_> {
     /// Calls `visit` with each edge out of `nodes` whose cost is valid. Returns the first successor whose cost is
     /// invalid, if there is one.
     #[inline(always)]
-    pub fn visit_valid_edges<V>(
+    pub fn visit_valid_edges(
         &mut self,
         nodes: &[u32],
-        visitor: &mut V,
-        prefetch: impl Fn(&V, u32),
-        mut visit: impl FnMut(&mut V, &Self, usize, Edge),
+        mut visit: impl FnMut(&Self, usize, Edge),
     ) -> Option<Successor> {
         self.list_successors(nodes);
-        for successor in &self.successors {
-            prefetch(
-                visitor,
-                self.node(successor.layer, self.cache.steps[successor.step as usize].to),
-            );
-        }
         let mut first_invalid = None;
         for successor in &self.successors {
             let Successor { tail, step, layer, extra_cost } = *successor;
@@ -207,7 +197,7 @@ impl States<'_> {
                     cost: between_cells.cost + extra_cost,
                     is_at_min_rate: between_cells.is_at_min_rate && extra_cost == 0.0,
                 };
-                visit(visitor, self, tail as usize, edge);
+                visit(self, tail as usize, edge);
             }
         }
         first_invalid.copied()

@@ -11,7 +11,9 @@ mod repair;
 pub mod router;
 mod scaling;
 mod states;
+mod thresholds;
 mod tools;
+pub mod voxels;
 pub mod weighted;
 
 use crate::common::contest::Arena;
@@ -28,4 +30,6 @@ pub fn run(arena: &mut Arena, maps: &[Map]) {
     fleets::run(arena);
     floors::run(arena);
     scaling::run(arena);
+    voxels::run(arena);
+    thresholds::run(arena);
 }

@@ -31,6 +31,7 @@ pub(crate) use scan::Scanner;
 pub(crate) use taut::{CornerLabels, TautSpace};
 
 use crate::Error;
+use crate::any_angle::tuning::LIST_GROWTH_DIVISOR;
 use crate::grid::{Layout, Pos};
 
 /// The entry in [`VisibilityGraph::numbers`] for a vertex that is not a corner.
@@ -130,7 +131,7 @@ impl VisibilityGraph {
 /// Pushes an item, and grows a full list by only an eighth. Doubling would break the router's bound on memory.
 fn push_sparingly<T>(list: &mut Vec<T>, item: T) {
     if list.len() == list.capacity() {
-        list.reserve_exact(list.len() / 8 + 1);
+        list.reserve_exact(list.len() / LIST_GROWTH_DIVISOR + 1);
     }
     list.push(item);
 }

@@ -82,10 +82,6 @@ impl<D: Length> Default for Label<D> {
 pub(crate) trait Labels<D: Length> {
     fn get(&self, node: u32) -> Label<D>;
 
-    /// Hints that a node's label will soon be read. This helps only when the labels do not fit in the cache.
-    #[inline(always)]
-    fn prefetch(&self, _node: u32) {}
-
     /// Labels a node that was reached from the node `from`.
     fn set(&mut self, node: u32, label: Label<D>, from: u32);
 

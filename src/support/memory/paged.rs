@@ -1,6 +1,7 @@
 //! Huge arrays that cost time and memory only for the parts that a search writes to.
 
 use super::{Scratch, Slots};
+use crate::tuning::OVERSIZE_FACTOR;
 
 /// The number of consecutive values in a page. A page of labels fills a few cache lines, and its entry in the page
 /// table takes 4 bytes.
@@ -65,7 +66,7 @@ impl<V: Copy + Default> Paged<V> {
         }
         // If earlier searches left the buffer much larger than needed, copy the pages out. The buffer is worth keeping
         // for reuse, and would waste memory in the result.
-        let is_oversized = self.pages.room() > 4 * self.pages.len();
+        let is_oversized = self.pages.room() > OVERSIZE_FACTOR * self.pages.len();
         let items = if is_oversized { self.pages.clone() } else { std::mem::take(&mut self.pages) };
         Sparse { slots, items, len: self.page_count }
     }

@@ -6,7 +6,9 @@
 use std::ops::{Index, IndexMut};
 
 use super::{Scratch, huge};
-use crate::tuning::{LONG_LIST, SMALL_LIST_BYTES};
+use crate::tuning::{
+    DOUBLING_DIVISOR, LONG_LIST, MIDDLE_STEP_DIVISOR, SMALL_LIST_BYTES, SPARE_ROOM_DIVISOR,
+};
 
 /// A list of items. An item's index is called its *slot*. Slot 0 always holds a blank item, of which new items are
 /// copies.
@@ -42,8 +44,8 @@ impl<B: Copy> Slots<B> {
     /// [`push_blank`](Self::push_blank) grows the list, and aborts the process if the allocation fails.
     #[inline]
     pub fn grow_early(&mut self, most: usize) -> Option<()> {
-        let capacity = self.room();
-        if capacity >= LONG_LIST && capacity <= most && self.len() > capacity - capacity / 8 {
+        let room = self.room();
+        if room >= LONG_LIST && room <= most && self.len() > room - room / SPARE_ROOM_DIVISOR {
             self.grow(most, huge::try_with_capacity)?;
         }
         Some(())
@@ -67,10 +69,12 @@ impl<B: Copy> Slots<B> {
         let (list, capacity) = match full {
             _ if full > most / 2 => (&mut self.back, 1 + most - full),
             // Up to this size, holding the old buffer adds at most 6% to the peak memory.
-            _ if full < most / 16 => (&mut self.front, (2 * full).min(most / 16)),
+            _ if full < most / DOUBLING_DIVISOR => {
+                (&mut self.front, (2 * full).min(most / DOUBLING_DIVISOR))
+            }
             _ if most <= SMALL_LIST_BYTES / size_of::<B>() => (&mut self.front, 1 + most),
             // Large steps keep the copying to a small share of the whole.
-            _ if full < most / 6 => (&mut self.front, most / 6),
+            _ if full < most / MIDDLE_STEP_DIVISOR => (&mut self.front, most / MIDDLE_STEP_DIVISOR),
             _ => (&mut self.front, 1 + most / 2),
         };
         let mut grown = allocate(capacity)?;

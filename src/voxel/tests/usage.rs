@@ -7,6 +7,8 @@ use brushfire::ndarray::{Array3, ArrayView3, ShapeBuilder, s};
 use brushfire::voxel::{AStar, Bfs, Dijkstra, Moves, movingai};
 use brushfire::{CellCost, Error, MeanCost, Passable, Uniform};
 
+use crate::testing::inputs::real_data;
+
 const OPEN: Passable<fn(&bool) -> bool> = Passable(|open| *open);
 
 fn cost(cost: &f64) -> Option<f64> {
