@@ -14,7 +14,7 @@ fn main() {
     let (mut arena, maps) = (common::contest::Arena::new(), common::maps::load());
     jobs::run(&mut arena, &maps);
     paths::run(&mut arena, &maps);
-        lines::run(&mut arena, &maps);
+    lines::run(&mut arena, &maps);
     voxels::run(&mut arena);
     puzzles::each(|name, ours, rival| {
         let one = |cost| vec![cost];

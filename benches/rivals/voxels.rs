@@ -29,9 +29,12 @@ fn node(pos: Voxel) -> Node {
 pub fn run(arena: &mut Arena) {
     if let Some(data) = data_folder() {
         for name in ["Simple", "Complex", "A1"] {
-            let read = |suffix| fs::read_to_string(data.join(format!("voxels/{name}.3dmap{suffix}"))).unwrap();
+            let read = |suffix| {
+                fs::read_to_string(data.join(format!("voxels/{name}.3dmap{suffix}"))).unwrap()
+            };
             let scenarios = movingai::parse_scenarios(&read(".3dscen")).unwrap();
-            let queries: Vec<_> = scenarios.iter().step_by(SAMPLING).map(|query| (query.start, query.goal)).collect();
+            let queries: Vec<_> =
+                scenarios.iter().step_by(SAMPLING).map(|query| (query.start, query.goal)).collect();
             drone(arena, name, &movingai::parse_map(&read("")).unwrap(), &queries);
         }
     } else {
@@ -43,7 +46,11 @@ pub fn run(arena: &mut Arena) {
 }
 
 /// Answers each query, and lowers its time in `least_seconds` if this run was its quickest.
-fn timed(queries: &[(Voxel, Voxel)], least_seconds: &RefCell<Vec<f64>>, find: impl Fn(Voxel, Voxel) -> f64) -> Vec<f64> {
+fn timed(
+    queries: &[(Voxel, Voxel)],
+    least_seconds: &RefCell<Vec<f64>>,
+    find: impl Fn(Voxel, Voxel) -> f64,
+) -> Vec<f64> {
     let answer = |(&(from, to), least): (&(Voxel, Voxel), &mut f64)| {
         let start = Instant::now();
         let cost = find(from, to);
@@ -76,12 +83,18 @@ fn drone(arena: &mut Arena, name: &str, map: &Array3<bool>, queries: &[(Voxel, V
         astar(&node(from), successors, open_space, |&at| at == goal).unwrap().1 as f64 / UNIT
     };
 
-    let [our_seconds, rival_seconds] = [(); 2].map(|()| RefCell::new(vec![f64::INFINITY; queries.len()]));
+    let [our_seconds, rival_seconds] =
+        [(); 2].map(|()| RefCell::new(vec![f64::INFINITY; queries.len()]));
     arena
         .contest("crates: voxel A*", name, queries.len())
         .enter("AStar", || timed(queries, &our_seconds, ours), Vec::from)
         .enter("pathfinding::astar", || timed(queries, &rival_seconds, rival), Vec::from);
-    let ratios: Vec<f64> = rival_seconds.take().iter().zip(our_seconds.take()).map(|(rival, ours)| rival / ours).collect();
+    let ratios: Vec<f64> = rival_seconds
+        .take()
+        .iter()
+        .zip(our_seconds.take())
+        .map(|(rival, ours)| rival / ours)
+        .collect();
     if ratios.iter().all(|ratio| ratio.is_normal()) {
         let mean = (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
         let least = ratios.into_iter().fold(f64::INFINITY, f64::min);
@@ -94,23 +107,32 @@ fn walker(arena: &mut Arena) {
     const SIDE: usize = 256;
     let mut rng = fastrand::Rng::with_seed(9);
     let hills = hills(SIDE);
-    let ground = hills.map(|&metres| usize::from(metres) / 18 + if rng.u8(..10) == 0 { 4 } else { 1 });
+    let ground =
+        hills.map(|&metres| usize::from(metres) / 18 + if rng.u8(..10) == 0 { 4 } else { 1 });
     let solid = Array3::from_shape_fn((48, SIDE, SIDE), |(height, y, x)| height < ground[(y, x)]);
     let is_air = |pos: Voxel| solid.get(pos) == Some(&false);
     let can_stride = |from: Voxel, [height, y, x]: Voxel| {
         let has_floor = solid.get([height.wrapping_sub(1), y, x]) == Some(&true);
-        has_floor && (height..height.max(from[0]) + 2).all(|height| is_air([height, y, x])) && (height <= from[0] || is_air([from[0] + 2, from[1], from[2]]))
+        has_floor
+            && (height..height.max(from[0]) + 2).all(|height| is_air([height, y, x]))
+            && (height <= from[0] || is_air([from[0] + 2, from[1], from[2]]))
     };
-    let strides: Vec<[isize; 3]> = (-3..=1).flat_map(|up| [[up, 0, 1], [up, 0, -1], [up, 1, 0], [up, -1, 0]]).collect();
+    let strides: Vec<[isize; 3]> =
+        (-3..=1).flat_map(|up| [[up, 0, 1], [up, 0, -1], [up, 1, 0], [up, -1, 0]]).collect();
 
     let rule = ByStep(|step: Step<bool>| can_stride(step.from_pos, step.to_pos).then_some(1.0));
-    let engine = AStar::new(rule, 1.0).moves(Moves::offsets(strides.iter().copied()).unwrap().unit_lengths());
-    let ours = |&(from, to): &(Voxel, Voxel)| engine.path(&solid, from, to).unwrap().map(|path| path.cost());
+    let engine = AStar::new(rule, 1.0)
+        .moves(Moves::offsets(strides.iter().copied()).unwrap().unit_lengths());
+    let ours = |&(from, to): &(Voxel, Voxel)| {
+        engine.path(&solid, from, to).unwrap().map(|path| path.cost())
+    };
     let rival = |&(from, to): &(Voxel, Voxel)| {
         let goal = node(to);
         let successors = |at: &Node| {
             let from = at.map(|at| at as usize);
-            let ends = strides.iter().map(move |by| [0, 1, 2].map(|axis| from[axis].wrapping_add_signed(by[axis])));
+            let ends = strides
+                .iter()
+                .map(move |by| [0, 1, 2].map(|axis| from[axis].wrapping_add_signed(by[axis])));
             ends.filter(move |&end| can_stride(from, end)).map(|end| (node(end), 1))
         };
         let manhattan = |at: &Node| u32::from(at[1].abs_diff(goal[1]) + at[2].abs_diff(goal[2]));
@@ -120,7 +142,10 @@ fn walker(arena: &mut Arena) {
         let [y, x] = [(); 2].map(|()| rng.usize(..SIDE));
         [ground[(y, x)], y, x]
     };
-    let queries: Vec<_> = std::iter::repeat_with(|| (spot(), spot())).filter(|query| ours(query).is_some()).take(50).collect();
+    let queries: Vec<_> = std::iter::repeat_with(|| (spot(), spot()))
+        .filter(|query| ours(query).is_some())
+        .take(50)
+        .collect();
     arena
         .contest("crates: voxel walker", "256×256×48", queries.len())
         .enter("AStar", || queries.iter().filter_map(ours).collect(), |costs| costs)
