@@ -1,9 +1,10 @@
 //! [`AnyAngleRouter`] finds exact shortest lines on one changing map of open cells and walls.
 //!
-//! The router runs A* over a visibility graph. The nodes are the walls' convex corners. An edge joins two corners that
-//! see each other along a line that is tangent to the wall at both ends. A scan finds what a point sees, by carrying
-//! intervals of slopes from row to row. Edges are cached while they fit a memory budget for each cell. Beyond that
-//! budget, a query scans for the edges that it needs.
+//! The router runs A* over a visibility graph. The nodes are the walls' convex corners. An edge
+//! joins two corners that see each other along a line that is tangent to the wall at both ends. A
+//! scan finds what a point sees, by carrying intervals of slopes from row to row. Edges are cached,
+//! within a memory budget that is proportional to the map's area. Beyond that budget, a query scans
+//! for the edges that it needs.
 //!
 //! | Module | Holds |
 //! |---|---|

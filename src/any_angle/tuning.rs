@@ -2,13 +2,14 @@
 
 // Edits
 
-/// A batch of edits may repair one cell for this many corners of the map, plus the share that [`CELLS_PER_REPAIR`]
-/// gives. A larger batch rebuilds the router. If every batch rebuilds, `batches/22²/AnyAngleRouter` takes 1.7×, and if
-/// none does, `batches/124²/AnyAngleRouter` takes 11×. The exact value is an estimate.
+/// A batch of edits rebuilds the router if it changes more than
+/// `corners / CORNERS_PER_REPAIR + cells / CELLS_PER_REPAIR` cells. A smaller batch is repaired
+/// cell by cell. If every batch rebuilds, `batches/22²/AnyAngleRouter` takes 1.7×, and if none
+/// does, `batches/124²/AnyAngleRouter` takes 11×. The exact value is an estimate.
 pub(crate) const CORNERS_PER_REPAIR: usize = 8;
 
-/// A batch may also repair one cell for this many cells of the map, since a rebuild reads them all. It was measured
-/// only together with [`CORNERS_PER_REPAIR`].
+/// The second term of the limit that [`CORNERS_PER_REPAIR`] describes. It allows for a rebuild
+/// having to read every cell. The two were only measured together.
 pub(crate) const CELLS_PER_REPAIR: usize = 256;
 
 // Memory

@@ -15,6 +15,7 @@ use crate::support::{Paged, greater, lesser, trace_into};
 /// A line stays this far inside its cells, so that it never runs along the edge of an expensive cell.
 const INSET: f64 = 1e-6;
 
+/// A surface's values, with what is needed to descend them.
 #[derive(Clone)]
 pub(crate) struct Slopes {
     pub values: Values,

@@ -49,8 +49,9 @@ pub(crate) use values::*;
 /// - On open ground, costs are at most 1.5% too high beyond 20 cells from the source, and 0.5% beyond 100 cells.
 /// - Cells that are not square need a longer distance for the same accuracy. With sides of 3 to 1, the error is 4.1% at
 ///   20 cells and 1.5% at 100.
-/// - A cost is never above what [`MeanCost`] gives with [`Moves::EIGHT`]. The more that neighbouring cells' costs
-///   differ, the closer the two results are. They are equal where cells cost below 10⁻¹⁵⁴ or above 10¹⁵⁴.
+/// - A cost is never above what [`MeanCost`] gives with [`Moves::EIGHT`]. The more that
+///   neighbouring cells' costs differ, the closer the two results are. They are equal where cells
+///   cost below 10⁻¹⁵⁴ or above 10¹⁵⁴, since an `f64` cannot hold the squares of such costs.
 /// - No route passes through a wall, or between two walls that touch at a corner.
 ///
 /// ```
@@ -141,7 +142,8 @@ impl<F> Eikonal<F> {
     /// - [`Error::OutOfBounds`] for a source outside the grid;
     /// - [`Error::InvalidCost`] for a negative or NaN cost at either end of a step out of a reached cell;
     /// - [`Error::CostOverflow`] for a total that is too large for an `f64`;
-    /// - [`Error::InvalidMaxCost`] for a limit of NaN.
+    /// - [`Error::InvalidMaxCost`] for a limit of NaN;
+    /// - [`Error::TooLarge`] if there is not enough memory for the search.
     pub fn distances<T, C>(
         &self,
         grid: &Grid<T>,

@@ -85,9 +85,10 @@ impl CostSurface {
         Array2::from_shape_vec(self.dim(), costs).expect("there is a cost for every cell")
     }
 
-    /// The direction to move from `pos` towards its nearest source, as a unit vector `(down, right)`. Like a [`Line`],
-    /// the vector is measured in cells, whatever their size on the ground. Returns `None` at a source, and at a cell
-    /// that no source reaches.
+    /// The direction to move from `pos` towards its nearest source, as a unit vector
+    /// `(down, right)`. Like a [`Line`], the vector is measured in cells, whatever their size on
+    /// the ground. Returns `None` at a source, at a cell that no source reaches, and outside the
+    /// grid.
     ///
     /// An agent that always follows the direction of the cell it is in, and moves less than a cell at a time, reaches a
     /// source without entering a wall. To guarantee this:

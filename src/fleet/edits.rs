@@ -9,8 +9,8 @@ use crate::grid::Pos;
 use crate::rules::Link;
 
 impl Fleet {
-    /// Adds an agent at `start`. Its goal may be shared with another agent, unreachable, or a wall. A goal that no
-    /// other agent has costs one search of the map.
+    /// Adds an agent at `start`. Its goal may be shared with another agent, unreachable, or a wall.
+    /// If no other agent has the same goal, this searches the whole map once.
     ///
     /// ```
     /// # use brushfire::*;
@@ -58,8 +58,9 @@ impl Fleet {
         Ok(())
     }
 
-    /// Gives an agent another goal. The agent keeps its priority, unless it has the highest: then a different goal
-    /// sends it to the back of the order at the next [`step`](Self::step).
+    /// Gives an agent another goal. The agent normally keeps its priority. But if it has the
+    /// highest priority and the goal is a different one, it drops to the lowest priority at the
+    /// next [`step`](Self::step).
     ///
     /// ```
     /// # use brushfire::*;

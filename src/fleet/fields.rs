@@ -64,6 +64,7 @@ impl Fields {
         Ok(number)
     }
 
+    /// Counts one user fewer of a field, and frees the field if that was the last.
     pub fn release(&mut self, number: u32) {
         let field = &mut self.fields[number as usize];
         field.users -= 1;

@@ -32,6 +32,7 @@ struct Watch {
     agent: Agent,
     steps_left: u32,
     fewest_steps_left: u32,
+    /// Whether the leader's last move took it farther from its goal.
     is_losing: bool,
     /// How often the leader has stalled or turned back since it reached `fewest_steps_left`.
     setbacks: u32,

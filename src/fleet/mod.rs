@@ -267,9 +267,10 @@ impl Fleet {
     /// aside. Agents that meet in a corridor back out to a junction, and pass each other there. An agent that is at its
     /// goal, or cannot reach it, waits and makes way for the others.
     ///
-    /// Each agent therefore gets a turn to reach its goal, but the agents may never all be at their goals at once. If
-    /// the first agent is jammed, a short search plans moves for it and its nearest neighbours, up to eight agents in
-    /// all. Dead ends that are nearly full can need more foresight than that; use [`plan`](Self::plan) for those.
+    /// Each agent therefore gets a turn to reach its goal, but the agents may never all be at their
+    /// goals at once. If the agent that chooses first is jammed, a short search plans moves for it
+    /// and its nearest neighbours, up to eight agents in all. Dead ends that are nearly full can
+    /// need more foresight than that; use [`plan`](Self::plan) for those.
     ///
     /// ```
     /// # use brushfire::*;

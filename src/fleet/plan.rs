@@ -18,6 +18,7 @@ use crate::support::{QuickHashing, QuickMap, sorted_by, trace};
 /// The first node's number.
 const START: u32 = 0;
 
+/// The search fails once its nodes and its stack take more than this.
 const MAX_BYTES: usize = 1 << 30;
 
 /// What a node stores for each member: a cell, and an entry in the priority order. These sizes are constants so that

@@ -1,5 +1,5 @@
-//! Detects when LaCAM has run into a jam. A restart is then more likely to avoid the jam than the search is to solve
-//! it.
+//! Detects when LaCAM has run into a jam, and should restart. A fresh start usually avoids a jam
+//! sooner than further search would solve it.
 //!
 //! The *leader* is the member with the highest priority.
 
@@ -14,6 +14,7 @@ pub(super) struct Progress {
     /// The ticks since `least_total` last fell in which the leader has stalled or changed between advancing and
     /// retreating. A retreat along a corridor counts once, however long it is.
     wasted_ticks: u32,
+    /// The search restarts when `wasted_ticks` exceeds this.
     limit: u32,
     leaders_steps_left: u32,
     leaders_trend: Ordering,

@@ -104,6 +104,7 @@ impl Roster {
         lineup
     }
 
+    /// Renumbers the members so that there are no gaps. The order of priority is kept.
     pub fn close_gaps(&mut self) {
         if self.gaps == 0 {
             return;

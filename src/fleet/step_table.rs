@@ -50,7 +50,8 @@ impl StepTable {
         }
     }
 
-    /// A finite `steps` must fit the table's width. Infinity saturates to the value that means "not reached".
+    /// Sets a cell's count. A finite `steps` must fit the table's integer type. Infinity saturates
+    /// to the value that means "not reached".
     pub fn set(&mut self, cell: u32, steps: f64) {
         match self {
             Self::Narrow(table) => table[cell as usize] = steps as u16,

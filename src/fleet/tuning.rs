@@ -6,15 +6,19 @@
 
 // One tick
 
-/// A member allows for at most this many cells around it, however many links its cell has.
+/// When a member checks whom it would obstruct or must let pass, it looks at no more than this many
+/// neighbouring cells, however many links its cell has.
 pub(crate) const CELLS_AROUND: usize = 8;
 
-/// Being in the way of a member's own pusher counts this many times as much as being in another's way.
+/// When a member ranks its moves, obstructing its own pusher counts this many times as much as
+/// obstructing any other member.
 pub(crate) const PUSHER_HINDRANCE: u8 = 4;
 
 // Jams
 
-/// The leader is in a jam after this many setbacks. Backing out of a corridor to let one member by is a single setback.
+/// The leader (the member with the highest priority) is in a jam once it has stalled or turned back
+/// this many times without getting nearer to its goal than before. Each such event is a *setback*.
+/// Backing out of a corridor to let one member by is a single setback.
 pub(crate) const SETBACKS_IN_A_JAM: u32 = 3;
 
 /// The script that solves a jam moves at most this many members.
@@ -43,5 +47,5 @@ pub(crate) const LIMIT_GROWTH_DIVISOR: u32 = 4;
 /// more.
 pub(crate) const LARGEST_GROUP: usize = 8;
 
-/// This many walks look for members to fill a group.
+/// To fill a group, at most this many random shortest paths are checked for members in the way.
 pub(crate) const WALKS: usize = 8;

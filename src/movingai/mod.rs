@@ -19,6 +19,7 @@
 //! # Ok::<(), brushfire::Error>(())
 //! ```
 
+// This folder imports only the core. `voxel` uses `lines` too, to read the 3-D formats.
 pub(crate) mod lines;
 
 use std::fmt;
@@ -162,7 +163,8 @@ impl Scenario {
 ///
 /// # Errors
 /// [`Error::Malformed`] for a bad header, the type `octile-corner` or the wrong number of rows, and
-/// the errors of [`Grid::parse_with`] for a bad row. Each error gives the line number.
+/// the errors of [`Grid::parse_with`] for a bad row. Each of those gives the line number.
+/// [`Error::TooLarge`] if the map does not fit in a [`Grid`] or in memory.
 #[inline]
 pub fn parse_map(text: &str) -> Result<Grid<Tile>, Error> {
     let mut lines = filled_lines(text)?;
@@ -179,7 +181,7 @@ struct MapHeader {
     last_line: usize,
 }
 
-/// Parses the header. `end` stands in for any line that  is missing.
+/// Parses the header. `end` stands in for any line that is missing.
 #[inline]
 fn parse_header<'a>(
     lines: &mut impl Iterator<Item = FileLine<'a>>,
@@ -253,8 +255,9 @@ fn parse_rows<'a>(
 /// ```
 ///
 /// # Errors
-/// [`Error::Malformed`], with the line number, for a missing, extra or bad field, or a position outside the
-/// size that the line states.
+/// [`Error::Malformed`], with the line number, if the first line is not `version 1`, if a field is
+/// missing, extra or bad, or if a position is outside the size that its line states.
+/// [`Error::UnexpectedChar`] for a carriage return within a line.
 #[inline]
 pub fn parse_scenarios(text: &str) -> Result<Vec<Scenario>, Error> {
     lines_after_version(text)?.map(scenario).collect()

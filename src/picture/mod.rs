@@ -164,7 +164,8 @@ impl Picture {
         self.paint(cells.into_iter().map(|pos| (pos.into(), colour)))
     }
 
-    /// Paints the reached cells in the viridis colour map, from yellow at the sources to purple farthest away.
+    /// Paints the reached cells in the viridis colour map, from yellow at distance 0 to purple at
+    /// the greatest distance. If a seed is below 0, yellow is at the least distance instead.
     ///
     /// ```
     /// # use brushfire::*;
@@ -242,7 +243,8 @@ impl Picture {
         self
     }
 
-    /// Paints the reached cells as [`distances`](Self::distances) does.
+    /// Paints the reached cells as [`distances`](Self::distances) does. Needs the `eikonal`
+    /// feature.
     ///
     /// ```
     /// # use brushfire::*;
@@ -325,7 +327,7 @@ impl Picture {
         Ok(image)
     }
 
-    /// Paints each reached cell by its distance, from yellow at the least to purple at the greatest.
+    /// Paints each reached cell by its distance, as [`distances`](Self::distances) describes.
     fn shade<D: Length>(self, field: Reached<'_, D>) -> Self {
         if self.colours.is_err() {
             return self;

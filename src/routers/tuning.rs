@@ -2,8 +2,8 @@
 
 // Choosing between jump points and blocks
 
-/// With four moves, a `Router` searches by blocks if more than this share of the map's cells are at a corner. To derive
-/// it again:
+/// With four-way moves, a `Router` searches by blocks if more than this share of the map's cells
+/// are at a corner. To derive it again:
 ///
 /// 1. Run `Router, four ways` with this set to 0, which forces blocks, and to 1, which forces jump points.
 /// 2. Print each map's `clutter` in `Router::search`.
@@ -14,8 +14,9 @@
 /// where jump points would take 0.74×.
 pub(crate) const CLUTTER_FOR_STEPS: f64 = 1.0 / 24.0;
 
-/// With eight moves, a `Router` searches by blocks if the share of cells at corners, times the share of open cells, is
-/// more than this. Open cells count because blocks of costs slow down where paths wind.
+/// With eight-way moves, a `Router` searches by blocks if the share of cells at corners, times the
+/// share of open cells, is more than this. Open cells count because blocks of costs slow down where
+/// paths wind.
 ///
 /// Derive it as for [`CLUTTER_FOR_STEPS`], from that product and the jobs `Router, scattered walls` and
 /// `Router, eight ways`. Blocks take 1.13× as long as jump points among 5% walls, where the product is 0.150, and 1.09×
@@ -23,8 +24,9 @@ pub(crate) const CLUTTER_FOR_STEPS: f64 = 1.0 / 24.0;
 /// (0.239). So any value from 0.19 to 0.22 fits.
 pub(crate) const CLUTTER_FOR_COSTS: f64 = 0.195;
 
-/// With eight moves, a goal within this many steps is sought by jump points on any map. Without this exception,
-/// `near goals/10% walls, 10 steps/Router` takes 6.4×. At half the value, the job of 30 steps takes 2.7×.
+/// With eight-way moves, a goal within this many steps is sought by jump points on any map. Without
+/// this exception, `near goals/10% walls, 10 steps/Router` takes 6.4×. At half the value, the job
+/// of 30 steps takes 2.7×.
 pub(crate) const NEAR_STEPS: u64 = 32;
 
 // Jump points
@@ -66,8 +68,9 @@ pub(crate) const SOFT_WALL: f64 = 64.0;
 /// much, so a higher cost would change few routes. The value is an unmeasured estimate.
 pub(crate) const COST_CAP_IN_SOFT_WALLS: f64 = 64.0;
 
-/// The cheapest one in this many open cells count as *cheap*. The share is small because a map may be nearly all soft
-/// walls. The value is an unmeasured estimate.
+/// A *cheap* cell's cost is the quantile at one part in this many of the open cells' costs, so 20
+/// gives the 5th percentile. The share is small because a map may be nearly all soft walls. The
+/// value is an unmeasured estimate.
 pub(crate) const CELLS_PER_CHEAP_CELL: usize = 20;
 
 /// About this many cells are sampled to find what a cheap cell costs. The value is an unmeasured estimate.
@@ -77,14 +80,15 @@ pub(crate) const SAMPLED_CELLS: usize = 1024;
 /// near goal is quick. Any value gives an admissible bound. The value is an unmeasured estimate.
 pub(crate) const EXTENT_REACH: f32 = 1.25;
 
-/// The landmarks are disabled once a potential has been fitted to more than this many edits. The rounding errors then
-/// come to 3% of its span. The value follows from that share, and was not measured.
+/// The landmarks are disabled once edits have refitted more than this many cells since the oldest
+/// potential was measured. The rounding errors then come to 3% of its span. The value follows from
+/// that share, and was not measured.
 pub(crate) const MAX_FITS: usize = 1 << 15;
 
 // Placing the landmarks afresh after links are added
 
-/// The landmarks are placed afresh when the links have grown to this many times their number. The value is an
-/// unmeasured estimate.
+/// The landmarks are placed afresh when there are this many times as many links as when they were
+/// last placed. The value is an unmeasured estimate.
 pub(crate) const LINK_GROWTH: usize = 2;
 
 /// For [`LINK_GROWTH`], a map counts as having had at least this many directed links, because a few leave the bounds
@@ -109,8 +113,8 @@ pub(crate) const LOSS_PER_WEAKNESS: f64 = 2.0;
 /// `Router, landmarks` in docs/performance.md. Other values were not compared.
 pub(crate) const MOST_LOSS: f64 = 0.5;
 
-/// Work is counted in cells of a landmark's search, and expanding a jump point counts as this many. The value is an
-/// unmeasured estimate.
+/// The unit of work is what a search of the whole map spends on one cell. Expanding a jump point
+/// counts as this many units. The value is an unmeasured estimate.
 pub(crate) const CELLS_PER_EXPANSION: usize = 8;
 
 /// Working out this many gaps between extents counts as one cell of lost work. The value is an unmeasured estimate.
@@ -120,6 +124,7 @@ pub(crate) const GAPS_PER_CELL: usize = 8;
 /// an unmeasured estimate.
 pub(crate) const RAISES_PER_RENEWAL: usize = 100;
 
-/// If edits keep disabling the landmarks, the loss that pays for restoring them doubles each time, up to this factor.
-/// With no backoff, `a changing map/CostRouter` takes about 1.3×. The exact value is an estimate.
+/// If edits keep disabling the landmarks, queries must lose twice as much work each time before a
+/// renewal restores them, up to this factor. With no backoff, `a changing map/CostRouter` takes
+/// about 1.3×. The exact value is an estimate.
 pub(crate) const MOST_BACKOFF: usize = 16;

@@ -43,6 +43,7 @@ impl EdgeCache {
         push_sparingly(&mut self.lists, OnceLock::new());
     }
 
+    /// Drops a corner's cached edges, and frees their room.
     pub fn forget(&mut self, corner: u32) {
         *self.room.get_mut() += self.lists[corner as usize].take().map_or(0, |lists| lists.len());
     }

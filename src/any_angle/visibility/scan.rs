@@ -13,7 +13,8 @@
 use super::runs::{Endpoint, RowRun, Run, RunMap};
 use crate::grid::{Point, Pos};
 
-/// Widening a bound by this lets in a slope of 0, so that a ray may run along a wall. No other slope changes.
+/// A beam excludes its bounds, so a bound of 0 is widened by this much to let a vertical ray run
+/// along a wall. The amount is too small to change any other bound.
 const GRAZE: f64 = 1e-300;
 
 /// The rays whose slopes are above `low` and below `high`.

@@ -119,8 +119,9 @@ impl Space for TautSpace<'_> {
         let ahead = Corner::bearing(quadrant, before, here);
         let most_away = ahead.away * (1.0 + TURN_TOLERANCE);
 
-        // If this corner sees the goal, no other way on is shorter. The edge to the goal is passed as a list of one, so
-        // that `visit`, which is large, is inlined only once.
+        // If this corner sees the goal, the straight line there is shortest, so the other edges are
+        // skipped. The edge to the goal is passed as a list of one, so that `visit`, which is
+        // large, is inlined only once.
         let edges = (!sees_goal).then(|| self.graph.edges_of(node, &mut self.scanner));
         let to_goal = [self.goal_node];
         for &head in edges.as_ref().map_or(&to_goal[..], |edges| edges.in_quadrant(quadrant)) {

@@ -123,6 +123,8 @@ impl Patch {
         }
     }
 
+    /// Turns each cell with a negative or NaN cost into a wall. Adds those cells to `suspects`,
+    /// along with the open cells that cost `most` or more.
     #[cold]
     fn wall_off_bad_costs(
         &mut self,
@@ -160,6 +162,7 @@ impl Patch {
         }
     }
 
+    /// Whether the patch has so few open 2×2 squares that the worklist is quicker than scans.
     pub fn is_narrow(&self) -> bool {
         let squares_above = |row: usize| {
             let in_both = self.open[row - 1] & self.open[row];

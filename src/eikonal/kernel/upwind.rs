@@ -28,7 +28,9 @@ impl Record {
     pub const NONE: Self = Self(u8::MAX);
 }
 
-/// Where a cell's value came from. The offsets point back towards the source.
+/// Where a cell's value came from. The offsets point back towards the source, which is the way that
+/// a descent goes. So the cell `ahead` is the straight cell of the row or column that
+/// [`offer`](super::offer) calls "behind".
 #[derive(Clone, Copy)]
 pub(crate) struct Upwind {
     pub kind: UpwindKind,

@@ -47,6 +47,8 @@ pub(super) fn improve(
 }
 
 impl WorkingPlan<'_> {
+    /// Runs one round: replans the members of `group` in order, and restores their old paths if any
+    /// of them finds no path that is quick enough.
     fn replan(&mut self, group: &[u32]) {
         // The total delay that the new paths may have without being worse than the old ones.
         let mut allowance = 0;

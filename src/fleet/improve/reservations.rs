@@ -2,7 +2,7 @@
 
 use crate::fleet::roadmap::Roadmap;
 
-/// The end of a stay at a goal.
+/// The `end` of a member's last stay, at its goal, which it never leaves.
 pub(super) const FOREVER: u32 = u32::MAX;
 
 /// The ticks `start..end` that a member spends on one cell.

@@ -1,4 +1,4 @@
-//! A block's costs together with those of the ring of cells around it.
+//! A block's values together with those of the ring of cells around it.
 
 use crate::grid::{BLOCK, Layout, Pos, Tiling};
 use crate::moves::KING;
@@ -10,7 +10,8 @@ pub(crate) const RINGED: usize = BLOCK + 2;
 /// Rows and columns count from the ring's top left cell.
 pub(crate) type Ringed<V> = [[V; RINGED]; RINGED];
 
-/// The eight blocks around the one at `origin`, in the order of the king's headings. Those off the grid are blank.
+/// The eight blocks around the one at `origin`, in the order of [`KING`]. Those off the grid are
+/// blank.
 pub(crate) fn blocks_around<B: Copy>(blocks: &Sparse<B>, layout: Layout, origin: Pos) -> [&B; 8] {
     let blank = &blocks.items[0];
     let mut around = [blank; 8];

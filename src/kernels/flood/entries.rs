@@ -57,9 +57,10 @@ fn apply_corners(board: &Board, entries: &mut [u8]) {
     with_simd!(simd => for row in (0..layout.rows).map(|row| layout.row(row)) {
         for (start, kept) in row.clone().step_by(RUN).zip(&mut kept) {
             let run = u8x16::from_slice(simd, &entries[start..][..RUN]);
-            // These are entries, not exits, so each route of two straight moves around a diagonal is traced from its
-            // end. Its first move is then an entry of the cell that its second comes from. The corner rule treats both
-            // routes alike, so their order does not matter.
+            // The corner rule checks the two routes of two straight moves around a diagonal. These
+            // bytes are entries, not exits, so each route is traced backwards: its second move is
+            // an entry of this cell, and its first move is an entry of the neighbour in between.
+            // The rule treats both routes alike, so their order does not matter.
             let mut beside = [run; 4];
             for (leg, beside) in beside.iter_mut().enumerate() {
                 let behind = start.wrapping_add_signed(-layout.delta(board.heading_offset(leg)));

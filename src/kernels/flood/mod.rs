@@ -7,7 +7,7 @@
 //! word is [`unseen_word`], and after that its word is its count of steps. Every probe writes both the word and the
 //! next front. Only the length of that front depends on whether the neighbour was new.
 //!
-//! Invariant: the front is exactly the cells whose steps are the most so far.
+//! Invariant: the front holds exactly the reached cells with the greatest count of steps.
 
 mod entries;
 

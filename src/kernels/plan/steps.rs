@@ -1,8 +1,9 @@
 //! Chooses the kernel for steps.
 //!
-//! A search starts in a kernel whose time is proportional to the area that it covers: the FIFO loop if the search may
-//! be tiny, and then blocks. The flood reads the whole grid, so it takes over only once the search has done about that
-//! much work. The choice depends on counts of work, never on time, so every machine finds the same path.
+//! A search starts in a kernel whose time is proportional to the area that it covers: blocks, after
+//! a trial in the FIFO loop if the search may end within a few steps. The flood reads the whole
+//! grid, so it takes over only once the search has done about that much work. The choice depends on
+//! counts of work, never on time, so every machine finds the same path.
 
 use crate::Error;
 use crate::kernels::blocks::{GaveUp, StepHeuristic, StepKernel, Sweep};
@@ -18,7 +19,7 @@ use crate::tuning::{
 /// How much work each kernel may do before the next takes over. Tests set these fields to force a kernel.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct StepPlan {
-    /// The cells that a search which may prove tiny expands before it turns to blocks.
+    /// The most cells that a trial may expand before the search starts again in blocks.
     pub trial_cells: usize,
     /// The work budget of blocks: the scans that a block may take on average. `None` disables blocks.
     pub scans_per_block: Option<usize>,
@@ -50,7 +51,9 @@ impl StepPlan {
             cells_before_flood = match self.run_in_blocks(graph, query) {
                 Ok(found) => return Ok(found),
                 Err(GaveUp::OutOfMemory) => return Err(board.layout.too_large()),
-                // The cramped part may be a small piece of a large grid.
+                // Blocks were too slow, so the map is cramped here. A small grid is flooded at
+                // once. On a large grid the FIFO loop runs first, since the search may cover only a
+                // small part of it.
                 Err(GaveUp::Losing) => {
                     share.map(|share| board.layout.len().saturating_sub(SMALL_GRID) / share)
                 }

@@ -1,4 +1,5 @@
-//! The costs of paths from a seed whose value is so large that it hides them.
+//! Recovers the costs of paths that are lost in rounding because their root's seed (its starting
+//! distance) is huge.
 //!
 //! A path's own cost is the distance at its end minus the seed of its root. But adding small steps to a huge seed loses
 //! their low bits: 10¹⁷ + 3 rounds to 10¹⁷. So for cells near such a seed, the steps are summed separately.

@@ -10,8 +10,9 @@ use crate::support::{PAGE, Pooled, Sparse, huge, with_simd};
 /// The most indices in one of a store's [spans](Store::spans).
 pub(crate) const SPAN: usize = PAGE;
 
-/// The distances of a search. The variants for blocks have a limit: a distance above it is not final, and counts as not
-/// reached. The limit is always below the distances in a blank block.
+/// The distances of a search. The variants for blocks have a limit: a distance above it is not
+/// final, and counts as not reached. The limit is always below the value that marks an unreached
+/// cell, so one comparison excludes both.
 #[derive(Clone)]
 pub(crate) enum Store {
     /// From the FIFO loop.

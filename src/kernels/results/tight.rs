@@ -1,9 +1,9 @@
 //! Parents that blocks did not record, found afterwards by asking the rule.
 //!
-//! An edge is *tight* if its tail's distance plus its cost is no more than its head's distance. The tail of a tight
-//! edge can be the head's parent if it is strictly nearer. A cell with no such edge lies on a *plateau*, where steps
-//! cost 0 or are lost in rounding beside a huge total. Tight edges on a plateau form cycles, so plateaus are crossed
-//! breadth first.
+//! An edge is *tight* if its tail's distance plus its cost is no more than its head's distance. The
+//! tail of a tight edge can be the head's parent if it is strictly nearer. Apart from the roots, a
+//! cell with no such edge lies on a *plateau*, where steps cost 0 or are lost in rounding beside a
+//! huge total. Tight edges on a plateau form cycles, so plateaus are crossed breadth first.
 
 use std::convert::Infallible;
 use std::ops::ControlFlow;
@@ -95,7 +95,8 @@ pub(crate) enum Tracing {
     Loose { plateau_budget: usize },
 }
 
-/// The path between `end` and a root, unless `tracing` finds none.
+/// Traces the path from `end` back to a root. Returns `None` if the trace gets stuck, or exceeds
+/// its budget, before it reaches a root.
 #[inline(never)]
 pub(crate) fn trace_in_blocks(
     reverse: &Graph<'_>,

@@ -13,9 +13,10 @@ impl CostRouter {
     /// Sets what a cell costs to enter. `None` makes the cell a wall. Every later query sees the change.
     ///
     /// Edits weaken the landmarks' heuristic. That slows queries, at worst to about the speed of
-    /// [`AStar`](crate::AStar). Once queries have lost as much time as a search of the whole map takes, an edit runs
-    /// such a search to renew one landmark. Among edits that lower no cost, at most one in 100 runs that search.
-    /// Queries never renew a landmark, so no answer depends on the order in which threads run.
+    /// [`AStar`](crate::AStar). Once the extra work that queries have done adds up to a search of
+    /// the whole map, an edit runs such a search to measure one landmark again. That is called
+    /// *renewing* it. Among edits that lower no cost, at most one in 100 runs that search. Queries
+    /// never renew a landmark, so no answer depends on the order in which threads run.
     ///
     /// ```
     /// # use brushfire::*;

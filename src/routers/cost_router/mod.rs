@@ -1,7 +1,8 @@
 //! [`CostRouter`] answers many queries on one changing map of entry costs.
 //!
-//! A query is A* over the true entry costs, and landmarks give the heuristic for its blocks. Landmarks need a symmetric
-//! graph, so they are measured under the rule [`Symmetrised`], whose costs give a lower bound on those of [`CellCost`].
+//! A query is A* over the true entry costs, and the landmarks' heuristic decides the order in which
+//! its blocks are settled. Landmarks need a symmetric graph, so they are measured under the rule
+//! [`Symmetrised`], whose costs give a lower bound on those of [`CellCost`].
 //!
 //! | Module | Holds |
 //! |---|---|
@@ -237,8 +238,9 @@ impl CostRouter {
     /// ```
     ///
     /// # Errors
-    /// [`Error::OutOfBounds`] for a position outside the map, and [`Error::CostOverflow`] for a total
-    /// that is too large for an `f64`.
+    /// - [`Error::OutOfBounds`] for a position outside the map.
+    /// - [`Error::CostOverflow`] for a total that is too large for an `f64`.
+    /// - [`Error::TooLarge`] if there is not enough memory for the search.
     pub fn path(&self, from: impl Into<Pos>, to: impl Into<Pos>) -> Result<Option<Path>, Error> {
         self.cheapest(from.into(), to.into())
     }
@@ -265,7 +267,9 @@ impl CostRouter {
             border_bound: |pos| bound.as_ref().map_or(0.0, |bound| bound(pos)),
         };
         let query = Query::path(&source, goals, f64::INFINITY);
-        // A trial succeeds only if the goal is very near, or if the path crosses open ground at the least entry cost.
+        // A trial succeeds only if the goal is very near, or if the path crosses open ground at the
+        // least entry cost. If the landmarks' bound beats the open-ground heuristic, there is no
+        // such path.
         let at_start = heuristic.at_border(from);
         let is_near = from.row.abs_diff(to.row).max(from.col.abs_diff(to.col)) <= TRIAL_STEPS;
         let mut plan = CostPlan::new();

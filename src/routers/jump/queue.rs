@@ -8,7 +8,7 @@ use std::collections::BinaryHeap;
 
 use crate::support::Scratch;
 
-/// Directions to try from the jump point at `index`.
+/// An entry of the open list: some directions to try from the jump point at `index`.
 #[derive(Clone, Copy)]
 pub(crate) struct Jump {
     pub key: u64,

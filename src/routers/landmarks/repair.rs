@@ -99,7 +99,8 @@ impl Landmarks {
         *potentials =
             std::array::from_fn(|nth| potentials[nth].max(at_least[nth]).min(at_most[nth]));
 
-        // A second fit replaces the rounding errors of the first.
+        // Only a cell's first fit counts towards the margin for rounding, since a second fit
+        // replaces the errors of the first.
         let is_first_fit = !self.fitted.get(cell as usize);
         self.fitted.set(cell as usize);
         let mut extent = Extent::point(*potentials);

@@ -182,7 +182,8 @@ impl Router {
     /// ```
     ///
     /// # Errors
-    /// [`Error::OutOfBounds`] for a position outside the map.
+    /// - [`Error::OutOfBounds`] for a position outside the map.
+    /// - [`Error::TooLarge`] if there is not enough memory for the search.
     pub fn path(&self, from: impl Into<Pos>, to: impl Into<Pos>) -> Result<Option<Path>, Error> {
         self.shortest(from.into(), to.into())
     }
@@ -206,7 +207,8 @@ impl Router {
     /// ```
     ///
     /// # Errors
-    /// [`Error::OutOfBounds`] for the first position outside the map. All positions are checked before any search.
+    /// Those of [`path`](Self::path). All positions are checked before any search, and the first
+    /// one outside the map is reported.
     #[cfg(feature = "rayon")]
     #[doc(alias = "batch", alias = "paths")]
     pub fn par_paths<P: Into<Pos> + Copy + Sync>(

@@ -13,7 +13,8 @@ use crate::routers::{LandmarkBound, Metric, WithBorderBound, jump_points};
 use crate::search::{Goals, OpenGround, Query};
 use crate::support::event;
 
-/// A path, and the work that it took to find. The unit of work is one cell of a landmark's search.
+/// A path, and the work that it took to find. The unit of work is what a search of the whole map
+/// spends on one cell.
 pub(super) struct Answer {
     pub path: Path,
     pub work: usize,
@@ -35,6 +36,7 @@ impl Router {
         let open_ground = metric.between(from, to);
         let bound = self.landmarks.as_ref().and_then(|landmarks| landmarks.towards(to));
         let at_start = bound.map_or(0.0, |bound| bound.at(layout.index(from)));
+        // The landmarks are used only if they beat the open-ground heuristic at the start.
         let bound = bound.filter(|_| metric.scale_bound(at_start) > open_ground);
         let suits_blocks = metric == Metric::EIGHT
             && clutter * share(self.open_count) > CLUTTER_FOR_COSTS

@@ -1,10 +1,11 @@
 //! The block scheduler, after the fast iterative method (Jeong and Whitaker, SIAM J. Sci. Comput.
 //! 30(5), 2008), with blocks taken best first.
 //!
-//! A [`kernel`] reads a block from the rule and *settles* it, which means lowering distances until no step inside the
-//! block improves any. If a step across a side improves a cell of a neighbouring block, it *wakes* that block. A woken
-//! block waits in the [`open_list`], and its key is the least key among its improved cells. A block is settled again if
-//! a shorter path into it is found.
+//! A [`kernel`] reads a block from the rule and *settles* it, which means lowering distances until
+//! no step inside the block improves any. If a step across a side improves a cell of a neighbouring
+//! block, the kernel *wakes* that block. A woken block waits in the [`open_list`], and its key is
+//! the least key among its improved cells. A block is settled again if a shorter path into it is
+//! found.
 //!
 //! Blocks cannot hold non-local edges, which are links and steps across the joined edge of a wrapping board. A
 //! [`survey`] lists each block's non-local edges and goals, and the main loop in [`sweep`] follows those edges itself.

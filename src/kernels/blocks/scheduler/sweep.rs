@@ -32,7 +32,8 @@ impl<K: BlockKernel> Sweep<K> {
         }
     }
 
-    /// Settles up to `budget` blocks.
+    /// Settles up to `budget` blocks. Returns `Ready` if the search has ended, and `Pending` if the
+    /// budget ran out first.
     pub fn advance(
         &mut self,
         graph: &Graph<'_>,

@@ -3,8 +3,9 @@
 //! A *gap* is the number of rows, or of columns, between a cell and the goal. The heuristic `h` follows from a cell's
 //! two gaps, and a block's key is the least of steps plus `h` over the cells that improved.
 //!
-//! With diagonals, many blocks have equal keys, and the straight line to the goal need not pass through the newest of
-//! them. So a fraction is added to the key, which puts the block that is nearest the goal first.
+//! With diagonals, many blocks have equal keys, and the open list would take the newest of them,
+//! which may be off the straight line to the goal. So a fraction is added to the key, which puts
+//! the block that is nearest the goal first.
 
 use fearless_simd::{prelude::*, u16x16};
 
@@ -17,7 +18,7 @@ use crate::moves::{Board, Pattern};
 /// key that the open list keeps.
 const TIE_RANKS: usize = 4096;
 
-/// Both arrays are indexed by [`Coordinate`].
+/// A lower bound on the steps to one goal. Both arrays are indexed by [`Coordinate`].
 #[derive(Clone, Copy)]
 pub(crate) struct StepHeuristic {
     goal: [usize; 2],
