@@ -111,7 +111,7 @@ pub enum Error {
         line: usize,
     },
 
-    /// A heightmap lacks its `S` or its `E`.
+    /// A [`Heightmap`](crate::hill::Heightmap) lacks its `S` or its `E`.
     #[error("{marker} is missing: a heightmap needs one S and one E")]
     #[non_exhaustive]
     MissingMarker {
@@ -131,7 +131,7 @@ pub enum Error {
         marker: char,
     },
 
-    /// A rule, a link or a state's closure gave a negative or NaN cost.
+    /// A rule, a link or the closure of a search with state gave a negative or NaN cost.
     #[error("the step from {from} to {to} costs {cost}, but a cost must be 0 or more")]
     #[non_exhaustive]
     InvalidCost {
@@ -192,7 +192,8 @@ pub enum Error {
         max_states: usize,
     },
 
-    /// A seed's value is NaN or infinite.
+    /// A starting value for a seeded search, such as
+    /// [`Dijkstra::seeded_distances`](crate::Dijkstra::seeded_distances), is NaN or infinite.
     #[error("the seed at {pos} is {value}, but a seed must be finite")]
     #[non_exhaustive]
     InvalidSeed {

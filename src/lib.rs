@@ -47,8 +47,10 @@
 //!
 //! - Positions are `(row, col)`, counted from the top left. Sources and goals can be anything that implements
 //!   [`Cells`].
-//! - A path is optimal, and lists every cell from its source to its goal, including both. There are two exceptions to
-//!   optimality: a [`CostSurface`] is approximate, and a [`Fleet`] may make more moves than necessary.
+//! - A path is optimal, and lists every cell from its source to its goal, including both. There are
+//!   three exceptions to optimality: a [`CostSurface`] is approximate, a [`Fleet`] may make more
+//!   moves than necessary, and a [`PendingPath`] may miss a cheaper path if the grid is edited
+//!   while it is paused.
 //! - A search that finds no path returns `Ok(None)`, and bad input returns an [`Error`]. There are only two panics:
 //!   `grid[pos]` with a position outside the grid, and calls such as [`Grid::map`] when there is no memory for the
 //!   result.

@@ -5,7 +5,13 @@
 //! divided by its time as tuned. Figures were taken on the real maps of docs/performance.md, and a difference under 7%
 //! is noise. A number that no job is known to respond to is called an *unmeasured estimate*.
 //!
-//! Changing a number that chooses a kernel can change which of several equal paths is found. tests/ties.rs checks that.
+//! A search counts either *steps*, as `Bfs` does, or *costs*. It may begin with a *trial*: a short
+//! search cell by cell, which spares a near goal the work of reading whole blocks. *Blocks of
+//! steps* and *blocks of costs* are the kernels that settle 16×16 cells at a time. The *flood* is a
+//! search for steps that reads the whole grid first. All of these are in `kernels`.
+//!
+//! Changing a number that chooses a kernel can change which of several equal paths is found.
+//! tests/ties.rs checks that.
 
 // Choosing a kernel for steps
 
@@ -22,9 +28,9 @@ pub(crate) const STEP_TRIAL_CELLS: usize = 64;
 /// it takes 2.0× on `random512-40-0`.
 pub(crate) const SCANS_PER_BLOCK: usize = 10;
 
-/// A search with a heuristic may take this many times [`SCANS_PER_BLOCK`], because it skips blocks that the flood would
-/// read. Without the factor, `near goals/maze, 300 steps/Bfs` takes 2.6×. The longest paths pay for it:
-/// `path, four ways/maze512-1-0` would take 0.86×.
+/// A search with a heuristic may take this many times [`SCANS_PER_BLOCK`], because it skips blocks
+/// that the flood would read. Without the factor, `near goals/maze, 300 steps/Bfs` takes 2.6×. The
+/// factor slows the longest paths: without it, `path, four ways/maze512-1-0` takes 0.86×.
 pub(crate) const HEURISTIC_BUDGET_FACTOR: usize = 2;
 
 /// Blocks of steps do not give up until they have made one scan for this many cells of the grid, because the flood
@@ -42,50 +48,62 @@ pub(crate) const SMALL_GRID: usize = 1 << 19;
 
 // Choosing a kernel for costs
 
-/// The long trial of a search for costs expands at most this many cells, which is four blocks' worth. It keeps a short
-/// query from asking the rule about whole blocks. With no trials, the test
+/// The long trial of a search for costs expands at most this many cells, which is four blocks'
+/// worth. It keeps a short query from asking the rule about whole blocks. With no trials, the test
 /// `a_short_query_asks_the_rule_at_most_twice_as_often_as_a_search_by_cells` fails, and
-/// `near goals/10% walls, 2 steps/closure` takes 4.1×. A quick rule pays for it: the job of 30 steps would take 0.3×.
+/// `near goals/10% walls, 2 steps/closure` takes 4.1×. Trials slow a search whose rule is cheap to
+/// ask: without them, the job of 30 steps takes 0.3×.
 pub(crate) const COST_TRIAL_CELLS: usize = 1024;
 
 /// A search gets the long trial if a goal is within this many steps on open ground. If none gets it,
 /// `near goals/maze, 30 steps/AStar` takes 1.7×. If all do, `near goals/10% walls, 100 steps/AStar` takes 1.7×.
 pub(crate) const NEAR_STEPS: f64 = 32.0;
 
-/// A short trial expands this many cells. Any trial is extended by as many again if it has come more than half as many
-/// steps nearer its goals since it began or was last extended. So a search across open ground never needs blocks. At
-/// half and double, `near goals/10% walls, 100 steps/AStar` takes 0.92× and 1.11×.
+/// A short trial expands this many cells. When any trial runs out, it gets this many more if it has
+/// made progress. Progress means that, since the trial began or was last extended, the number of
+/// steps to its goals has fallen by more than half of this number. So a search across open ground
+/// never needs blocks. At half and double, `near goals/10% walls, 100 steps/AStar` takes 0.92× and
+/// 1.11×.
 pub(crate) const TRIAL_EXTENSION: usize = 32;
 
 // Inside the kernel for costs. These have not been checked against a benchmark.
 
-/// The work that blocks of costs may do beyond one unit for each cell that they reach.
+/// Blocks of costs may do this many units of work, plus one unit for each cell that they reach,
+/// before they give up. A unit is about the time that the best-first loop spends on one cell.
 pub(crate) const SPARE_WORK: usize = 2048;
 
-/// Asking a cheap rule about one heading of a block.
+/// The units of work charged for reading one *plane*: the costs of a block's steps on one heading.
+/// The charge assumes a rule that is cheap to ask.
 pub(crate) const WORK_PER_PLANE: usize = 2;
 
-/// Taking a block from the open list, and offering its costs to its neighbours.
+/// The units of work charged for taking a block from the open list, and offering its costs to its
+/// neighbours.
 pub(crate) const WORK_PER_VISIT: usize = 4;
 
-/// A transpose, with the scans that follow it.
+/// The units of work charged for transposing a block, and for the scans that follow.
 pub(crate) const WORK_PER_TRANSPOSE: usize = 1;
 
-/// Reading a block takes about as long as finding the parents of this many cells one by one.
+/// A *plateau* is an area of equal distances, where distance alone cannot show a cell's parent. If
+/// at least this many of a block's cells lack a parent, their parents are found for the whole block
+/// at once. That takes about as long as finding this many one by one.
 pub(crate) const WIDE_PLATEAU: usize = 80;
 
-/// A block is tried at most this often. What is left is crossed cell by cell.
+/// A block on a plateau is searched for parents at most this many times. Any parents that are still
+/// missing are then found cell by cell.
 pub(crate) const MOST_PLATEAU_VISITS: u32 = 3;
 
-/// The least memory for keeping blocks' weights: the planes of 16 blocks with diagonals.
+/// The cache of blocks' step costs may take at least this many bytes, which is enough for 16 blocks
+/// with eight moves.
 pub(crate) const LEAST_CACHE_BYTES: usize = 288 << 10;
 
-/// The cache of weights has a byte for each cell of a large grid, up to what a processor can keep near.
+/// On a large grid that cache may take a byte for each cell, but no more than this, so that it
+/// stays in the processor's cache.
 pub(crate) const MAX_CACHE_BYTES: usize = 8 << 20;
 
-/// A path's cache starts this many times as large as a field's, to hold a whole front. A field keeps to
-/// the 11 bytes a cell that it promises, and needs less: it comes back to a block while its weights are
-/// kept.
+/// A search for a path multiplies [`LEAST_CACHE_BYTES`] by this, so that the cache holds every
+/// block on the search's frontier. A search for a field does not, because it must stay within its
+/// limit of 11 bytes for each cell, which tests/memory.rs checks. It also needs less, because it
+/// revisits a block early, while the block's step costs are still cached.
 pub(crate) const PATH_CACHE_FACTOR: usize = 6;
 
 // Heuristics
@@ -118,10 +136,11 @@ pub(crate) const LEAST_RISES: u64 = 16;
 
 // Repairs
 
-/// A repair may look at one cell for this many in a field made by blocks of steps. Past that budget it makes a fresh
-/// field. This divisor and the next three aim to give up after two thirds of a fresh field's time, so a faster kernel
-/// has a larger one. With a divisor of 1, `repair, a door by the goal/steps` takes 4.4×, and with 40 it takes 1.5×. At
-/// double, `repair, steps, 3×3/ht_chantry` takes 1.09×.
+/// A repair's budget of cells to look at is the number of cells that the field stores, divided by
+/// this, if blocks of steps made the field. Past that budget the repair makes a fresh field. This
+/// divisor and the next three aim to give up after two thirds of a fresh field's time, so a faster
+/// kernel has a larger one. With a divisor of 1, `repair, a door by the goal/steps` takes 4.4×, and
+/// with 40 it takes 1.5×. At double, `repair, steps, 3×3/ht_chantry` takes 1.09×.
 pub(crate) const STEP_BLOCK_CELLS_PER_REPAIR: usize = 96;
 
 /// This is the divisor for a field made by the flood. With 1, `repair, steps, one cell/maze512-1-0` takes 3.4×, and
@@ -161,8 +180,9 @@ pub(crate) const TOWARD_BUDGET_GROWTH: usize = 4;
 /// a row. The value is an unmeasured estimate.
 pub(crate) const REJOIN_WITHIN: usize = 16;
 
-/// A detour expands this many cells at a time, which is enough to pass one wall. The first lot is not charged to the
-/// budget, so a long path may have many detours. The value is an unmeasured estimate.
+/// A detour expands this many cells at a time, which is enough to pass one wall. Each detour's
+/// first batch of cells is not charged to the budget, so a long path may have many detours. The
+/// value is an unmeasured estimate.
 pub(crate) const FREE_CELLS_PER_DETOUR: usize = 32;
 
 // Lists that grow
@@ -175,15 +195,16 @@ pub(crate) const EXPANSIONS_PER_GROWTH: usize = 1024;
 /// The value is an unmeasured estimate.
 pub(crate) const LONG_LIST: usize = 64;
 
-/// A list is grown early when less than one part in this many of its room is left. The value is an unmeasured estimate.
+/// A list is grown early when its unused capacity is less than its capacity divided by this. The
+/// value is an unmeasured estimate.
 pub(crate) const SPARE_ROOM_DIVISOR: usize = 8;
 
-/// A list doubles until it has one part in this many of its greatest size, so the old buffer adds at most 6% to the
-/// peak. The value follows from that share, and was not measured.
+/// A list doubles until its capacity is its maximum length divided by this, so the old buffer adds
+/// at most 6% to the peak. The value follows from that share, and was not measured.
 pub(crate) const DOUBLING_DIVISOR: usize = 16;
 
-/// A large list then grows to one part in this many of its greatest size, and after that by halves of that size. The
-/// value is an unmeasured estimate.
+/// A large list then grows to its maximum length divided by this, next to half of that length, and
+/// last to all of it. The value is an unmeasured estimate.
 pub(crate) const MIDDLE_STEP_DIVISOR: usize = 6;
 
 /// A list whose greatest size is at most this many bytes takes a single buffer instead of those steps, because an
@@ -200,7 +221,8 @@ pub(crate) const HUGE_BYTES: usize = 8 << 20;
 /// nothing, `path, four ways/random512-10-0` takes 1.1×. The exact value is an estimate.
 pub(crate) const KEPT_BYTES: usize = 64 << 20;
 
-/// A thread keeps at most this many buffers, since every loan looks through them. The value is an unmeasured estimate.
+/// A thread keeps at most this many buffers, since a search that takes a buffer scans the list of
+/// them. The value is an unmeasured estimate.
 pub(crate) const KEPT_BUFFERS: usize = 32;
 
 /// A result takes a copy of a scratch buffer, and not the buffer itself, if the buffer has more than this many times

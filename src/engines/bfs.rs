@@ -26,7 +26,8 @@ use crate::support::Private;
 /// ```
 ///
 /// # Errors
-/// [`Error::OutOfBounds`] for a position outside the grid.
+/// [`Error::OutOfBounds`] for a position outside the grid, and [`Error::TooLarge`] if there is not
+/// enough memory.
 pub fn shortest_path<T: Terrain>(
     grid: &Grid<T>,
     sources: impl Cells<T>,
@@ -51,7 +52,7 @@ pub fn shortest_path<T: Terrain>(
 /// # Errors
 /// Every search returns [`Error::OutOfBounds`] for a position or a link outside the grid,
 /// [`Error::InvalidCost`] for a link whose cost is negative or NaN, and [`Error::OddHexWrap`] for a
-/// hex board that cannot wrap.
+/// hex board that cannot wrap. It may return [`Error::TooLarge`] if there is not enough memory.
 #[derive(Clone, Copy)]
 #[must_use]
 #[doc(alias = "breadth-first search", alias = "wavefront", alias = "Lee")]

@@ -32,6 +32,7 @@ use crate::support::Private;
 /// - [`Error::InvalidCost`] when it meets a negative or NaN cost, or if a link has one;
 /// - [`Error::CostOverflow`] when a total that it needs is too large for an `f64`;
 /// - [`Error::InvalidMaxCost`] for a limit of NaN;
+/// - [`Error::TooLarge`] if there is not enough memory;
 /// - [`Error::OddHexWrap`] for a hex board that cannot wrap.
 #[derive(Clone, Copy)]
 #[must_use]

@@ -1,8 +1,10 @@
 //! `path_toward`, for any engine.
 //!
-//! The open cells nearest the target are tried first, so a target just inside a wall usually costs one path search. The
-//! scan for those cells alternates with attempts to search everything that the sources reach, under a growing budget.
-//! So a target deep inside walls costs no more than a few such searches.
+//! The open cells nearest the target are tried first, so a target just inside a wall usually costs
+//! one path search. The scan for those cells alternates with attempts to search everything that the
+//! sources reach, under a growing budget. So a target deep inside walls costs no more than a few
+//! such searches. If none of the nearest open cells can be reached, a whole field is computed, and
+//! the path goes to its cell that is nearest the target.
 
 use std::cmp::Ordering;
 use std::ops::RangeInclusive;

@@ -26,6 +26,7 @@ pub(crate) struct Layout {
 }
 
 impl Layout {
+    /// The layout for `(rows, cols)`. Fails with [`Error::Empty`] or [`Error::TooLarge`].
     pub fn new(dim: (usize, usize)) -> Result<Self, Error> {
         let (rows, cols) = dim;
         if rows == 0 || cols == 0 {
@@ -85,6 +86,7 @@ impl Layout {
         pos.row > 0 && pos.row + 1 < self.rows && pos.col > 0 && pos.col + 1 < self.cols
     }
 
+    /// The index of `pos`, with no check that it is inside the grid.
     #[inline]
     pub fn index(self, pos: Pos) -> usize {
         (pos.row + 1) * self.stride() + pos.col + 1

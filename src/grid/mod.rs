@@ -85,6 +85,7 @@ impl<T: Clone> Grid<T> {
         Self::from_fn(layout.dim(), cell).expect("out of memory")
     }
 
+    /// Like [`from_elem`](Self::from_elem), for a valid size. Panics if there is no memory.
     pub(crate) fn filled(layout: Layout, cell: T) -> Self {
         Self::from_elem(layout.dim(), cell).expect("out of memory")
     }

@@ -10,7 +10,8 @@ pub(crate) const BLOCK: usize = 16;
 /// A value for each cell of a block, by row and column.
 pub(crate) type Square<V> = [[V; BLOCK]; BLOCK];
 
-/// A byte for each cell of a block, with a bit for each heading on which the search may leave that cell.
+/// A byte for each cell of a block, with a bit for each heading (a move, in the direction of the
+/// search) on which the search may leave that cell.
 pub(crate) type Exits = Square<u8>;
 
 /// How a grid is cut into blocks, which are indexed in reading order.

@@ -17,6 +17,7 @@ pub(crate) struct Board {
 }
 
 impl Board {
+    /// Fails with [`Error::OddHexWrap`] if these moves cannot wrap on a grid of this size.
     #[inline]
     pub fn new(layout: Layout, moves: &Moves, backward: bool) -> Result<Self, Error> {
         if let Some(hex) = moves.hex_layout() {
@@ -51,7 +52,8 @@ impl Board {
         if self.backward { (down.wrapping_neg(), right.wrapping_neg()) } else { (down, right) }
     }
 
-    /// Turns the direction of a king's move into the search's heading along it, or a heading into a direction.
+    /// Turns a direction into the search's heading along it, or a heading into a direction. This
+    /// applies only to the eight moves to adjacent cells, and not to leaps.
     #[inline(always)]
     pub fn orient(&self, direction: usize) -> usize {
         if self.backward { opposite(direction) } else { direction }

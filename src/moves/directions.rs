@@ -9,7 +9,8 @@
 /// Rows down and columns right.
 pub(crate) type Offset = (isize, isize);
 
-/// The moves to adjacent cells, by direction. Straight ones come first, so that ties favour them.
+/// The moves to adjacent cells, which are a chess king's, indexed by direction. Straight ones come
+/// first, so that ties favour them.
 pub(crate) const KING: [Offset; 8] =
     [(-1, 0), (1, 0), (0, -1), (0, 1), (-1, -1), (-1, 1), (1, -1), (1, 1)];
 pub(crate) const NORTH: usize = 0;

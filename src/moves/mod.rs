@@ -252,7 +252,8 @@ impl Moves {
         }
     }
 
-    /// Whether the directions are those of [`KING`].
+    /// Whether every move is to an adjacent cell, so that a direction is an index into [`KING`].
+    /// This is false for any moves made by [`offsets`](Self::offsets).
     #[inline]
     pub(crate) fn are_adjacent(&self) -> bool {
         !matches!(self.pattern, Pattern::Leaps(_))

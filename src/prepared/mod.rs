@@ -9,10 +9,10 @@
 //! |---|---|
 //! | [`components`] | [`Components`], which tells whether two cells are in one region |
 //! | [`patches`] | The graph of patches |
-//! | [`races`] | How edits update the regions |
+//! | [`races`] | How edits update the regions, by racing two searches |
 //! | [`batches`] | Checks on batches of edits and queries, and queries in parallel |
 //! | [`maps`] | Methods that copy and sample a grid |
-//! | [`tuning`] | The numbers that were set by measurement |
+//! | [`tuning`] | The numbers that tune sampling and races |
 //!
 //! This folder may import only the core.
 

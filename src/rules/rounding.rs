@@ -85,8 +85,8 @@ impl Precision {
 pub(crate) struct LeastRate {
     /// As the user gave it, for error messages.
     pub given: f64,
-    /// The rate that heuristics assume in the open. A search runs straight across open ground only if the rule gives
-    /// exactly this rate there.
+    /// The rate that heuristics assume: `given`, rounded to the rule's precision. A search runs
+    /// straight across open ground only if the rule gives exactly this rate there.
     pub for_heuristics: f64,
     /// A rate below this is an error.
     pub valid: f64,

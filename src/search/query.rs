@@ -3,6 +3,8 @@
 use super::{BorderHeuristic, Goals};
 use crate::rules::Precision;
 
+/// Where a search starts, when it stops, and what it must record. A *root* is a cell that it starts
+/// from: a source, or a goal in a backward search.
 #[derive(Clone, Copy)]
 pub(crate) struct Query<'a> {
     /// Open cells, in ascending order.

@@ -101,7 +101,8 @@ impl View<'_> {
         self.index(offset).is_some_and(&mut self.is_open)
     }
 
-    /// Adds an open cell, and the walls around it that are no nearer than it to the eye's row or column.
+    /// Adds an open cell and the walls around it. A wall is left out if it is nearer than that cell
+    /// to the eye's row, or to the eye's column.
     fn see_open_cell(&mut self, cell: Offset) {
         self.seen.extend(self.index(cell).map(|index| index as u32));
         for (down, right) in KING {

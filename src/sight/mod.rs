@@ -8,6 +8,7 @@
 //! | `smoothing` | `Path::smooth`, and the [`Polyline`] that it returns |
 //! | `line` | [`Line`], the path type that `any_angle` and `eikonal` return |
 //! | `stored` | The serialized forms of `Point` and `Line` |
+//! | `tuning` | The number that tunes smoothing |
 //!
 //! This folder may import the core, but no other feature.
 

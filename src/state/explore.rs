@@ -17,7 +17,7 @@ use crate::search::{
 };
 use crate::support::{event, sorted_by, trace};
 
-/// Nodes are numbered in a `u32`.
+/// A node's number is a `u32`, so a search may use at most this many numbers.
 const MAX_NUMBERS: u64 = u32::MAX as u64;
 
 /// The interface through which [`explore`] drives either the FIFO loop or the best-first loop.

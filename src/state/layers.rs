@@ -7,7 +7,8 @@ use std::hash::{BuildHasher, Hash};
 
 use crate::support::QuickHashing;
 
-/// Each of the eight adjacent moves has a hint of its own. Any other step shares one of those hints.
+/// A *hint* is a guess at the layer that a step leads to. Each of the eight adjacent moves has a
+/// hint of its own. Any other step shares one of those hints.
 const HINTS_PER_LAYER: usize = 8;
 
 /// The table's size is always a power of two.

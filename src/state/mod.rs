@@ -22,7 +22,7 @@
 //! | [`lazy`] | Dijkstra's search with lazy deletion |
 //! | [`node_labels`], [`edge_log`], [`lists`] | Storage for distances and parents |
 //! | [`route_tree`] | The routes that a field keeps |
-//! | [`tuning`], `races` | Measured constants, and the entry point for the `kernels` benchmark |
+//! | [`tuning`], `races` | Tuning numbers, and the entry point for the `kernels` benchmark |
 //!
 //! This folder may import the core, but no other feature.
 

@@ -10,6 +10,7 @@ use crate::Error;
 use crate::grid::Pos;
 use crate::search::{CellSpace, Edge, Graph, Space};
 
+/// The [`Space`] whose nodes are pairs of a cell and a state.
 pub(crate) struct States<'a> {
     /// The graph is always searched forwards, since a state transition cannot be run backwards.
     pub graph: &'a Graph<'a>,

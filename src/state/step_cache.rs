@@ -19,7 +19,8 @@ pub(super) struct StepCache {
     /// How many cells have been read since the cache was last empty.
     misses: usize,
     pub steps: Vec<ListedStep>,
-    /// One for each move, one for staying, and then one for each link among the steps.
+    /// A shape for each move, then one for waiting on a cell, and then one for each link in
+    /// `steps`.
     pub shapes: Vec<StepShape>,
     /// Each invalid rate, with the index of its step in `steps`. That step's cost is stored as NaN.
     invalid: Vec<(u32, f64)>,

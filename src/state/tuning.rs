@@ -1,6 +1,7 @@
 //! The numbers that tune searches with state. The core's `tuning.rs` explains how to read the measurements.
 //!
-//! A *node allowed* is one of the `max_states` nodes that a search may reach.
+//! A *node allowed* is one of the `max_states` nodes that a search may reach. `space` defines bands
+//! and layers, and `lazy` defines offers.
 
 // Lazy deletion
 
@@ -12,9 +13,9 @@ pub(crate) const LARGEST_BATCH: usize = 1024;
 /// If no batch is sorted, `state/cart` takes 1.2×. If every batch is, `state/turns` takes 1.4×.
 pub(crate) const LEAST_SORTED: usize = 128;
 
-/// The cache of recent offers is turned on once more than one in this many offers has come up too late. If it is never
-/// on, `eight headings/141²/path` takes 1.5×. If it is always on, `state/turns` takes 1.06×, which is small but
-/// repeats.
+/// The cache of recent offers is turned on once more than one in this many offers was popped after
+/// its node had been closed. If it is never on, `eight headings/141²/path` takes 1.5×. If it is
+/// always on, `state/turns` takes 1.06×, which is small but repeats.
 pub(crate) const OFFERS_PER_LOSS: usize = 2;
 
 /// That cache has at most this many entries, so that it stays in the processor's cache. The size is not sensitive: half
@@ -51,8 +52,8 @@ pub(crate) const BYTES_PER_NODE_ALLOWED: usize = 24;
 /// own takes about half as many, but is slower. The value is an unmeasured estimate.
 pub(crate) const BYTES_PER_NODE_REACHED: usize = 128;
 
-/// The bands may take this many bytes however few nodes are reached, because a young search has had no time to fill
-/// them. The value is an unmeasured estimate.
+/// The bands may take this many bytes however few nodes are reached, because a search that has just
+/// begun has had no time to fill them. The value is an unmeasured estimate.
 pub(crate) const BYTES_AT_FIRST: usize = 1 << 20;
 
 /// A band has at most 2 to this power of cells, which keeps a layer's share of the labels' index to 2 KiB on any grid.

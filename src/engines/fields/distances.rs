@@ -218,6 +218,9 @@ impl<D: Length> Distances<D> {
     /// assert_eq!(owners.map(|source| source.unwrap().col).to_string(), "000555");
     /// # Ok::<(), brushfire::Error>(())
     /// ```
+    ///
+    /// # Panics
+    /// If there is no memory for the new grid.
     #[doc(alias = "Voronoi", alias = "territory")]
     pub fn nearest_sources(&self) -> Grid<Option<Pos>> {
         match &self.routes {
@@ -265,6 +268,9 @@ impl<D: Length> FlowField<D> {
     /// assert_eq!(flow.nearest_goals().map(|goal| goal.unwrap().col).to_string(), "000555");
     /// # Ok::<(), Error>(())
     /// ```
+    ///
+    /// # Panics
+    /// If there is no memory for the new grid.
     #[doc(alias = "Voronoi", alias = "catchment")]
     pub fn nearest_goals(&self) -> Grid<Option<Pos>> {
         self.field.tree.root_of_each_cell()

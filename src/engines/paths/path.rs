@@ -10,7 +10,8 @@ use crate::kernels::TracedPath;
 use crate::moves::{Board, Frame};
 use crate::support::check_invariant;
 
-/// An optimal route: every cell from its source to its goal, both included.
+/// An optimal route: every cell from its source to its goal, both included. A path from a
+/// [`PendingPath`](crate::PendingPath) may not be optimal if the grid was edited during the search.
 ///
 /// The same call gives the same path on every run and platform. The choice among equally short paths may change between
 /// releases.
@@ -180,7 +181,8 @@ impl Path {
         }
         let cell = |pos| marks[pos].as_ref().map_or(&grid[pos] as &dyn Display, |arrow| arrow);
         let drawn = Grid::from_fn(grid.dim(), cell)?;
-        // While it grows, a string with one byte for each cell takes up to 3 bytes for each.
+        // The text has about a byte for each cell. While a string doubles, its old and new buffers
+        // together take three times that.
         grid.layout().check_memory_per_cell(3)?;
         Ok(drawn.to_string())
     }

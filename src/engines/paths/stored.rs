@@ -27,8 +27,8 @@ struct StoredPath<C> {
 #[derive(Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Steps {
-    /// Each step is to a touching cell, and no cell comes twice. The four `Hex` forms are the same on
-    /// hexes.
+    /// Each step is to a touching cell, and no cell comes twice. The four `Hex` variants promise
+    /// the same for a path on hexes.
     Adjacent,
     /// A step may go anywhere, as a leap or a link does, but no cell comes twice.
     Leaps,

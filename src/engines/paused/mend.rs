@@ -10,8 +10,9 @@ use crate::search::{Goals, Graph, Query};
 use crate::support::QuickMap;
 use crate::tuning::{FREE_CELLS_PER_DETOUR, REJOIN_WITHIN};
 
-/// Returns a path with the same ends that is legal on `graph`, with its cost on `graph`. Returns `None` if an end is a
-/// wall, or if the detours cannot be found within `budget` cells of search.
+/// Returns a path with the same ends that is legal on `graph`, with its cost on `graph`. Both paths
+/// run from the goal back to the source. Returns `None` if an end is a wall, or if the detours
+/// cannot be found within `budget` cells of search.
 pub(crate) fn mended(
     graph: &Graph<'_>,
     path: TracedPath,

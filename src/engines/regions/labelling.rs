@@ -19,7 +19,8 @@ const ONWARD: [usize; 4] = [EAST, SOUTH, SOUTH_WEST, SOUTH_EAST];
 /// The runs of a graph's open cells, each labelled with its region.
 pub(crate) fn regions(forward: &Graph<'_>) -> Result<LabelledRuns, Error> {
     let layout = forward.board.layout;
-    // A cell has a byte of entries, a bit for each of up to eight moves, and a few bits more.
+    // Each cell takes a byte in the table from `entries`, a bit in each of up to eight bitmaps, and
+    // a few bits for the runs.
     layout.check_memory_per_cell(3)?;
     let open = forward.open_cells();
     let runs;

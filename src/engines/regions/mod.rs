@@ -123,6 +123,9 @@ impl Regions {
     /// assert_eq!(regions.to_grid().find(Option::is_none), Some(Pos::new(0, 2)));
     /// # Ok::<(), Error>(())
     /// ```
+    ///
+    /// # Panics
+    /// If there is no memory for the new grid.
     pub fn to_grid(&self) -> Grid<Option<usize>> {
         Grid::over(self.layout, |pos| self.get(pos))
     }

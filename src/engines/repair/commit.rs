@@ -37,7 +37,8 @@ impl Repairable for Tree {
 }
 
 impl Arrival {
-    /// Whether the cell is reached, in more steps than a `u16` can hold.
+    /// Whether the cell is reached, but in too many steps for a `u16` whose highest value means
+    /// "not reached".
     pub fn is_past_16_bits(&self) -> bool {
         (f64::from(UNREACHED_STEPS)..f64::INFINITY).contains(&self.distance)
     }

@@ -32,7 +32,7 @@ use crate::tuning::{
     STEP_BLOCK_CELLS_PER_REPAIR,
 };
 
-/// What has happened to a field's grid.
+/// What a repair is told: the indices of the `changed` cells, and the field's roots and limit.
 #[derive(Clone, Copy)]
 pub(crate) struct Edit<'a> {
     pub changed: &'a [u32],
@@ -94,7 +94,8 @@ struct Repair<'a> {
     budget: usize,
 }
 
-/// Repairs `tree`, unless that means looking at more than `budget` cells.
+/// Repairs `tree`. It gives up, and leaves `tree` unchanged, if it would look at more than `budget`
+/// cells, if a total overflows, or if `tree` cannot store a new distance.
 pub(crate) fn repair(
     graph: &Graph<'_>,
     tree: &mut impl Repairable,

@@ -18,7 +18,8 @@ pub(super) fn open_bits(labels: &[u8]) -> u32 {
     with_baseline!(simd => u8x16::load_array_ref(simd, labels).simd_ne(WALL).to_bitmask() as u32)
 }
 
-/// `0b110110` gives `0b000110`. Adding the lowest bit carries through that run and clears it.
+/// The lowest run: `0b110110` gives `0b000110`. Adding the lowest bit carries through that run and
+/// clears it.
 #[inline(always)]
 pub(super) fn lowest_run(bits: u32) -> u32 {
     bits & !(bits + lowest_bit(bits))

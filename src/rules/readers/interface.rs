@@ -45,8 +45,10 @@ pub(crate) trait Reader {
         rows: &mut [[u8; BLOCK]],
     );
 
-    /// Adds a block's exits on four headings at once. This reads each cell only once, which halves the reading. No cell
-    /// of the block may be on the grid's border, and the rule must be uniform.
+    /// Sets the bits for four headings in the [`Exits`] of the block whose top left cell is
+    /// `origin`. One pass serves all four, so the grid is read less than by a call for each. No
+    /// cell of the block may be on the grid's border. Panics unless the rule's model is
+    /// [`CostModel::Uniform`].
     fn mark_four_exits(&self, origin: Pos, headings: &FourHeadings, exits: &mut Exits);
 
     /// Sets bit number `bit` for each legal step from a straight line of cells. `along` is the offset from each cell of
@@ -59,8 +61,9 @@ pub(crate) trait Reader {
         marks: &mut [u8],
     );
 
-    /// Writes the costs of a run of [`BLOCK`] cells in each row, from the cell `first` downwards. The rule must have a
-    /// cost for each cell.
+    /// Writes the costs of a run of [`BLOCK`] cells in each row, from the cell `first` downwards. A
+    /// wall costs infinity. The rule must [have a cost for each cell](CostModel::has_cell_costs).
+    /// Despite the name, that includes `MeanCost`.
     fn entry_costs_in_rows(&self, first: usize, rows: &mut [[f64; BLOCK]]);
 
     /// Like [`entry_costs_in_rows`](Self::entry_costs_in_rows), for a row or column of cells whose indices are
@@ -68,7 +71,7 @@ pub(crate) trait Reader {
     fn entry_costs_in_line(&self, first: usize, spacing: usize, costs: &mut [f64]);
 }
 
-/// A move as a [`Step`], with indices in place of its cells and their positions.
+/// Like a [`Step`], but with indices in place of the two cells and their positions.
 pub(crate) struct IndexedStep {
     pub from: usize,
     pub to: usize,

@@ -175,7 +175,8 @@ impl<'a> Graph<'a> {
         self.for_each_step_shared(cell, &mut visit);
     }
 
-    /// Every caller outside a search's inner loop shares this one copy, which keeps the crate's build time short.
+    /// The body of `for_each_step`. Every caller outside a search's inner loop shares this one
+    /// copy, which keeps the crate's build time short.
     #[inline(never)]
     fn for_each_step_shared(&self, cell: u32, visit: &mut dyn FnMut(CellStep)) {
         self.for_each_step_inlined(cell, visit);
@@ -343,7 +344,9 @@ impl<'a> Graph<'a> {
         least
     }
 
-    /// Whether a path with diagonals or leaps may be as short as a straight path along a row or a column.
+    /// Whether a path with diagonals or leaps may be as short as a straight path along a row or a
+    /// column. Unlike `Moves::do_lines_tie`, this allows for leaps and for a graph that counts
+    /// steps.
     pub fn may_lines_tie(&self) -> bool {
         let moves = &self.board.moves;
         let has_diagonals = matches!(moves.pattern, Pattern::Eight(_));

@@ -8,7 +8,7 @@ use crate::grid::Pos;
 use crate::moves::{Board, Corners, EAST, KING, NORTH, Offset, SOUTH, WEST, legs};
 use crate::rules::{Probe, Reader};
 
-/// For each straight direction, the three moves that go that way.
+/// For each straight direction, the set of that move and the two diagonals beside it.
 const TOWARDS: [u8; 4] = [0b0011_0001, 0b1100_0010, 0b0101_0100, 0b1010_1000];
 
 const STRAIGHT: u8 = 0b1111;
@@ -20,8 +20,9 @@ pub(super) struct Stencil {
     moves: [Probe; 8],
     /// The moves that the board has. On hexes, the second set is for the cells that are shifted.
     existing: [u8; 2],
-    /// The second leg of the route around each diagonal that starts vertically, and then of each
-    /// that starts horizontally. `None` if they need not be asked about.
+    /// The second legs of the routes around the four diagonals. The first four probes are for the
+    /// routes that start vertically, and the last four for those that start horizontally. `None` if
+    /// there is no corner rule, or if only walls forbid steps.
     second_legs: Option<[Probe; 8]>,
 }
 

@@ -16,6 +16,7 @@ use crate::tuning::FEW_LINKS;
 /// The weights of the distance down and of the distance across in a sum.
 type Coefficients = [f64; 2];
 
+/// A lower bound on the cost to the nearest goal, which ignores walls.
 #[derive(Clone)]
 pub(crate) struct OpenGround {
     frame: Frame,
@@ -23,6 +24,7 @@ pub(crate) struct OpenGround {
     min_rate: f64,
     /// The distance after which the board repeats along each axis, or infinity if it does not wrap.
     periods: [f64; 2],
+    /// Whether a diagonal is as short as a straight step, so that zigzags tie with straight paths.
     do_lines_tie: bool,
     target: Target,
 }
@@ -37,7 +39,8 @@ enum Target {
     Boxes(Vec<GoalBox>, Option<Box<Folded>>),
 }
 
-/// The goals on the board [folded](crate::search::LinkIndex::folded_periods) along its links.
+/// The goals on the [folded](crate::search::LinkIndex::folded_periods) board, where coordinates are
+/// taken modulo `periods` so that both ends of every link are the same cell.
 #[derive(Clone)]
 struct Folded {
     periods: [f64; 2],

@@ -16,7 +16,7 @@ pub trait Length:
 
 /// What the crate needs of a [`Length`]. It is public only in name: it cannot be reached from outside the crate.
 pub trait SealedLength: Send + Sync + 'static {
-    /// This and everything above it marks a cell that was not reached.
+    /// This value, or any greater one, marks a cell that was not reached.
     #[doc(hidden)]
     const UNREACHED: Self;
 
@@ -24,8 +24,8 @@ pub trait SealedLength: Send + Sync + 'static {
     #[doc(hidden)]
     fn from_cost(cost: f64, _: Private) -> Self;
 
-    /// Calls `for_steps` if this type is `u32`, and `for_costs` if it is `f64`, so that neither closure need be
-    /// generic. The closure is given `self`, the value that stands for an unreached cell.
+    /// Calls `for_steps` if this type is `u32`, and `for_costs` if it is `f64`, and passes it
+    /// `self`. This lets generic code call functions that are compiled only once.
     #[doc(hidden)]
     fn select(
         self,

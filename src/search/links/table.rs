@@ -49,7 +49,8 @@ impl LinkTable {
         self.index(true);
     }
 
-    /// A search may use the index only if the links have passed [`check`](Self::check).
+    /// The index for one direction of search, which is built on first use. A search may use it only
+    /// if the links have passed [`check`](Self::check).
     pub fn index(&self, is_backward: bool) -> &LinkIndex {
         let is_backward = is_backward && !self.are_all_two_way;
         let index = if is_backward { &self.backward } else { &self.forward };

@@ -69,7 +69,7 @@ pub(crate) struct BucketQueue {
     current: i64,
     /// The number of buckets for each unit of key: a power of two, or 0 until the scale is first set.
     scale: f64,
-    /// How many rises have been counted since the scale was last reviewed.
+    /// How many rises have been counted since [`review_scale`](Self::review_scale) last ran.
     rises: u64,
     /// The sum of the binary exponents of those rises.
     exponents: u64,

@@ -1,4 +1,5 @@
-//! Kinds of fault that searches with state and links are prone to.
+//! Tests of the public API of searches with state and with links, on cases that are easy to get
+//! wrong.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 

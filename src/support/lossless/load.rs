@@ -9,7 +9,8 @@ use serde::de::{
 
 use super::NAMED_FLOATS;
 
-/// Wraps a deserializer, a seed, or the access to a sequence, a map or an enum.
+/// Wraps a `Deserializer`, a `DeserializeSeed`, or one of serde's `Access` types for a sequence, a
+/// map or an enum, so that every nested float is reached.
 pub(super) struct Reading<D>(pub D);
 
 /// Wraps a visitor.

@@ -1,4 +1,5 @@
-//! Memory for the labels and landmarks of a huge grid. This is the crate's only unsafe code.
+//! Allocates large buffers, such as a table with a value for each cell, on huge pages. This is the
+//! crate's only unsafe code.
 //!
 //! An allocation this large often comes fresh from the system, and faulting it in 4 KiB at a time
 //! takes longer than the search itself. Linux uses 2 MiB pages if it is asked to.

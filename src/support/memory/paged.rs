@@ -99,7 +99,8 @@ pub(crate) struct Sparse<B> {
 }
 
 impl<B: Copy> Sparse<B> {
-    /// Prepares a new or wiped array to hold `len` items, all of which read as `blank`.
+    /// Prepares a new or wiped array to hold `len` items, each of which reads as `blank` until it
+    /// is added.
     pub fn cover(&mut self, len: usize, blank: &B) {
         self.len = len;
         self.slots.cover(len);
