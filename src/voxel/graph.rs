@@ -67,17 +67,8 @@ impl<'a> Graph<'a> {
 
     /// Calls `visit` with each legal step that the search can take out of an open voxel, by direction.
     #[inline(always)]
-    pub fn for_each_step(&self, tail: Voxel, visit: impl FnMut(VoxelStep)) {
-        self.for_each_step_along(tail, self.is_backward, visit);
-    }
-
-    /// The same for the steps by which the search can enter a voxel. A step's `head` is then the voxel that it leaves.
-    pub fn for_each_step_into(&self, pos: Voxel, visit: &mut dyn FnMut(VoxelStep)) {
-        self.for_each_step_along(pos, !self.is_backward, visit);
-    }
-
-    #[inline(always)]
-    fn for_each_step_along(&self, pos: Voxel, is_backward: bool, mut visit: impl FnMut(VoxelStep)) {
+    pub fn for_each_step(&self, pos: Voxel, mut visit: impl FnMut(VoxelStep)) {
+        let is_backward = self.is_backward;
         let open = self.reader.open_ends(pos, &self.moves, is_backward);
         let mut legal = open;
         for (direction, &needed) in self.boxes.iter().enumerate() {

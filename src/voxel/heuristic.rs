@@ -7,6 +7,7 @@
 use super::Voxel;
 use super::graph::Graph;
 use super::tuning::MOST_GOAL_BOXES;
+use crate::grid::BLOCK;
 use crate::support::{greater, lesser};
 
 type Vector = [f64; 3];
@@ -62,6 +63,44 @@ impl OpenSpace {
             );
         }
         least
+    }
+}
+
+impl OpenSpace {
+    /// The least of a voxel's value plus the bound, among the `lanes` of a row that starts at `first`
+    /// and runs along `axis`.
+    #[inline(always)]
+    pub fn least_key(&self, first: Voxel, axis: usize, values: &[f64; BLOCK], lanes: u16) -> f64 {
+        let mut keys = [0.0; BLOCK];
+        if !self.is_zero() {
+            keys = [f64::MAX; BLOCK];
+            let first = first.map(|part| f64::from(part as i32));
+            for [low, high] in &self.boxes {
+                let gap = |axis: usize, at: f64| greater(greater(low[axis] - at, at - high[axis]), 0.0);
+                let mut across = [0, 1, 2].map(|axis| gap(axis, first[axis]));
+                across[axis] = 0.0;
+                let along: [f64; BLOCK] = std::array::from_fn(|lane| gap(axis, first[axis] + lane as f64));
+                let mut bounds = [0.0; BLOCK];
+                for price in &self.prices {
+                    let base = dot(*price, across);
+                    for lane in 0..BLOCK {
+                        bounds[lane] = greater(bounds[lane], base + price[axis] * along[lane]);
+                    }
+                }
+                for lane in 0..BLOCK {
+                    keys[lane] = lesser(keys[lane], bounds[lane]);
+                }
+            }
+        }
+        for lane in 0..BLOCK {
+            keys[lane] = if lanes >> lane & 1 == 1 { keys[lane] + values[lane] } else { f64::MAX };
+        }
+        for half in [8, 4, 2, 1] {
+            for lane in 0..half {
+                keys[lane] = lesser(keys[lane], keys[lane + half]);
+            }
+        }
+        keys[0]
     }
 }
 

@@ -37,7 +37,8 @@ mod graph;
 mod heuristic;
 mod moves;
 pub mod movingai;
-mod parents;
+
+mod patching;
 mod path;
 mod plan;
 mod reader;

@@ -5,13 +5,13 @@
 
 use std::task::Poll;
 
-use super::by_block::{self, Kernel};
+use super::by_block;
 use super::graph::Graph;
 use super::heuristic::OpenSpace;
 use super::reader::VoxelSet;
 use super::store::Store;
-use super::tuning::{IDLE_ROUNDS, SPARE_ROW_PULLS};
-use super::{Voxel, by_voxel, parents, shifted};
+use super::tuning::{IDLE_ROUNDS, SPARE_ROW_TURNS};
+use super::{Voxel, by_voxel, shifted};
 use crate::Error;
 use crate::kernels::blocks::GaveUp;
 use crate::search::Labels;
@@ -65,7 +65,7 @@ pub(super) struct Found {
 }
 
 impl Plan {
-    pub const DEFAULT: Self = Self { idle_rounds: IDLE_ROUNDS, spare_work: Some(SPARE_ROW_PULLS) };
+    pub const DEFAULT: Self = Self { idle_rounds: IDLE_ROUNDS, spare_work: Some(SPARE_ROW_TURNS) };
 
     pub fn run(
         self,
@@ -77,21 +77,14 @@ impl Plan {
             graph,
             if let Goals::Listed(goals) = query.goals { goals } else { &[] },
         );
-        let mut spare_work = self.spare_work.filter(|_| Kernel::suits(graph));
+        let mut spare_work = self.spare_work.filter(|_| by_block::suits(graph));
         let is_whole_field = matches!(query.goals, Goals::None) && query.limit == f64::INFINITY;
         let mut skips_trial = self.idle_rounds == 0 || is_whole_field;
-        loop {
+        let (goal, _is_by_blocks) = loop {
             if let Some(spare_work) = spare_work.take_if(|_| skips_trial) {
                 event!("voxels: searching in blocks");
-                match by_blocks(graph, query, heuristic, &mut store, spare_work) {
-                    Ok(path) => {
-                        return Ok(Found {
-                            store,
-                            path,
-                            #[cfg(test)]
-                            is_by_blocks: true,
-                        });
-                    }
+                match by_block::search(graph, query, heuristic, &mut store, spare_work) {
+                    Ok(goal) => break (goal, true),
                     Err(GaveUp::OutOfMemory) => return Err(graph.too_large()),
                     Err(reason) => event!("voxels: blocks gave up: {reason:?}"),
                 }
@@ -101,42 +94,23 @@ impl Plan {
                     if spare_work.is_some() { ", as a trial" } else { "" }
                 );
                 let idle_rounds = spare_work.map(|_| self.idle_rounds);
-                if let Poll::Ready(goal) =
-                    by_voxel::search(graph, query, heuristic, &mut store, idle_rounds)?
-                {
-                    let parent = |pos| {
-                        let direction = store.get(store.node(pos)).parent().direction()?;
-                        Some(shifted(pos, graph.heading(direction).map(isize::wrapping_neg)))
-                    };
-                    let path = goal.map(|goal| trace(store.pos(goal), 0, parent));
-                    return Ok(Found {
-                        store,
-                        path,
-                        #[cfg(test)]
-                        is_by_blocks: false,
-                    });
+                match by_voxel::search(graph, query, heuristic, &mut store, idle_rounds)? {
+                    Poll::Ready(goal) => break (goal, false),
+                    Poll::Pending => skips_trial = true,
                 }
-                skips_trial = true;
             }
             store.clear();
-        }
+        };
+        let parent = |pos| {
+            let direction = store.get(store.node(pos)).parent().direction()?;
+            Some(shifted(pos, graph.heading(direction).map(isize::wrapping_neg)))
+        };
+        let path = goal.map(|goal| trace(store.pos(goal), 0, parent));
+        Ok(Found {
+            store,
+            path,
+            #[cfg(test)]
+            is_by_blocks: _is_by_blocks,
+        })
     }
-}
-
-/// Searches in blocks, and then names a field's parents or traces the path to the nearest goal.
-fn by_blocks(
-    graph: &Graph<'_>,
-    query: &Query<'_>,
-    heuristic: &OpenSpace,
-    store: &mut Store,
-    spare_work: usize,
-) -> Result<Option<Vec<Voxel>>, GaveUp> {
-    let kernel = &mut Kernel::new(graph, store);
-    let goal = by_block::search(kernel, query, heuristic, store, spare_work)?;
-    if matches!(query.goals, Goals::None) {
-        parents::name_all(graph, kernel, store, query.limit.min(f64::MAX))
-            .ok_or(GaveUp::Inconsistent)?;
-    }
-    goal.map(|goal| parents::trace(graph, store, store.pos(goal)).ok_or(GaveUp::Inconsistent))
-        .transpose()
 }

@@ -190,10 +190,7 @@ impl Store {
         self.get(self.node(pos)).distance
     }
 
-    #[inline]
-    pub fn set_parent(&mut self, node: u32, parent: Parent) {
-        self.blocks.rows[node as usize / BLOCK].tags[node as usize % BLOCK] = parent.0;
-    }
+    
 }
 
 impl Labels<f64> for Store {

@@ -19,7 +19,6 @@
 //! This folder knows no grid and no scheduler. Its callers fill the patch, and choose which block comes next.
 
 pub(crate) mod lanes;
-mod parents;
 mod patch;
 mod settle;
 mod spill;
@@ -32,46 +31,31 @@ pub(crate) use spill::*;
 pub(crate) use stencil::*;
 pub(crate) use weights::*;
 
-use crate::grid::BLOCK;
-use crate::search::Parent;
 pub(crate) use lanes::{Lanes, with_lanes};
 
 /// The kernel, compiled for one kind of weights.
 pub(crate) trait RowSolver {
-    /// Lowers the block's values until no step into it improves on one by more than `slack`, and then fills `spill`.
-    fn settle(
-        &self,
-        patch: &mut Patch,
-        stencil: &Stencil,
-        pending: &PendingRows,
-        slack: f64,
-        spill: &mut Spill,
-    ) -> Settled;
+    /// Lowers the block's values until no step into it improves on one by more than `slack`.
+    fn settle(&self, patch: &mut Patch, stencil: &Stencil, pending: &PendingRows, slack: f64) -> Settled;
 
-    /// For each cell of a row, the first of the stencil's moves that enters it at no loss from a cell with a lower
-    /// value. It is [`Parent::UNKNOWN`] if there is none.
-    fn parents(&self, patch: &Patch, stencil: &Stencil, row: usize) -> [Parent; BLOCK];
+    /// Takes the steps out of the block from the rows that have `changed`.
+    fn spill(&self, patch: &mut Patch, stencil: &Stencil, changed: RowSet, slack: f64) -> Spill;
 }
 
 impl<W: Weights> RowSolver for W {
-    fn settle(
-        &self,
-        patch: &mut Patch,
-        stencil: &Stencil,
-        pending: &PendingRows,
-        slack: f64,
-        spill: &mut Spill,
-    ) -> Settled {
+    fn settle(&self, patch: &mut Patch, stencil: &Stencil, pending: &PendingRows, slack: f64) -> Settled {
         with_lanes!(lanes => {
-            let steps = Steps { lanes, weights: *self, stencil };
-            let settled = steps.settle(patch, pending, slack);
-            steps.spill(patch, &settled.changed, slack, spill);
+            let steps = Steps { lanes, weights: *self, stencil, slack };
+            let settled = steps.settle(patch, pending);
+            if stencil.has_zigzags {
+                steps.straighten(patch, settled.changed);
+            }
             settled
         })
     }
 
-    fn parents(&self, patch: &Patch, stencil: &Stencil, row: usize) -> [Parent; BLOCK] {
-        with_lanes!(lanes => Steps { lanes, weights: *self, stencil }.parents(patch, row))
+    fn spill(&self, patch: &mut Patch, stencil: &Stencil, changed: RowSet, slack: f64) -> Spill {
+        with_lanes!(lanes => Steps { lanes, weights: *self, stencil, slack }.spill(patch, changed))
     }
 }
 
@@ -81,17 +65,32 @@ struct Steps<'a, L, W> {
     lanes: L,
     weights: W,
     stencil: &'a Stencil,
+    /// A gain must be greater than this.
+    slack: f64,
 }
 
 impl<L: Lanes, W: Weights> Steps<'_, L, W> {
     /// What one move costs into each cell of a row, or infinity where it is forbidden.
     #[inline(always)]
-    fn weights_into(self, patch: &Patch, row: usize, pull: &Pull) -> L::Line {
-        let weights = self.weights.line(self.lanes, patch, start_of(row), pull);
-        if patch.is_masked(pull) {
-            self.lanes.add(weights, patch.bans(self.lanes, row, pull))
+    fn weights_into(self, patch: &Patch, row: usize, step: &PatchMove) -> L::Line {
+        let weights = self.weights.line(self.lanes, patch, start_of(row), step);
+        if patch.is_masked(step) {
+            self.lanes.add(weights, patch.bans(self.lanes, row, step))
         } else {
             weights
         }
     }
+}
+
+/// The numbers of a set's rows, in ascending order.
+#[inline(always)]
+pub(crate) fn rows_in(mut set: RowSet) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(
+        #[inline(always)]
+        move || {
+            let row = (set != 0).then_some(set.trailing_zeros() as usize)?;
+            set &= set - 1;
+            Some(row)
+        },
+    )
 }

@@ -1,10 +1,10 @@
 //! A copy of one block and of the ring of cells around it.
 
-use super::{Lanes, Pull, Stencil, with_lanes};
+use super::{Lanes, PatchMove, Stencil, with_lanes};
 use crate::grid::BLOCK;
 use crate::kernels::blocks::costs::weights::masks::ZERO_OR_FORBIDDEN;
 use crate::kernels::blocks::{GaveUp, MAX_COST};
-use crate::support::Scratch;
+use crate::support::{Scratch, with_simd};
 
 /// The cells of the ring at each end of a row.
 pub(crate) const RING_LANES: usize = 2;
@@ -16,8 +16,11 @@ pub(crate) const STRIDE: usize = BLOCK + 2 * RING_LANES;
 pub(crate) const MAX_MOVES: usize = 26;
 
 /// Both are powers of two, so that a mask can stand in for a bounds check.
-const MAX_ROWS: usize = 512;
-const CAPACITY: usize = 8192;
+pub(super) const MAX_ROWS: usize = 128;
+const CAPACITY: usize = 2048;
+
+/// No move changes the number of a row by more than this.
+pub(super) const SPARE_ROWS: usize = 16;
 
 /// The first row starts this far in, so that the block's part of each row is aligned for vectors.
 const MARGIN: usize = 4 - RING_LANES;
@@ -49,6 +52,11 @@ impl Layer {
         self.0[index % CAPACITY]
     }
 
+    #[inline(always)]
+    pub fn set(&mut self, index: usize, value: f64) {
+        self.0[index % CAPACITY] = value;
+    }
+
     /// The first `count` rows, each with its ring.
     #[inline(always)]
     pub fn rows_mut(&mut self, count: usize) -> &mut [[f64; STRIDE]] {
@@ -61,19 +69,24 @@ pub(crate) struct Patch {
     pub values: Layer,
     /// Each cell's own cost. It is infinity for a wall, and outside the grid.
     pub costs: Layer,
+    /// By row, a bit for each of its 16 cells that has gained since the block was loaded.
+    pub gained: [u16; MAX_ROWS],
+    /// For each of those cells, the direction of the move by which it last gained, [`in_lane`]. These
+    /// rows have no ring.
+    parents: Layer,
     /// By direction and row, a bit for each cell that the move may enter. Bit 0 is the ring's first cell.
     pub legal: [[u32; MAX_ROWS]; MAX_MOVES],
     /// A bit for each direction whose `legal` bits count. Only a wall forbids a step in another direction.
     pub masked: u32,
     /// By row, a bit for each open cell, once [`find_open_cells`](Self::find_open_cells) has run.
-    pub open: [u32; MAX_ROWS],
+    open: [u32; MAX_ROWS + 2 * SPARE_ROWS],
 }
 
 impl Patch {
     /// Gives up unless each cost is infinity, or is at least `least` and too small for a sum to overflow. Returns
     /// whether there are any walls.
     pub fn check_costs(&mut self, stencil: &Stencil, least: f64) -> Result<bool, GaveUp> {
-        let longest = stencil.pulls.iter().map(|pull| pull.length).fold(1.0, f64::max);
+        let longest = stencil.moves.iter().map(|step| step.length).fold(1.0, f64::max);
         let costs = self.costs.rows_mut(stencil.shape.patch_rows()).as_flattened();
         let (lines, rest) = costs.as_chunks();
         debug_assert!(rest.is_empty());
@@ -94,7 +107,7 @@ impl Patch {
             // Two lines that overlap cover the row and its ring.
             let low = lanes.finite(self.costs.line(start_of(row) - RING_LANES));
             let high = lanes.finite(self.costs.line(start_of(row) + RING_LANES));
-            self.open[row % MAX_ROWS] = u32::from(low) | u32::from(high) << (2 * RING_LANES);
+            self.open[SPARE_ROWS + row % MAX_ROWS] = u32::from(low) | u32::from(high) << (2 * RING_LANES);
         });
     }
 
@@ -102,48 +115,93 @@ impl Patch {
     /// square, one is enough if `may_cut` is set. No move may be longer than one cell on any axis.
     pub fn forbid_corners(&mut self, stencil: &Stencil, may_cut: bool) {
         self.find_open_cells(stencil);
-        let row_count = stencil.shape.patch_rows();
-        for pull in &stencil.pulls {
+        with_simd!(_simd => for step in &stencil.moves {
             // A cell of the box lies back from the head along some of the move's axes. Each set of axes is 3 bits.
             let moving = (0..3)
-                .fold(0_usize, |axes, axis| axes | usize::from(pull.offset[axis] != 0) << axis);
+                .fold(0_usize, |axes, axis| axes | usize::from(step.offset[axis] != 0) << axis);
             if moving.is_power_of_two() {
                 continue;
             }
-            self.masked |= 1 << pull.direction;
-            let legal = &mut self.legal[usize::from(pull.direction)][..row_count];
+            self.masked |= 1 << step.direction;
+            let legal = &mut self.legal[usize::from(step.direction)];
             legal.fill(if may_cut { 0 } else { u32::MAX });
             for axes in (1..moving).filter(|axes| axes & !moving == 0) {
                 let [planes, rows, lanes] =
-                    [0, 1, 2].map(|axis| pull.offset[axis] * (axes >> axis & 1) as isize);
+                    [0, 1, 2].map(|axis| step.offset[axis] * (axes >> axis & 1) as isize);
                 let row_step = planes * stencil.shape.rows_per_plane() as isize + rows;
-                let heads = &mut legal[row_step.max(0) as usize..];
-                let behind = &self.open[(-row_step).max(0) as usize..];
+                let behind = &self.open[SPARE_ROWS.wrapping_add_signed(-row_step)..][..MAX_ROWS];
                 let shift = (1 - lanes) as u32;
-                for (legal, &open) in heads.iter_mut().zip(behind) {
+                for (legal, &open) in legal.iter_mut().zip(behind) {
                     let open = open << 1 >> shift;
                     *legal = if may_cut { *legal | open } else { *legal & open };
                 }
             }
+        });
+    }
+
+    /// Records that some cells of a row have gained, and by which moves.
+    #[inline(always)]
+    pub(super) fn set_parents<L: Lanes>(&mut self, lanes: L, row: usize, gains: L::Mask, parents: L::Line) {
+        let known = self.parents.line_mut(row * BLOCK);
+        lanes.store(lanes.select(gains, parents, lanes.load(known)), known);
+        self.gained[row % MAX_ROWS] |= lanes.bits(gains);
+    }
+
+    /// Copies a settled row's values, and the parents of the cells that have gained. Returns how many
+    /// of them had no value before.
+    #[inline(always)]
+    pub fn copy_out<L: Lanes>(&self, lanes: L, row: usize, values: &mut [f64; BLOCK], parents: &mut [u8; BLOCK]) -> usize {
+        let gained = self.gained[row % MAX_ROWS];
+        let reached = gained & !lanes.finite(values);
+        *values = *self.values.line(start_of(row));
+        let new = self.parents.line(row * BLOCK).map(|parent| parent.to_bits() as u8);
+        let is_new = byte_mask(gained);
+        for lane in 0..BLOCK {
+            parents[lane] = parents[lane] & !is_new[lane] | new[lane] & is_new[lane];
         }
+        reached.count_ones() as usize
     }
 
     #[inline(always)]
-    pub(super) fn is_masked(&self, pull: &Pull) -> bool {
-        self.masked >> pull.direction & 1 == 1
+    pub(super) fn is_masked(&self, step: &PatchMove) -> bool {
+        self.masked >> step.direction & 1 == 1
     }
 
     /// A bit for each cell of a row that a masked move may enter. Bit 0 is the ring's first cell.
     #[inline(always)]
-    pub(super) fn legal_into(&self, row: usize, pull: &Pull) -> u32 {
-        self.legal[usize::from(pull.direction).min(MAX_MOVES - 1)][row % MAX_ROWS]
+    pub(super) fn legal_into(&self, row: usize, step: &PatchMove) -> u32 {
+        self.legal[usize::from(step.direction).min(MAX_MOVES - 1)][row % MAX_ROWS]
     }
 
     /// For a masked move into a row, 0 where it is legal and infinity where it is not.
     #[inline(always)]
-    pub(super) fn bans<L: Lanes>(&self, lanes: L, row: usize, pull: &Pull) -> L::Line {
-        ZERO_OR_FORBIDDEN.line(lanes, (self.legal_into(row, pull) >> RING_LANES) as u16)
+    pub(super) fn bans<L: Lanes>(&self, lanes: L, row: usize, step: &PatchMove) -> L::Line {
+        ZERO_OR_FORBIDDEN.line(lanes, (self.legal_into(row, step) >> RING_LANES) as u16)
     }
+}
+
+/// A direction in the low bits of a number, so that a comparison of values can select it.
+#[inline(always)]
+pub(super) fn in_lane(direction: u8) -> f64 {
+    f64::from_bits(direction.into())
+}
+
+/// A byte of ones for each bit that is set, and a byte of zeros for each other.
+#[inline(always)]
+fn byte_mask(bits: u16) -> [u8; BLOCK] {
+    static BY_BYTE: [[u8; 8]; 256] = {
+        let mut table = [[0; 8]; 256];
+        let mut place = 0;
+        while place < 256 * 8 {
+            table[place / 8][place % 8] = u8::MAX * (place / 8 >> (place % 8) & 1) as u8;
+            place += 1;
+        }
+        table
+    };
+    let mut mask = [0; BLOCK];
+    mask[..8].copy_from_slice(&BY_BYTE[usize::from(bits as u8)]);
+    mask[8..].copy_from_slice(&BY_BYTE[usize::from(bits >> 8)]);
+    mask
 }
 
 impl Default for Patch {
@@ -152,9 +210,11 @@ impl Default for Patch {
         Self {
             values: BLANK,
             costs: BLANK,
+            parents: BLANK,
+            gained: [0; MAX_ROWS],
             legal: [[0; MAX_ROWS]; MAX_MOVES],
             masked: 0,
-            open: [0; MAX_ROWS],
+            open: [0; MAX_ROWS + 2 * SPARE_ROWS],
         }
     }
 }

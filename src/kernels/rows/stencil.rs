@@ -1,14 +1,18 @@
 //! The shape of a block, and a search's moves as offsets in a patch.
 
-use std::ops::Range;
-
-use super::{MAX_MOVES, STRIDE};
-use crate::grid::BLOCK;
+use super::{MAX_MOVES, MAX_ROWS, RING_LANES, STRIDE};
 
 /// An offset in planes, rows and lanes.
 pub(crate) type PatchOffset = [isize; 3];
 
-/// A block is `planes` × `rows` rows of 16 cells. A patch numbers its rows plane by plane, the ring's included.
+/// A bit for each of some rows of a patch, by their numbers.
+pub(crate) type RowSet = u128;
+
+/// A bit for each of some fans, by their places in [`Stencil::fans`].
+pub(super) type FanSet = u16;
+
+/// A block is `planes` × `rows` rows of 16 cells. A patch numbers its rows plane by plane, the
+/// ring's included.
 #[derive(Clone, Copy)]
 pub(crate) struct Shape {
     pub planes: usize,
@@ -37,22 +41,37 @@ impl Shape {
         (plane + self.ring_planes) * self.rows_per_plane() + row + self.ring_rows
     }
 
-    /// The plane and the row where a search enters the block at `offset`, if it comes from this plane and row of the
-    /// block at zero.
+    /// The plane and the row of a patch's row, counted from the block's first. In the ring they may
+    /// be negative.
+    #[inline(always)]
+    pub const fn place_of(self, number: usize) -> [isize; 2] {
+        [
+            (number / self.rows_per_plane()) as isize - self.ring_planes as isize,
+            (number % self.rows_per_plane()) as isize - self.ring_rows as isize,
+        ]
+    }
+
+    /// Renumbers some of a block's rows for the patch of the neighbour at `offset`, and drops those
+    /// that it does not hold.
     #[inline]
-    pub fn entrance_from(self, giver: [u8; 2], offset: PatchOffset) -> [u8; 2] {
-        let along = |axis: usize, count: usize| match offset[axis] {
-            0 => giver[axis],
-            1 => 0,
-            _ => count as u8 - 1,
+    pub fn rows_seen_from(self, rows: RowSet, offset: PatchOffset) -> RowSet {
+        let near = |side: isize, count: usize, ring: usize| match side {
+            0 => 0..count,
+            1 => count - ring..count,
+            _ => 0..ring,
         };
-        [along(0, self.planes), along(1, self.rows)]
+        let near_rows = near(offset[1], self.rows, self.ring_rows);
+        let in_plane: RowSet = (1 << near_rows.len()) - 1;
+        let held = near(offset[0], self.planes, self.ring_planes)
+            .fold(0, |held, plane| held | in_plane << self.row_number(plane, near_rows.start));
+        let shift = offset[0] * (self.planes * self.rows_per_plane()) as isize
+            + offset[1] * self.rows as isize;
+        if shift < 0 { (rows & held) << -shift } else { (rows & held) >> shift }
     }
 }
 
-/// One move, as the cell that it enters sees it.
 #[derive(Clone, Copy)]
-pub(crate) struct Pull {
+pub(crate) struct PatchMove {
     /// The caller's number for the move, which a cell records as its parent.
     pub direction: u8,
     /// From the step's tail to its head.
@@ -60,71 +79,109 @@ pub(crate) struct Pull {
     /// The same as a difference of patch rows.
     pub row_step: isize,
     /// The same as a difference of indices in a patch.
-    pub step: isize,
+    pub index_step: isize,
     pub length: f64,
+}
+
+impl PatchMove {
+    /// The index of the cell that the move leaves, if it enters the cell at `head`.
+    #[inline(always)]
+    pub fn tail_of(&self, head: usize) -> usize {
+        head.wrapping_add_signed(-self.index_step)
+    }
+}
+
+/// Up to three moves that lead from one row into the same row. They are taken together, so that the
+/// row is compared and written only once.
+#[derive(Clone, Copy)]
+pub(super) struct Fan {
+    /// In a fan of two, the third repeats the first.
+    pub moves: [PatchMove; 3],
+    pub count: usize,
 }
 
 pub(crate) struct Stencil {
     pub shape: Shape,
-    /// In the caller's order of preference among tied parents.
-    pub pulls: Vec<Pull>,
-    /// Runs of pulls that have the same length and the same number of axes.
-    pub(super) groups: Vec<Range<usize>>,
+    /// Straighter moves have lower directions.
+    pub moves: Vec<PatchMove>,
+    /// The block's own rows.
+    pub home: RowSet,
     /// The moves by one lane, to the higher lanes and to the lower.
-    pub(super) along_row: [Option<Pull>; 2],
-    /// The moves that change the lane, to the higher lanes and to the lower.
-    pub(super) across_lanes: [Vec<Pull>; 2],
-    /// For the plane before a row's, its own and the next, the rows that pull from it. The row itself is bit 2.
-    pub(super) pulling_rows: [u32; 3],
-    /// The most rows that a move crosses.
+    pub(super) along_row: [Option<PatchMove>; 2],
+    /// All the other moves.
+    pub(super) fans: Vec<Fan>,
+    /// By row, the fans from it into the block's rows.
+    pub(super) inward: [FanSet; MAX_ROWS],
+    /// The most lanes that a move crosses.
     pub(super) reach: usize,
+    /// Whether a diagonal is no longer than a straighter move, so that a zigzag can tie with a
+    /// straight line.
+    pub has_zigzags: bool,
 }
 
 impl Stencil {
-    /// `moves` has each move's offset and length, by direction. No offset may reach past the ring.
-    pub fn new(shape: Shape, moves: impl Iterator<Item = (PatchOffset, f64)>) -> Self {
+    /// `moves` has each move's direction, offset and length. No offset may reach past the ring.
+    pub fn new(shape: Shape, moves: &mut dyn Iterator<Item = (u8, PatchOffset, f64)>) -> Self {
         let mut stencil = Self {
             shape,
-            pulls: Vec::with_capacity(MAX_MOVES),
-            groups: Vec::new(),
+            moves: Vec::with_capacity(MAX_MOVES),
+            home: 0,
             along_row: [None; 2],
-            across_lanes: [Vec::new(), Vec::new()],
-            pulling_rows: [0; 3],
+            fans: Vec::with_capacity(FanSet::BITS as usize),
+            inward: [0; MAX_ROWS],
             reach: 0,
+            has_zigzags: false,
         };
-        for (direction, (offset, length)) in (0..).zip(moves) {
+        for (direction, offset, length) in moves {
             let row_step = offset[0] * shape.rows_per_plane() as isize + offset[1];
-            stencil.add(Pull {
-                direction,
-                offset,
-                row_step,
-                step: row_step * STRIDE as isize + offset[2],
-                length,
-            });
+            let index_step = row_step * STRIDE as isize + offset[2];
+            stencil.add(PatchMove { direction, offset, row_step, index_step, length });
+        }
+        debug_assert!(stencil.moves.len() <= MAX_MOVES && stencil.reach <= RING_LANES);
+        let landing_within = |axis: usize, at: isize, count: usize| {
+            let lands = |fan: &Fan| (0..count as isize).contains(&(at + fan.moves[0].offset[axis]));
+            stencil.fans.iter().rev().fold(0, |set, fan| set << 1 | FanSet::from(lands(fan)))
+        };
+        let (first_plane, later_planes) =
+            stencil.inward[..shape.patch_rows()].split_at_mut(shape.rows_per_plane());
+        for (number, fans) in first_plane.iter_mut().enumerate() {
+            *fans = landing_within(1, shape.place_of(number)[1], shape.rows);
+        }
+        for plane in later_planes.chunks_mut(shape.rows_per_plane()) {
+            plane.copy_from_slice(first_plane);
+        }
+        let planes = stencil.inward.chunks_mut(shape.rows_per_plane());
+        for (plane, rows) in (-(shape.ring_planes as isize)..).zip(planes) {
+            let by_plane = landing_within(0, plane, shape.planes);
+            rows.iter_mut().for_each(|fans| *fans &= by_plane);
+        }
+        for plane in 0..shape.planes {
+            stencil.home |= ((1 << shape.rows) - 1) << shape.row_number(plane, 0);
         }
         stencil
     }
 
-    fn add(&mut self, pull: Pull) {
-        let [planes, rows, lanes] = pull.offset;
-        let axes = |pull: &Pull| pull.offset.iter().filter(|&&part| part != 0).count();
-        match self.groups.last_mut().zip(self.pulls.last()) {
-            Some((group, last)) if last.length == pull.length && axes(last) == axes(&pull) => {
-                group.end += 1
-            }
-            _ => self.groups.push(self.pulls.len()..self.pulls.len() + 1),
-        }
-        self.pulls.push(pull);
-        self.reach = self.reach.max(rows.unsigned_abs());
-        if lanes != 0 {
-            self.across_lanes[usize::from(lanes < 0)].push(pull);
-        }
-        if matches!(pull.offset, [0, 0, 1 | -1]) {
-            self.along_row[usize::from(lanes < 0)] = Some(pull);
+    fn add(&mut self, step: PatchMove) {
+        let axes = |step: &PatchMove| step.offset.iter().filter(|&&by| by != 0).count();
+        self.has_zigzags |= self.moves.iter().any(|other| {
+            other.length == step.length && axes(other) != axes(&step)
+        });
+        self.moves.push(step);
+        self.reach = self.reach.max(step.offset[2].unsigned_abs());
+        let has_room = |fan: &&mut Fan| fan.count < 3 && fan.moves[0].row_step == step.row_step;
+        if matches!(step.offset, [0, 0, 1 | -1]) {
+            self.along_row[usize::from(step.offset[2] < 0)] = Some(step);
+        } else if let Some(fan) = self.fans.iter_mut().find(has_room) {
+            fan.moves[fan.count] = step;
+            fan.count += 1;
         } else {
-            // A gain from a longer move along the row is not carried, so such a row pulls from itself.
-            self.pulling_rows[(1 + planes) as usize] |= 1 << (2 + rows);
+            self.fans.push(Fan { moves: [step; 3], count: 1 });
         }
-        debug_assert!(lanes.unsigned_abs() <= (STRIDE - BLOCK) / 2);
+    }
+
+    /// The fans from one of the block's rows into the ring's rows.
+    #[inline(always)]
+    pub(super) fn outward(&self, row: usize) -> FanSet {
+        !self.inward[row % MAX_ROWS] & ((1_u32 << self.fans.len()) - 1) as FanSet
     }
 }

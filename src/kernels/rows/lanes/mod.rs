@@ -45,6 +45,9 @@ pub(crate) trait Lanes: Copy {
     /// `value` in the lanes that are set, and `line` in the others.
     fn replace(self, line: Self::Line, mask: Self::Mask, value: f64) -> Self::Line;
 
+    /// `chosen` in the lanes that are set, and `other` in the others.
+    fn select(self, mask: Self::Mask, chosen: Self::Line, other: Self::Line) -> Self::Line;
+
     /// Transposes the first 16 lines.
     fn transpose(self, from: &[Costs], to: &mut [Costs]);
 

@@ -135,6 +135,12 @@ impl Lanes for Plain {
         for_each_lane!(0.0, lane => if mask >> lane & 1 == 1 { value } else { line[lane] })
     }
 
+    #[cfg_attr(debug_assertions, inline)]
+    #[cfg_attr(not(debug_assertions), inline(never))]
+    fn select(self, mask: u16, chosen: Costs, other: Costs) -> Costs {
+        for_each_lane!(0.0, lane => if mask >> lane & 1 == 1 { chosen[lane] } else { other[lane] })
+    }
+
     #[inline(never)]
     fn specialise<O>(self, job: impl FnOnce() -> O) -> O {
         job()

@@ -121,6 +121,11 @@ impl<S: Simd> Lanes for Vectors<S> {
     }
 
     #[inline(always)]
+    fn select(self, mask: Self::Mask, chosen: Self::Line, other: Self::Line) -> Self::Line {
+        for_each_quarter!(nth => mask[nth].select(chosen[nth], other[nth]))
+    }
+
+    #[inline(always)]
     fn specialise<O>(self, job: impl FnOnce() -> O) -> O {
         job()
     }
