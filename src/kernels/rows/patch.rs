@@ -143,7 +143,9 @@ impl Patch {
     #[inline(always)]
     pub(super) fn set_parents<L: Lanes>(&mut self, lanes: L, row: usize, gains: L::Mask, parents: L::Line) {
         let known = self.parents.line_mut(row * BLOCK);
-        lanes.store(lanes.select(gains, parents, lanes.load(known)), known);
+        // The compiler turns a plain select into a masked store, which is very slow before Zen 4.
+        let kept = lanes.replace(lanes.load(known), gains, 0.0);
+        lanes.store(lanes.add(kept, lanes.select(gains, parents, lanes.splat(0.0))), known);
         self.gained[row % MAX_ROWS] |= lanes.bits(gains);
     }
 
@@ -183,7 +185,7 @@ impl Patch {
 /// A direction in the low bits of a number, so that a comparison of values can select it.
 #[inline(always)]
 pub(super) fn in_lane(direction: u8) -> f64 {
-    f64::from_bits(direction.into())
+    f64::from_bits(1.0_f64.to_bits() | u64::from(direction))
 }
 
 /// A byte of ones for each bit that is set, and a byte of zeros for each other.

@@ -82,17 +82,14 @@ impl<L: Lanes, W: Weights> Steps<'_, L, W> {
             {
                 shape.row_number(plane, row)
             } else {
-                let has_rows = |plane| u32::from(rows_of(waiting, plane) != 0) << plane;
-                plane = plane_passes.next_in((0..shape.planes).map(has_rows).sum());
+                plane = plane_passes.next_in(shape.planes_with(waiting));
                 row_passes = Passes::from(pending.entrance[1], shape.rows);
                 continue;
             };
             settled.turns += 1;
             waiting ^= 1 << row;
             if in_ring == 0 {
-                let [up, down] = &self.stencil.along_row;
-                let has_gained = self.carry::<true>(patch, row, up) | self.carry::<false>(patch, row, down);
-                settled.changed |= RowSet::from(has_gained) << row;
+                settled.changed |= RowSet::from(self.carry(patch, row)) << row;
             }
             let gained = self.take_fans(patch, row, self.stencil.inward[row % MAX_ROWS]);
             waiting |= gained;
@@ -128,9 +125,8 @@ impl<L: Lanes, W: Weights> Steps<'_, L, W> {
             } else if !lanes.any(lanes.gains(least, old, self.slack)) {
                 continue;
             }
-            let gains = lanes.gains(least, old, self.slack);
-            lanes.store(lanes.select(gains, least, old), patch.values.line_mut(start_of(row)));
-            patch.set_parents(lanes, row, gains, parents);
+            lanes.store(lanes.min(least, old), patch.values.line_mut(start_of(row)));
+            patch.set_parents(lanes, row, lanes.less(least, old), parents);
             gained |= 1 << (16 + first.row_step);
         }
         RowSet::from(gained).rotate_left((tail_row as u32).wrapping_sub(16))
@@ -159,38 +155,42 @@ impl<L: Lanes, W: Weights> Steps<'_, L, W> {
         }
     }
 
-    /// Carries a row's values along it, one cell at a time, from the first cell that gains. Returns
-    /// whether there is such a cell.
+    /// Carries a row's values along it both ways, one cell at a time. Returns whether any cell gains.
     #[inline(always)]
-    fn carry<const IS_ASCENDING: bool>(
-        self,
-        patch: &mut Patch,
-        row: usize,
-        step: &Option<PatchMove>,
-    ) -> bool {
-        let Some(step) = step else { return false };
+    fn carry(self, patch: &mut Patch, row: usize) -> bool {
         let lanes = self.lanes;
         let head = start_of(row);
-        let weights = self.weights_into(patch, row, step);
-        let offers = lanes.add(lanes.load(patch.values.line(step.tail_of(head))), weights);
-        let gains = lanes.gains(offers, lanes.load(patch.values.line(head)), self.slack);
-        if !lanes.any(gains) {
+        let old = lanes.load(patch.values.line(head));
+        let mut weights = [[f64::INFINITY; BLOCK]; 2];
+        let mut directions = [0; 2];
+        let mut least = old;
+        for way in 0..2 {
+            if let Some(step) = &self.stencil.along_row[way] {
+                let line = self.weights_into(patch, row, step);
+                least = lanes.min(least, lanes.add(lanes.load(patch.values.line(step.tail_of(head))), line));
+                lanes.store(line, &mut weights[way]);
+                directions[way] = step.direction;
+            }
+        }
+        if !lanes.any(lanes.gains(least, old, self.slack)) {
             return false;
         }
-        let gains = lanes.bits(gains);
-        let mut by_lane = [0.0; BLOCK];
-        lanes.store(weights, &mut by_lane);
-        let lane = |nth: u32| (if IS_ASCENDING { nth } else { BLOCK as u32 - 1 - nth }) as usize % BLOCK;
-        let first = if IS_ASCENDING { gains.trailing_zeros() } else { gains.leading_zeros() };
-        let mut value = patch.values.get(step.tail_of(head + lane(first)));
-        let values = patch.values.line_mut(head);
-        let old = lanes.load(values);
-        for lane in (first..BLOCK as u32).map(lane) {
-            value = lesser(value + by_lane[lane], values[lane]);
-            values[lane] = value;
+        // A shortest way along a row never turns back, so the two chains are independent, and the
+        // processor overlaps them.
+        let values = patch.values.line(head);
+        let mut carried = [[0.0; BLOCK]; 2];
+        let mut up = patch.values.get(head - 1);
+        let mut down = patch.values.get(head + BLOCK);
+        for (low, high) in (0..BLOCK).zip((0..BLOCK).rev()) {
+            up = lesser(up + weights[0][low], values[low]);
+            down = lesser(down + weights[1][high], values[high]);
+            (carried[0][low], carried[1][high]) = (up, down);
         }
-        let gains = lanes.less(lanes.load(values), old);
-        patch.set_parents(lanes, row, gains, lanes.splat(in_lane(step.direction)));
+        let [up, down] = [lanes.load(&carried[0]), lanes.load(&carried[1])];
+        let new = lanes.min(up, down);
+        let parents = lanes.replace(lanes.splat(in_lane(directions[0])), lanes.less(down, up), in_lane(directions[1]));
+        lanes.store(new, patch.values.line_mut(head));
+        patch.set_parents(lanes, row, lanes.less(new, old), parents);
         true
     }
 

@@ -51,6 +51,20 @@ impl Shape {
         ]
     }
 
+    /// A bit for each of the block's planes that has one of these rows.
+    #[inline(never)]
+    pub(super) fn planes_with(self, rows: RowSet) -> u32 {
+        let mut rows = rows >> self.row_number(0, 0);
+        let mut planes = 0;
+        let mut plane = 1;
+        while rows != 0 {
+            planes |= if rows as u32 & ((1 << self.rows) - 1) != 0 { plane } else { 0 };
+            rows >>= self.rows_per_plane() % 64;
+            plane <<= 1;
+        }
+        planes
+    }
+
     /// Renumbers some of a block's rows for the patch of the neighbour at `offset`, and drops those
     /// that it does not hold.
     #[inline]
