@@ -27,7 +27,7 @@ use crate::support::{Pooled, QuickMap, lesser, with_simd};
 
 /// Whether the rule has a cost for each voxel, and every move stays within a block's ring.
 pub(super) fn suits(graph: &Graph<'_>) -> bool {
-    matches!(graph.reader.cost_model(), CostModel::EntryCosts | CostModel::MeanCosts)
+    graph.reader.cost_model() != CostModel::General
         && graph.moves.iter().all(|step| step.offset.iter().all(|part| part.unsigned_abs() <= 1))
 }
 
@@ -72,7 +72,7 @@ pub(super) fn search(
     let most_axes = graph.moves.iter().map(|step| axes_of(step.offset)).max().unwrap_or(0);
     let solver: &dyn RowSolver = match graph.reader.cost_model() {
         CostModel::MeanCosts => &MeanCosts,
-        _ if graph.is_backward => &TailCosts,
+        CostModel::EntryCosts if graph.is_backward => &TailCosts,
         _ => &HeadCosts,
     };
     let patch = &mut *Pooled::<Patch>::take();

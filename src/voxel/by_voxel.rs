@@ -10,6 +10,7 @@ use super::plan::{Goals, Query};
 use super::store::Store;
 use super::tiling::Tiling;
 use super::tuning::{EXPANSIONS_PER_ROUND, STEPS_NEARER_PER_ROUND};
+use super::{Voxel, shifted};
 use crate::Error;
 use crate::search::{BestFirst, Edge, Label, Labels, NodeHeuristic, Parent, Space, Until};
 
@@ -37,6 +38,8 @@ impl Labels<f64> for SharedStore<'_, '_> {
 struct Voxels<'a, 's> {
     graph: &'a Graph<'a>,
     store: SharedStore<'a, 's>,
+    /// The node and the position of the head of the last edge, which the heuristic is asked about next.
+    last_head: (u32, Voxel),
 }
 
 impl Space for Voxels<'_, '_> {
@@ -52,14 +55,17 @@ impl Space for Voxels<'_, '_> {
         let mut first_invalid = None;
         graph.for_each_step(
             tail,
+            self.store.get(node).parent(),
             #[inline(always)]
             |step| {
                 if step.rate >= graph.least_rate.valid {
-                    let local = tiling.local(step.head);
+                    let pos = shifted(tail, graph.heading(step.direction));
+                    let local = tiling.local(pos);
                     let head = match Tiling::share_a_block(local, home.origin) {
                         true => home.node(local),
-                        false => self.store.0.borrow_mut().touch_node(step.head),
+                        false => self.store.0.borrow_mut().touch_node(pos),
                     };
+                    self.last_head = (head, pos);
                     let is_at_min_rate = step.rate == graph.least_rate.for_heuristics;
                     visit(
                         self,
@@ -86,7 +92,11 @@ impl Space for Voxels<'_, '_> {
 impl NodeHeuristic<Voxels<'_, '_>> for OpenSpace {
     #[inline(always)]
     fn of(&self, space: &Voxels<'_, '_>, node: u32) -> f64 {
-        if self.is_zero() { 0.0 } else { self.at(space.store.0.borrow().pos(node)) }
+        match space.last_head {
+            _ if self.is_zero() => 0.0,
+            (head, pos) if head == node => self.at(pos),
+            _ => self.at(space.store.0.borrow().pos(node)),
+        }
     }
 
     #[inline(always)]
@@ -105,7 +115,7 @@ pub(super) fn search(
     mut idle_rounds: Option<usize>,
 ) -> Result<Poll<Option<u32>>, Error> {
     let store = SharedStore(&RefCell::new(store));
-    let space = &mut Voxels { graph, store };
+    let space = &mut Voxels { graph, store, last_head: (0, [0; 3]) };
     let until = if matches!(query.goals, Goals::None) { Until::Exhausted } else { Until::OneGoal };
     let mut search = BestFirst::new(store, until, query.limit);
     let grow = || store.0.borrow_mut().grow_early().ok_or_else(|| graph.too_large());

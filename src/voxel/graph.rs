@@ -1,11 +1,13 @@
 //! A volume, a rule and some moves, seen as a graph of voxels.
 
 use super::moves::Move;
-use super::reader::Reader;
+use super::pruning::useless_moves;
+use super::reader::{Neighborhood, Reader};
 use super::{Moves, Voxel, shifted};
 use crate::Error;
 use crate::moves::MAX_OFFSETS;
-use crate::rules::LeastRate;
+use crate::rules::{CostModel, LeastRate};
+use crate::search::Parent;
 use crate::support::ones;
 
 pub(super) struct Graph<'a> {
@@ -19,13 +21,19 @@ pub(super) struct Graph<'a> {
     /// By direction, a bit for each move whose end must be open for this one to be legal. It is empty if no move needs
     /// more than its own end.
     boxes: Vec<u64>,
+    /// By direction, how far the search goes when it follows the move.
+    headings: Neighborhood,
+    /// Whether a step's rate is just the cost of the voxel that the search comes to.
+    pays_for_heads: bool,
+    /// Whether [pruning](super::pruning) applies.
+    can_prune: bool,
 }
 
 /// A legal step out of a voxel. Its rate has yet to be checked.
 #[derive(Clone, Copy)]
 pub(super) struct VoxelStep {
     pub direction: usize,
-    pub head: Voxel,
+    
     pub rate: f64,
     pub cost: f64,
 }
@@ -44,7 +52,15 @@ impl<'a> Graph<'a> {
             all_ways.iter().rev().fold(0, |ends, inner| ends << 1 | u64::from(inner & !outer == 0))
         };
         let boxes = all_ways.iter().map(box_of).collect();
+        let heading = |step: &Move| if is_backward { step.offset.map(isize::wrapping_neg) } else { step.offset };
         Self {
+            headings: Neighborhood::new(steps.iter().map(heading).collect(), reader.dim()),
+            pays_for_heads: match reader.cost_model() {
+                CostModel::Uniform => true,
+                CostModel::EntryCosts => !is_backward,
+                _ => false,
+            },
+            can_prune: reader.cost_model() == CostModel::Uniform && moves.are_all_adjacent(),
             reader,
             dim: reader.dim(),
             moves: steps,
@@ -61,30 +77,31 @@ impl<'a> Graph<'a> {
     /// How far the search goes when it follows a move.
     #[inline(always)]
     pub fn heading(&self, direction: usize) -> [isize; 3] {
-        let offset = self.moves[direction].offset;
-        if self.is_backward { offset.map(isize::wrapping_neg) } else { offset }
+        self.headings.offsets[direction]
     }
 
     /// Calls `visit` with each legal step that the search can take out of an open voxel, by direction.
+    /// It may skip those that are on no shortest path, given the `parent` by which the search came.
     #[inline(always)]
-    pub fn for_each_step(&self, pos: Voxel, mut visit: impl FnMut(VoxelStep)) {
-        let is_backward = self.is_backward;
-        let open = self.reader.open_ends(pos, &self.moves, is_backward);
-        let mut legal = open;
-        for (direction, &needed) in self.boxes.iter().enumerate() {
-            legal &= !(u64::from(needed & !open != 0) << direction);
-        }
+    pub fn for_each_step(&self, pos: Voxel, parent: Parent, mut visit: impl FnMut(VoxelStep)) {
         let mut rates = [0.0; MAX_OFFSETS];
-        self.reader.rates(pos, &self.moves, is_backward, legal, &mut rates);
+        let open = self.reader.costs_around(pos, &self.headings, &mut rates);
+        let mut legal = open;
+        if open.trailing_ones() < self.boxes.len() as u32 {
+            for (direction, &needed) in self.boxes.iter().enumerate() {
+                legal &= !(u64::from(needed & !open != 0) << direction);
+            }
+        }
+        if let Some(entered_by) = parent.direction().filter(|_| self.can_prune) {
+            legal &= !useless_moves(entered_by, open);
+        }
+        if !self.pays_for_heads {
+            self.reader.rates(pos, &self.moves, self.is_backward, legal, &mut rates);
+        }
         for direction in ones(0, legal) {
-            let Move { offset, length } = self.moves[direction];
             let rate = rates[direction % MAX_OFFSETS];
             if rate != f64::INFINITY {
-                let head = shifted(
-                    pos,
-                    if is_backward { offset.map(isize::wrapping_neg) } else { offset },
-                );
-                visit(VoxelStep { direction, head, rate, cost: rate * length });
+                visit(VoxelStep { direction, rate, cost: rate * self.moves[direction].length });
             }
         }
     }
@@ -92,7 +109,8 @@ impl<'a> Graph<'a> {
     /// The error for a step out of `tail` whose rate is not valid.
     #[cold]
     pub fn cost_error(&self, tail: Voxel, step: VoxelStep) -> Error {
-        let [from, to] = if self.is_backward { [step.head, tail] } else { [tail, step.head] };
+        let head = shifted(tail, self.heading(step.direction));
+        let [from, to] = if self.is_backward { [head, tail] } else { [tail, head] };
         match step.rate {
             cost @ 0.0.. => {
                 Error::VoxelCostBelowMinimum { from, to, cost, min_cost: self.least_rate.given }

@@ -8,15 +8,21 @@ use super::Voxel;
 use super::graph::Graph;
 use super::tuning::MOST_GOAL_BOXES;
 use crate::grid::BLOCK;
-use crate::support::{greater, lesser};
+use crate::support::{greater, lesser, ones};
 
 type Vector = [f64; 3];
+
+/// It says that the dot product of a vector with the prices is at most a length.
+type Limit = (Vector, f64);
 
 pub(super) struct OpenSpace {
     /// Each has been multiplied by the least rate.
     prices: Vec<Vector>,
     /// The lowest and the highest corner of some boxes that hold all the goals.
     boxes: Vec<[Vector; 2]>,
+    /// Whether the moves treat all axes alike. The gaps are then sorted, and only the prices that are
+    /// in descending order are kept: for 6, 18 or 26 ways, just one or two.
+    is_isotropic: bool,
 }
 
 impl OpenSpace {
@@ -25,7 +31,7 @@ impl OpenSpace {
         let rate = graph.least_rate.for_heuristics;
         // Subnormal costs round too coarsely for a bound to stay below them.
         if goals.is_empty() || !rate.is_normal() {
-            return Self { prices: Vec::new(), boxes: Vec::new() };
+            return Self { prices: Vec::new(), boxes: Vec::new(), is_isotropic: false };
         }
         let box_around = |goals: &[Voxel]| {
             let corner = |pick: fn(usize, usize) -> usize| {
@@ -36,13 +42,15 @@ impl OpenSpace {
             [corner(usize::min), corner(usize::max)]
         };
         let boxes = goals.chunks(goals.len().div_ceil(MOST_GOAL_BOXES)).map(box_around).collect();
-        Self {
-            prices: best_prices(graph)
-                .into_iter()
-                .map(|price| price.map(|part| part * rate))
-                .collect(),
-            boxes,
+        let limits = limits_of(graph);
+        let has_twins = |&([a, b, c], length): &Limit| limits.contains(&([b, a, c], length)) && limits.contains(&([b, c, a], length));
+        let is_isotropic = limits.iter().all(has_twins);
+        let mut prices = best_prices(&limits);
+        if is_isotropic {
+            prices.retain(|&[a, b, c]| a * (1.0 + ROUNDING) >= b && b * (1.0 + ROUNDING) >= c);
         }
+        let prices = prices.into_iter().map(|price| price.map(|part| part * rate)).collect();
+        Self { prices, boxes, is_isotropic }
     }
 
     pub fn is_zero(&self) -> bool {
@@ -51,76 +59,80 @@ impl OpenSpace {
 
     #[inline(always)]
     pub fn at(&self, pos: Voxel) -> f64 {
-        // Positions fit in an `i32`, and x86-64 has an instruction for that conversion.
-        let pos = pos.map(|part| f64::from(part as i32));
-        let mut least = if self.is_zero() { 0.0 } else { f64::MAX };
+        self.along::<1>(pos, 0)[0]
+    }
+
+    /// The least of a voxel's value plus the bound, among the `lanes` of a row that starts at `first`
+    /// and runs along `axis`.
+    #[inline(always)]
+    pub fn least_key(&self, first: Voxel, axis: usize, values: &[f64; BLOCK], lanes: u16) -> f64 {
+        let bounds = self.along::<BLOCK>(first, axis);
+        ones(0, lanes.into()).fold(f64::MAX, |least, lane| lesser(least, values[lane % BLOCK] + bounds[lane % BLOCK]))
+    }
+
+    /// The bounds of `N` voxels that follow each other along `axis`.
+    #[inline(always)]
+    fn along<const N: usize>(&self, first: Voxel, axis: usize) -> [f64; N] {
+        let mut least = [if self.is_zero() { 0.0 } else { f64::MAX }; N];
         for [low, high] in &self.boxes {
-            let gaps = [0, 1, 2]
-                .map(|axis| greater(greater(low[axis] - pos[axis], pos[axis] - high[axis]), 0.0));
-            least = lesser(
-                least,
-                self.prices.iter().fold(0.0, |most, &price| greater(most, dot(price, gaps))),
-            );
+            let mut gaps = [[0.0; N]; 3];
+            for (nth, gaps) in gaps.iter_mut().enumerate() {
+                // Positions fit in an `i32`, and x86-64 has an instruction for that conversion.
+                let first = f64::from(first[nth] as i32);
+                let stride = if nth == axis { 1.0 } else { 0.0 };
+                for (lane, gap) in gaps.iter_mut().enumerate() {
+                    let at = if N > 1 { first + stride * lane as f64 } else { first };
+                    *gap = greater(greater(low[nth] - at, at - high[nth]), 0.0);
+                }
+            }
+            let [mut a, mut b, mut c] = gaps;
+            if self.is_isotropic {
+                for lane in 0..N {
+                    [a[lane], b[lane], c[lane]] = descending([a[lane], b[lane], c[lane]]);
+                }
+            }
+            let mut most = [0.0; N];
+            for &price in &self.prices {
+                for lane in 0..N {
+                    most[lane] = greater(most[lane], dot(price, [a[lane], b[lane], c[lane]]));
+                }
+            }
+            for lane in 0..N {
+                least[lane] = lesser(least[lane], most[lane]);
+            }
         }
         least
     }
 }
 
-impl OpenSpace {
-    /// The least of a voxel's value plus the bound, among the `lanes` of a row that starts at `first`
-    /// and runs along `axis`.
-    #[inline(always)]
-    pub fn least_key(&self, first: Voxel, axis: usize, values: &[f64; BLOCK], lanes: u16) -> f64 {
-        let mut keys = [0.0; BLOCK];
-        if !self.is_zero() {
-            keys = [f64::MAX; BLOCK];
-            let first = first.map(|part| f64::from(part as i32));
-            for [low, high] in &self.boxes {
-                let gap = |axis: usize, at: f64| greater(greater(low[axis] - at, at - high[axis]), 0.0);
-                let mut across = [0, 1, 2].map(|axis| gap(axis, first[axis]));
-                across[axis] = 0.0;
-                let along: [f64; BLOCK] = std::array::from_fn(|lane| gap(axis, first[axis] + lane as f64));
-                let mut bounds = [0.0; BLOCK];
-                for price in &self.prices {
-                    let base = dot(*price, across);
-                    for lane in 0..BLOCK {
-                        bounds[lane] = greater(bounds[lane], base + price[axis] * along[lane]);
-                    }
-                }
-                for lane in 0..BLOCK {
-                    keys[lane] = lesser(keys[lane], bounds[lane]);
-                }
-            }
-        }
-        for lane in 0..BLOCK {
-            keys[lane] = if lanes >> lane & 1 == 1 { keys[lane] + values[lane] } else { f64::MAX };
-        }
-        for half in [8, 4, 2, 1] {
-            for lane in 0..half {
-                keys[lane] = lesser(keys[lane], keys[lane + half]);
-            }
-        }
-        keys[0]
-    }
+#[inline(always)]
+fn descending([a, b, c]: Vector) -> Vector {
+    let [high, low] = [greater(a, b), lesser(a, b)];
+    [greater(high, c), greater(lesser(high, c), low), lesser(low, c)]
 }
 
-/// The vertices of the polytope of valid prices, less those that another vertex equals or beats on every axis.
-fn best_prices(graph: &Graph<'_>) -> Vec<Vector> {
-    // Each limit says that a dot product with the prices is at most a length. The first three keep prices from being negative.
-    let mut limits =
-        vec![([-1.0, 0.0, 0.0], 0.0), ([0.0, -1.0, 0.0], 0.0), ([0.0, 0.0, -1.0], 0.0)];
+/// Each move's distances along the axes, and its length. None is there twice.
+fn limits_of(graph: &Graph<'_>) -> Vec<Limit> {
+    let mut limits = Vec::with_capacity(graph.moves.len());
     for step in &graph.moves {
         let limit = (step.offset.map(|part| part.unsigned_abs() as f64), step.length);
         if !limits.contains(&limit) {
             limits.push(limit);
         }
     }
+    limits
+}
+
+/// The vertices of the polytope of valid prices, less those that another vertex equals or beats on every axis.
+fn best_prices(moves: &[Limit]) -> Vec<Vector> {
+    let not_negative = [([-1.0, 0.0, 0.0], 0.0), ([0.0, -1.0, 0.0], 0.0), ([0.0, 0.0, -1.0], 0.0)];
+    let limits = [&not_negative, moves].concat();
     let mut best: Vec<Vector> = Vec::new();
     for (first, &a) in limits.iter().enumerate() {
         for (second, &b) in limits[..first].iter().enumerate() {
             for &c in &limits[..second] {
                 let Some(price) =
-                    meeting_point([a, b, c]).and_then(|price| within_limits(price, &limits[3..]))
+                    meeting_point([a, b, c]).and_then(|price| within_limits(price, moves))
                 else {
                     continue;
                 };
@@ -141,7 +153,7 @@ fn best_prices(graph: &Graph<'_>) -> Vec<Vector> {
 const ROUNDING: f64 = 1e-9;
 
 /// The prices at which three limits are all just met, by Cramer's rule. `None` if there is no single such point.
-fn meeting_point(limits: [(Vector, f64); 3]) -> Option<Vector> {
+fn meeting_point(limits: [Limit; 3]) -> Option<Vector> {
     let [(a, a_length), (b, b_length), (c, c_length)] = limits;
     let [across_a, across_b, across_c] = [cross(b, c), cross(c, a), cross(a, b)];
     let determinant = dot(a, across_a);
@@ -153,7 +165,7 @@ fn meeting_point(limits: [(Vector, f64); 3]) -> Option<Vector> {
 }
 
 /// `None` if the prices break a move's limit by more than rounding. Otherwise they are scaled to break none.
-fn within_limits(price: Vector, moves: &[(Vector, f64)]) -> Option<Vector> {
+fn within_limits(price: Vector, moves: &[Limit]) -> Option<Vector> {
     let mut excess = 1.0;
     for &(gaps, length) in moves {
         let cost = dot(price, gaps);

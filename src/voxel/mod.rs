@@ -41,6 +41,7 @@ pub mod movingai;
 mod patching;
 mod path;
 mod plan;
+mod pruning;
 mod reader;
 mod rules;
 mod store;

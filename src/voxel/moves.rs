@@ -7,7 +7,7 @@ use crate::moves::{CELL_SIZES, MAX_OFFSETS, ranked_offsets};
 
 /// The moves to the 26 adjacent voxels. Those along one axis come first, so that ties favour them, and then those
 /// along two.
-const ADJACENT: [[i32; 3]; MAX_OFFSETS] = {
+pub(super) const ADJACENT: [[i32; 3]; MAX_OFFSETS] = {
     let mut offsets = [[0; 3]; MAX_OFFSETS];
     let mut count = 0;
     let mut nth = 27;
@@ -148,6 +148,13 @@ impl Moves {
 pub(super) struct Move {
     pub offset: [isize; 3],
     pub length: f64,
+}
+
+impl Moves {
+    /// Whether these are the 26 adjacent moves, each with its true length.
+    pub(super) fn are_all_adjacent(&self) -> bool {
+        self.count == 26 && self.size.is_some() && self.offsets == ADJACENT
+    }
 }
 
 impl Default for Moves {

@@ -20,8 +20,9 @@ pub(super) trait Reader {
     /// False for a wall, and outside the volume.
     fn is_open(&self, pos: Voxel) -> bool;
 
-    /// A bit for each move whose other end is open. A backward search takes the moves in reverse.
-    fn open_ends(&self, pos: Voxel, moves: &[Move], is_backward: bool) -> u64;
+    /// Writes the cost of the voxel at each of some offsets from `pos`, and returns a bit for each of
+    /// those that is open.
+    fn costs_around(&self, pos: Voxel, around: &Neighborhood, costs: &mut [f64; MAX_OFFSETS]) -> u64;
 
     /// Writes the rates of the `wanted` moves out of an open voxel, or in a backward search into it. Their other ends
     /// must be open.
@@ -43,6 +44,31 @@ pub(super) trait Reader {
         lane_axis: usize,
         rows: &mut [[f64; STRIDE]],
     );
+}
+
+/// Some offsets, prepared for one volume.
+pub(super) struct Neighborhood {
+    pub offsets: Vec<[isize; 3]>,
+    /// Each offset as a difference of indices, in an array that is in standard order.
+    strides: Vec<isize>,
+    /// The longest offset along each axis.
+    reach: [usize; 3],
+}
+
+impl Neighborhood {
+    pub fn new(offsets: Vec<[isize; 3]>, dim: [usize; 3]) -> Self {
+        let stride = |offset: &[isize; 3]| {
+            (0..3).fold(0_isize, |stride, axis| stride.wrapping_mul(dim[axis] as isize).wrapping_add(offset[axis]))
+        };
+        let reach = |axis: usize| offsets.iter().map(|offset| offset[axis].unsigned_abs()).max().unwrap_or(0);
+        Self { strides: offsets.iter().map(stride).collect(), reach: [0, 1, 2].map(reach), offsets }
+    }
+
+    /// Whether every offset from `pos` stays in the volume.
+    #[inline(always)]
+    fn fits_at(&self, pos: Voxel, dim: [usize; 3]) -> bool {
+        (0..3).all(|axis| self.reach[axis] <= pos[axis] && self.reach[axis] < dim[axis] - pos[axis])
+    }
 }
 
 pub(super) struct RuleReader<'a, T, R> {
@@ -90,12 +116,20 @@ impl<T, R: CostRule<T>> Reader for RuleReader<'_, T, R> {
         self.voxel_cost(pos) != f64::INFINITY
     }
 
-    fn open_ends(&self, pos: Voxel, moves: &[Move], is_backward: bool) -> u64 {
-        let mut open = 0;
-        for (nth, step) in moves.iter().enumerate() {
-            open |= u64::from(self.is_open(other_end(pos, step.offset, is_backward))) << nth;
+    fn costs_around(&self, pos: Voxel, around: &Neighborhood, costs: &mut [f64; MAX_OFFSETS]) -> u64 {
+        let dim = self.dim();
+        let costs = &mut costs[..around.offsets.len()];
+        if let Some(all) = self.volume.as_slice().filter(|_| around.fits_at(pos, dim)) {
+            let index = (pos[0] * dim[1] + pos[1]) * dim[2] + pos[2];
+            for (cost, &stride) in costs.iter_mut().zip(&around.strides) {
+                *cost = self.rule.voxel_cost(&all[index.wrapping_add_signed(stride)], Private);
+            }
+        } else {
+            for (cost, &offset) in costs.iter_mut().zip(&around.offsets) {
+                *cost = self.voxel_cost(shifted(pos, offset));
+            }
         }
-        open
+        costs.iter().rev().fold(0, |open, &cost| open << 1 | u64::from(cost != f64::INFINITY))
     }
 
     fn rates(

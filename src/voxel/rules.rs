@@ -243,10 +243,10 @@ impl<T, R: MoveRule<T>> CostRule<T> for Uniform<R> {
         if self.0.is_open(voxel, Private) { 1.0 } else { f64::INFINITY }
     }
 
-    /// With only walls, it is a rule under which every open voxel costs 1 to enter.
+    /// In a volume, the uniform model also promises that only walls forbid a step.
     #[inline(always)]
     fn cost_model(&self, _: Private) -> CostModel {
-        if self.0.has_only_walls(Private) { CostModel::EntryCosts } else { CostModel::Uniform }
+        if self.0.has_only_walls(Private) { CostModel::Uniform } else { CostModel::General }
     }
 
     fn precision(&self, _: Private) -> Precision {
