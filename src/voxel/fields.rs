@@ -9,8 +9,9 @@ use ndarray::Array3;
 use super::graph::Graph;
 use super::store::{Store, TouchedBlock};
 use super::{Path, Voxel, shifted};
+use crate::grid::BLOCK;
 use crate::search::{Labels, Length};
-use crate::support::{Private, huge, sorted_by, trace};
+use crate::support::{Private, huge, sorted_by, trace, with_simd};
 
 /// What [`Distances`] and [`FlowField`] both hold.
 #[derive(Clone)]
@@ -89,30 +90,32 @@ impl Field {
         let [plane_stride, row_stride, lane_stride] = tiling.local([rows * lanes, lanes, 1]);
         let mut all = huge::with_capacity(planes * rows * lanes);
         all.resize(planes * rows * lanes, unreached);
-        let convert = |value: f64| if value <= self.limit { convert(value) } else { unreached };
-        for block in &self.store.blocks.touched {
+        let limit = self.limit;
+        let convert = move |value: f64| if value <= limit { convert(value) } else { unreached };
+        with_simd!(_simd => for block in &self.store.blocks.touched {
             let origin = block.origin;
             let len = tiling.extent_at(origin)[2];
             for (plane, row, slot) in block.all_rows() {
                 let start = (origin[0] + plane) * plane_stride
                     + (origin[1] + row) * row_stride
                     + origin[2] * lane_stride;
-                let values = &self.store.blocks.rows[slot].values;
+                let values = self.store.blocks.rows[slot].values;
                 match all[start..]
                     .first_chunk_mut()
                     .filter(|_| lane_stride == 1 && len == values.len())
                 {
-                    Some(whole) => *whole = values.map(convert),
+                    Some::<&mut [V; BLOCK]>(whole) => (0..BLOCK).for_each(|lane| whole[lane] = convert(values[lane])),
                     None => (0..len)
                         .for_each(|lane| all[start + lane * lane_stride] = convert(values[lane])),
                 }
             }
-        }
+        });
         all
     }
 
     fn to_steps(&self, unreached: u32) -> Vec<u32> {
-        self.to_vec(unreached, |steps| steps as u32)
+        // This leaves a whole number in the low bits. Unlike a cast, it can be vectorised.
+        self.to_vec(unreached, |steps| (steps + (1_u64 << 52) as f64).to_bits() as u32)
     }
 
     fn to_costs(&self, unreached: f64) -> Vec<f64> {

@@ -24,8 +24,12 @@ pub(super) fn read_costs(
         let first = tiling.voxel(shifted(origin, [plane, -1, -(RING_LANES as isize)]));
         graph.reader.voxel_costs(first, row_axis, lane_axis, rows);
     }
-    let has_walls = patch.check_costs(stencil, graph.least_rate.valid)?;
     patch.masked = 0;
+    let is_valid = graph.reader.cost_model() == CostModel::Uniform && graph.least_rate.valid <= 1.0;
+    if is_valid && !graph.avoids_corners() {
+        return Ok(());
+    }
+    let has_walls = patch.check_costs(stencil, graph.least_rate.valid)?;
     if has_walls && graph.avoids_corners() {
         patch.forbid_corners(stencil, false);
     }

@@ -4,6 +4,7 @@ use ndarray::{ArrayRef3, ArrayView3};
 
 use super::moves::Move;
 use super::{Cells, CostRule, Step, Voxel, is_inside, shifted};
+use crate::grid::BLOCK;
 use crate::kernels::rows::STRIDE;
 use crate::moves::MAX_OFFSETS;
 use crate::rules::{CostModel, Precision};
@@ -174,30 +175,38 @@ impl<T, R: CostRule<T>> Reader for RuleReader<'_, T, R> {
             .saturating_sub(first[2].wrapping_add(skipped))
             .min(STRIDE.saturating_sub(skipped));
         let mut start = first;
+        let cost_of = |voxel: &T| self.rule.voxel_cost(voxel, Private);
         with_simd!(_simd => for row in rows {
-            let mut costs = [f64::INFINITY; STRIDE];
             let inside = [start[0], start[1], start[2].wrapping_add(skipped)];
-            match in_order {
-                Some(all) if is_inside(inside, dim) => {
-                    let voxels = &all[(inside[0] * dim[1] + inside[1]) * dim[2] + inside[2]..][..count];
-                    match voxels.first_chunk::<STRIDE>() {
-                        Some(whole) => (0..STRIDE).for_each(|lane| costs[lane] = self.rule.voxel_cost(&whole[lane], Private)),
-                        None => costs[skipped..].iter_mut().zip(voxels).for_each(|(cost, voxel)| *cost = self.rule.voxel_cost(voxel, Private)),
+            if let Some(all) = in_order {
+                *row = [f64::INFINITY; STRIDE];
+                if is_inside(inside, dim) {
+                    let voxels = &all[(inside[0] * dim[1] + inside[1]) * dim[2] + inside[2]..];
+                    // Two runs of fixed lengths, which may overlap, are quicker than one of any length.
+                    if count >= BLOCK {
+                        read_run::<_, BLOCK>(&mut row[skipped..], voxels, cost_of);
+                        read_run::<_, { STRIDE - BLOCK }>(&mut row[skipped + count - (STRIDE - BLOCK)..], &voxels[count - (STRIDE - BLOCK)..], cost_of);
+                    } else {
+                        row[skipped..][..count].iter_mut().zip(voxels).for_each(|(cost, voxel)| *cost = cost_of(voxel));
                     }
                 }
-                Some(_) => {}
-                None => {
-                    let mut pos = start;
-                    for cost in &mut costs {
-                        *cost = self.voxel_cost(pos);
-                        pos[lane_axis] = pos[lane_axis].wrapping_add(1);
-                    }
+            } else {
+                let mut pos = start;
+                for cost in row {
+                    *cost = self.voxel_cost(pos);
+                    pos[lane_axis] = pos[lane_axis].wrapping_add(1);
                 }
             }
-            *row = costs;
             start[row_axis] = start[row_axis].wrapping_add(1);
         });
     }
+}
+
+#[inline(always)]
+fn read_run<T, const N: usize>(costs: &mut [f64], voxels: &[T], cost_of: impl Fn(&T) -> f64) {
+    let mut run = [0.0; N];
+    run.iter_mut().zip(&voxels[..N]).for_each(|(cost, voxel)| *cost = cost_of(voxel));
+    costs[..N].copy_from_slice(&run);
 }
 
 /// Any [`Cells`] in one volume: a list of positions, or a closure that picks voxels.

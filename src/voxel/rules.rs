@@ -240,7 +240,8 @@ impl<T, R: MoveRule<T>> CostRule<T> for Uniform<R> {
 
     #[inline(always)]
     fn voxel_cost(&self, voxel: &T, _: Private) -> f64 {
-        if self.0.is_open(voxel, Private) { 1.0 } else { f64::INFINITY }
+        // Infinity differs from 1 in just this bit. Unlike a choice between them, this is vectorised.
+        f64::from_bits(1.0_f64.to_bits() | u64::from(!self.0.is_open(voxel, Private)) << 62)
     }
 
     /// In a volume, the uniform model also promises that only walls forbid a step.

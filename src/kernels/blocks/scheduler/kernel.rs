@@ -11,13 +11,12 @@ use crate::search::{BorderHeuristic, Graph};
 pub(crate) enum GaveUp {
     /// Blocks are being settled so often that another kernel would be quicker.
     Losing,
-    /// There is a distance or a cost that the kernel cannot hold. The plan for steps also gives
-    /// this reason if blocks are disabled or do not fit the board.
+    /// There is a distance or a cost that the kernel cannot hold.
     OutOfRange,
+    /// The kernel is turned off, or does not suit the board.
+    Unsuited,
     /// There is no memory for more blocks.
     OutOfMemory,
-    /// A reached cell has no step from a parent, because the rule has changed its answers.
-    Inconsistent,
 }
 
 /// A block's turn to be settled.
