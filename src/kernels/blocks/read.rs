@@ -86,17 +86,17 @@ pub(crate) fn read_entry_costs(
     let first = layout.index(Pos::new(in_grid.start, origin.col));
     let width = layout.cols - origin.col;
     if width >= BLOCK {
-        graph.reader.entry_costs_in_rows(first, &mut rows[positions.clone()]);
+        graph.reader.cell_costs_in_rows(first, &mut rows[positions.clone()]);
     } else {
         for (nth, row) in rows[positions.clone()].iter_mut().enumerate() {
-            graph.reader.entry_costs_in_line(first + nth * layout.stride(), 1, &mut row[..width]);
+            graph.reader.cell_costs_in_line(first + nth * layout.stride(), 1, &mut row[..width]);
         }
     }
     let mut flanks = [[f64::INFINITY; RINGED]; 2];
     for (flank, right) in flanks.iter_mut().zip([-1, BLOCK as isize]) {
         if layout.contains(origin.shifted((0, right))) {
             let top = first.wrapping_add_signed(right);
-            graph.reader.entry_costs_in_line(top, layout.stride(), &mut flank[positions.clone()]);
+            graph.reader.cell_costs_in_line(top, layout.stride(), &mut flank[positions.clone()]);
         }
     }
     flanks

@@ -7,14 +7,14 @@
 use fearless_simd::{prelude::*, u8x16};
 
 use crate::grid::Pos;
-use crate::moves::{Board, Corners};
+use crate::moves::{Board, Corners, EAST, KING};
 use crate::search::{Graph, StepKind};
 use crate::support::with_simd;
 
 /// The cells in a vector.
 const RUN: usize = 16;
 
-/// The entries of every cell, for a board of adjacent moves. A move across a joined edge is recorded twice: in the cell
+/// The entries of every cell, for a board that [suits the flood](super::can_flood). A move across a joined edge is recorded twice: in the cell
 /// that it enters, and in the fringe cell that it would enter if the board did not wrap.
 pub(crate) fn entries(graph: &Graph<'_>) -> Vec<u8> {
     let Board { layout, ref moves, .. } = graph.board;
@@ -40,11 +40,17 @@ fn read_row(graph: &Graph<'_>, row: usize, direction: usize, entries: &mut [u8])
     let board = &graph.board;
     let (down, right) = board.heading_offset(direction);
     // Only in these columns does the move come from a cell of the grid.
-    let cols = usize::from(right > 0)..board.layout.cols - usize::from(right < 0);
+    let cols = right.max(0) as usize..board.layout.cols - (-right).max(0) as usize;
     let first = Pos::new(row, cols.start).shifted((-down, -right));
-    if board.layout.contains(first) {
-        // A cell's entry is the exit of the cell that the move comes from.
+    if !board.layout.contains(first) {
+        return;
+    }
+    // A cell's entry is the exit of the cell that the move comes from.
+    if board.moves.are_adjacent() {
         graph.mark_exits_in_row(first, board.orient(direction), direction, &mut entries[cols]);
+    } else {
+        let steps = graph.steps_in_direction(first, direction);
+        graph.reader.mark_legal_in_line(&steps, KING[EAST], direction, &mut entries[cols]);
     }
 }
 

@@ -21,8 +21,19 @@ use crate::support::check_invariant;
 use crate::support::huge;
 pub(crate) use entries::*;
 
-/// How many neighbours are read together. A board has four moves or eight, so none is left over.
+/// How many neighbours are read together.
 const PROBE_GROUP: usize = 4;
+
+/// Whether a board's entries fit in a byte. Leaps must also not wrap, and must cross less than half of a
+/// row, so that no two of them probe the same index.
+pub(crate) fn can_flood(board: &Board) -> bool {
+    let Board { layout, moves, .. } = board;
+    let is_short = |direction| {
+        let (down, right) = moves.offset(direction);
+        down.unsigned_abs() < layout.rows && right.unsigned_abs() < layout.cols / 2
+    };
+    moves.are_adjacent() || moves.count() <= 8 && moves.wrap.is_none() && (0..moves.count()).all(is_short)
+}
 
 /// Returns the steps to each cell that is no farther than the nearest goals, and those goals.
 #[inline(never)]
@@ -33,7 +44,7 @@ pub(crate) fn flood(graph: &Graph<'_>, entries: Vec<u8>, query: Query<'_>) -> (S
         words[root as usize] = 0;
     }
     let mut goals = match graph.board.moves.count() {
-        4 => spread::<4>(graph, &mut words, query),
+        ..=4 => spread::<4>(graph, &mut words, query),
         _ => spread::<8>(graph, &mut words, query),
     };
     goals.retain(|&cell| query.goals.contains(cell));
@@ -93,8 +104,11 @@ impl FloodFront {
 /// Advances the front until it holds a goal, is empty or is at the limit. Returns the last front.
 fn spread<const MOVES: usize>(graph: &Graph<'_>, words: &mut [u32], query: Query<'_>) -> Vec<u32> {
     let board = &graph.board;
-    let deltas: [isize; MOVES] =
-        std::array::from_fn(|direction| board.layout.delta(board.heading_offset(direction)));
+    // A move that the board lacks probes the cell that it leaves, and so finds nothing new.
+    let mut deltas = [0; MOVES];
+    for (direction, delta) in deltas.iter_mut().enumerate().take(board.moves.count()) {
+        *delta = board.layout.delta(board.heading_offset(direction));
+    }
     let mut front = FloodFront { buffer: query.roots.to_vec(), len: query.roots.len() };
     let mut next = FloodFront { buffer: Vec::new(), len: 0 };
     for steps in 1..=query.limit as u32 {
@@ -138,10 +152,12 @@ fn advance<const MOVES: usize>(
     next: &mut [u32],
 ) -> usize {
     let mut count = 0;
+    // A leap off the array probes its last cell instead, which is in the fringe and has no entries.
+    let Some(last) = words.len().checked_sub(1) else { return 0 };
     for &from in front {
         for (group, deltas) in deltas.as_chunks::<PROBE_GROUP>().0.iter().enumerate() {
             // The reads come first, since a read may have to wait for any earlier write's address.
-            let neighbors = deltas.map(|delta| (from as usize).wrapping_add_signed(delta));
+            let neighbors = deltas.map(|delta| (from as usize).wrapping_add_signed(delta).min(last));
             let old_words = neighbors.map(|neighbor| words[neighbor]);
             let room = &mut next[count..count + PROBE_GROUP];
             let mut found = 0;

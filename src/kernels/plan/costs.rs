@@ -8,7 +8,7 @@ use std::task::Poll;
 
 use crate::Error;
 use crate::grid::BLOCK;
-use crate::kernels::blocks::{CostKernel, CostSettings, GaveUp, MAX_COST, Sweep};
+use crate::kernels::blocks::{CostKernel, CostSettings, GaveUp, MAX_COST, PatchKernel, Sweep};
 use crate::kernels::{
     Found, Store, Tracing, Tree, assign_remaining_parents, blocks, trace_in_blocks,
 };
@@ -34,6 +34,8 @@ impl CostPlan {
         spare_work: SPARE_WORK,
         cache_bytes: LEAST_CACHE_BYTES,
         is_grid_fixed: true,
+        // Patches win only by recording parents. The benchmark `kernels` has the race.
+        prefers_patches: |graph, is_field| is_field && graph.cost_model.has_cell_costs(),
         solver: blocks::costs::solver::solver_for,
     };
 
@@ -119,6 +121,7 @@ pub(crate) struct CostSearch {
 enum Stage {
     Cells { search: BestFirst<CellLabels<f64>>, trial: Option<Trial> },
     Blocks(Box<Sweep<CostKernel>>),
+    Patches(Box<Sweep<PatchKernel>>),
 }
 
 /// What is left of a search's trial in the best-first loop.
@@ -134,7 +137,8 @@ impl CostSearch {
     pub fn new(plan: CostPlan, graph: &Graph<'_>, query: Query<'_>) -> Self {
         let heuristic = OpenGround::towards(graph, query.goals);
         let are_seeds_in_range = query.seeds.iter().all(|seed| seed.abs() < MAX_COST);
-        let settings = plan.blocks.filter(|_| blocks::fit(&graph.board) && are_seeds_in_range);
+        let suits_blocks = blocks::fit(&graph.board) || PatchKernel::suits(graph);
+        let settings = plan.blocks.filter(|_| suits_blocks && are_seeds_in_range);
         let trial = settings.map(|settings| Trial {
             cells_left: plan.trial_length(graph, query),
             least_h: f64::INFINITY,
@@ -154,10 +158,12 @@ impl CostSearch {
         query: Query<'_>,
         budget: usize,
     ) -> Result<Poll<()>, Error> {
-        let Self { heuristic, stage } = self;
+        let Self { ref heuristic, ref mut stage } = *self;
         let mut budget = budget.max(1);
+        let block_heuristic = query.block_heuristic.unwrap_or(heuristic);
         while budget > 0 {
-            match stage {
+            let visits = budget.div_ceil(BLOCK * BLOCK);
+            let in_blocks = match stage {
                 Stage::Cells { search, trial } => {
                     let cells = trial.as_ref().map_or(budget, |trial| trial.cells_left.min(budget));
                     let cells = cells.min(EXPANSIONS_PER_GROWTH);
@@ -176,23 +182,18 @@ impl CostSearch {
                         );
                         *stage = Stage::blocks(graph, query, trial.settings);
                     }
+                    continue;
                 }
-                Stage::Blocks(sweep) => {
-                    let visits = budget.div_ceil(BLOCK * BLOCK);
-                    match sweep.advance(
-                        graph,
-                        query,
-                        query.block_heuristic.unwrap_or(heuristic),
-                        visits,
-                    ) {
-                        Ok(progress) => return Ok(progress),
-                        Err(GaveUp::OutOfMemory) => return Err(graph.board.layout.too_large()),
-                        // With no trial, the best-first loop runs to the end. It reports any bad cost.
-                        Err(reason) => {
-                            event!("costs: blocks gave up: {reason:?}");
-                            *stage = Stage::cells(graph, query, heuristic, None);
-                        }
-                    }
+                Stage::Blocks(sweep) => sweep.advance(graph, query, block_heuristic, visits),
+                Stage::Patches(sweep) => sweep.advance(graph, query, block_heuristic, visits),
+            };
+            match in_blocks {
+                Ok(progress) => return Ok(progress),
+                Err(GaveUp::OutOfMemory) => return Err(graph.board.layout.too_large()),
+                // With no trial, the best-first loop runs to the end. It reports any bad cost.
+                Err(reason) => {
+                    event!("costs: blocks gave up: {reason:?}");
+                    *stage = Stage::cells(graph, query, heuristic, None);
                     break;
                 }
             }
@@ -204,7 +205,9 @@ impl CostSearch {
     /// asking the rule again. Returns `None` if the trace fails, which happens if the rule's answers have changed or if
     /// a loose trace exceeds its budget.
     pub fn finish(self, graph: &Graph<'_>, query: Query<'_>, tracing: Tracing) -> Option<Found> {
-        let sweep = match self.stage {
+        let is_field = query.output == Output::Tree;
+        let mut nonlocal_parents = QuickMap::default();
+        let (goals, limit, blocks) = match self.stage {
             Stage::Cells { search, .. } => {
                 return Some(Found::in_labels(
                     &graph.board,
@@ -214,20 +217,26 @@ impl CostSearch {
                     search.goals,
                 ));
             }
-            Stage::Blocks(sweep) => *sweep,
-        };
-        let goals = sweep.goals();
-        let limit = sweep.limit.min(f64::MAX);
-        let mut blocks = sweep.into_blocks(graph);
-        let nonlocal_parents = match query.output {
-            Output::Tree => assign_remaining_parents(graph, &mut blocks, query)?,
-            Output::Path | Output::Distances => QuickMap::default(),
+            Stage::Blocks(sweep) => {
+                let (goals, limit) = (sweep.goals(), sweep.limit);
+                let mut blocks = sweep.into_blocks(graph);
+                if is_field {
+                    nonlocal_parents = assign_remaining_parents(graph, &mut blocks, query)?;
+                }
+                (goals, limit, blocks)
+            }
+            Stage::Patches(mut sweep) => {
+                if is_field {
+                    nonlocal_parents = sweep.name_other_parents(query);
+                }
+                (sweep.goals(), sweep.limit, sweep.blocks.store)
+            }
         };
         let traced = match goals.first().map(|&goal| graph.board.layout.pos(goal as usize)) {
             Some(goal) => Some(trace_in_blocks(&graph.reversed(), &blocks, query, goal, tracing)?),
             None => None,
         };
-        let store = Store::CostBlocks { blocks, limit };
+        let store = Store::CostBlocks { blocks, limit: limit.min(f64::MAX) };
         let mut tree = Tree::new(&graph.board, store);
         tree.nonlocal_parents = nonlocal_parents;
         Some(Found::in_tree(tree, goals, traced))
@@ -256,8 +265,13 @@ impl Stage {
 
     fn blocks(graph: &Graph<'_>, query: Query<'_>, settings: CostSettings) -> Self {
         let layout = graph.board.layout;
-        event!("costs: searching in blocks");
         let is_field = query.output == Output::Tree;
+        if PatchKernel::suits(graph) && (!blocks::fit(&graph.board) || (settings.prefers_patches)(graph, is_field)) {
+            event!("costs: searching in blocks, by patches");
+            let kernel = PatchKernel::new(graph, settings.spare_work, is_field);
+            return Self::Patches(Box::new(Sweep::new(kernel, layout, query)));
+        }
+        event!("costs: searching in blocks");
         let least_bytes = settings.cache_bytes * if is_field { 1 } else { PATH_CACHE_FACTOR };
         let cache_bytes = least_bytes.max(layout.len()).min(MAX_CACHE_BYTES);
         let kernel = CostKernel::new(graph, CostSettings { cache_bytes, ..settings }, is_field);

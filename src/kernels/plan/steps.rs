@@ -7,7 +7,7 @@
 
 use crate::Error;
 use crate::kernels::blocks::{GaveUp, StepHeuristic, StepKernel, Sweep};
-use crate::kernels::{Found, Store, Tree, UNREACHED_STEPS, blocks, entries, flood, parent_step};
+use crate::kernels::{Found, Store, Tree, UNREACHED_STEPS, blocks, can_flood, entries, flood, parent_step};
 use crate::moves::Board;
 use crate::search::{CellLabels, Fifo, Graph, OpenGround, Query, Until, Unweighted};
 use crate::support::event;
@@ -39,8 +39,7 @@ impl StepPlan {
     /// Tries a short trial, blocks, the FIFO loop and the flood in turn. Each starts afresh.
     pub fn run(self, graph: &Graph<'_>, query: Query<'_>) -> Result<Found, Error> {
         let board = &graph.board;
-        let can_flood = board.moves.are_adjacent();
-        let share = self.flood_share.filter(|_| can_flood);
+        let share = self.flood_share.filter(|_| can_flood(board));
         let mut cells_before_flood = share.map(|share| board.layout.len() / share);
         if self.scans_per_block.is_some() && blocks::fit(board) {
             if may_be_tiny(board, query)
@@ -57,7 +56,7 @@ impl StepPlan {
                 Err(GaveUp::Losing) => {
                     share.map(|share| board.layout.len().saturating_sub(SMALL_GRID) / share)
                 }
-                Err(GaveUp::OutOfRange | GaveUp::Inconsistent) => cells_before_flood,
+                Err(GaveUp::OutOfRange | GaveUp::Unsuited) => cells_before_flood,
             };
         }
         Self::run_within(graph, query, cells_before_flood.unwrap_or(usize::MAX))?
@@ -68,7 +67,7 @@ impl StepPlan {
     pub fn run_in_blocks(self, graph: &Graph<'_>, query: Query<'_>) -> Result<Found, GaveUp> {
         let Some(scans_per_block) = self.scans_per_block.filter(|_| blocks::fit(&graph.board))
         else {
-            return Err(GaveUp::OutOfRange);
+            return Err(GaveUp::Unsuited);
         };
         event!("steps: searching in blocks");
         run_sweep(graph, query, scans_per_block)

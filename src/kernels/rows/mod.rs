@@ -34,7 +34,7 @@ pub(crate) use weights::*;
 pub(crate) use lanes::{Lanes, with_lanes};
 
 /// The kernel, compiled for one kind of weights.
-pub(crate) trait RowSolver {
+pub(crate) trait RowSolver: Sync + std::panic::RefUnwindSafe {
     /// Lowers the block's values until no step into it improves on one by more than `slack`.
     fn settle(&self, patch: &mut Patch, stencil: &Stencil, pending: &PendingRows, slack: f64) -> Settled;
 

@@ -1,6 +1,6 @@
 //! A copy of one block and of the ring of cells around it.
 
-use super::{Lanes, PatchMove, Stencil, with_lanes};
+use super::{Columns, Lanes, PatchMove, Stencil, with_lanes};
 use crate::grid::BLOCK;
 use crate::kernels::blocks::costs::weights::masks::ZERO_OR_FORBIDDEN;
 use crate::kernels::blocks::{GaveUp, MAX_COST};
@@ -57,6 +57,16 @@ impl Layer {
         self.0[index % CAPACITY] = value;
     }
 
+    /// The first `count` rows as aligned lines. The padding at each end repeats a number from the rows.
+    #[inline(always)]
+    fn lines_mut(&mut self, count: usize) -> &mut [[f64; BLOCK]] {
+        let end = MARGIN + count * STRIDE;
+        let filler = self.0[MARGIN];
+        self.0[..MARGIN].fill(filler);
+        self.line_mut(end).fill(filler);
+        &mut self.0.as_chunks_mut().0[..end.div_ceil(BLOCK)]
+    }
+
     /// The first `count` rows, each with its ring.
     #[inline(always)]
     pub fn rows_mut(&mut self, count: usize) -> &mut [[f64; STRIDE]] {
@@ -64,16 +74,22 @@ impl Layer {
     }
 }
 
+/// It has room for 20 rows and a line of padding, and is a whole number of lines long.
+type StepLayer = [f64; STRIDE * STRIDE + 2 * BLOCK];
+
 pub(crate) struct Patch {
     /// Each cell's distance so far, or infinity.
     pub values: Layer,
     /// Each cell's own cost. It is infinity for a wall, and outside the grid.
     pub costs: Layer,
+    /// By direction, the weight of the step into each cell. Only a patch of one plane has these.
+    step_costs: Vec<StepLayer>,
     /// By row, a bit for each of its 16 cells that has gained since the block was loaded.
     pub gained: [u16; MAX_ROWS],
     /// For each of those cells, the direction of the move by which it last gained, [`in_lane`]. These
     /// rows have no ring.
     parents: Layer,
+    pub(super) columns: Columns,
     /// By direction and row, a bit for each cell that the move may enter. Bit 0 is the ring's first cell.
     pub legal: [[u32; MAX_ROWS]; MAX_MOVES],
     /// A bit for each direction whose `legal` bits count. Only a wall forbids a step in another direction.
@@ -86,23 +102,33 @@ impl Patch {
     /// Gives up unless each cost is infinity, or is at least `least` and too small for a sum to overflow. Returns
     /// whether there are any walls.
     pub fn check_costs(&mut self, stencil: &Stencil, least: f64) -> Result<bool, GaveUp> {
-        let longest = stencil.moves.iter().map(|step| step.length).fold(1.0, f64::max);
-        let costs = self.costs.rows_mut(stencil.shape.patch_rows()).as_flattened();
-        let (lines, rest) = costs.as_chunks();
-        debug_assert!(rest.is_empty());
-        with_lanes!(lanes => lanes.check_range(lines, least, MAX_COST / longest))
-            .map(|are_all_finite| !are_all_finite)
+        let most = MAX_COST / stencil.longest;
+        let lines = self.costs.lines_mut(stencil.shape.patch_rows());
+        with_lanes!(lanes => lanes.check_range(lines, least, most)).map(|are_all_finite| !are_all_finite)
     }
 
     /// Halves each cost, so that the mean of two cells is one sum.
     pub fn halve_costs(&mut self, stencil: &Stencil) {
-        let costs = self.costs.rows_mut(stencil.shape.patch_rows()).as_flattened_mut();
-        with_lanes!(lanes => for line in costs.as_chunks_mut().0 {
+        with_lanes!(lanes => for line in self.costs.lines_mut(stencil.shape.patch_rows()) {
             lanes.store(lanes.scale(lanes.load(line), 0.5), line);
         });
     }
 
-    pub fn find_open_cells(&mut self, stencil: &Stencil) {
+    /// Forbids every step of a move, and returns their weights for the caller to fill.
+    pub fn blank_step_costs(&mut self, step: &PatchMove, stencil: &Stencil) -> &mut StepLayer {
+        const FORBIDDEN: StepLayer = [f64::INFINITY; _];
+        self.step_costs.resize(stencil.moves.len(), FORBIDDEN);
+        let weights = &mut self.step_costs[usize::from(step.direction)];
+        weights.fill(f64::INFINITY);
+        weights
+    }
+
+    #[inline(always)]
+    pub(super) fn step_costs(&self, step: &PatchMove) -> &StepLayer {
+        &self.step_costs[usize::from(step.direction)]
+    }
+
+    fn find_open_cells(&mut self, stencil: &Stencil) {
         with_lanes!(lanes => for row in 0..stencil.shape.patch_rows() {
             // Two lines that overlap cover the row and its ring.
             let low = lanes.finite(self.costs.line(start_of(row) - RING_LANES));
@@ -115,6 +141,8 @@ impl Patch {
     /// square, one is enough if `may_cut` is set. No move may be longer than one cell on any axis.
     pub fn forbid_corners(&mut self, stencil: &Stencil, may_cut: bool) {
         self.find_open_cells(stencil);
+        // Whole vectors of rows are quicker than a remainder.
+        let row_count = stencil.shape.patch_rows().next_multiple_of(32);
         with_simd!(_simd => for step in &stencil.moves {
             // A cell of the box lies back from the head along some of the move's axes. Each set of axes is 3 bits.
             let moving = (0..3)
@@ -123,13 +151,13 @@ impl Patch {
                 continue;
             }
             self.masked |= 1 << step.direction;
-            let legal = &mut self.legal[usize::from(step.direction)];
+            let legal = &mut self.legal[usize::from(step.direction)][..row_count];
             legal.fill(if may_cut { 0 } else { u32::MAX });
             for axes in (1..moving).filter(|axes| axes & !moving == 0) {
                 let [planes, rows, lanes] =
                     [0, 1, 2].map(|axis| step.offset[axis] * (axes >> axis & 1) as isize);
                 let row_step = planes * stencil.shape.rows_per_plane() as isize + rows;
-                let behind = &self.open[SPARE_ROWS.wrapping_add_signed(-row_step)..][..MAX_ROWS];
+                let behind = &self.open[SPARE_ROWS.wrapping_add_signed(-row_step)..][..row_count];
                 let shift = (1 - lanes) as u32;
                 for (legal, &open) in legal.iter_mut().zip(behind) {
                     let open = open << 1 >> shift;
@@ -214,6 +242,8 @@ impl Default for Patch {
             costs: BLANK,
             parents: BLANK,
             gained: [0; MAX_ROWS],
+            step_costs: Vec::new(),
+            columns: Columns::BLANK,
             legal: [[0; MAX_ROWS]; MAX_MOVES],
             masked: 0,
             open: [0; MAX_ROWS + 2 * SPARE_ROWS],
@@ -226,6 +256,6 @@ impl Scratch for Patch {
     fn wipe(&mut self) {}
 
     fn heap_bytes(&self) -> usize {
-        0
+        self.step_costs.heap_bytes()
     }
 }

@@ -3,7 +3,7 @@
 //! Invariant: a step into the block can improve on a value by more than the slack only if it leaves
 //! a row that is waiting.
 
-use super::{Fan, FanSet, Lanes, MAX_ROWS, Patch, in_lane, PatchMove, RowSet, Steps, Weights, rows_in, start_of};
+use super::{Fan, FanSet, Lanes, MAX_ROWS, Patch, SPARE_ROWS, in_lane, PatchMove, RowSet, Steps, Weights, rows_in, start_of};
 use crate::grid::BLOCK;
 use crate::support::{check_invariant, lesser, ones};
 
@@ -27,6 +27,7 @@ pub(crate) struct Settled {
 
 /// Takes the bits of a set in passes, upwards and downwards in turn, until none is left. Bits may be
 /// set meanwhile.
+#[derive(Clone, Copy)]
 struct Passes {
     /// The bits that the current pass has yet to come to.
     ahead: u32,
@@ -36,27 +37,25 @@ struct Passes {
 impl Passes {
     /// The first pass starts at `first`, and goes the way that has more of the `count` bits ahead.
     #[inline(always)]
-    fn from(first: u8, count: usize) -> Self {
-        let is_ascending = 2 * usize::from(first) < count;
+    fn from(first: usize, count: usize) -> Self {
+        let is_ascending = 2 * first < count;
         Self {
             ahead: if is_ascending { u32::MAX << first } else { (2 << first) - 1 },
             is_ascending,
         }
     }
 
+    /// The set may not be empty.
     #[inline(always)]
-    fn next_in(&mut self, set: u32) -> Option<usize> {
+    fn next_in(&mut self, set: u32) -> usize {
         if set & self.ahead == 0 {
-            if set == 0 {
-                return None;
-            }
             self.ahead = u32::MAX;
             self.is_ascending ^= true;
         }
         let left = set & self.ahead;
         let bit = if self.is_ascending { left.trailing_zeros() } else { 31 - left.leading_zeros() };
         self.ahead = if self.is_ascending { !1 << bit } else { (1 << bit) - 1 };
-        Some(bit as usize)
+        bit as usize
     }
 }
 
@@ -66,44 +65,48 @@ impl<L: Lanes, W: Weights> Steps<'_, L, W> {
         let shape = self.stencil.shape;
         let mut waiting = pending.givers | pending.written;
         let mut settled = Settled { changed: pending.written, turns: 0 };
-        let rows_of = |waiting: RowSet, plane: usize| {
-            (waiting >> shape.row_number(plane, 0)) as u32 & ((1 << shape.rows) - 1)
-        };
-        let mut plane_passes = Passes::from(pending.entrance[0], shape.planes);
-        let mut row_passes = Passes::from(pending.entrance[1], shape.rows);
-        let mut plane = None;
-        patch.gained[..shape.patch_rows()].fill(0);
+        patch.gained = [0; MAX_ROWS];
+        let [plane, row] = pending.entrance.map(usize::from);
+        let mut plane_passes = Passes::from(plane + shape.ring_planes, shape.planes + 2 * shape.ring_planes);
+        let first_row_pass = Passes::from(row + shape.ring_rows, shape.rows_per_plane());
         while waiting != 0 {
+            // The ring's rows go first, since they never wait again.
             let in_ring = waiting & !self.stencil.home;
-            let row = if in_ring != 0 {
-                in_ring.trailing_zeros() as usize
-            } else if let Some(plane) = plane
-                && let Some(row) = row_passes.next_in(rows_of(waiting, plane))
-            {
-                shape.row_number(plane, row)
-            } else {
-                plane = plane_passes.next_in(shape.planes_with(waiting));
-                row_passes = Passes::from(pending.entrance[1], shape.rows);
-                continue;
+            let (plane, due) = match in_ring {
+                0 => (plane_passes.next_in(shape.planes_with(waiting)), self.stencil.home),
+                _ => (in_ring.trailing_zeros() as usize / shape.rows_per_plane(), in_ring),
             };
-            settled.turns += 1;
-            waiting ^= 1 << row;
-            if in_ring == 0 {
-                settled.changed |= RowSet::from(self.carry(patch, row)) << row;
+            let first = plane * shape.rows_per_plane();
+            let due = (due >> first) as u32 & ((1 << shape.rows_per_plane()) - 1);
+            // The rows in and around one plane fit in a word, in which the plane starts at `SPARE_ROWS`.
+            let to_window = (first as u32).wrapping_sub(SPARE_ROWS as u32);
+            let was_waiting = waiting.rotate_right(to_window) as u64;
+            let mut window = was_waiting;
+            let mut changed = 0;
+            let mut row_passes = first_row_pass;
+            while let rows @ 1.. = (window >> SPARE_ROWS) as u32 & due {
+                let row = row_passes.next_in(rows);
+                settled.turns += 1;
+                if in_ring == 0 {
+                    changed |= u64::from(self.carry(patch, first + row)) << SPARE_ROWS << row;
+                }
+                let fans = self.stencil.inward[(first + row) % MAX_ROWS];
+                let gained = u64::from(self.take_fans(patch, first + row, fans)) << row;
+                window = window & !(1 << SPARE_ROWS << row) | gained;
+                changed |= gained;
             }
-            let gained = self.take_fans(patch, row, self.stencil.inward[row % MAX_ROWS]);
-            waiting |= gained;
-            settled.changed |= gained;
+            waiting ^= RowSet::from(was_waiting ^ window).rotate_left(to_window);
+            settled.changed |= RowSet::from(changed).rotate_left(to_window);
         }
         check_invariant!(self.is_settled(patch, settled.changed));
         settled
     }
 
-    /// Takes some fans of moves from each cell of a row, and returns the rows that gain.
+    /// Takes some fans of moves from each cell of a row, and returns a bit for each row that gains.
+    /// The tail's own row is bit number `SPARE_ROWS`.
     #[inline(always)]
-    pub(super) fn take_fans(self, patch: &mut Patch, tail_row: usize, fans: FanSet) -> RowSet {
+    pub(super) fn take_fans(self, patch: &mut Patch, tail_row: usize, fans: FanSet) -> u32 {
         let lanes = self.lanes;
-        // The tail's own row is bit 16.
         let mut gained = 0_u32;
         for nth in ones(0, fans.into()) {
             let Fan { moves: [first, second, third], count } = &self.stencil.fans[nth];
@@ -127,9 +130,9 @@ impl<L: Lanes, W: Weights> Steps<'_, L, W> {
             }
             lanes.store(lanes.min(least, old), patch.values.line_mut(start_of(row)));
             patch.set_parents(lanes, row, lanes.less(least, old), parents);
-            gained |= 1 << (16 + first.row_step);
+            gained |= 1 << SPARE_ROWS.wrapping_add_signed(first.row_step);
         }
-        RowSet::from(gained).rotate_left((tail_row as u32).wrapping_sub(16))
+        gained
     }
 
     /// For each cell of a row, the value of the cell before it plus the step from there.

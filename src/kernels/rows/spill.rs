@@ -1,11 +1,11 @@
 //! Finds the cells of the ring that gain from a block that has just been settled.
 
 use super::{
-    Lanes, MAX_ROWS, Patch, PatchOffset, RING_LANES, RowSet, SPARE_ROWS, Shape, Steps, Weights,
+    Lanes, MAX_ROWS, Patch, PatchOffset, RING_LANES, RowSet, SPARE_ROWS, Shape, Stencil, Steps, Weights,
     rows_in, start_of,
 };
 use crate::grid::BLOCK;
-use crate::support::lesser;
+use crate::support::{lesser, ones};
 
 /// The gains are left in the ring of the patch. They serve only to wake the neighbours, each of
 /// which takes those steps again when it is settled.
@@ -29,66 +29,88 @@ impl Spill {
 /// One lane of every row, with spare rows at each end.
 type Column = [f64; MAX_ROWS + 2 * SPARE_ROWS];
 
+/// Copies of some lanes of a patch. With their cells side by side, the compiler can vectorise the
+/// steps between them.
+pub(crate) struct Columns {
+    tails: Column,
+    tail_costs: Column,
+    head_costs: [f64; MAX_ROWS],
+    offers: [f64; MAX_ROWS],
+}
+
+impl Columns {
+    pub(super) const BLANK: Self = Self {
+        tails: [f64::INFINITY; _],
+        tail_costs: [0.0; _],
+        head_costs: [0.0; _],
+        offers: [0.0; _],
+    };
+}
+
 impl<L: Lanes, W: Weights> Steps<'_, L, W> {
     #[inline(always)]
     pub(super) fn spill(self, patch: &mut Patch, changed: RowSet) -> Spill {
         let mut spill = Spill { rows: [0; 3], givers: [0; 3] };
-        for row in rows_in(changed) {
+        for row in rows_in(changed & self.stencil.outermost) {
             let gained = self.take_fans(patch, row, self.stencil.outward(row));
-            spill.rows[1] |= gained;
+            spill.rows[1] |= RowSet::from(gained).rotate_left(row.wrapping_sub(SPARE_ROWS) as u32);
             spill.givers[1] |= RowSet::from(gained != 0) << row;
         }
         for (side, last_lane, outwards) in [(0, 0, -1), (2, BLOCK as isize - 1, 1)] {
-            for depth in 1..=self.stencil.reach as isize {
+            for depth in 1..self.stencil.reach as isize + 1 {
                 let [rows, givers] = self.spill_into_lane(patch, changed, last_lane + outwards * depth);
                 spill.rows[side] |= rows;
-                spill.givers[side] |= givers;
+                spill.givers[side] |= givers & changed;
             }
         }
         spill
     }
 
-    /// Takes the steps into one lane of the ring. Returns the rows that gain, and their givers.
-    ///
-    /// The cells of a lane are first copied side by side, so that the compiler can vectorise the steps.
+    /// Takes the steps from the `changed` rows into one lane of the ring. Returns the rows that gain, and the
+    /// rows from which they may have gained.
     #[inline(always)]
     fn spill_into_lane(self, patch: &mut Patch, changed: RowSet, lane: isize) -> [RowSet; 2] {
+        let Stencil { shape, moves, reach, .. } = self.stencil;
         let index = |row: usize, lane: isize| start_of(row).wrapping_add_signed(lane);
-        let count = self.stencil.shape.patch_rows().min(MAX_ROWS);
-        let mut head_costs = [0.0; MAX_ROWS];
-        for (row, cost) in head_costs[..count].iter_mut().enumerate() {
-            *cost = patch.costs.get(index(row, lane));
+        let count = shape.patch_rows().min(MAX_ROWS);
+        let columns = &mut patch.columns;
+        for row in 0..count {
+            columns.head_costs[row] = patch.costs.get(index(row, lane));
+            columns.offers[row] = f64::INFINITY;
         }
-        let mut offers = [f64::INFINITY; MAX_ROWS];
-        let mut row_steps = 0_u32;
-        for tail_lane in (lane - self.stencil.reach as isize..=lane + self.stencil.reach as isize).filter(|&lane| (0..BLOCK as isize).contains(&lane)) {
-            let mut tails: Column = [f64::INFINITY; _];
-            let mut tail_costs: Column = [0.0; _];
-            for row in rows_in(changed) {
-                tails[SPARE_ROWS + row] = patch.values.get(index(row, tail_lane));
-                tail_costs[SPARE_ROWS + row] = patch.costs.get(index(row, tail_lane));
+        // A bit for each difference of rows that a move has, in which 0 is bit number `SPARE_ROWS`.
+        let mut row_steps = 0;
+        for tail_lane in (lane - *reach as isize).max(0)..(lane + *reach as isize + 1).min(BLOCK as isize) {
+            let columns = &mut patch.columns;
+            columns.tails[SPARE_ROWS..][..count + SPARE_ROWS].fill(f64::INFINITY);
+            for (word, rows) in [changed as u64, (changed >> 64) as u64].into_iter().enumerate() {
+                for row in ones(word, rows) {
+                    columns.tails[SPARE_ROWS + row] = patch.values.get(index(row, tail_lane));
+                    columns.tail_costs[SPARE_ROWS + row] = patch.costs.get(index(row, tail_lane));
+                }
             }
-            for step in self.stencil.moves.iter().filter(|step| tail_lane + step.offset[2] == lane) {
-                row_steps |= 1 << (16 + step.row_step);
-                let first = SPARE_ROWS.wrapping_add_signed(-step.row_step);
-                let (tails, tail_costs) = (&tails[first..][..count], &tail_costs[first..][..count]);
+            for step in moves.iter().filter(|step| tail_lane + step.offset[2] == lane) {
+                row_steps |= 1 << SPARE_ROWS.wrapping_add_signed(step.row_step);
+                let first = SPARE_ROWS.wrapping_add_signed(-step.row_step).min(2 * SPARE_ROWS);
                 let bit = 1 << RING_LANES.wrapping_add_signed(lane);
                 let always = if patch.is_masked(step) { 0 } else { bit };
-                let legal = &patch.legal[usize::from(step.direction)];
+                let direction = usize::from(step.direction);
                 for row in 0..count {
-                    let offer = tails[row] + self.weights.between(tail_costs[row], head_costs[row], step.length);
-                    let is_legal = (legal[row] | always) & bit != 0;
-                    offers[row] = lesser(if is_legal { offer } else { f64::INFINITY }, offers[row]);
+                    let costs = [patch.columns.tail_costs[first + row], patch.columns.head_costs[row]];
+                    let weight = self.weights.one(patch, index(row, lane), step, costs);
+                    let is_legal = (patch.legal[direction][row] | always) & bit != 0;
+                    let offer = if is_legal { patch.columns.tails[first + row] + weight } else { f64::INFINITY };
+                    patch.columns.offers[row] = lesser(offer, patch.columns.offers[row]);
                 }
             }
         }
         let mut gained: RowSet = 0;
         for row in (0..count).rev() {
-            let old = patch.values.get(index(row, lane));
-            gained = gained << 1 | RowSet::from(offers[row] < old - self.slack);
-            patch.values.set(index(row, lane), lesser(offers[row], old));
+            let [offer, old] = [patch.columns.offers[row], patch.values.get(index(row, lane))];
+            gained = gained << 1 | RowSet::from(offer < old - self.slack);
+            patch.values.set(index(row, lane), lesser(offer, old));
         }
-        let givers = crate::support::ones(0, row_steps.into()).fold(0, |givers, bit| givers | gained.rotate_right((bit as u32).wrapping_sub(16)));
-        [gained, givers & changed]
+        let back = |bit: usize| gained.rotate_right(bit.wrapping_sub(SPARE_ROWS) as u32);
+        [gained, ones(0, row_steps).map(back).fold(0, |givers, rows| givers | rows)]
     }
 }

@@ -1,6 +1,6 @@
 //! The shape of a block, and a search's moves as offsets in a patch.
 
-use super::{MAX_MOVES, MAX_ROWS, RING_LANES, STRIDE};
+use super::{MAX_MOVES, MAX_ROWS, RING_LANES, STRIDE, rows_in};
 
 /// An offset in planes, rows and lanes.
 pub(crate) type PatchOffset = [isize; 3];
@@ -51,14 +51,13 @@ impl Shape {
         ]
     }
 
-    /// A bit for each of the block's planes that has one of these rows.
+    /// A bit for each of the patch's planes that has one of these rows.
     #[inline(never)]
-    pub(super) fn planes_with(self, rows: RowSet) -> u32 {
-        let mut rows = rows >> self.row_number(0, 0);
+    pub(super) fn planes_with(self, mut rows: RowSet) -> u32 {
         let mut planes = 0;
         let mut plane = 1;
         while rows != 0 {
-            planes |= if rows as u32 & ((1 << self.rows) - 1) != 0 { plane } else { 0 };
+            planes |= if rows as u32 & ((1 << self.rows_per_plane()) - 1) != 0 { plane } else { 0 };
             rows >>= self.rows_per_plane() % 64;
             plane <<= 1;
         }
@@ -120,6 +119,8 @@ pub(crate) struct Stencil {
     pub moves: Vec<PatchMove>,
     /// The block's own rows.
     pub home: RowSet,
+    /// Those of them from which a move may lead into one of the ring's rows.
+    pub(super) outermost: RowSet,
     /// The moves by one lane, to the higher lanes and to the lower.
     pub(super) along_row: [Option<PatchMove>; 2],
     /// All the other moves.
@@ -127,7 +128,9 @@ pub(crate) struct Stencil {
     /// By row, the fans from it into the block's rows.
     pub(super) inward: [FanSet; MAX_ROWS],
     /// The most lanes that a move crosses.
-    pub(super) reach: usize,
+    pub reach: usize,
+    /// The length of the longest move, or 1 if that is more.
+    pub(super) longest: f64,
     /// Whether a diagonal is no longer than a straighter move, so that a zigzag can tie with a
     /// straight line.
     pub has_zigzags: bool,
@@ -140,10 +143,12 @@ impl Stencil {
             shape,
             moves: Vec::with_capacity(MAX_MOVES),
             home: 0,
+            outermost: 0,
             along_row: [None; 2],
             fans: Vec::with_capacity(FanSet::BITS as usize),
             inward: [0; MAX_ROWS],
             reach: 0,
+            longest: 1.0,
             has_zigzags: false,
         };
         for (direction, offset, length) in moves {
@@ -172,6 +177,8 @@ impl Stencil {
         for plane in 0..shape.planes {
             stencil.home |= ((1 << shape.rows) - 1) << shape.row_number(plane, 0);
         }
+        let is_outermost = |row: &usize| stencil.outward(*row) != 0;
+        stencil.outermost = rows_in(stencil.home).filter(is_outermost).map(|row| 1 << row).sum();
         stencil
     }
 
@@ -181,6 +188,7 @@ impl Stencil {
             other.length == step.length && axes(other) != axes(&step)
         });
         self.moves.push(step);
+        self.longest = self.longest.max(step.length);
         self.reach = self.reach.max(step.offset[2].unsigned_abs());
         let has_room = |fan: &&mut Fan| fan.count < 3 && fan.moves[0].row_step == step.row_step;
         if matches!(step.offset, [0, 0, 1 | -1]) {

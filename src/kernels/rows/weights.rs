@@ -4,14 +4,16 @@
 //! Every formula rounds exactly as the rule's own rate times the step's length does, so that every
 //! kernel gives a path the same cost.
 
+use std::panic::RefUnwindSafe;
+
 use super::{Lanes, Patch, PatchMove};
 
-pub(crate) trait Weights: Copy {
+pub(crate) trait Weights: Copy + Sync + RefUnwindSafe {
     /// The weights of one move into the 16 cells from the index `head` on.
     fn line<L: Lanes>(self, lanes: L, patch: &Patch, head: usize, step: &PatchMove) -> L::Line;
 
-    /// The weight of one step between cells that have these costs.
-    fn between(self, tail_cost: f64, head_cost: f64, length: f64) -> f64;
+    /// The weight of one move into the cell at `head`. `costs` has those of its tail and its head.
+    fn one(self, patch: &Patch, head: usize, step: &PatchMove, costs: [f64; 2]) -> f64;
 }
 
 /// A step pays for the cell that it enters.
@@ -25,8 +27,8 @@ impl Weights for HeadCosts {
     }
 
     #[inline(always)]
-    fn between(self, _: f64, head_cost: f64, length: f64) -> f64 {
-        head_cost * length
+    fn one(self, _: &Patch, _: usize, step: &PatchMove, [_, head_cost]: [f64; 2]) -> f64 {
+        head_cost * step.length
     }
 }
 
@@ -43,8 +45,8 @@ impl Weights for TailCosts {
     }
 
     #[inline(always)]
-    fn between(self, tail_cost: f64, head_cost: f64, length: f64) -> f64 {
-        if head_cost < f64::INFINITY { tail_cost * length } else { head_cost }
+    fn one(self, _: &Patch, _: usize, step: &PatchMove, [tail_cost, head_cost]: [f64; 2]) -> f64 {
+        if head_cost < f64::INFINITY { tail_cost * step.length } else { head_cost }
     }
 }
 
@@ -61,7 +63,23 @@ impl Weights for MeanCosts {
     }
 
     #[inline(always)]
-    fn between(self, tail_cost: f64, head_cost: f64, length: f64) -> f64 {
-        (tail_cost + head_cost) * length
+    fn one(self, _: &Patch, _: usize, step: &PatchMove, [tail_cost, head_cost]: [f64; 2]) -> f64 {
+        (tail_cost + head_cost) * step.length
+    }
+}
+
+/// Each step has a weight of its own, in the patch's [`step_costs`](Patch::step_costs).
+#[derive(Clone, Copy)]
+pub(crate) struct StepCosts;
+
+impl Weights for StepCosts {
+    #[inline(always)]
+    fn line<L: Lanes>(self, lanes: L, patch: &Patch, head: usize, step: &PatchMove) -> L::Line {
+        lanes.load(patch.step_costs(step)[head..].first_chunk().expect("a line of padding follows"))
+    }
+
+    #[inline(always)]
+    fn one(self, patch: &Patch, head: usize, step: &PatchMove, _: [f64; 2]) -> f64 {
+        patch.step_costs(step)[head]
     }
 }

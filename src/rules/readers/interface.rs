@@ -63,12 +63,14 @@ pub(crate) trait Reader {
 
     /// Writes the costs of a run of [`BLOCK`] cells in each row, from the cell `first` downwards. A
     /// wall costs infinity. The rule must [have a cost for each cell](CostModel::has_cell_costs).
-    /// Despite the name, that includes `MeanCost`.
-    fn entry_costs_in_rows(&self, first: usize, rows: &mut [[f64; BLOCK]]);
+    fn cell_costs_in_rows(&self, first: usize, rows: &mut [[f64; BLOCK]]);
 
-    /// Like [`entry_costs_in_rows`](Self::entry_costs_in_rows), for a row or column of cells whose indices are
+    /// The same for runs that are two cells longer at each end.
+    fn cell_costs_in_wide_rows(&self, first: usize, rows: &mut [[f64; BLOCK + 4]]);
+
+    /// Like [`cell_costs_in_rows`](Self::cell_costs_in_rows), for a row or column of cells whose indices are
     /// `spacing` apart.
-    fn entry_costs_in_line(&self, first: usize, spacing: usize, costs: &mut [f64]);
+    fn cell_costs_in_line(&self, first: usize, spacing: usize, costs: &mut [f64]);
 }
 
 /// Like a [`Step`], but with indices in place of the two cells and their positions.

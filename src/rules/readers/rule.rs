@@ -142,6 +142,26 @@ impl<'a, T, R: CostRule<T>> RuleReader<'a, T, R> {
     }
 }
 
+impl<T, R: CostRule<T>> RuleReader<'_, T, R> {
+    #[inline(always)]
+    fn cell_costs_in_runs<const N: usize>(&self, first: usize, rows: &mut [[f64; N]]) {
+        with_simd!(_simd => {
+            let mut nth = 0;
+            while nth < rows.len() {
+                let cells = &self.cells[first + nth * self.layout.stride()..][..N];
+                let mut costs = [0.0; N];
+                let mut col = 0;
+                while col < N {
+                    costs[col] = self.rule.cell_cost(&cells[col], Private);
+                    col += 1;
+                }
+                rows[nth] = costs;
+                nth += 1;
+            }
+        });
+    }
+}
+
 impl<T, R: CostRule<T>> Reader for RuleReader<'_, T, R> {
     fn layout(&self) -> Layout {
         self.layout
@@ -275,24 +295,15 @@ impl<T, R: CostRule<T>> Reader for RuleReader<'_, T, R> {
         }
     }
 
-    fn entry_costs_in_rows(&self, first: usize, rows: &mut [[f64; BLOCK]]) {
-        with_simd!(_simd => {
-            let mut nth = 0;
-            while nth < rows.len() {
-                let cells = &self.cells[first + nth * self.layout.stride()..][..BLOCK];
-                let mut costs = [0.0; BLOCK];
-                let mut col = 0;
-                while col < BLOCK {
-                    costs[col] = self.rule.cell_cost(&cells[col], Private);
-                    col += 1;
-                }
-                rows[nth] = costs;
-                nth += 1;
-            }
-        });
+    fn cell_costs_in_rows(&self, first: usize, rows: &mut [[f64; BLOCK]]) {
+        self.cell_costs_in_runs(first, rows);
     }
 
-    fn entry_costs_in_line(&self, first: usize, spacing: usize, costs: &mut [f64]) {
+    fn cell_costs_in_wide_rows(&self, first: usize, rows: &mut [[f64; BLOCK + 4]]) {
+        self.cell_costs_in_runs(first, rows);
+    }
+
+    fn cell_costs_in_line(&self, first: usize, spacing: usize, costs: &mut [f64]) {
         let mut nth = 0;
         while nth < costs.len() {
             costs[nth] = self.rule.cell_cost(&self.cells[first + nth * spacing], Private);

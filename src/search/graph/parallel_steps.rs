@@ -23,6 +23,17 @@ impl Graph<'_> {
         }
     }
 
+    /// The same for any move of the board, which may be a leap.
+    pub fn steps_in_direction(&self, first: Pos, direction: usize) -> ParallelSteps {
+        let board = &self.board;
+        let offset = board.moves.offset(direction);
+        ParallelSteps {
+            first: if board.backward { first.shifted(board.heading_offset(direction)) } else { first },
+            offset,
+            length: board.moves.length(offset),
+        }
+    }
+
     /// `marks` has a byte for each cell along a row, starting at `first`. Sets bit number `bit` for each cell that the
     /// search may leave on `heading`, ignoring the corner rule. None of these steps may lead off the grid.
     pub fn mark_exits_in_row(&self, first: Pos, heading: usize, bit: usize, marks: &mut [u8]) {

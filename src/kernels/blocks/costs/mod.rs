@@ -3,7 +3,6 @@
 //! To settle a block it loads its [`weights`], [`scan`]s until nothing changes, and offers the
 //! [`outflow`] to its neighbours. In a field it also names [`parents`].
 
-mod budget;
 mod outflow;
 mod parents;
 mod plateaus;
@@ -11,12 +10,13 @@ mod scan;
 pub(crate) mod solver;
 pub(crate) mod weights;
 
-use budget::WorkBudget;
+
 pub(crate) use plateaus::cross_wide_plateaus;
 use scan::Changes;
 use solver::{Solver, Workspace};
 use weights::BlockId;
 
+use super::budget::WorkBudget;
 use super::scheduler::{BlockKernel, BlockVisit, TouchedBlocks};
 use super::sides::diagonal_exit;
 use super::{GaveUp, Sweep};
@@ -30,12 +30,15 @@ use crate::tuning::{WORK_PER_TRANSPOSE, WORK_PER_VISIT};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct CostSettings {
-    /// The [work](budget) that blocks may do beyond what the cells that they reach would take one by one.
+    /// The [work](super::budget) that blocks may do beyond what the cells that they reach would take one by one.
     pub spare_work: usize,
     /// The memory for keeping blocks' weights.
     pub cache_bytes: usize,
     /// False if the grid may be edited while the search is paused.
     pub is_grid_fixed: bool,
+    /// Whether the [kernel of patches](super::patches) should search a graph that suits both kernels.
+    /// It is told whether the search is for a field.
+    pub prefers_patches: fn(&Graph<'_>, bool) -> bool,
     /// Chooses the form of the weights.
     pub solver: fn(&Graph<'_>, Self) -> Box<dyn Solver>,
 }

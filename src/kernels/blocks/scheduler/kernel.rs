@@ -33,6 +33,11 @@ pub(crate) trait BlockKernel: Sized {
     /// What the kernel keeps for each block only while the search runs.
     type Pending: Default + Send + Sync + 'static;
 
+    /// Whether the kernel needs the sweep to keep its [`last_gains`](super::Sweep::last_gains).
+    fn needs_last_gains(&self) -> bool {
+        false
+    }
+
     /// Offers distances to some cells in one row of a block. The row starts at `first`, and each offer is a column of
     /// the block and a distance. A cell takes an offer that is lower than its own distance. Returns a key for the
     /// block, or infinity if no cell improved.

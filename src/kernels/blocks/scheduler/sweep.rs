@@ -11,6 +11,7 @@ use super::{BlockKernel, GaveUp, TouchedBlocks};
 use crate::grid::{BLOCK, Layout, Pos, Tiling};
 use crate::kernels::Block;
 use crate::search::{BorderHeuristic, CellStep, Goals, Graph, Query, Until};
+use crate::support::QuickMap;
 
 /// A search by blocks. It borrows nothing, so it can pause.
 pub(crate) struct Sweep<K: BlockKernel> {
@@ -18,6 +19,8 @@ pub(crate) struct Sweep<K: BlockKernel> {
     pub blocks: TouchedBlocks<K>,
     /// The greatest distance that counts as reached. It falls when a goal is found.
     pub limit: f64,
+    /// By its head, the last non-local edge that improved each cell, if the kernel needs them.
+    pub last_gains: QuickMap<u32, CellStep>,
     /// How many of the query's roots have been added to their blocks.
     roots_added: usize,
 }
@@ -28,6 +31,7 @@ impl<K: BlockKernel> Sweep<K> {
             kernel,
             blocks: TouchedBlocks::new(layout, query),
             limit: query.limit,
+            last_gains: QuickMap::default(),
             roots_added: 0,
         }
     }
@@ -141,12 +145,13 @@ impl<K: BlockKernel> Sweep<K> {
     fn follow_nonlocal_edges(&mut self, slot: usize, heuristic: &dyn BorderHeuristic) {
         let blocks = &mut self.blocks;
         for nth in blocks.status(slot).surveyed.nonlocal_edges.clone() {
-            let CellStep { tail, head, cost, .. } =
-                blocks.scratch.survey.nonlocal_edges[nth as usize];
-            let tail = blocks.layout.pos(tail as usize);
-            let head = blocks.layout.pos(head as usize);
-            let distance = blocks.store.items[slot].distance(tail) + cost;
-            blocks.offer(&self.kernel, head, distance, heuristic);
+            let edge = blocks.scratch.survey.nonlocal_edges[nth as usize];
+            let tail = blocks.layout.pos(edge.tail as usize);
+            let head = blocks.layout.pos(edge.head as usize);
+            let distance = blocks.store.items[slot].distance(tail) + edge.cost;
+            if blocks.offer(&self.kernel, head, distance, heuristic) && self.kernel.needs_last_gains() {
+                self.last_gains.insert(edge.head, edge);
+            }
         }
     }
 }

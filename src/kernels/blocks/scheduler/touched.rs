@@ -129,16 +129,17 @@ impl<K: BlockKernel> TouchedBlocks<K> {
         self.scratch.urgent.push(slot);
     }
 
-    /// Offers a distance to one cell, and wakes the cell's block if the distance is an improvement.
+    /// Offers a distance to one cell. If that is an improvement, it wakes the cell's block and returns true.
     #[inline]
-    pub fn offer(&mut self, kernel: &K, pos: Pos, distance: f64, heuristic: &dyn BorderHeuristic) {
-        if distance < self.cutoff {
+    pub fn offer(&mut self, kernel: &K, pos: Pos, distance: f64, heuristic: &dyn BorderHeuristic) -> bool {
+        distance < self.cutoff && {
             let slot = self.slot(pos);
             let col = pos.col % BLOCK;
             let first = Pos::new(pos.row, pos.col - col);
             let (block, pending) = self.get_mut(slot);
             let key = kernel.lower(block, pending, first, [(col, distance)].into_iter(), heuristic);
             self.wake(slot, key);
+            key < f64::INFINITY
         }
     }
 

@@ -65,7 +65,7 @@ pub(crate) struct BlockId {
 /// Reads blocks' weights in one form, and keeps what is worth keeping of them. A
 /// [`PendingPath`](crate::PendingPath) holds one, and has its auto traits.
 pub(crate) trait WeightSource: Send + Sync + UnwindSafe + RefUnwindSafe {
-    /// Makes a block the current one. Returns the [work](super::budget) that it took.
+    /// Makes a block the current one. Returns the [work](crate::kernels::blocks::budget) that it took.
     fn load(&mut self, graph: &Graph<'_>, block: BlockId) -> Result<usize, GaveUp>;
 
     /// The current block's weights.
@@ -73,7 +73,7 @@ pub(crate) trait WeightSource: Send + Sync + UnwindSafe + RefUnwindSafe {
     where
         Self: Sized;
 
-    /// Whether a block's weights are dear to read, and are kept for now but will not be for long.
+    /// Whether a block's weights are expensive to read, and are kept for now but will not be for long.
     fn keeps_for_now(&self, _slot: usize) -> bool {
         false
     }

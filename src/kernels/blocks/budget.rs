@@ -5,7 +5,7 @@
 //! takes at most about twice what it would have.
 
 use crate::kernels::CostBlock;
-use crate::kernels::blocks::costs::GaveUp;
+use crate::kernels::blocks::GaveUp;
 use crate::kernels::rows::lanes::{Lanes, with_lanes};
 use crate::support::Slots;
 
@@ -13,7 +13,7 @@ pub(super) struct WorkBudget {
     spent: usize,
     /// The work that may be done beyond one for each cell reached.
     spare_work: usize,
-    /// The grace, and the cells that had been reached when they were last counted.
+    /// The spare work, plus the cells that had been reached when they were last counted.
     allowance: usize,
 }
 
