@@ -6,15 +6,17 @@
 mod common;
 
 use brushfire::races::{JumpRace, Kernels, path_cost, route_cost, total_cost, total_steps};
-use brushfire::{ByTerrain, Grid, Moves, Pos, Step, Uniform};
+use brushfire::{ByTerrain, CellCost, Grid, MeanCost, Moves, Pos, Step, Uniform};
 use common::contest::Arena;
 use common::maps;
+use common::terrain::{banded, terrain, toll};
 
 fn main() {
     let mut arena = Arena::new();
     flood(&mut arena);
     lazy_deletion(&mut arena);
     maps_that_defeat_blocks(&mut arena);
+    patches(&mut arena);
     jump_points(&mut arena);
     arena.print_tables();
 }
@@ -55,10 +57,10 @@ fn maps_that_defeat_blocks(arena: &mut Arena) {
     let road = corridor.map(|&is_road| if is_road { 1.0 } else { 1e6 });
     for (ways, moves) in [("four ways", Moves::FOUR), ("eight ways", Moves::EIGHT)] {
         race(&format!("spiral, {ways}"), &|kernels| {
-            total_cost(&corridor, &Uniform(ByTerrain), moves, kernels)
+            total_cost(&corridor, &Uniform(ByTerrain), moves, Pos::new(0, 0), kernels)
         });
         race(&format!("winding road, {ways}"), &|kernels| {
-            total_cost(&road, &|_: &f64, to: &f64| Some(*to), moves, kernels)
+            total_cost(&road, &|_: &f64, to: &f64| Some(*to), moves, Pos::new(0, 0), kernels)
         });
     }
     let slow = |_: &bool, to: &bool| {
@@ -68,6 +70,42 @@ fn maps_that_defeat_blocks(arena: &mut Arena) {
     };
     let ends = [Pos::new(250, 250), Pos::new(258, 262)];
     race("slow rule, short query", &|kernels| path_cost(&corridor, &slow, 0.7, ends, kernels));
+}
+
+/// The two block kernels for costs, on each kind of job that both can do.
+fn patches(arena: &mut Arena) {
+    let (_, heights) = terrain();
+    for map in maps::load() {
+        let tolls = &banded(&map.grid, &heights);
+        let source = map.queries[0].0;
+        let mut race = |job: &'static str, run: &dyn Fn(Kernels) -> f64| {
+            arena
+                .contest(job, &map.name, 1)
+                .enter("patches", || [run(Kernels::Patches)], Vec::from)
+                .enter("scans", || [run(Kernels::Scans)], Vec::from);
+        };
+        let (entry, mean) = (CellCost(toll), MeanCost(toll));
+        let general = |from: &u8, to: &u8| Some(1 + toll(from)?.abs_diff(toll(to)?));
+        race("patches: field, four ways", &|kernels| {
+            total_cost(tolls, &entry, Moves::FOUR, source, kernels)
+        });
+        race("patches: field, eight ways", &|kernels| {
+            total_cost(tolls, &entry, Moves::EIGHT, source, kernels)
+        });
+        race("patches: field of means", &|kernels| {
+            total_cost(tolls, &mean, Moves::EIGHT, source, kernels)
+        });
+        race("patches: field by a closure", &|kernels| {
+            total_cost(tolls, &general, Moves::FOUR, source, kernels)
+        });
+        let queries = || map.queries.iter().step_by(5).map(|&ends| <[Pos; 2]>::from(ends));
+        race("patches: A*", &|kernels| {
+            queries().map(|ends| path_cost(tolls, &entry, 1.0, ends, kernels)).sum()
+        });
+        race("patches: A* by means", &|kernels| {
+            queries().map(|ends| path_cost(tolls, &mean, 1.0, ends, kernels)).sum()
+        });
+    }
 }
 
 /// One corridor from the top left corner to the middle.

@@ -14,8 +14,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail, ensure};
 use brushfire::movingai::{self, Scenario, Tile};
+use brushfire::ndarray::Array3;
 use brushfire::{AStar, AnyAngleRouter, ByTerrain, CostRouter, Router, Uniform};
-use brushfire::{Error, Grid, Moves, Path, Point, Pos};
+use brushfire::{Error, Grid, Moves, Passable, Path, Point, Pos, voxel};
 use clap::{Parser, ValueEnum};
 use indicatif::ProgressIterator;
 
@@ -26,16 +27,16 @@ const YARD_AT_ANY_ANGLE: &str = include_str!("data/yard-any-angle.scen");
 /// Runs every scenario of a Moving AI benchmark. The public ones are at movingai.com.
 #[derive(Parser)]
 struct Options {
-    /// The .map file [default: a small map that is bundled]
+    /// The .map or .3dmap file [default: a small map that is bundled]
     #[arg(requires = "scen")]
     map: Option<PathBuf>,
-    /// The .scen file
+    /// The .scen or .3dscen file
     scen: Option<PathBuf>,
     #[arg(long, value_enum, default_value = "astar")]
     engine: Engine,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Engine {
     /// Nothing is prepared
     Astar,
@@ -90,8 +91,8 @@ fn prepare(engine: Engine, map: &Grid<Tile>) -> Result<Finder<'_>, Error> {
     ))
 }
 
-fn is_match(found: Option<f64>, scenario: &Scenario) -> bool {
-    match (found, scenario.expected_length()) {
+fn is_match(found: Option<f64>, expected: Option<f64>) -> bool {
+    match (found, expected) {
         (Some(found), Some(expected)) => (found - expected).abs() <= movingai::TOLERANCE,
         (found, expected) => found == expected,
     }
@@ -107,7 +108,8 @@ fn advice(engine: Engine, map: &Grid<Tile>, scenarios: &[Scenario]) -> &'static 
     };
     let matches_all = prepare(other, map).is_ok_and(|finder| {
         scenarios.iter().progress().all(|scenario| {
-            finder(scenario.start, scenario.goal).is_ok_and(|found| is_match(found, scenario))
+            finder(scenario.start, scenario.goal)
+                .is_ok_and(|found| is_match(found, scenario.expected_length()))
         })
     });
     if matches_all { advice } else { "" }
@@ -117,58 +119,104 @@ fn main() -> ExitCode {
     exit::finish(run(&Options::parse()))
 }
 
-fn load(options: &Options) -> Result<(Grid<Tile>, Vec<Scenario>)> {
-    let (Some(map), Some(scen)) = (&options.map, &options.scen) else {
-        let scen = if matches!(options.engine, Engine::AnyAngle) {
-            YARD_AT_ANY_ANGLE
-        } else {
-            YARD_BY_STEPS
-        };
-        return Ok((movingai::parse_map(YARD)?, movingai::parse_scenarios(scen)?));
-    };
-    let map = input::load(map, movingai::parse_map)?;
-    let scenarios = input::load(scen, movingai::parse_scenarios)?;
-    ensure!(!scenarios.is_empty(), "{} has no scenarios", scen.display());
-    for (nth, scenario) in (1..).zip(&scenarios) {
-        let (rows, cols) = scenario.dim;
-        ensure!(
-            scenario.dim == map.dim(),
-            "{}: scenario {nth} is for a map {cols} wide and {rows} high, but this one is {} by {}",
-            scen.display(),
-            map.ncols(),
-            map.nrows()
-        );
+enum Map {
+    Flat(Grid<Tile>),
+    Voxels(Array3<bool>),
+}
+
+/// The header of a map in three dimensions is `voxel` and its size.
+fn parse_map(text: &str) -> Result<Map, Error> {
+    let first_word = text.split_whitespace().next().unwrap_or_default().to_lowercase();
+    match first_word.ends_with("voxel") {
+        true => voxel::movingai::parse_map(text).map(Map::Voxels),
+        false => movingai::parse_map(text).map(Map::Flat),
     }
-    Ok((map, scenarios))
 }
 
 fn run(options: &Options) -> Result<()> {
-    let (map, scenarios) = load(options)?;
-    let mut out = io::stdout().lock();
-    let start = Instant::now();
-    let finder = prepare(options.engine, &map)?;
-    writeln!(out, "Prepared in {:.1?}", start.elapsed())?;
-
-    let mut matched = 0;
-    let mut time = Duration::ZERO;
-    for scenario in scenarios.iter().progress() {
-        let start = Instant::now();
-        let found = finder(scenario.start, scenario.goal)?;
-        time += start.elapsed();
-        if is_match(found, scenario) {
-            matched += 1;
-        } else {
-            let [found, expected] = [found, scenario.expected_length()]
-                .map(|length| length.map_or("no path".to_owned(), |length| format!("{length:.3}")));
-            let Scenario { start, goal, .. } = scenario;
-            writeln!(out, "From {start} to {goal}: {found}, but the scenario has {expected}")?;
+    let engine = options.engine;
+    let (Some(map), Some(scen)) = (&options.map, &options.scen) else {
+        let scen = if engine == Engine::AnyAngle { YARD_AT_ANY_ANGLE } else { YARD_BY_STEPS };
+        return run_flat(engine, &movingai::parse_map(YARD)?, &movingai::parse_scenarios(scen)?);
+    };
+    let name = scen.display();
+    match input::load(map, parse_map)? {
+        Map::Flat(map) => {
+            let scenarios = input::load(scen, movingai::parse_scenarios)?;
+            ensure!(!scenarios.is_empty(), "{name} has no scenarios");
+            for (nth, scenario) in (1..).zip(&scenarios) {
+                let (rows, cols) = scenario.dim;
+                ensure!(
+                    scenario.dim == map.dim(),
+                    "{name}: scenario {nth} is for a map {cols} wide and {rows} high, but this one is {} by {}",
+                    map.ncols(),
+                    map.nrows()
+                );
+            }
+            run_flat(engine, &map, &scenarios)
+        }
+        Map::Voxels(map) => {
+            ensure!(engine == Engine::Astar, "only `--engine astar` searches a map of voxels");
+            let scenarios = input::load(scen, voxel::movingai::parse_scenarios)?;
+            ensure!(!scenarios.is_empty(), "{name} has no scenarios");
+            for (nth, scenario) in (1..).zip(&scenarios) {
+                let outside =
+                    [scenario.start, scenario.goal].into_iter().find(|&end| map.get(end).is_none());
+                if let Some(end) = outside {
+                    bail!(
+                        "{name}: scenario {nth} has {end:?}, but this map's size is {:?}",
+                        map.shape()
+                    );
+                }
+            }
+            run_voxels(&map, &scenarios)
         }
     }
-    let each = time.div_f64(scenarios.len() as f64);
-    writeln!(out, "{matched} of {} lengths matched, in {each:.1?} a query", scenarios.len())?;
-    if matched < scenarios.len() {
-        let advice = advice(options.engine, &map, &scenarios);
-        bail!("{} of the lengths did not match{advice}", scenarios.len() - matched);
-    }
+}
+
+fn run_flat(engine: Engine, map: &Grid<Tile>, scenarios: &[Scenario]) -> Result<()> {
+    let start = Instant::now();
+    let finder = prepare(engine, map)?;
+    writeln!(io::stdout(), "Prepared in {:.1?}", start.elapsed())?;
+    let queries = scenarios.iter().map(|query| (query.start, query.goal, query.expected_length()));
+    let missed = count_misses(queries, finder, Pos::to_string)?;
+    ensure!(missed == 0, "{missed} of the lengths did not match{}", advice(engine, map, scenarios));
     Ok(())
+}
+
+fn run_voxels(map: &Array3<bool>, scenarios: &[voxel::movingai::Scenario]) -> Result<()> {
+    let astar = voxel::AStar::new(Uniform(Passable(|open: &bool| *open)), 1.0)
+        .moves(voxel::Moves::TWENTY_SIX);
+    let finder = |from, to| Ok(astar.path(map, from, to)?.map(|path| path.cost()));
+    let queries = scenarios.iter().map(|query| (query.start, query.goal, Some(query.length)));
+    let missed = count_misses(queries, finder, |end| format!("{end:?}"))?;
+    ensure!(missed == 0, "{missed} of the lengths did not match");
+    Ok(())
+}
+
+/// Answers each query, which is a start, a goal and a published length. It prints those that do not match.
+fn count_misses<P: Copy>(
+    queries: impl ExactSizeIterator<Item = (P, P, Option<f64>)>,
+    finder: impl Fn(P, P) -> Result<Option<f64>, Error>,
+    show: impl Fn(&P) -> String,
+) -> Result<usize> {
+    let mut out = io::stdout().lock();
+    let count = queries.len();
+    let mut missed = 0;
+    let mut time = Duration::ZERO;
+    for (from, to, expected) in queries.progress() {
+        let start = Instant::now();
+        let found = finder(from, to)?;
+        time += start.elapsed();
+        if !is_match(found, expected) {
+            missed += 1;
+            let [found, expected] = [found, expected]
+                .map(|length| length.map_or("no path".to_owned(), |length| format!("{length:.3}")));
+            let [from, to] = [&from, &to].map(&show);
+            writeln!(out, "From {from} to {to}: {found}, but the scenario has {expected}")?;
+        }
+    }
+    let each = time.div_f64(count as f64);
+    writeln!(out, "{} of {count} lengths matched, in {each:.1?} a query", count - missed)?;
+    Ok(missed)
 }

@@ -66,7 +66,8 @@ pub(crate) const NEAR_STEPS: f64 = 32.0;
 /// 1.11×.
 pub(crate) const TRIAL_EXTENSION: usize = 32;
 
-// Inside the kernel for costs. These have not been checked against a benchmark.
+// Inside the kernels for costs. Each value is an estimate. The benchmark `maps that defeat blocks` shows
+// the effect of the work budget as a whole.
 
 /// Blocks of costs may do this many units of work, plus one unit for each cell that they reach,
 /// before they give up. A unit is about the time that the best-first loop spends on one cell.
@@ -82,6 +83,9 @@ pub(crate) const WORK_PER_VISIT: usize = 4;
 
 /// The units of work charged for transposing a block, and for the scans that follow.
 pub(crate) const WORK_PER_TRANSPOSE: usize = 1;
+
+/// In a patch, this many turns of a row are charged as one unit of work.
+pub(crate) const ROW_TURNS_PER_WORK: usize = 2;
 
 /// A *plateau* is an area of equal distances, where distance alone cannot show a cell's parent. If
 /// at least this many of a block's cells lack a parent, their parents are found for the whole block

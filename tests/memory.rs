@@ -3,9 +3,10 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::thread;
 
+use brushfire::ndarray::{Array3, ArrayView3, ShapeBuilder};
 use brushfire::{
-    AnyAngleRouter, Bfs, ByTerrain, Dijkstra, Eikonal, Error, Fleet, Grid, Hex, Link, Links, Moves,
-    Point, Pos, Router, Step, Uniform, movingai,
+    AnyAngleRouter, Bfs, ByTerrain, CellCost, Dijkstra, Eikonal, Error, Fleet, Grid, Hex, Link,
+    Links, Moves, Point, Pos, Router, Step, Uniform, movingai, voxel,
 };
 
 const SIDE: usize = 512;
@@ -41,7 +42,7 @@ fn cost_field_bytes(costs: &[f64]) -> usize {
 
 #[test]
 fn memory_does_not_grow_with_the_range_of_the_costs() {
-    // Dear cells wait until all the cheap ones are done, so the queue is as long as it can get.
+    // Expensive cells wait until all the cheap ones are done, so the queue is as long as it can get.
     let narrow = cost_field_bytes(&[0.0, 1e-2, 1.0, 1e3]);
     let wide = cost_field_bytes(&[0.0, 1e-9, 1.0, 1e15]);
     assert!(wide < 2 * narrow, "{wide} bytes against {narrow}");
@@ -53,6 +54,9 @@ fn a_cost_field_takes_at_most_11_bytes_a_cell() {
         let bytes = cost_field_bytes(costs);
         assert!(bytes <= 11 * SIDE * SIDE, "{bytes} bytes for {costs:?}");
     }
+    let digits = Grid::from_fn((SIDE, SIDE), |pos| 1 + (pos.row * pos.col % 9) as u8).unwrap();
+    let by_entry = Dijkstra::new(CellCost(|digit: &u8| Some(*digit))).moves(Moves::EIGHT);
+    assert!(peak_bytes(|| by_entry.distances(&digits, (0, 0)).unwrap()) <= 11 * SIDE * SIDE);
     let limited = Dijkstra::new(Uniform(ByTerrain)).max_cost(1e9);
     for map in maps() {
         assert!(peak_bytes(|| limited.distances(&map, (0, 0)).unwrap()) <= 11 * SIDE * SIDE);
@@ -366,4 +370,26 @@ fn a_plan_that_runs_out_of_tries_keeps_to_its_bound() {
     }
     let bytes = peak_bytes(|| assert!(matches!(fleet.plan(TRIES), Err(Error::OutOfTries { .. }))));
     assert!(bytes <= TRIES * (8 * AGENTS + 200), "{bytes} bytes");
+}
+
+#[test]
+fn a_field_in_a_volume_takes_at_most_11_bytes_a_voxel() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    for dim in [[64; 3], [3, 320, 320], [320, 320, 3], [70, 65, 61]] {
+        let volume = Array3::from_shape_simple_fn(dim, || rng.u8(1..=9));
+        let dijkstra = voxel::Dijkstra::new(CellCost(|cost: &u8| Some(*cost)));
+        let field = || peak_bytes(|| dijkstra.distances(&volume, [0; 3]).unwrap());
+        // A new thread has no scratch memory to reuse.
+        let bytes = thread::scope(|scope| scope.spawn(field).join().unwrap());
+        assert!(bytes <= 11 * volume.len(), "{bytes} bytes for {dim:?}");
+    }
+}
+
+#[test]
+fn a_short_search_takes_little_memory_in_a_large_volume() {
+    let volume = ArrayView3::from_shape([1000; 3].strides([0; 3]), &[1_u8]).unwrap();
+    let dijkstra = voxel::Dijkstra::new(CellCost(|cost: &u8| Some(*cost)));
+    let path = peak_bytes(|| dijkstra.path(&volume, [500; 3], [505, 504, 503]).unwrap());
+    let range = peak_bytes(|| dijkstra.max_cost(12.0).distances(&volume, [500; 3]).unwrap());
+    assert!(path.max(range) < 1 << 20, "{path} and {range} bytes");
 }

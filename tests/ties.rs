@@ -5,9 +5,10 @@
 
 use std::task::Poll;
 
+use brushfire::ndarray::Array3;
 use brushfire::{
     AStar, AnyAngleRouter, Bfs, CellCost, Corners, CostRouter, Dijkstra, Eikonal, Fleet, Grid, Hex,
-    Link, MeanCost, Moves, Passable, Path, Pos, Router, Step, Uniform, Wrap,
+    Link, MeanCost, Moves, Passable, Path, Pos, Router, Step, Uniform, Wrap, voxel,
 };
 
 const MAPS: u64 = 96;
@@ -112,7 +113,7 @@ fn bfs() {
         paths.extend(case.paths(|from, to| bfs.path_toward(grid, from, to).unwrap()));
         paths
     });
-    assert_eq!(hash, 0x1b0a_b9da_2c02_20e5);
+    assert_eq!(hash, 0x5552_3c98_31da_7193);
 }
 
 #[test]
@@ -128,7 +129,7 @@ fn dijkstra() {
         paths.extend(case.paths(|from, _| flow.path_from(from)));
         paths
     });
-    assert_eq!(hash, 0x5093_5b15_dead_d878);
+    assert_eq!(hash, 0x0903_0d4a_6681_766d);
 }
 
 #[test]
@@ -148,7 +149,7 @@ fn astar() {
         }));
         paths
     });
-    assert_eq!(hash, 0xb96b_e869_b9b6_ac09);
+    assert_eq!(hash, 0xd2aa_41a5_4889_82ce);
 }
 
 #[test]
@@ -197,7 +198,7 @@ fn cost_router() {
             router.path(from, to).unwrap()
         })
     });
-    assert_eq!(hash, 0x6a7d_24ed_6d18_175d);
+    assert_eq!(hash, 0xed31_d835_d1e6_9e87);
 }
 
 #[test]
@@ -217,7 +218,7 @@ fn repair() {
         [case.paths(|from, _| steps.path_from(from)), case.paths(|from, _| costs.path_from(from))]
             .concat()
     });
-    assert_eq!(hash, 0xf302_c9de_b6ba_558c);
+    assert_eq!(hash, 0x313a_f93a_c818_4113);
 }
 
 #[test]
@@ -256,4 +257,32 @@ fn fleets() {
         }
     }
     assert_eq!(hash.0, 0x7eeb_76ce_b722_e5a4);
+}
+
+#[test]
+fn voxels() {
+    let mut hash = Hash::new();
+    let boards = [voxel::Moves::SIX, voxel::Moves::EIGHTEEN, voxel::Moves::TWENTY_SIX];
+    for (seed, moves) in (0..12).zip(boards.into_iter().cycle()) {
+        let mut random = Random(seed);
+        let dim = [(); 3].map(|()| 5 + random.below(30));
+        let volume = Array3::from_shape_simple_fn(dim, || [0, 1, 1, 1, 1, 2][random.below(6)]);
+        let ends: Vec<_> = (0..QUERIES).map(|_| dim.map(|side| random.below(side))).collect();
+        let steps = voxel::Bfs::new(FLOOR).moves(moves).distances(&volume, &ends[..2]).unwrap();
+        let flow =
+            voxel::Dijkstra::new(ENTRY_COST).moves(moves).flow_field(&volume, &ends[..2]).unwrap();
+        let drone = voxel::AStar::new(Uniform(FLOOR), 1.0).moves(moves);
+        for &end in &ends[2..] {
+            let paths = [
+                steps.path_to(end),
+                flow.path_from(end),
+                drone.path(&volume, ends[0], end).unwrap(),
+            ];
+            for path in paths.iter().flatten() {
+                hash.add(path.cost().to_bits());
+                path.cells().as_flattened().iter().for_each(|&part| hash.add(part as u64));
+            }
+        }
+    }
+    assert_eq!(hash.0, 0xeea2_7c5f_58a2_f5cb);
 }

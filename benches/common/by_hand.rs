@@ -12,6 +12,10 @@ pub const FOUR: [Node; 4] = [(-1, 0), (1, 0), (0, -1), (0, 1)];
 
 pub const EIGHT: [Node; 8] = [(-1, 0), (1, 0), (0, -1), (0, 1), (-1, -1), (-1, 1), (1, -1), (1, 1)];
 
+pub const KNIGHT: [Node; 8] =
+    [(-2, -1), (-2, 1), (-1, -2), (-1, 2), (1, -2), (1, 2), (2, -1), (2, 1)];
+
+/// The length of one of the [`EIGHT`] moves.
 pub fn length(by: Node) -> f64 {
     if by.0 == 0 || by.1 == 0 { 1.0 } else { SQRT_2 }
 }
@@ -103,6 +107,7 @@ impl<T: Copy> Flat<T> {
     ) -> Vec<f64> {
         let mut costs = vec![f64::INFINITY; self.cells.len()];
         costs[self.index(source)] = 0.0;
+        let moves = moves.map(|by| (by, f64::from(by.0).hypot(by.1.into())));
         let mut heap = BinaryHeap::from([(Reverse(0), self.index(source) as u32)]);
         while let Some((Reverse(bits), index)) = heap.pop() {
             let (cost, here) = (f64::from_bits(bits), self.cells[index as usize]);
@@ -110,14 +115,14 @@ impl<T: Copy> Flat<T> {
                 continue;
             }
             let from = (index as i32 / self.cols, index as i32 % self.cols);
-            for by in moves {
+            for &(by, length) in &moves {
                 let to = (from.0 + by.0, from.1 + by.1);
                 let Some(there) = self.get(to) else { continue };
                 // A cell that is settled cannot gain, so the rule need not be asked.
                 if costs[self.index(to)] <= cost {
                     continue;
                 }
-                let cost = cost + rate(here, there, length(by)) * length(by);
+                let cost = cost + rate(here, there, length) * length;
                 if cost < costs[self.index(to)] {
                     costs[self.index(to)] = cost;
                     heap.push((Reverse(cost.to_bits()), self.index(to) as u32));

@@ -5,7 +5,7 @@ use std::fs;
 use std::time::Instant;
 
 use brushfire::ndarray::Array3;
-use brushfire::voxel::{AStar, Moves, Step, movingai};
+use brushfire::voxel::{AStar, Bfs, Moves, Step, movingai};
 use brushfire::{ByStep, Passable, Uniform};
 use pathfinding::prelude::astar;
 
@@ -40,7 +40,10 @@ pub fn run(arena: &mut Arena) {
     } else {
         let volume = pores(48);
         let start = middle(&volume);
-        drone(arena, "pores", &volume.mapv(f32::is_finite), &[(start, start)]);
+        let is_open = volume.mapv(f32::is_finite);
+        let table = Bfs::new(Passable(|open: &bool| *open)).distances(&is_open, start).unwrap();
+        let queries: Vec<_> = table.iter().step_by(3001).map(|(goal, _)| (start, goal)).collect();
+        drone(arena, "pores", &is_open, &queries);
     }
     walker(arena);
 }
@@ -142,10 +145,8 @@ fn walker(arena: &mut Arena) {
         let [y, x] = [(); 2].map(|()| rng.usize(..SIDE));
         [ground[(y, x)], y, x]
     };
-    let queries: Vec<_> = std::iter::repeat_with(|| (spot(), spot()))
-        .filter(|query| ours(query).is_some())
-        .take(50)
-        .collect();
+    let queries: Vec<_> =
+        (0..60).map(|_| (spot(), spot())).filter(|query| ours(query).is_some()).collect();
     arena
         .contest("crates: voxel walker", "256×256×48", queries.len())
         .enter("AStar", || queries.iter().filter_map(ours).collect(), |costs| costs)

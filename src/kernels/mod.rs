@@ -8,6 +8,7 @@
 //! |---|---|
 //! | [`plan`] | The choice of kernel, for steps and for costs |
 //! | [`blocks`] | Searches by blocks of 16×16 cells, in vector registers |
+//! | [`rows`] | The arithmetic for a block of costs that has been copied out, in two dimensions or three |
 //! | [`flood`](mod@flood) | A branch-free breadth-first search for cramped maps |
 //! | [`results`] | The distances that each kernel leaves, and the parents and paths found from them |
 //! | `races` | Searches with a forced kernel, for the benchmark `kernels` |

@@ -1,6 +1,7 @@
 //! Searches whose choice of kernel is forced, for the benchmark `kernels`.
 
 use crate::grid::{Grid, Pos};
+use crate::kernels::blocks::CostSettings;
 use crate::kernels::{CostPlan, StepPlan};
 use crate::moves::{Board, Moves};
 use crate::rules::{ByTerrain, CostRule, Reader, RuleReader, Uniform};
@@ -13,6 +14,10 @@ pub enum Kernels {
     AsChosen,
     /// Only the FIFO loop or the best-first loop.
     CellByCell,
+    /// For costs, blocks that are scanned in place.
+    Scans,
+    /// For costs, blocks that are copied into patches.
+    Patches,
     /// Only the flood. This applies to searches for steps.
     Flood,
 }
@@ -20,7 +25,7 @@ pub enum Kernels {
 /// The sum of the steps from the top left cell to every other cell, with four-way moves.
 pub fn total_steps(open: &Grid<bool>, kernels: Kernels) -> f64 {
     let plan = match kernels {
-        Kernels::AsChosen => StepPlan::new(),
+        Kernels::AsChosen | Kernels::Scans | Kernels::Patches => StepPlan::new(),
         Kernels::CellByCell => {
             StepPlan { scans_per_block: None, flood_share: None, ..StepPlan::new() }
         }
@@ -35,16 +40,19 @@ pub fn total_steps(open: &Grid<bool>, kernels: Kernels) -> f64 {
     tree.store.to_steps(open.layout(), 0).into_iter().map(f64::from).sum()
 }
 
-/// The sum of the costs from the top left cell to every other cell.
+/// The sum of the costs from `source` to every other cell.
 pub fn total_cost<T>(
     grid: &Grid<T>,
     rule: &impl CostRule<T>,
     moves: Moves,
+    source: Pos,
     kernels: Kernels,
 ) -> f64 {
     let reader = RuleReader::new(grid, rule);
-    let found = cost_plan(kernels)
-        .run(&graph_of(&reader, moves), Query::field(&[top_left(grid)], f64::INFINITY));
+    let found = cost_plan(kernels).run(
+        &graph_of(&reader, moves),
+        Query::field(&[grid.layout().index(source) as u32], f64::INFINITY),
+    );
     found.unwrap().into_tree().store.to_costs(grid.layout(), 0.0).into_iter().sum()
 }
 
@@ -65,8 +73,14 @@ pub fn path_cost<T>(
 }
 
 fn cost_plan(kernels: Kernels) -> CostPlan {
-    let plan = CostPlan::new();
-    CostPlan { blocks: plan.blocks.filter(|_| kernels == Kernels::AsChosen), ..plan }
+    let settings = CostPlan::DEFAULT_BLOCKS;
+    let blocks = match kernels {
+        Kernels::AsChosen => Some(settings),
+        Kernels::Scans => Some(CostSettings { prefers_patches: |_, _| false, ..settings }),
+        Kernels::Patches => Some(CostSettings { prefers_patches: |_, _| true, ..settings }),
+        Kernels::CellByCell | Kernels::Flood => None,
+    };
+    CostPlan { blocks, ..CostPlan::new() }
 }
 
 pub(crate) fn graph_of(reader: &dyn Reader, moves: Moves) -> Graph<'_> {

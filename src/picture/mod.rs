@@ -234,8 +234,11 @@ impl Picture {
     /// ```
     /// # use brushfire::*;
     /// let floor = Grid::from_elem((4, 5), true)?;
+    /// # #[cfg(feature = "any-angle")] {
     /// let line = AnyAngleRouter::new(&floor, |open| *open)?.path((0, 0), (3, 4))?.unwrap();
-    /// assert_eq!(Picture::walls(&floor, |open| *open).any_angle_line(&line).render()?.width(), 320);
+    /// let picture = Picture::walls(&floor, |open| *open).any_angle_line(&line);
+    /// assert_eq!(picture.render()?.width(), 320);
+    /// # }
     /// # Ok::<(), Error>(())
     /// ```
     pub fn any_angle_line(mut self, line: &Line) -> Self {

@@ -52,7 +52,7 @@ impl Link {
     }
 
     /// Sets the total cost of taking the link. Infinity closes the link, and a negative or NaN cost makes every search
-    /// return [`Error::InvalidCost`](crate::Error::InvalidCost).
+    /// return [`Error::InvalidCost`].
     ///
     /// ```
     /// use brushfire::{ByTerrain, Dijkstra, Grid, Link, Uniform};

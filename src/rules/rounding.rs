@@ -30,11 +30,14 @@ pub(crate) fn rounding_noise(distance: f64) -> f64 {
     (distance * (8.0 * f64::EPSILON)).min(0.25)
 }
 
+/// The [`slack`] as a share of a cost that is not huge.
+pub(crate) const RELATIVE_SLACK: f64 = 1e-13;
+
 /// The smallest improvement on `cost` that a search by blocks propagates. Ignoring smaller ones keeps neighbouring
 /// blocks from rescheduling each other over rounding errors.
 #[inline(always)]
 pub(crate) fn slack(cost: f64) -> f64 {
-    (cost.abs() * 1e-13).min(0.25)
+    (cost.abs() * RELATIVE_SLACK).min(0.25)
 }
 
 /// The precision in which a rule computes its costs, which decides the tolerance for rounding. The type is `pub`

@@ -13,7 +13,7 @@ use crate::Error;
 use crate::engines::{Incoming, Searched, ShortestDag};
 use crate::kernels::{TracedPath, is_tight};
 use crate::search::{
-    BestFirst, CellSpace, Fifo, Heuristic, Labels, Length, OpenGround, Query, Visited,
+    BestFirst, CellSpace, Fifo, Graph, Heuristic, Labels, Length, OpenGround, Query, Visited,
 };
 use crate::support::{event, sorted_by, trace};
 
@@ -128,7 +128,7 @@ pub(crate) fn explore<'a, P: Loop>(
     max_nodes: usize,
 ) -> Result<Finished<'a, P::Labels>, Error> {
     let heuristic = OpenGround::towards(space.graph, query.goals);
-    let budget = most_expansions(max_nodes).clamp(1, MOST_EXPANSIONS_PER_CHECK);
+    let budget = most_expansions(space.graph, max_nodes).clamp(1, MOST_EXPANSIONS_PER_CHECK);
     for grain in [Grain::Bands, Grain::Cells] {
         event!("state: searching with labels, and nodes in {grain:?}");
         space.restart(grain);
@@ -184,7 +184,8 @@ fn run_lazily(
     let mut search = LazyDijkstra::new(&roots, query.limit);
     loop {
         // A large batch is quicker but may add many layers at once, so the batch size grows with the search.
-        let budget = most_expansions(max_nodes).min(search.offers()).clamp(1, LARGEST_BATCH);
+        let budget =
+            most_expansions(space.graph, max_nodes).min(search.offers()).clamp(1, LARGEST_BATCH);
         let progress = search.advance(space, |space, node| is_goal(space, query, node), budget)?;
         let has_too_many = search.offers() > max_nodes / NODES_ALLOWED_PER_OFFER;
         // The closed set may need a bit for each node number, and twice that while it grows.
@@ -199,10 +200,10 @@ fn run_lazily(
     }
 }
 
-/// How many nodes may be expanded between checks of the memory. Each of a node's 8 edges may add a layer of up to 2
-/// KiB, so one expansion may add 16 KiB. The overshoot is then at most `8 × max_nodes` bytes.
-fn most_expansions(max_nodes: usize) -> usize {
-    max_nodes / NODES_ALLOWED_PER_EXPANSION
+/// How many nodes may be expanded between checks of the memory. Each move may add a layer of up to
+/// 2 KiB, so eight moves may add 16 KiB. The overshoot is then at most `8 × max_nodes` bytes.
+fn most_expansions(graph: &Graph<'_>, max_nodes: usize) -> usize {
+    max_nodes / NODES_ALLOWED_PER_EXPANSION / graph.board.moves.count().div_ceil(8)
 }
 
 /// How much memory the labels may take while the nodes are in bands.

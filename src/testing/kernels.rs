@@ -5,12 +5,12 @@ use std::collections::BTreeSet;
 use proptest::prelude::*;
 
 use super::naive::{StepTable, TIE, count_shortest};
-use super::world::{World, adjacent_boards, assert_close, worlds};
+use super::world::{Shape, World, adjacent_boards, assert_close, worlds};
 use crate::engines::{Bounds, Travel};
 use crate::grid::Pos;
 use crate::kernels::{Plan, Store, Tree};
 use crate::rules::CostRule;
-use crate::{AllShortest, Grid, Path};
+use crate::{AllShortest, Grid, Path, Wrap};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kernel {
@@ -30,9 +30,15 @@ pub fn kernel(tree: &Tree) -> Kernel {
 
 /// Worlds that are large enough for blocks, with sides near the multiples of 16.
 pub fn roomy_worlds() -> impl Strategy<Value = World> {
+    roomy_worlds_on(adjacent_boards())
+}
+
+pub fn roomy_worlds_on(
+    boards: impl Strategy<Value = (Shape, Option<Wrap>)>,
+) -> impl Strategy<Value = World> {
     let sides =
         prop_oneof![3 => 17..=19_usize, 3 => 31..=34_usize, 2 => 47..=49_usize, 1 => 63..=65_usize];
-    worlds(sides, adjacent_boards())
+    worlds(sides, boards)
 }
 
 /// The distances as an engine's `to_array` copies them, with infinity where there is none.

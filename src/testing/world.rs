@@ -54,6 +54,8 @@ pub struct World {
     pub rates: &'static [f64],
     /// Each cell's cost, if a step's rate depends only on the cell that it enters.
     pub entry_costs: Option<Grid<Option<f64>>>,
+    /// Whether a step's rate is the mean of its two cells' entry costs instead.
+    pub pays_mean: bool,
     pub seed: u64,
     pub sources: Vec<Pos>,
     pub goals: Vec<Pos>,
@@ -88,7 +90,13 @@ pub fn boards() -> impl Strategy<Value = (Shape, Option<Wrap>)> {
     (shape, prop::option::of(select(&[Wrap::LeftRight, Wrap::TopBottom, Wrap::Both][..])))
 }
 
-/// The boards with no leaps, which are those that the block kernels and the flood support.
+/// The boards whose leaps are short enough for the kernel of patches.
+pub fn short_leaps() -> impl Strategy<Value = (Shape, Option<Wrap>)> {
+    let leap = (-2..=2_isize, -2..=2_isize).prop_filter("no zero offset", |&leap| leap != (0, 0));
+    prop::collection::vec(leap, 1..60).prop_map(|leaps| (Shape::Leaps(leaps), None))
+}
+
+/// The boards with no leaps, which every kernel supports.
 pub fn adjacent_boards() -> impl Strategy<Value = (Shape, Option<Wrap>)> {
     boards().prop_filter("no leaps", |board| !matches!(board.0, Shape::Leaps(_)))
 }
@@ -143,6 +151,7 @@ pub fn worlds_of_size(
             banned,
             rates: &[1.0],
             entry_costs: None,
+            pays_mean: false,
             seed,
             sources,
             goals,
@@ -287,7 +296,9 @@ impl World {
 
     pub fn rate(&self, from: Pos, offset: Offset) -> Option<f64> {
         if let Some(entry_costs) = &self.entry_costs {
-            return entry_costs[self.land(from, offset)?];
+            let entered = entry_costs[self.land(from, offset)?]?;
+            let is_mean = self.pays_mean && offset != (0, 0);
+            return Some(if is_mean { entry_costs[from]? / 2.0 + entered / 2.0 } else { entered });
         }
         // Drawing random numbers is slow, and here they would decide nothing.
         if self.banned == 0.0 && self.rates.len() == 1 {

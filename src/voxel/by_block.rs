@@ -19,7 +19,8 @@ use crate::grid::BLOCK;
 use crate::kernels::blocks::GaveUp;
 use crate::kernels::blocks::scheduler::{BlockHeap, IgnoredBits, WaitingBlock};
 use crate::kernels::rows::{
-    HeadCosts, MeanCosts, Patch, PendingRows, RowSolver, Spill, Stencil, TailCosts, rows_in, start_of,
+    HeadCosts, MeanCosts, Patch, PendingRows, RowSolver, Spill, Stencil, TailCosts, rows_in,
+    start_of,
 };
 use crate::rules::{CostModel, greatest_key, slack};
 use crate::search::{Label, Labels, Parent};
@@ -66,7 +67,8 @@ pub(super) fn search(
     spare_work: usize,
 ) -> Result<Option<u32>, GaveUp> {
     let tiling = store.tiling;
-    let in_patch = |nth: usize| (nth as u8, tiling.local(graph.heading(nth)), graph.moves[nth].length);
+    let in_patch =
+        |nth: usize| (nth as u8, tiling.local(graph.heading(nth)), graph.moves[nth].length);
     let stencil = &Stencil::new(SHAPE, &mut (0..graph.moves.len()).map(in_patch));
     let axes_of = |offset: [isize; 3]| offset.iter().filter(|&&part| part != 0).count();
     let most_axes = graph.moves.iter().map(|step| axes_of(step.offset)).max().unwrap_or(0);
@@ -164,8 +166,9 @@ impl Sweep<'_> {
     /// Lowers the cutoff to suit the nearest goal that has been reached in a block.
     fn check_goals(&mut self, slot: usize, block: TouchedBlock) {
         let store = &*self.store;
-        let goals =
-            self.statuses[slot].goals.get_or_insert_with(|| goals_in(store, block, self.query.goals));
+        let goals = self.statuses[slot]
+            .goals
+            .get_or_insert_with(|| goals_in(store, block, self.query.goals));
         for &goal in &*goals {
             let distance = store.get(goal).distance;
             let is_nearest =
@@ -196,8 +199,12 @@ impl Sweep<'_> {
         });
         for (side, lane) in [(0, -1), (2, BLOCK as isize)] {
             for row in rows_in(spill.rows[side]) {
-                let value = patch.values.get(start_of(row).wrapping_add_signed(lane));
-                let h = if self.heuristic.is_zero() { 0.0 } else { self.heuristic.at(voxel(row, lane)) };
+                let value = patch.columns.offers(lane, row)[0];
+                let h = if self.heuristic.is_zero() {
+                    0.0
+                } else {
+                    self.heuristic.at(voxel(row, lane))
+                };
                 offer(side, row, lesser(value + h, f64::MAX));
             }
         }
@@ -206,7 +213,8 @@ impl Sweep<'_> {
                 let offset = neighbor_offset(neighbor);
                 let [plane, row] = SHAPE.place_of(row).map(|part| part as u8);
                 let entrance = [plane % SHAPE.planes as u8, row % SHAPE.rows as u8];
-                self.wake(neighbor_origin(origin, offset), key, entrance).givers |= spill.givers_for(SHAPE, offset);
+                self.wake(neighbor_origin(origin, offset), key, entrance).givers |=
+                    spill.givers_for(SHAPE, offset);
             }
         }
     }

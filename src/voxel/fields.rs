@@ -1,6 +1,7 @@
 //! The distances of every reached voxel, searched forwards from sources or backwards from goals.
 
 use std::fmt;
+use std::hint::select_unpredictable;
 use std::iter::FusedIterator;
 use std::marker::PhantomData;
 
@@ -91,7 +92,8 @@ impl Field {
         let mut all = huge::with_capacity(planes * rows * lanes);
         all.resize(planes * rows * lanes, unreached);
         let limit = self.limit;
-        let convert = move |value: f64| if value <= limit { convert(value) } else { unreached };
+        let convert =
+            move |value: f64| select_unpredictable(value <= limit, convert(value), unreached);
         with_simd!(_simd => for block in &self.store.blocks.touched {
             let origin = block.origin;
             let len = tiling.extent_at(origin)[2];
@@ -104,7 +106,7 @@ impl Field {
                     .first_chunk_mut()
                     .filter(|_| lane_stride == 1 && len == values.len())
                 {
-                    Some::<&mut [V; BLOCK]>(whole) => (0..BLOCK).for_each(|lane| whole[lane] = convert(values[lane])),
+                    Some::<&mut [V; BLOCK]>(whole) => *whole = std::array::from_fn(|lane| convert(values[lane])),
                     None => (0..len)
                         .for_each(|lane| all[start + lane * lane_stride] = convert(values[lane])),
                 }

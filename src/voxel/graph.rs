@@ -33,7 +33,7 @@ pub(super) struct Graph<'a> {
 #[derive(Clone, Copy)]
 pub(super) struct VoxelStep {
     pub direction: usize,
-    
+
     pub rate: f64,
     pub cost: f64,
 }
@@ -52,7 +52,9 @@ impl<'a> Graph<'a> {
             all_ways.iter().rev().fold(0, |ends, inner| ends << 1 | u64::from(inner & !outer == 0))
         };
         let boxes = all_ways.iter().map(box_of).collect();
-        let heading = |step: &Move| if is_backward { step.offset.map(isize::wrapping_neg) } else { step.offset };
+        let heading = |step: &Move| {
+            if is_backward { step.offset.map(isize::wrapping_neg) } else { step.offset }
+        };
         Self {
             headings: Neighborhood::new(steps.iter().map(heading).collect(), reader.dim()),
             pays_for_heads: match reader.cost_model() {

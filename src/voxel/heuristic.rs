@@ -43,7 +43,9 @@ impl OpenSpace {
         };
         let boxes = goals.chunks(goals.len().div_ceil(MOST_GOAL_BOXES)).map(box_around).collect();
         let limits = limits_of(graph);
-        let has_twins = |&([a, b, c], length): &Limit| limits.contains(&([b, a, c], length)) && limits.contains(&([b, c, a], length));
+        let has_twins = |&([a, b, c], length): &Limit| {
+            limits.contains(&([b, a, c], length)) && limits.contains(&([b, c, a], length))
+        };
         let is_isotropic = limits.iter().all(has_twins);
         let mut prices = best_prices(&limits);
         if is_isotropic {
@@ -67,7 +69,9 @@ impl OpenSpace {
     #[inline(always)]
     pub fn least_key(&self, first: Voxel, axis: usize, values: &[f64; BLOCK], lanes: u16) -> f64 {
         let bounds = self.along::<BLOCK>(first, axis);
-        ones(0, lanes.into()).fold(f64::MAX, |least, lane| lesser(least, values[lane % BLOCK] + bounds[lane % BLOCK]))
+        ones(0, lanes.into()).fold(f64::MAX, |least, lane| {
+            lesser(least, values[lane % BLOCK] + bounds[lane % BLOCK])
+        })
     }
 
     /// The bounds of `N` voxels that follow each other along `axis`.

@@ -25,7 +25,8 @@
 
 // The public types are in `engines`, `moves`, `rules`, `cells`, `path` and `fields`. Below them, `reader` is the only
 // code that knows a user's types, and `graph` turns its answers into steps. `plan` runs a search in `by_voxel` or in
-// `by_block`, both of which write into the `store`. The folder imports only the core.
+// `by_block`, both of which write into the `store`. The folder imports the core, and the lines of a file
+// from `movingai`.
 
 mod by_block;
 mod by_voxel;
@@ -37,7 +38,6 @@ mod graph;
 mod heuristic;
 mod moves;
 pub mod movingai;
-
 mod patching;
 mod path;
 mod plan;

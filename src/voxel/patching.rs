@@ -31,6 +31,7 @@ pub(super) fn read_costs(
     }
     let has_walls = patch.check_costs(stencil, graph.least_rate.valid)?;
     if has_walls && graph.avoids_corners() {
+        patch.find_open_cells(stencil);
         patch.forbid_corners(stencil, false);
     }
     if graph.reader.cost_model() == CostModel::MeanCosts {
@@ -74,7 +75,12 @@ pub(super) fn copy_in(patch: &mut Patch, store: &Store, origin: Local, most_axes
 }
 
 /// Copies some of a block's rows back. Returns how many voxels are reached for the first time.
-pub(super) fn copy_out(patch: &Patch, store: &mut Store, block: &TouchedBlock, rows: RowSet) -> usize {
+pub(super) fn copy_out(
+    patch: &Patch,
+    store: &mut Store,
+    block: &TouchedBlock,
+    rows: RowSet,
+) -> usize {
     let mut reached = 0;
     with_lanes!(lanes => for number in rows_in(rows) {
         let [plane, row] = SHAPE.place_of(number);

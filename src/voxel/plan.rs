@@ -93,7 +93,7 @@ impl Plan {
                     "voxels: searching voxel by voxel{}",
                     if spare_work.is_some() { ", as a trial" } else { "" }
                 );
-let idle_rounds = spare_work.map(|_| self.idle_rounds);
+                let idle_rounds = spare_work.map(|_| self.idle_rounds);
                 match by_voxel::search(graph, query, heuristic, &mut store, idle_rounds)? {
                     Poll::Ready(goal) => break (goal, false),
                     Poll::Pending => skips_trial = true,

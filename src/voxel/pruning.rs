@@ -53,5 +53,6 @@ pub(super) fn useless_moves(entered_by: usize, open: u64) -> u64 {
     if walls == 0 {
         return (*sharp).into();
     }
-    ones(0, u64::from(*sharp) & open).fold(0, |useless, second| useless | u64::from(boxes[second] & walls == 0) << second)
+    ones(0, u64::from(*sharp) & open)
+        .fold(0, |useless, second| useless | u64::from(boxes[second] & walls == 0) << second)
 }

@@ -23,7 +23,12 @@ pub(super) trait Reader {
 
     /// Writes the cost of the voxel at each of some offsets from `pos`, and returns a bit for each of
     /// those that is open.
-    fn costs_around(&self, pos: Voxel, around: &Neighborhood, costs: &mut [f64; MAX_OFFSETS]) -> u64;
+    fn costs_around(
+        &self,
+        pos: Voxel,
+        around: &Neighborhood,
+        costs: &mut [f64; MAX_OFFSETS],
+    ) -> u64;
 
     /// Writes the rates of the `wanted` moves out of an open voxel, or in a backward search into it. Their other ends
     /// must be open.
@@ -59,9 +64,13 @@ pub(super) struct Neighborhood {
 impl Neighborhood {
     pub fn new(offsets: Vec<[isize; 3]>, dim: [usize; 3]) -> Self {
         let stride = |offset: &[isize; 3]| {
-            (0..3).fold(0_isize, |stride, axis| stride.wrapping_mul(dim[axis] as isize).wrapping_add(offset[axis]))
+            (0..3).fold(0_isize, |stride, axis| {
+                stride.wrapping_mul(dim[axis] as isize).wrapping_add(offset[axis])
+            })
         };
-        let reach = |axis: usize| offsets.iter().map(|offset| offset[axis].unsigned_abs()).max().unwrap_or(0);
+        let reach = |axis: usize| {
+            offsets.iter().map(|offset| offset[axis].unsigned_abs()).max().unwrap_or(0)
+        };
         Self { strides: offsets.iter().map(stride).collect(), reach: [0, 1, 2].map(reach), offsets }
     }
 
@@ -117,7 +126,12 @@ impl<T, R: CostRule<T>> Reader for RuleReader<'_, T, R> {
         self.voxel_cost(pos) != f64::INFINITY
     }
 
-    fn costs_around(&self, pos: Voxel, around: &Neighborhood, costs: &mut [f64; MAX_OFFSETS]) -> u64 {
+    fn costs_around(
+        &self,
+        pos: Voxel,
+        around: &Neighborhood,
+        costs: &mut [f64; MAX_OFFSETS],
+    ) -> u64 {
         let dim = self.dim();
         let costs = &mut costs[..around.offsets.len()];
         if let Some(all) = self.volume.as_slice().filter(|_| around.fits_at(pos, dim)) {

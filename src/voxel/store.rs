@@ -56,9 +56,9 @@ impl TouchedBlock {
 
     /// The plane, the row and the slot of each of its rows.
     pub fn all_rows(self) -> impl Iterator<Item = (usize, usize, usize)> {
-        let rows = usize::from(self.rows);
-        (0..usize::from(self.planes) * rows)
-            .map(move |nth| (nth / rows, nth % rows, self.first_row as usize + nth))
+        let rows_of =
+            move |plane| (0..self.rows.into()).map(move |row| (plane, row, self.row(plane, row)));
+        (0..self.planes.into()).flat_map(rows_of)
     }
 }
 
@@ -189,8 +189,6 @@ impl Store {
     pub fn value(&self, pos: Voxel) -> f64 {
         self.get(self.node(pos)).distance
     }
-
-    
 }
 
 impl Labels<f64> for Store {

@@ -41,11 +41,13 @@ fn cells_that_tie_for_nearest_cost_one_more_search() {
     let (calls, is_rim) = (&Cell::new(0), |pos: &Pos| away(*pos) == 65 * 65);
     let rim: Vec<Pos> = crater.iter().map(|(pos, _)| pos).filter(is_rim).collect();
     let free = CellCost(|open: &bool| counting(calls)(open).then_some(0));
-    Dijkstra::new(free).distances(&crater, (140, 70)).unwrap();
-    let whole_field = calls.take();
+
+    Dijkstra::new(free).path(&crater, (140, 70), rim[0]).unwrap();
+    let one_path = calls.take();
     let path = Dijkstra::new(free).path_toward(&crater, (140, 70), (70, 70)).unwrap().unwrap();
     assert_eq!((path.end(), rim.len()), (rim[0], 36));
-    assert!(calls.get() < 3 * whole_field, "{} calls against {whole_field}", calls.get());
+    // It also scans the crater for its rim, and its second search keeps every tie.
+    assert!(calls.get() < 4 * one_path, "{} calls against {one_path}", calls.get());
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::hint::black_box;
 use brushfire::hill::{Elevation, Heightmap};
 use brushfire::{Bfs, ByTerrain, Moves, Path, Pos, shortest_path};
 
-use crate::common::by_hand::{EIGHT, FOUR, Flat, Node, node};
+use crate::common::by_hand::{EIGHT, FOUR, Flat, KNIGHT, Node, node};
 use crate::common::contest::Arena;
 use crate::common::maps::Map;
 
@@ -17,8 +17,14 @@ pub fn run(arena: &mut Arena, maps: &[Map]) {
         paths(arena, map);
         distances(arena, ("distances, four ways", map), (Moves::FOUR, FOUR), Flat::walk);
         distances(arena, ("distances, eight ways", map), (Moves::EIGHT, EIGHT), Flat::walk);
+        let jump = |flat: &Flat<bool>, from, by| flat.step(from, by, |_, is_open| is_open);
+        distances(arena, ("distances, a knight's moves", map), (leaps(&KNIGHT), KNIGHT), jump);
     }
     puzzle(arena);
+}
+
+pub fn leaps(offsets: &[Node]) -> Moves {
+    Moves::offsets(offsets.iter().map(|&(down, right)| (down as isize, right as isize))).unwrap()
 }
 
 impl Map {

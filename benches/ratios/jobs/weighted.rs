@@ -2,11 +2,12 @@
 
 use brushfire::ndarray::Array2;
 use brushfire::{
-    AStar, ByStep, ByTerrain, CellCost, CostRule, Dijkstra, Grid, Moves, Pos, Step, Uniform,
+    AStar, ByStep, ByTerrain, CellCost, CostRule, Dijkstra, Grid, MeanCost, Moves, Pos, Step,
+    Uniform,
 };
 
-use super::bfs::cost;
-use crate::common::by_hand::{EIGHT, FOUR, Flat, Node, node};
+use super::bfs::{cost, leaps};
+use crate::common::by_hand::{EIGHT, FOUR, Flat, KNIGHT, Node, node};
 use crate::common::contest::Arena;
 use crate::common::maps::{Map, middle, scatter};
 use crate::common::terrain::{banded, digits, effort, pace, terrain, toll};
@@ -38,6 +39,14 @@ pub fn run(arena: &mut Arena, maps: &[Map]) {
     field(arena, "digits 1 to 9, four ways", &digits(500, 1), four, rules);
     field(arena, "digits 0 to 9, four ways", &digits(500, 0), four, rules);
     field(arena, "every step free, four ways", &digits(500, 0).map(|_| 0), four, rules);
+    let sixteen: [Node; 16] = [EIGHT, KNIGHT].concat().try_into().unwrap();
+    let sixteen = (leaps(&sixteen), sixteen);
+    let friction = banded(&heights.map(|_| true), &heights);
+    let rules = (MeanCost(toll), |from: u8, to: u8, _| f64::from(from + to) / 2.0);
+    field(arena, &format!("{name}, means, eight ways"), &friction, eight, rules);
+    field(arena, &format!("{name}, means, sixteen ways"), &friction, sixteen, rules);
+    field(arena, "digits 1 to 9, means, sixteen ways", &digits(500, 1), sixteen, rules);
+    field(arena, &format!("{name}, Tobler, sixteen ways"), &heights, sixteen, (hike, pace));
     many_goals(arena);
 }
 

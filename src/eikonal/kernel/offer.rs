@@ -15,12 +15,13 @@
 
 use fearless_simd::{f64x4, prelude::*};
 
+use crate::rules::RELATIVE_SLACK;
 use crate::support::{greater, lesser};
 
 /// An offer is accepted only if it is below the cell's current value times this factor. This is the
 /// cost kernel's tolerance for rounding ([`slack`](crate::rules::slack)), without the cap that
 /// keeps whole-number costs exact.
-pub(super) const WITHIN_SLACK: f64 = 1.0 - 1e-13;
+pub(super) const WITHIN_SLACK: f64 = 1.0 - RELATIVE_SLACK;
 
 /// The lengths on the ground for offers from one row to the next, or from one column to the next.
 #[derive(Clone, Copy)]

@@ -1,5 +1,6 @@
 //! A block's values together with those of the ring of cells around it.
 
+use super::sides::LAST;
 use crate::grid::{BLOCK, Layout, Pos, Tiling};
 use crate::moves::KING;
 use crate::support::Sparse;
@@ -33,7 +34,6 @@ pub(crate) fn gather<B, V: Copy>(
     part: impl Fn(&B) -> &[[V; BLOCK]; BLOCK],
     ringed: &mut Ringed<V>,
 ) {
-    const LAST: usize = BLOCK - 1;
     let [north, south, west, east, north_west, north_east, south_west, south_east] =
         around.map(&part);
     let set_row = |row: &mut [V; RINGED], left: V, middle: &[V; BLOCK], right: V| {

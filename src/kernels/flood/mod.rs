@@ -32,7 +32,8 @@ pub(crate) fn can_flood(board: &Board) -> bool {
         let (down, right) = moves.offset(direction);
         down.unsigned_abs() < layout.rows && right.unsigned_abs() < layout.cols / 2
     };
-    moves.are_adjacent() || moves.count() <= 8 && moves.wrap.is_none() && (0..moves.count()).all(is_short)
+    moves.are_adjacent()
+        || moves.count() <= 8 && moves.wrap.is_none() && (0..moves.count()).all(is_short)
 }
 
 /// Returns the steps to each cell that is no farther than the nearest goals, and those goals.
@@ -157,7 +158,8 @@ fn advance<const MOVES: usize>(
     for &from in front {
         for (group, deltas) in deltas.as_chunks::<PROBE_GROUP>().0.iter().enumerate() {
             // The reads come first, since a read may have to wait for any earlier write's address.
-            let neighbors = deltas.map(|delta| (from as usize).wrapping_add_signed(delta).min(last));
+            let neighbors =
+                deltas.map(|delta| (from as usize).wrapping_add_signed(delta).min(last));
             let old_words = neighbors.map(|neighbor| words[neighbor]);
             let room = &mut next[count..count + PROBE_GROUP];
             let mut found = 0;

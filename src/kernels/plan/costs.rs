@@ -266,7 +266,9 @@ impl Stage {
     fn blocks(graph: &Graph<'_>, query: Query<'_>, settings: CostSettings) -> Self {
         let layout = graph.board.layout;
         let is_field = query.output == Output::Tree;
-        if PatchKernel::suits(graph) && (!blocks::fit(&graph.board) || (settings.prefers_patches)(graph, is_field)) {
+        if PatchKernel::suits(graph)
+            && (!blocks::fit(&graph.board) || (settings.prefers_patches)(graph, is_field))
+        {
             event!("costs: searching in blocks, by patches");
             let kernel = PatchKernel::new(graph, settings.spare_work, is_field);
             return Self::Patches(Box::new(Sweep::new(kernel, layout, query)));

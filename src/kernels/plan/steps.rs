@@ -7,7 +7,9 @@
 
 use crate::Error;
 use crate::kernels::blocks::{GaveUp, StepHeuristic, StepKernel, Sweep};
-use crate::kernels::{Found, Store, Tree, UNREACHED_STEPS, blocks, can_flood, entries, flood, parent_step};
+use crate::kernels::{
+    Found, Store, Tree, UNREACHED_STEPS, blocks, can_flood, entries, flood, parent_step,
+};
 use crate::moves::Board;
 use crate::search::{CellLabels, Fifo, Graph, OpenGround, Query, Until, Unweighted};
 use crate::support::event;

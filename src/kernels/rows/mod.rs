@@ -1,22 +1,24 @@
 //! The arithmetic that settles one block of costs, in two dimensions or in three.
 //!
-//! It is a fast sweeping method (H. Zhao, Math. Comp. 74, 2005) in which rows *pull*. A block and the ring of cells
-//! around it are copied into a [`Patch`]. Each row of 16 cells has a bit that says whether it may gain. Such a row takes
-//! the least of its neighbours' values plus the step from each, by unaligned vector loads from the rows around it. If
-//! any cell gains, the row carries that gain along itself, and sets the bits of the rows that pull from it.
+//! It is a fast sweeping method (H. Zhao, Math. Comp. 74, 2005) on rows of 16 cells. A block and the
+//! ring of cells around it are copied into a [`Patch`]. A row *waits* if a step from it may lower a
+//! value. When its turn comes, it carries its values along itself, and then takes each move into the
+//! rows around it by unaligned vector loads. A row that gains records by which moves, and waits in
+//! turn. So parents need no pass of their own, and they form no cycle even where steps cost 0.
 //!
-//! Nothing is written into another block. Instead, a settled block works out which rows of its neighbours may gain.
+//! Nothing is written into another block. A settled block only works out which of its neighbours gain.
 //!
 //! | Module | Job |
 //! |---|---|
-//! | [`patch`] | The block's values, costs and legal steps |
+//! | [`lanes`] | Arithmetic on 16 numbers at once |
+//! | [`patch`] | The block's values, parents, costs and legal steps |
 //! | [`stencil`] | The shape of a block, and the moves as offsets in a patch |
 //! | [`weights`] | What the steps into a row cost, for each kind of rule |
 //! | [`settle`] | Lowers the values until no step improves on one |
-//! | [`spill`] | Finds the rows of other blocks that may gain |
-//! | [`parents`] | Names each cell's parent |
+//! | [`spill`] | Finds the cells of other blocks that gain |
 //!
-//! This folder knows no grid and no scheduler. Its callers fill the patch, and choose which block comes next.
+//! This folder knows no grid and no scheduler. Its callers fill the patch, and choose which block
+//! comes next.
 
 pub(crate) mod lanes;
 mod patch;
@@ -31,19 +33,33 @@ pub(crate) use spill::*;
 pub(crate) use stencil::*;
 pub(crate) use weights::*;
 
+use std::panic::RefUnwindSafe;
+
 pub(crate) use lanes::{Lanes, with_lanes};
 
 /// The kernel, compiled for one kind of weights.
-pub(crate) trait RowSolver: Sync + std::panic::RefUnwindSafe {
+pub(crate) trait RowSolver: Sync + RefUnwindSafe {
     /// Lowers the block's values until no step into it improves on one by more than `slack`.
-    fn settle(&self, patch: &mut Patch, stencil: &Stencil, pending: &PendingRows, slack: f64) -> Settled;
+    fn settle(
+        &self,
+        patch: &mut Patch,
+        stencil: &Stencil,
+        pending: &PendingRows,
+        slack: f64,
+    ) -> Settled;
 
     /// Takes the steps out of the block from the rows that have `changed`.
     fn spill(&self, patch: &mut Patch, stencil: &Stencil, changed: RowSet, slack: f64) -> Spill;
 }
 
 impl<W: Weights> RowSolver for W {
-    fn settle(&self, patch: &mut Patch, stencil: &Stencil, pending: &PendingRows, slack: f64) -> Settled {
+    fn settle(
+        &self,
+        patch: &mut Patch,
+        stencil: &Stencil,
+        pending: &PendingRows,
+        slack: f64,
+    ) -> Settled {
         with_lanes!(lanes => {
             let steps = Steps { lanes, weights: *self, stencil, slack };
             let settled = steps.settle(patch, pending);
@@ -73,7 +89,7 @@ impl<L: Lanes, W: Weights> Steps<'_, L, W> {
     /// What one move costs into each cell of a row, or infinity where it is forbidden.
     #[inline(always)]
     fn weights_into(self, patch: &Patch, row: usize, step: &PatchMove) -> L::Line {
-        let weights = self.weights.line(self.lanes, patch, start_of(row), step);
+        let weights = self.weights.along_row(self.lanes, patch, start_of(row), step);
         if patch.is_masked(step) {
             self.lanes.add(weights, patch.bans(self.lanes, row, step))
         } else {

@@ -12,10 +12,8 @@ pub(crate) const RING_LANES: usize = 2;
 /// The length of a row with those cells.
 pub(crate) const STRIDE: usize = BLOCK + 2 * RING_LANES;
 
-/// The 26 moves of a volume are the most that a stencil has.
-pub(crate) const MAX_MOVES: usize = 26;
-
-/// Both are powers of two, so that a mask can stand in for a bounds check.
+/// These three are powers of two, so that a mask can stand in for a bounds check.
+pub(super) const MAX_MOVES: usize = 32;
 pub(super) const MAX_ROWS: usize = 128;
 const CAPACITY: usize = 2048;
 
@@ -52,11 +50,6 @@ impl Layer {
         self.0[index % CAPACITY]
     }
 
-    #[inline(always)]
-    pub fn set(&mut self, index: usize, value: f64) {
-        self.0[index % CAPACITY] = value;
-    }
-
     /// The first `count` rows as aligned lines. The padding at each end repeats a number from the rows.
     #[inline(always)]
     fn lines_mut(&mut self, count: usize) -> &mut [[f64; BLOCK]] {
@@ -89,9 +82,9 @@ pub(crate) struct Patch {
     /// For each of those cells, the direction of the move by which it last gained, [`in_lane`]. These
     /// rows have no ring.
     parents: Layer,
-    pub(super) columns: Columns,
+    pub columns: Columns,
     /// By direction and row, a bit for each cell that the move may enter. Bit 0 is the ring's first cell.
-    pub legal: [[u32; MAX_ROWS]; MAX_MOVES],
+    legal: [[u32; MAX_ROWS]; MAX_MOVES],
     /// A bit for each direction whose `legal` bits count. Only a wall forbids a step in another direction.
     pub masked: u32,
     /// By row, a bit for each open cell, once [`find_open_cells`](Self::find_open_cells) has run.
@@ -104,7 +97,8 @@ impl Patch {
     pub fn check_costs(&mut self, stencil: &Stencil, least: f64) -> Result<bool, GaveUp> {
         let most = MAX_COST / stencil.longest;
         let lines = self.costs.lines_mut(stencil.shape.patch_rows());
-        with_lanes!(lanes => lanes.check_range(lines, least, most)).map(|are_all_finite| !are_all_finite)
+        with_lanes!(lanes => lanes.check_range(lines, least, most))
+            .map(|are_all_finite| !are_all_finite)
     }
 
     /// Halves each cost, so that the mean of two cells is one sum.
@@ -128,7 +122,7 @@ impl Patch {
         &self.step_costs[usize::from(step.direction)]
     }
 
-    fn find_open_cells(&mut self, stencil: &Stencil) {
+    pub fn find_open_cells(&mut self, stencil: &Stencil) {
         with_lanes!(lanes => for row in 0..stencil.shape.patch_rows() {
             // Two lines that overlap cover the row and its ring.
             let low = lanes.finite(self.costs.line(start_of(row) - RING_LANES));
@@ -137,10 +131,16 @@ impl Patch {
         });
     }
 
-    /// Forbids each diagonal step unless every cell of the box that it crosses is open. Of the other two cells of a
-    /// square, one is enough if `may_cut` is set. No move may be longer than one cell on any axis.
+    /// Whether four open cells form a square, in a patch of one plane. If not, every diagonal passes a wall.
+    pub fn has_open_square(&self, stencil: &Stencil) -> bool {
+        let rows = &self.open[SPARE_ROWS..][..stencil.shape.patch_rows()];
+        rows.windows(2).map(|pair| pair[0] & pair[1]).any(|both| both & both << 1 != 0)
+    }
+
+    /// Forbids each diagonal step unless every cell of the box that it crosses is open. Of the other two
+    /// cells of a square, one is enough if `may_cut` is set. No move may be longer than one cell on any
+    /// axis, and the open cells must have been [found](Self::find_open_cells).
     pub fn forbid_corners(&mut self, stencil: &Stencil, may_cut: bool) {
-        self.find_open_cells(stencil);
         // Whole vectors of rows are quicker than a remainder.
         let row_count = stencil.shape.patch_rows().next_multiple_of(32);
         with_simd!(_simd => for step in &stencil.moves {
@@ -169,7 +169,13 @@ impl Patch {
 
     /// Records that some cells of a row have gained, and by which moves.
     #[inline(always)]
-    pub(super) fn set_parents<L: Lanes>(&mut self, lanes: L, row: usize, gains: L::Mask, parents: L::Line) {
+    pub(super) fn set_parents<L: Lanes>(
+        &mut self,
+        lanes: L,
+        row: usize,
+        gains: L::Mask,
+        parents: L::Line,
+    ) {
         let known = self.parents.line_mut(row * BLOCK);
         // The compiler turns a plain select into a masked store, which is very slow before Zen 4.
         let kept = lanes.replace(lanes.load(known), gains, 0.0);
@@ -180,7 +186,13 @@ impl Patch {
     /// Copies a settled row's values, and the parents of the cells that have gained. Returns how many
     /// of them had no value before.
     #[inline(always)]
-    pub fn copy_out<L: Lanes>(&self, lanes: L, row: usize, values: &mut [f64; BLOCK], parents: &mut [u8; BLOCK]) -> usize {
+    pub fn copy_out<L: Lanes>(
+        &self,
+        lanes: L,
+        row: usize,
+        values: &mut [f64; BLOCK],
+        parents: &mut [u8; BLOCK],
+    ) -> usize {
         let gained = self.gained[row % MAX_ROWS];
         let reached = gained & !lanes.finite(values);
         *values = *self.values.line(start_of(row));
@@ -197,16 +209,32 @@ impl Patch {
         self.masked >> step.direction & 1 == 1
     }
 
-    /// A bit for each cell of a row that a masked move may enter. Bit 0 is the ring's first cell.
     #[inline(always)]
-    pub(super) fn legal_into(&self, row: usize, step: &PatchMove) -> u32 {
-        self.legal[usize::from(step.direction).min(MAX_MOVES - 1)][row % MAX_ROWS]
+    fn legal_for(&self, step: &PatchMove) -> &[u32; MAX_ROWS] {
+        &self.legal[usize::from(step.direction) % MAX_MOVES]
     }
 
     /// For a masked move into a row, 0 where it is legal and infinity where it is not.
     #[inline(always)]
     pub(super) fn bans<L: Lanes>(&self, lanes: L, row: usize, step: &PatchMove) -> L::Line {
-        ZERO_OR_FORBIDDEN.line(lanes, (self.legal_into(row, step) >> RING_LANES) as u16)
+        ZERO_OR_FORBIDDEN.line(lanes, (self.legal_for(step)[row % MAX_ROWS] >> RING_LANES) as u16)
+    }
+
+    /// The same for one lane of the 16 rows from `first` on.
+    #[inline(always)]
+    pub(super) fn bans_down_lane<L: Lanes>(
+        &self,
+        lanes: L,
+        first: usize,
+        lane: isize,
+        step: &PatchMove,
+    ) -> L::Line {
+        let mut bans = [0.0; BLOCK];
+        for (ban, legal) in bans.iter_mut().zip(&self.legal_for(step)[first..][..BLOCK]) {
+            let is_legal = legal >> RING_LANES.wrapping_add_signed(lane) & 1;
+            *ban = f64::from_bits(u64::from(is_legal).wrapping_sub(1) & f64::INFINITY.to_bits());
+        }
+        lanes.load(&bans)
     }
 }
 
@@ -223,7 +251,7 @@ fn byte_mask(bits: u16) -> [u8; BLOCK] {
         let mut table = [[0; 8]; 256];
         let mut place = 0;
         while place < 256 * 8 {
-            table[place / 8][place % 8] = u8::MAX * (place / 8 >> (place % 8) & 1) as u8;
+            table[place / 8][place % 8] = u8::MAX * ((place / 8) >> (place % 8) & 1) as u8;
             place += 1;
         }
         table

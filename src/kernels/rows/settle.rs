@@ -3,7 +3,10 @@
 //! Invariant: a step into the block can improve on a value by more than the slack only if it leaves
 //! a row that is waiting.
 
-use super::{Fan, FanSet, Lanes, MAX_ROWS, Patch, SPARE_ROWS, in_lane, PatchMove, RowSet, Steps, Weights, rows_in, start_of};
+use super::{
+    Fan, FanSet, Lanes, MAX_ROWS, Patch, PatchMove, RowSet, SPARE_ROWS, Steps, Weights, in_lane,
+    rows_in, start_of,
+};
 use crate::grid::BLOCK;
 use crate::support::{check_invariant, lesser, ones};
 
@@ -67,7 +70,8 @@ impl<L: Lanes, W: Weights> Steps<'_, L, W> {
         let mut settled = Settled { changed: pending.written, turns: 0 };
         patch.gained = [0; MAX_ROWS];
         let [plane, row] = pending.entrance.map(usize::from);
-        let mut plane_passes = Passes::from(plane + shape.ring_planes, shape.planes + 2 * shape.ring_planes);
+        let mut plane_passes =
+            Passes::from(plane + shape.ring_planes, shape.planes + 2 * shape.ring_planes);
         let first_row_pass = Passes::from(row + shape.ring_rows, shape.rows_per_plane());
         while waiting != 0 {
             // The ring's rows go first, since they never wait again.
@@ -123,7 +127,8 @@ impl<L: Lanes, W: Weights> Steps<'_, L, W> {
                     continue;
                 }
                 let other = lanes.splat(in_lane(second.direction));
-                let other = lanes.replace(other, lanes.less(by_third, by_second), in_lane(third.direction));
+                let other =
+                    lanes.replace(other, lanes.less(by_third, by_second), in_lane(third.direction));
                 parents = lanes.select(lanes.less(least, by_first), other, parents);
             } else if !lanes.any(lanes.gains(least, old, self.slack)) {
                 continue;
@@ -170,7 +175,8 @@ impl<L: Lanes, W: Weights> Steps<'_, L, W> {
         for way in 0..2 {
             if let Some(step) = &self.stencil.along_row[way] {
                 let line = self.weights_into(patch, row, step);
-                least = lanes.min(least, lanes.add(lanes.load(patch.values.line(step.tail_of(head))), line));
+                least = lanes
+                    .min(least, lanes.add(lanes.load(patch.values.line(step.tail_of(head))), line));
                 lanes.store(line, &mut weights[way]);
                 directions[way] = step.direction;
             }
@@ -191,7 +197,11 @@ impl<L: Lanes, W: Weights> Steps<'_, L, W> {
         }
         let [up, down] = [lanes.load(&carried[0]), lanes.load(&carried[1])];
         let new = lanes.min(up, down);
-        let parents = lanes.replace(lanes.splat(in_lane(directions[0])), lanes.less(down, up), in_lane(directions[1]));
+        let parents = lanes.replace(
+            lanes.splat(in_lane(directions[0])),
+            lanes.less(down, up),
+            in_lane(directions[1]),
+        );
         lanes.store(new, patch.values.line_mut(head));
         patch.set_parents(lanes, row, lanes.less(new, old), parents);
         true

@@ -1,13 +1,13 @@
 //! Finds the cells of the ring that gain from a block that has just been settled.
 
 use super::{
-    Lanes, MAX_ROWS, Patch, PatchOffset, RING_LANES, RowSet, SPARE_ROWS, Shape, Stencil, Steps, Weights,
-    rows_in, start_of,
+    Lanes, MAX_ROWS, Patch, PatchOffset, RING_LANES, RowSet, SPARE_ROWS, Shape, Stencil, Steps,
+    Weights, rows_in, start_of,
 };
 use crate::grid::BLOCK;
-use crate::support::{lesser, ones};
+use crate::support::ones;
 
-/// The gains are left in the ring of the patch. They serve only to wake the neighbours, each of
+/// The gains are left in the ring's rows, and in the patch's [`Columns`]. They serve only to wake the neighbours, each of
 /// which takes those steps again when it is settled.
 ///
 /// Each array has a set for the lanes below the block's own, for its own, and for those above.
@@ -26,25 +26,45 @@ impl Spill {
     }
 }
 
-/// One lane of every row, with spare rows at each end.
+/// One lane of every row of a patch, with spare rows at each end.
 type Column = [f64; MAX_ROWS + 2 * SPARE_ROWS];
 
-/// Copies of some lanes of a patch. With their cells side by side, the compiler can vectorise the
-/// steps between them.
+/// Copies of some lanes of a patch. With their cells side by side, the steps between them can be
+/// taken 16 at a time.
 pub(crate) struct Columns {
     tails: Column,
     tail_costs: Column,
-    head_costs: [f64; MAX_ROWS],
-    offers: [f64; MAX_ROWS],
+    heads: Column,
+    head_costs: Column,
+    /// For each lane of the ring, from the lowest, the least offer to each of its cells.
+    offers: [Column; 2 * RING_LANES],
 }
 
 impl Columns {
     pub(super) const BLANK: Self = Self {
         tails: [f64::INFINITY; _],
         tail_costs: [0.0; _],
+        heads: [0.0; _],
         head_costs: [0.0; _],
-        offers: [0.0; _],
+        offers: [[0.0; _]; _],
     };
+
+    /// The least offers to the cells in one lane of the ring, from the row `first` on.
+    #[inline(always)]
+    pub fn offers(&self, lane: isize, first: usize) -> &[f64; BLOCK] {
+        line_of(&self.offers[ring_number(lane)], first)
+    }
+}
+
+/// The lanes -2, -1, 16 and 17 are numbered from 0 to 3.
+#[inline(always)]
+fn ring_number(lane: isize) -> usize {
+    RING_LANES.wrapping_add_signed(lane) % (2 * RING_LANES)
+}
+
+#[inline(always)]
+fn line_of(column: &Column, first: usize) -> &[f64; BLOCK] {
+    column[first..].first_chunk().expect("spare rows follow")
 }
 
 impl<L: Lanes, W: Weights> Steps<'_, L, W> {
@@ -58,7 +78,8 @@ impl<L: Lanes, W: Weights> Steps<'_, L, W> {
         }
         for (side, last_lane, outwards) in [(0, 0, -1), (2, BLOCK as isize - 1, 1)] {
             for depth in 1..self.stencil.reach as isize + 1 {
-                let [rows, givers] = self.spill_into_lane(patch, changed, last_lane + outwards * depth);
+                let [rows, givers] =
+                    self.spill_into_lane(patch, changed, last_lane + outwards * depth);
                 spill.rows[side] |= rows;
                 spill.givers[side] |= givers & changed;
             }
@@ -73,16 +94,21 @@ impl<L: Lanes, W: Weights> Steps<'_, L, W> {
         let Stencil { shape, moves, reach, .. } = self.stencil;
         let index = |row: usize, lane: isize| start_of(row).wrapping_add_signed(lane);
         let count = shape.patch_rows().min(MAX_ROWS);
+        let lanes = self.lanes;
         let columns = &mut patch.columns;
+        columns.offers[ring_number(lane)][..count.next_multiple_of(BLOCK)].fill(f64::INFINITY);
         for row in 0..count {
+            columns.heads[row] = patch.values.get(index(row, lane));
             columns.head_costs[row] = patch.costs.get(index(row, lane));
-            columns.offers[row] = f64::INFINITY;
         }
         // A bit for each difference of rows that a move has, in which 0 is bit number `SPARE_ROWS`.
         let mut row_steps = 0;
-        for tail_lane in (lane - *reach as isize).max(0)..(lane + *reach as isize + 1).min(BLOCK as isize) {
+        for tail_lane in
+            (lane - *reach as isize).max(0)..(lane + *reach as isize + 1).min(BLOCK as isize)
+        {
             let columns = &mut patch.columns;
-            columns.tails[SPARE_ROWS..][..count + SPARE_ROWS].fill(f64::INFINITY);
+            columns.tails[SPARE_ROWS..][..count.next_multiple_of(BLOCK) + SPARE_ROWS]
+                .fill(f64::INFINITY);
             for (word, rows) in [changed as u64, (changed >> 64) as u64].into_iter().enumerate() {
                 for row in ones(word, rows) {
                     columns.tails[SPARE_ROWS + row] = patch.values.get(index(row, tail_lane));
@@ -90,25 +116,38 @@ impl<L: Lanes, W: Weights> Steps<'_, L, W> {
                 }
             }
             for step in moves.iter().filter(|step| tail_lane + step.offset[2] == lane) {
+                let tail_row = SPARE_ROWS.wrapping_add_signed(-step.row_step);
                 row_steps |= 1 << SPARE_ROWS.wrapping_add_signed(step.row_step);
-                let first = SPARE_ROWS.wrapping_add_signed(-step.row_step).min(2 * SPARE_ROWS);
-                let bit = 1 << RING_LANES.wrapping_add_signed(lane);
-                let always = if patch.is_masked(step) { 0 } else { bit };
-                let direction = usize::from(step.direction);
-                for row in 0..count {
-                    let costs = [patch.columns.tail_costs[first + row], patch.columns.head_costs[row]];
-                    let weight = self.weights.one(patch, index(row, lane), step, costs);
-                    let is_legal = (patch.legal[direction][row] | always) & bit != 0;
-                    let offer = if is_legal { patch.columns.tails[first + row] + weight } else { f64::INFINITY };
-                    patch.columns.offers[row] = lesser(offer, patch.columns.offers[row]);
+                for first in (0..count).step_by(BLOCK) {
+                    let columns = &patch.columns;
+                    let costs = [
+                        line_of(&columns.tail_costs, first + tail_row),
+                        line_of(&columns.head_costs, first),
+                    ];
+                    let mut weights =
+                        self.weights.down_lane(lanes, patch, index(first, lane), step, costs);
+                    if patch.is_masked(step) {
+                        weights =
+                            lanes.add(weights, patch.bans_down_lane(lanes, first, lane, step));
+                    }
+                    let offers =
+                        lanes.add(lanes.load(line_of(&columns.tails, first + tail_row)), weights);
+                    let least = patch.columns.offers[ring_number(lane)][first..]
+                        .first_chunk_mut()
+                        .expect("spare rows follow");
+                    lanes.store(lanes.min(offers, lanes.load(least)), least);
                 }
             }
         }
         let mut gained: RowSet = 0;
-        for row in (0..count).rev() {
-            let [offer, old] = [patch.columns.offers[row], patch.values.get(index(row, lane))];
-            gained = gained << 1 | RowSet::from(offer < old - self.slack);
-            patch.values.set(index(row, lane), lesser(offer, old));
+        for first in (0..count).step_by(BLOCK) {
+            let [offers, old] =
+                [patch.columns.offers(lane, first), line_of(&patch.columns.heads, first)];
+            gained |= RowSet::from(lanes.bits(lanes.gains(
+                lanes.load(offers),
+                lanes.load(old),
+                self.slack,
+            ))) << first;
         }
         let back = |bit: usize| gained.rotate_right(bit.wrapping_sub(SPARE_ROWS) as u32);
         [gained, ones(0, row_steps).map(back).fold(0, |givers, rows| givers | rows)]

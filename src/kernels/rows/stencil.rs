@@ -184,9 +184,10 @@ impl Stencil {
 
     fn add(&mut self, step: PatchMove) {
         let axes = |step: &PatchMove| step.offset.iter().filter(|&&by| by != 0).count();
-        self.has_zigzags |= self.moves.iter().any(|other| {
-            other.length == step.length && axes(other) != axes(&step)
-        });
+        self.has_zigzags |= self
+            .moves
+            .iter()
+            .any(|other| other.length == step.length && axes(other) != axes(&step));
         self.moves.push(step);
         self.longest = self.longest.max(step.length);
         self.reach = self.reach.max(step.offset[2].unsigned_abs());

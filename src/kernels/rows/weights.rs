@@ -6,29 +6,63 @@
 
 use std::panic::RefUnwindSafe;
 
-use super::{Lanes, Patch, PatchMove};
+use super::lanes::Costs;
+use super::{Lanes, Patch, PatchMove, STRIDE};
 
 pub(crate) trait Weights: Copy + Sync + RefUnwindSafe {
-    /// The weights of one move into the 16 cells from the index `head` on.
-    fn line<L: Lanes>(self, lanes: L, patch: &Patch, head: usize, step: &PatchMove) -> L::Line;
+    /// The weights of one move into the 16 cells of a row, from the index `head` on.
+    fn along_row<L: Lanes>(self, lanes: L, patch: &Patch, head: usize, step: &PatchMove)
+    -> L::Line;
 
-    /// The weight of one move into the cell at `head`. `costs` has those of its tail and its head.
-    fn one(self, patch: &Patch, head: usize, step: &PatchMove, costs: [f64; 2]) -> f64;
+    /// The same for the cells in one lane of 16 rows. `costs` has those of the tails and of the heads.
+    fn down_lane<L: Lanes>(
+        self,
+        lanes: L,
+        patch: &Patch,
+        head: usize,
+        step: &PatchMove,
+        costs: [&Costs; 2],
+    ) -> L::Line;
+}
+
+/// Weights that follow from the costs of a step's two cells.
+trait Formula: Copy + Sync + RefUnwindSafe {
+    fn of<L: Lanes>(lanes: L, tails: &Costs, heads: &Costs, length: f64) -> L::Line;
+}
+
+impl<F: Formula> Weights for F {
+    #[inline(always)]
+    fn along_row<L: Lanes>(
+        self,
+        lanes: L,
+        patch: &Patch,
+        head: usize,
+        step: &PatchMove,
+    ) -> L::Line {
+        F::of(lanes, patch.costs.line(step.tail_of(head)), patch.costs.line(head), step.length)
+    }
+
+    #[inline(always)]
+    fn down_lane<L: Lanes>(
+        self,
+        lanes: L,
+        _: &Patch,
+        _: usize,
+        step: &PatchMove,
+        [tails, heads]: [&Costs; 2],
+    ) -> L::Line {
+        F::of(lanes, tails, heads, step.length)
+    }
 }
 
 /// A step pays for the cell that it enters.
 #[derive(Clone, Copy)]
 pub(crate) struct HeadCosts;
 
-impl Weights for HeadCosts {
+impl Formula for HeadCosts {
     #[inline(always)]
-    fn line<L: Lanes>(self, lanes: L, patch: &Patch, head: usize, step: &PatchMove) -> L::Line {
-        lanes.scale(lanes.load(patch.costs.line(head)), step.length)
-    }
-
-    #[inline(always)]
-    fn one(self, _: &Patch, _: usize, step: &PatchMove, [_, head_cost]: [f64; 2]) -> f64 {
-        head_cost * step.length
+    fn of<L: Lanes>(lanes: L, _: &Costs, heads: &Costs, length: f64) -> L::Line {
+        lanes.scale(lanes.load(heads), length)
     }
 }
 
@@ -36,17 +70,11 @@ impl Weights for HeadCosts {
 #[derive(Clone, Copy)]
 pub(crate) struct TailCosts;
 
-impl Weights for TailCosts {
+impl Formula for TailCosts {
     #[inline(always)]
-    fn line<L: Lanes>(self, lanes: L, patch: &Patch, head: usize, step: &PatchMove) -> L::Line {
-        let is_wall = lanes.at_most(lanes.splat(f64::INFINITY), lanes.load(patch.costs.line(head)));
-        let weights = lanes.scale(lanes.load(patch.costs.line(step.tail_of(head))), step.length);
-        lanes.replace(weights, is_wall, f64::INFINITY)
-    }
-
-    #[inline(always)]
-    fn one(self, _: &Patch, _: usize, step: &PatchMove, [tail_cost, head_cost]: [f64; 2]) -> f64 {
-        if head_cost < f64::INFINITY { tail_cost * step.length } else { head_cost }
+    fn of<L: Lanes>(lanes: L, tails: &Costs, heads: &Costs, length: f64) -> L::Line {
+        let is_wall = lanes.at_most(lanes.splat(f64::INFINITY), lanes.load(heads));
+        lanes.replace(lanes.scale(lanes.load(tails), length), is_wall, f64::INFINITY)
     }
 }
 
@@ -55,31 +83,44 @@ impl Weights for TailCosts {
 #[derive(Clone, Copy)]
 pub(crate) struct MeanCosts;
 
-impl Weights for MeanCosts {
+impl Formula for MeanCosts {
     #[inline(always)]
-    fn line<L: Lanes>(self, lanes: L, patch: &Patch, head: usize, step: &PatchMove) -> L::Line {
-        let tails = lanes.load(patch.costs.line(step.tail_of(head)));
-        lanes.scale(lanes.add(tails, lanes.load(patch.costs.line(head))), step.length)
-    }
-
-    #[inline(always)]
-    fn one(self, _: &Patch, _: usize, step: &PatchMove, [tail_cost, head_cost]: [f64; 2]) -> f64 {
-        (tail_cost + head_cost) * step.length
+    fn of<L: Lanes>(lanes: L, tails: &Costs, heads: &Costs, length: f64) -> L::Line {
+        lanes.scale(lanes.add(lanes.load(tails), lanes.load(heads)), length)
     }
 }
 
-/// Each step has a weight of its own, in the patch's [`step_costs`](Patch::step_costs).
+/// Each step has a weight of its own, which the caller has [written](Patch::blank_step_costs).
 #[derive(Clone, Copy)]
 pub(crate) struct StepCosts;
 
 impl Weights for StepCosts {
     #[inline(always)]
-    fn line<L: Lanes>(self, lanes: L, patch: &Patch, head: usize, step: &PatchMove) -> L::Line {
+    fn along_row<L: Lanes>(
+        self,
+        lanes: L,
+        patch: &Patch,
+        head: usize,
+        step: &PatchMove,
+    ) -> L::Line {
         lanes.load(patch.step_costs(step)[head..].first_chunk().expect("a line of padding follows"))
     }
 
     #[inline(always)]
-    fn one(self, patch: &Patch, head: usize, step: &PatchMove, _: [f64; 2]) -> f64 {
-        patch.step_costs(step)[head]
+    fn down_lane<L: Lanes>(
+        self,
+        lanes: L,
+        patch: &Patch,
+        head: usize,
+        step: &PatchMove,
+        _: [&Costs; 2],
+    ) -> L::Line {
+        let mut weights = [f64::INFINITY; _];
+        for (weight, &cost) in
+            weights.iter_mut().zip(patch.step_costs(step)[head..].iter().step_by(STRIDE))
+        {
+            *weight = cost;
+        }
+        lanes.load(&weights)
     }
 }

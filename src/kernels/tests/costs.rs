@@ -44,16 +44,16 @@ const TYING_RATES: &[&[f64]] = &[
     &[0.0, 1.0, 1.0, 3.0],
 ];
 
-fn priced(worlds: impl Strategy<Value = World>) -> impl Strategy<Value = World> {
+pub(super) fn priced(worlds: impl Strategy<Value = World>) -> impl Strategy<Value = World> {
     (worlds, select(RATES)).prop_map(|(world, rates)| World { rates, ..world })
 }
 
-fn limits() -> impl Strategy<Value = f64> {
+pub(super) fn limits() -> impl Strategy<Value = f64> {
     prop_oneof![3 => Just(f64::INFINITY), 1 => (-1..30).prop_map(f64::from), 1 => Just(1e12)]
 }
 
 /// The fraction of the least rate that is given to the heuristic as `min_cost`.
-fn shares() -> impl Strategy<Value = f64> {
+pub(super) fn shares() -> impl Strategy<Value = f64> {
     select(&[1.0, 1.0, 0.3, 0.0][..])
 }
 
@@ -61,7 +61,7 @@ fn least_rate(world: &World) -> f64 {
     world.rates.iter().copied().fold(f64::INFINITY, f64::min)
 }
 
-fn bounds(world: &World, share: f64, limit: f64) -> Bounds {
+pub(super) fn bounds(world: &World, share: f64, limit: f64) -> Bounds {
     Bounds { min_cost: share * least_rate(world), limit }
 }
 
@@ -70,7 +70,11 @@ pub fn forcing(kernel: Kernel) -> Plan {
 }
 
 fn cost_plan(kernel: Kernel) -> CostPlan {
-    let blocks = CostSettings { spare_work: usize::MAX, ..CostPlan::DEFAULT_BLOCKS };
+    let blocks = CostSettings {
+        spare_work: usize::MAX,
+        prefers_patches: |_, _| false,
+        ..CostPlan::DEFAULT_BLOCKS
+    };
     CostPlan { trial_cells: 0, blocks: (kernel == Kernel::Blocks).then_some(blocks) }
 }
 
@@ -87,7 +91,7 @@ fn rows_or_columns() -> impl Strategy<Value = World> {
 }
 
 /// Open ground, on squares, at one rate.
-fn open_worlds() -> impl Strategy<Value = World> {
+pub(super) fn open_worlds() -> impl Strategy<Value = World> {
     let shapes = vec![Shape::Four, Shape::Eight(Corners::Avoid), Shape::Eight(Corners::Squeeze)];
     let rates = vec![&[1.0][..], &[0.1], &[1e15]];
     (roomy_worlds(), select(shapes), select(rates), any::<bool>()).prop_map(

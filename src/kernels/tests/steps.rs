@@ -5,7 +5,8 @@ use proptest::sample::select;
 
 use crate::engines::Bounds;
 use crate::grid::Pos;
-use crate::kernels::{Plan, StepPlan};
+use crate::kernels::{Plan, StepPlan, can_flood};
+use crate::moves::Board;
 use crate::testing::forced::assert_same_at_each_level;
 use crate::testing::kernels;
 use crate::testing::kernels::{Kernel, all_paths, check_straight_lines, roomy_worlds};
@@ -66,9 +67,22 @@ proptest! {
 
     #[test]
     fn the_flood_is_exact(world in worlds(sides(), boards()), limit in limits()) {
-        let has_flood = world.moves().are_adjacent() && has_work(&world, 1);
+        let board = Board::new(world.grid.layout(), &world.moves(), false).unwrap();
+        let has_flood = can_flood(&board) && has_work(&world, 1);
         let [field, _] = check(&world.counting_steps(), forcing(Kernel::Flood), limit);
         prop_assert_eq!(field == Kernel::Flood, has_flood);
+    }
+
+    #[test]
+    fn the_flood_takes_up_to_eight_leaps(
+        world in roomy_worlds(),
+        leaps in prop::collection::vec((-16..=16_isize, 1..=7_isize, any::<bool>()), 1..=8),
+        limit in limits(),
+    ) {
+        let leaps = leaps.iter().map(|&(down, across, is_left)| (down, if is_left { -across } else { across }));
+        let world = World { shape: Shape::Leaps(leaps.collect()), wrap: None, ..world }.counting_steps();
+        let [field, _] = check(&world, forcing(Kernel::Flood), limit);
+        prop_assert_eq!(field == Kernel::Flood, has_work(&world, 1));
     }
 
     #[test]

@@ -8,6 +8,7 @@ use crate::routers::Change;
 use crate::routers::tuning::CELLS_PER_REPAIR;
 use crate::rules::Link;
 use crate::search::directed;
+use crate::support::event;
 
 impl CostRouter {
     /// Sets what a cell costs to enter. `None` makes the cell a wall. Every later query sees the change.
@@ -63,10 +64,10 @@ impl CostRouter {
         {
             edits.iter().for_each(|&(pos, entry_cost)| map.entry_costs[pos] = entry_cost);
             // The edits are kept even if there is not enough memory for the tables, which only speed up queries.
-            return self
-                .prepare_regions()
-                .and_then(|()| self.place_landmarks())
-                .unwrap_or_default();
+            if let Err(error) = self.prepare_regions().and_then(|()| self.place_landmarks()) {
+                event!("cost router: going on without its tables: {error}");
+            }
+            return;
         }
         let mut greatest = Change::Nothing;
         let mut flipped = Vec::new();
@@ -138,7 +139,9 @@ impl CostRouter {
         let has_joined = components.add_links(&map.links, &ends);
         if landmarks.as_ref().is_some_and(|old| old.is_outgrown(map, components, has_joined)) {
             // If there is not enough memory for landmarks, the router works without them, as after a large batch.
-            self.place_landmarks().unwrap_or_default();
+            if let Err(error) = self.place_landmarks() {
+                event!("cost router: going on without landmarks: {error}");
+            }
         } else {
             self.repair_ends(ends.as_flattened(), Change::Lowered);
         }

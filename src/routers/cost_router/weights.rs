@@ -1,5 +1,6 @@
-//! The planes of the rule [`Symmetrised`](crate::rules::Symmetrised), worked out from entry costs. That
-//! is several times as fast as asking the rule. Straight steps must have a length of 1.
+//! The step costs of the rule [`Symmetrised`](super::symmetrised::Symmetrised), worked out for a whole
+//! block from its entry costs. That is several times as fast as asking the rule about each step.
+//! Straight steps must have a length of 1.
 //!
 //! A straight step costs the mean of its two cells' entry costs, and a diagonal's extra length costs the
 //! lower of them.

@@ -253,7 +253,8 @@ impl Router {
             && cells.windows(2).all(|pair| self.is_legal_step(pair[0], pair[1]))
     }
 
-    /// Whether one move leads from one open cell to another.
+    /// Whether one move leads from one open cell to another. Games check paths on every tick, so this
+    /// does not set up a graph to ask.
     fn is_legal_step(&self, from: Pos, to: Pos) -> bool {
         match (from.row.abs_diff(to.row), from.col.abs_diff(to.col)) {
             (0, 1) | (1, 0) => true,

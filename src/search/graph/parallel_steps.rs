@@ -28,7 +28,11 @@ impl Graph<'_> {
         let board = &self.board;
         let offset = board.moves.offset(direction);
         ParallelSteps {
-            first: if board.backward { first.shifted(board.heading_offset(direction)) } else { first },
+            first: if board.backward {
+                first.shifted(board.heading_offset(direction))
+            } else {
+                first
+            },
             offset,
             length: board.moves.length(offset),
         }

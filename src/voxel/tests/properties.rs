@@ -25,7 +25,7 @@ fn plans() -> impl Strategy<Value = Plan> {
 
 /// No total of the worlds' costs is near a finite one.
 fn limits() -> impl Strategy<Value = f64> {
-    select(&[f64::INFINITY, f64::INFINITY, f64::INFINITY, -1.0, 0.0, 3.141, 12.345, 1e12][..])
+    select(&[f64::INFINITY, f64::INFINITY, f64::INFINITY, -1.0, 0.0, 3.217, 12.345, 1e12][..])
 }
 
 fn with_reader<O>(world: &World, volume: &Array3<f64>, job: impl FnOnce(&dyn Reader) -> O) -> O {

@@ -178,3 +178,22 @@ fn the_published_lengths_match() {
         }
     }
 }
+
+#[test]
+fn straight_lines_stay_straight_where_zigzags_tie() {
+    let room = repeated(&[true], [41; 3]);
+    let bfs = Bfs::new(OPEN).moves(Moves::TWENTY_SIX);
+    let start = [19, 20, 21];
+    let table = bfs.distances(&room, start).unwrap();
+    let flow = bfs.flow_field(&room, start).unwrap();
+    for way in 0..27 {
+        let by = [way / 9, way / 3 % 3, way % 3];
+        let at = |steps: usize| [0, 1, 2].map(|axis| start[axis] + by[axis] * steps - steps);
+        let mut line: Vec<_> = (0..=19).map(at).collect();
+        line.dedup();
+        assert_eq!(table.path_to(at(19)).unwrap().cells(), line);
+        assert_eq!(bfs.path(&room, start, at(19)).unwrap().unwrap().cells(), line);
+        line.reverse();
+        assert_eq!(flow.path_from(at(19)).unwrap().cells(), line);
+    }
+}

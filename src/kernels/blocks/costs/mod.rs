@@ -10,7 +10,6 @@ mod scan;
 pub(crate) mod solver;
 pub(crate) mod weights;
 
-
 pub(crate) use plateaus::cross_wide_plateaus;
 use scan::Changes;
 use solver::{Solver, Workspace};

@@ -15,17 +15,19 @@ use super::{CostKernel, GaveUp, Sweep};
 use crate::grid::{BLOCK, Pos, Tiling};
 use crate::kernels::CostBlock;
 use crate::kernels::rows::{
-    HeadCosts, MeanCosts, Patch, PendingRows, RING_LANES, RowSolver, Shape, Spill, Stencil, StepCosts,
-    TailCosts, rows_in, start_of, with_lanes,
+    HeadCosts, MeanCosts, Patch, PendingRows, RING_LANES, RowSolver, Shape, Spill, Stencil,
+    StepCosts, TailCosts, rows_in, start_of, with_lanes,
 };
-use crate::moves::{Corners, EAST, Pattern, SOUTH, KING};
+use crate::moves::{Corners, EAST, KING, Pattern, SOUTH};
 use crate::rules::{CostModel, slack};
 use crate::search::{BorderHeuristic, Graph, Parent, Query};
 use crate::support::{Pooled, QuickMap, lesser, ones, with_simd};
-use crate::tuning::{WORK_PER_PLANE, WORK_PER_VISIT};
+use crate::tuning::{ROW_TURNS_PER_WORK, WORK_PER_PLANE, WORK_PER_VISIT};
 
 pub(crate) struct PatchKernel {
     stencil: Stencil,
+    /// Only the four straight moves, once some block has had no legal diagonal.
+    straight: Option<Stencil>,
     solver: &'static dyn RowSolver,
     patch: Pooled<Patch>,
     budget: WorkBudget,
@@ -34,8 +36,8 @@ pub(crate) struct PatchKernel {
 }
 
 impl PatchKernel {
-    /// Whether it can search a graph. It knows no hexes, no leaps across a joined edge, and no corner
-    /// rule but the one that walls make.
+    /// Whether it can search a graph. It knows no hexes, and no corner rule but the one that walls make.
+    /// Across a joined edge it can neither leap, nor prefer a straight step to a diagonal that ties.
     pub fn suits(graph: &Graph<'_>) -> bool {
         let moves = &graph.board.moves;
         let is_short = |direction| {
@@ -44,11 +46,12 @@ impl PatchKernel {
         };
         let layout = graph.board.layout;
         layout.rows.min(layout.cols) > BLOCK
+            && (moves.wrap.is_none() || moves.are_adjacent() && !moves.do_lines_tie())
             && match moves.pattern {
                 Pattern::Four | Pattern::Eight(Corners::Squeeze) => true,
                 Pattern::Eight(_) => graph.cost_model.has_cell_costs(),
                 Pattern::Hex(_) => false,
-                Pattern::Leaps(_) => moves.wrap.is_none() && (0..moves.count()).all(is_short),
+                Pattern::Leaps(_) => (0..moves.count()).all(is_short),
             }
     }
 
@@ -68,6 +71,7 @@ impl PatchKernel {
         };
         Self {
             stencil: Stencil::new(shape, &mut (0..board.moves.count()).map(in_patch)),
+            straight: None,
             solver,
             patch: Pooled::take(),
             budget: WorkBudget::new(spare_work),
@@ -97,7 +101,13 @@ impl PatchKernel {
     }
 
     /// Wakes each neighbour in which a cell of the patch's ring has gained.
-    fn wake_neighbors(&self, blocks: &mut TouchedBlocks<Self>, origin: Pos, spill: &Spill, heuristic: &dyn BorderHeuristic) {
+    fn wake_neighbors(
+        &self,
+        blocks: &mut TouchedBlocks<Self>,
+        origin: Pos,
+        spill: &Spill,
+        heuristic: &dyn BorderHeuristic,
+    ) {
         let shape = self.stencil.shape;
         let ring = shape.ring_rows;
         for (down, right) in KING {
@@ -106,7 +116,8 @@ impl PatchKernel {
                 0 => (ring, BLOCK),
                 _ => (ring + BLOCK, ring),
             };
-            let rows = (spill.rows[(right + 1) as usize] as u32 >> first_row & ((1 << row_count) - 1)) as u16;
+            let rows = (spill.rows[(right + 1) as usize] as u32 >> first_row
+                & ((1 << row_count) - 1)) as u16;
             if rows == 0 {
                 continue;
             }
@@ -114,26 +125,39 @@ impl PatchKernel {
             let values = &self.patch.values;
             let key_in_row = |nth: usize| {
                 let row = first_row + nth;
-                heuristic.least_key(first.shifted((nth as isize, 0)), KING[EAST], values.line(start_of(row)), self.patch.gained[row])
+                heuristic.least_key(
+                    first.shifted((nth as isize, 0)),
+                    KING[EAST],
+                    values.line(start_of(row)),
+                    self.patch.gained[row],
+                )
             };
-            let key_in_column = |depth: usize| {
-                let lane = if right < 0 { -1 - depth as isize } else { (BLOCK + depth) as isize };
-                let value = |nth| values.get(start_of(first_row + nth).wrapping_add_signed(lane));
-                heuristic.least_key(first.shifted((0, lane)), KING[SOUTH], &std::array::from_fn(value), rows)
+            let lane = |depth: usize| {
+                if right < 0 { -1 - depth as isize } else { (BLOCK + depth) as isize }
+            };
+            let offers = |depth| self.patch.columns.offers(lane(depth), first_row);
+            let key_in_column = |depth| {
+                heuristic.least_key(
+                    first.shifted((0, lane(depth))),
+                    KING[SOUTH],
+                    offers(depth),
+                    rows,
+                )
             };
             let key = match right {
                 0 => ones(0, rows.into()).map(key_in_row).fold(f64::MAX, lesser),
                 _ => (0..self.stencil.reach).map(key_in_column).fold(f64::MAX, lesser),
             };
             if key < blocks.cutoff {
-                let slot = blocks.slot(origin.shifted((down * BLOCK as isize, right * BLOCK as isize)));
+                let slot =
+                    blocks.slot(origin.shifted((down * BLOCK as isize, right * BLOCK as isize)));
                 let pending = blocks.pending_mut(slot);
-                if down != 0 {
-                    pending.entrance = [0, if down < 0 { BLOCK as u8 - 1 } else { 0 }];
-                } else if pending.givers == 0 {
-                    let value = |nth| values.get(start_of(ring + nth).wrapping_add_signed(if right < 0 { -1 } else { BLOCK as isize }));
-                    let [top, bottom] = [rows.trailing_zeros(), rows.ilog2()];
-                    pending.entrance = [0, if value(top as usize) <= value(bottom as usize) { 0 } else { BLOCK as u8 - 1 }];
+                let [top, bottom] =
+                    [rows.trailing_zeros(), rows.ilog2()].map(|row| row as usize % BLOCK);
+                let comes_from_below =
+                    if down == 0 { offers(0)[bottom] < offers(0)[top] } else { down < 0 };
+                if down != 0 || pending.givers == 0 {
+                    pending.entrance = [0, if comes_from_below { BLOCK as u8 - 1 } else { 0 }];
                 }
                 pending.givers |= spill.givers_for(shape, [0, down, right]);
                 blocks.wake(slot, key);
@@ -188,8 +212,9 @@ impl BlockKernel for PatchKernel {
         let origin = blocks.status(slot).origin;
         self.patch.masked = 0;
         let mut work = WORK_PER_VISIT;
+        let mut has_diagonals = true;
         if graph.cost_model.has_cell_costs() {
-            read::read_cell_costs(&mut self.patch, &self.stencil, graph, origin)?;
+            has_diagonals = read::read_cell_costs(&mut self.patch, &self.stencil, graph, origin)?;
         } else {
             read::read_step_costs(&mut self.patch, &self.stencil, graph, origin)?;
             work += WORK_PER_PLANE * self.stencil.moves.len();
@@ -199,7 +224,19 @@ impl BlockKernel for PatchKernel {
         let slack = slack(key.max(0.0));
         let (block, pending) = blocks.get_mut(slot);
         let patch = &mut *self.patch;
-        let settled = self.solver.settle(patch, &self.stencil, &std::mem::take(pending), slack);
+        let straight_moves = &mut self
+            .stencil
+            .moves
+            .iter()
+            .take(4)
+            .map(|step| (step.direction, step.offset, step.length));
+        let stencil = match has_diagonals {
+            true => &self.stencil,
+            false => self
+                .straight
+                .get_or_insert_with(|| Stencil::new(self.stencil.shape, straight_moves)),
+        };
+        let settled = self.solver.settle(patch, stencil, &std::mem::take(pending), slack);
         let ring = self.stencil.shape.ring_rows;
         with_lanes!(lanes => for number in rows_in(settled.changed) {
             let row = (number - ring) % BLOCK;
@@ -211,9 +248,9 @@ impl BlockKernel for PatchKernel {
                 block.costs[row] = *patch.values.line(start_of(number));
             }
         });
-        let spill = self.solver.spill(patch, &self.stencil, settled.changed, slack);
+        let spill = self.solver.spill(patch, stencil, settled.changed, slack);
         self.wake_neighbors(blocks, origin, &spill, heuristic);
-        self.budget.spend(work + settled.turns / 2, &blocks.store.items)
+        self.budget.spend(work + settled.turns / ROW_TURNS_PER_WORK, &blocks.store.items)
     }
 
     #[inline]
@@ -229,7 +266,9 @@ impl Sweep<PatchKernel> {
         let layout = self.blocks.layout;
         let mut nonlocal_parents = QuickMap::default();
         let gainers = self.last_gains.values().map(|edge| (edge.head, edge.parent(), edge.tail));
-        for (cell, parent, tail) in gainers.chain(query.roots.iter().map(|&root| (root, Parent::ROOT, root))) {
+        for (cell, parent, tail) in
+            gainers.chain(query.roots.iter().map(|&root| (root, Parent::ROOT, root)))
+        {
             let pos = layout.pos(cell as usize);
             let block = self.blocks.store.get_mut(Tiling::of(layout).index(pos));
             let known = &mut block.parents[pos.row % BLOCK][pos.col % BLOCK];

@@ -10,10 +10,18 @@ use crate::rules::{CostModel, IndexedStep};
 use crate::search::Graph;
 
 /// Reads each cell's cost, and applies the corner rule. The rule must have a cost for each cell.
-pub(super) fn read_cell_costs(patch: &mut Patch, stencil: &Stencil, graph: &Graph<'_>, origin: Pos) -> Result<(), GaveUp> {
+/// Returns false if the corner rule forbids every diagonal, as it does in a narrow maze.
+pub(super) fn read_cell_costs(
+    patch: &mut Patch,
+    stencil: &Stencil,
+    graph: &Graph<'_>,
+    origin: Pos,
+) -> Result<bool, GaveUp> {
     let layout = graph.board.layout;
     let ring_rows = stencil.shape.ring_rows;
-    let in_grid = |first: usize, ring: usize, size: usize| first.saturating_sub(ring)..size.min(first + BLOCK + ring);
+    let in_grid = |first: usize, ring: usize, size: usize| {
+        first.saturating_sub(ring)..size.min(first + BLOCK + ring)
+    };
     let rows = in_grid(origin.row, ring_rows, layout.rows);
     let cols = in_grid(origin.col, RING_LANES, layout.cols);
     let first = layout.index(Pos::new(rows.start, cols.start));
@@ -33,18 +41,27 @@ pub(super) fn read_cell_costs(patch: &mut Patch, stencil: &Stencil, graph: &Grap
     }
 
     let has_walls = patch.check_costs(stencil, graph.least_rate.valid)?;
-    let corners = graph.board.moves.corners();
-    if has_walls && corners != Corners::Squeeze {
-        patch.forbid_corners(stencil, corners == Corners::Cut);
-    }
     if graph.cost_model == CostModel::MeanCosts {
         patch.halve_costs(stencil);
     }
-    Ok(())
+    let corners = graph.board.moves.corners();
+    if has_walls && corners != Corners::Squeeze {
+        patch.find_open_cells(stencil);
+        if corners == Corners::Avoid && !patch.has_open_square(stencil) {
+            return Ok(false);
+        }
+        patch.forbid_corners(stencil, corners == Corners::Cut);
+    }
+    Ok(true)
 }
 
 /// Reads the cost of each step that starts or ends in the block. The board may have no corner rule.
-pub(super) fn read_step_costs(patch: &mut Patch, stencil: &Stencil, graph: &Graph<'_>, origin: Pos) -> Result<(), GaveUp> {
+pub(super) fn read_step_costs(
+    patch: &mut Patch,
+    stencil: &Stencil,
+    graph: &Graph<'_>,
+    origin: Pos,
+) -> Result<(), GaveUp> {
     let layout = graph.board.layout;
     for step in &stencil.moves {
         let [_, down, right] = step.offset;
@@ -64,12 +81,18 @@ pub(super) fn read_step_costs(patch: &mut Patch, stencil: &Stencil, graph: &Grap
             graph.reader.rates_in_rows(&steps, 1, &mut runs[..rows.len()]);
         }
         for (nth, row) in rows.enumerate() {
-            let first = start_of(row + stencil.shape.ring_rows - origin.row) + cols.start - origin.col;
+            let first =
+                start_of(row + stencil.shape.ring_rows - origin.row) + cols.start - origin.col;
             weights[first..][..BLOCK].copy_from_slice(&runs[nth]);
             for col in in_runs..cols.len() {
                 let from = layout.index(steps.first) + nth * layout.stride() + col;
                 let to = from.wrapping_add_signed(layout.delta(steps.offset));
-                weights[first + col] = graph.reader.rate(&IndexedStep { from, to, offset: steps.offset, length: steps.length });
+                weights[first + col] = graph.reader.rate(&IndexedStep {
+                    from,
+                    to,
+                    offset: steps.offset,
+                    length: steps.length,
+                });
             }
         }
 

@@ -149,7 +149,9 @@ impl<K: BlockKernel> Sweep<K> {
             let tail = blocks.layout.pos(edge.tail as usize);
             let head = blocks.layout.pos(edge.head as usize);
             let distance = blocks.store.items[slot].distance(tail) + edge.cost;
-            if blocks.offer(&self.kernel, head, distance, heuristic) && self.kernel.needs_last_gains() {
+            if blocks.offer(&self.kernel, head, distance, heuristic)
+                && self.kernel.needs_last_gains()
+            {
                 self.last_gains.insert(edge.head, edge);
             }
         }

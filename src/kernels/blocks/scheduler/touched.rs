@@ -131,7 +131,13 @@ impl<K: BlockKernel> TouchedBlocks<K> {
 
     /// Offers a distance to one cell. If that is an improvement, it wakes the cell's block and returns true.
     #[inline]
-    pub fn offer(&mut self, kernel: &K, pos: Pos, distance: f64, heuristic: &dyn BorderHeuristic) -> bool {
+    pub fn offer(
+        &mut self,
+        kernel: &K,
+        pos: Pos,
+        distance: f64,
+        heuristic: &dyn BorderHeuristic,
+    ) -> bool {
         distance < self.cutoff && {
             let slot = self.slot(pos);
             let col = pos.col % BLOCK;
