@@ -1,8 +1,9 @@
 //! A game loop: hundreds of units in a building whose doors open and shut.
 //!
-//! Chasers all want the cell where their quarry was last seen, so they share one flow field, and step around
-//! each other. The quarry flees by a field of where it last saw them. Both fields are repaired as doors change.
-//! Couriers each have their own goal, so each asks a router, and asks again only when a door has shut on its path.
+//! Chasers all want the cell where their quarry was last seen, so they share one flow field, and
+//! step around each other. The quarry flees by a field of where it last saw them. Both fields are
+//! repaired as doors change. Couriers each have their own goal, so each asks a router, and asks
+//! again only when a door has shut on its path.
 //!
 //!     cargo run --release --example crowd -- [--ticks N]
 
@@ -80,7 +81,8 @@ fn place_in_a_room(rng: &mut Rng) -> Pos {
     Pos::new(along(), along())
 }
 
-/// Moves a unit to the best free cell that is lower on a field, so that units step around each other.
+/// Moves a unit to the best free cell that is lower on a field, so that units step around each
+/// other.
 fn step(
     from: Pos,
     field: &FlowField<f64>,

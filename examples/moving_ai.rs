@@ -194,7 +194,8 @@ fn run_voxels(map: &Array3<bool>, scenarios: &[voxel::movingai::Scenario]) -> Re
     Ok(())
 }
 
-/// Answers each query, which is a start, a goal and a published length. It prints those that do not match.
+/// Answers each query, which is a start, a goal and a published length. It prints those that do not
+/// match.
 fn count_misses<P: Copy>(
     queries: impl ExactSizeIterator<Item = (P, P, Option<f64>)>,
     finder: impl Fn(P, P) -> Result<Option<f64>, Error>,

@@ -4,7 +4,8 @@
 use crate::fleet::Agent;
 use crate::grid::{Point, Pos};
 
-/// An error caused by bad input. An unreachable goal is not an error: a search returns `Ok(None)` for that.
+/// An error caused by bad input. An unreachable goal is not an error: a search returns `Ok(None)`
+/// for that.
 ///
 /// Lines and columns of text count from 1, as an editor shows them.
 ///
@@ -22,8 +23,9 @@ pub enum Error {
     #[error("the grid is empty: there are no rows, or no columns")]
     Empty,
 
-    /// The grid has more than 2³¹ cells, counting its one-cell fringe, or there is not enough memory. The grid must fit
-    /// in memory, and so must the whole-grid tables that a field, a router or a fleet builds.
+    /// The grid has more than 2³¹ cells, counting its one-cell fringe, or there is not enough
+    /// memory. The grid must fit in memory, and so must the whole-grid tables that a field, a
+    /// router or a fleet builds.
     #[error(
         "a grid of {} rows and {} columns is too large: with its fringe it must be at most 2^31 \
          cells, and it and its tables must fit in memory", dim.0, dim.1
@@ -203,8 +205,8 @@ pub enum Error {
         value: f64,
     },
 
-    /// [`Moves::cell_size`](crate::Moves::cell_size) was given a size that is out of range, or was called on moves
-    /// that all have length 1.
+    /// [`Moves::cell_size`](crate::Moves::cell_size) was given a size that is out of range, or was
+    /// called on moves that all have length 1.
     #[error("cells cannot be {height} high and {width} wide: {reason}")]
     #[non_exhaustive]
     InvalidCellSize {
@@ -228,8 +230,8 @@ pub enum Error {
         reason: &'static str,
     },
 
-    /// A [`PendingPath`](crate::PendingPath) or a repair was given a grid whose size differs from that of the grid on
-    /// which the search began.
+    /// A [`PendingPath`](crate::PendingPath) or a repair was given a grid whose size differs from
+    /// that of the grid on which the search began.
     #[error(
         "the search began on a grid of {} rows and {} columns, but this one has {} and {}",
         expected.0, expected.1, found.0, found.1
@@ -258,7 +260,8 @@ pub enum Error {
         reason: &'static str,
     },
 
-    /// A hex board wraps across its staggered rows or columns, but has an odd number of them. The number must be even.
+    /// A hex board wraps across its staggered rows or columns, but has an odd number of them. The
+    /// number must be even.
     #[error("a hex board cannot wrap around an odd number of {lines}, and this one has {count}")]
     #[non_exhaustive]
     OddHexWrap {
@@ -268,15 +271,16 @@ pub enum Error {
         lines: &'static str,
     },
 
-    /// A [`Router`](crate::Router) or a [`Fleet`](crate::Fleet) was given moves or a cell size that it does not
-    /// support.
+    /// A [`Router`](crate::Router) or a [`Fleet`](crate::Fleet) was given moves or a cell size that
+    /// it does not support.
     #[error(
         "unsupported cell size or moves: a Router takes only plain Moves::FOUR or Moves::EIGHT, so use \
          CostRouter or AStar for a cell_size or for other moves. A Fleet takes no leaps or wrapping"
     )]
     UnsupportedMoves,
 
-    /// A [`CostRouter`](crate::CostRouter) or a [`Fleet`](crate::Fleet) was given a link that goes only one way.
+    /// A [`CostRouter`](crate::CostRouter) or a [`Fleet`](crate::Fleet) was given a link that goes
+    /// only one way.
     #[error(
         "the link from {from} to {to} goes one way, but those of a router or a fleet must be \
          both_ways: use AStar for one-way links"
@@ -402,8 +406,8 @@ pub enum Error {
         pos: [usize; 3],
     },
 
-    /// [`Moves::voxel_size`](crate::voxel::Moves::voxel_size) was given a size that is out of range, or was called on
-    /// moves that all have length 1.
+    /// [`Moves::voxel_size`](crate::voxel::Moves::voxel_size) was given a size that is out of
+    /// range, or was called on moves that all have length 1.
     #[cfg(feature = "voxel")]
     #[error("voxels cannot have the size {size:?}: {reason}")]
     #[non_exhaustive]

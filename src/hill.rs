@@ -95,8 +95,8 @@ impl Terrain for Elevation {
 
 /// A puzzle input: the letters `a` to `z`, with one `S` at `a`'s height and one `E` at `z`'s.
 ///
-/// Read one with [`str::parse`]. The text follows the rules of [`Grid::parse_with`], except that indentation and
-/// trailing whitespace are ignored. The [module](self) has an example.
+/// Read one with [`str::parse`]. The text follows the rules of [`Grid::parse_with`], except that
+/// indentation and trailing whitespace are ignored. The [module](self) has an example.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Heightmap {
@@ -123,7 +123,8 @@ impl FromStr for Heightmap {
         let grid = Grid::parse_with(&rows.join("\n"), |letter| {
             let nth = cells_read;
             cells_read += 1;
-            // A second marker is refused here, and `as_written` turns that error into `RepeatedMarker`.
+            // A second marker is refused here, and `as_written` turns that error into
+            // `RepeatedMarker`.
             match letter {
                 'S' => start.replace(nth).is_none().then_some(Elevation::LOWEST),
                 'E' => end.replace(nth).is_none().then_some(Elevation::HIGHEST),
@@ -140,8 +141,8 @@ impl FromStr for Heightmap {
     }
 }
 
-/// Converts an error about the trimmed rows into one about the original `text`. The indentation is added back to the
-/// column, and a rejected `S` or `E` is reported as a repeated marker.
+/// Converts an error about the trimmed rows into one about the original `text`. The indentation is
+/// added back to the column, and a rejected `S` or `E` is reported as a repeated marker.
 #[inline]
 fn as_written(mut error: Error, text: &str) -> Error {
     if let Error::UnexpectedChar { line, column, .. } | Error::RaggedRow { line, column, .. } =
@@ -233,7 +234,8 @@ impl MoveRule<Elevation> for HillClimb<u8> {
     }
 }
 
-/// A type that [`HillClimb`] accepts as a height: any primitive integer or float. This trait is sealed.
+/// A type that [`HillClimb`] accepts as a height: any primitive integer or float. This trait is
+/// sealed.
 pub trait Height: sealed::SealedHeight + Copy + PartialOrd {}
 
 mod sealed {

@@ -45,17 +45,17 @@
 //!
 //! # What every engine promises
 //!
-//! - Positions are `(row, col)`, counted from the top left. Sources and goals can be anything that implements
-//!   [`Cells`].
+//! - Positions are `(row, col)`, counted from the top left. Sources and goals can be anything that
+//!   implements [`Cells`].
 //! - A path is optimal, and lists every cell from its source to its goal, including both. There are
 //!   three exceptions to optimality: a [`CostSurface`] is approximate, a [`Fleet`] may make more
 //!   moves than necessary, and a [`PendingPath`] may miss a cheaper path if the grid is edited
 //!   while it is paused.
-//! - A search that finds no path returns `Ok(None)`, and bad input returns an [`Error`]. There are only two panics:
-//!   `grid[pos]` with a position outside the grid, and calls such as [`Grid::map`] when there is no memory for the
-//!   result.
-//! - A search's time and memory depend on the area that it explores. Each thread keeps up to 64 MiB of scratch memory
-//!   between searches.
+//! - A search that finds no path returns `Ok(None)`, and bad input returns an [`Error`]. There are
+//!   only two panics: `grid[pos]` with a position outside the grid, and calls such as [`Grid::map`]
+//!   when there is no memory for the result.
+//! - A search's time and memory depend on the area that it explores. Each thread keeps up to 64 MiB
+//!   of scratch memory between searches.
 //!
 //! # Features
 //!
@@ -81,7 +81,8 @@
 //! | `serde` | `Serialize` and `Deserialize` for [`Pos`], [`Grid`], [`Path`], [`Route`], [`Point`], [`Line`], [`Schedule`] and the bundled cell types |
 
 #![deny(unsafe_code)]
-// Some general helpers are used only by optional features. The default build still reports helpers that nothing uses.
+// Some general helpers are used only by optional features. The default build still reports helpers
+// that nothing uses.
 #![cfg_attr(
     not(all(
         feature = "any-angle",
@@ -150,7 +151,8 @@ pub use search::Length;
 pub use sight::{Line, Polyline};
 pub use state::{Route, WithState};
 
-/// Exposes individual kernels, so that the benchmark `kernels` can compare them. This is not part of the public API.
+/// Exposes individual kernels, so that the benchmark `kernels` can compare them. This is not part
+/// of the public API.
 #[cfg(feature = "kernel-races")]
 #[doc(hidden)]
 pub mod races {

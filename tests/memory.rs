@@ -42,7 +42,8 @@ fn cost_field_bytes(costs: &[f64]) -> usize {
 
 #[test]
 fn memory_does_not_grow_with_the_range_of_the_costs() {
-    // Expensive cells wait until all the cheap ones are done, so the queue is as long as it can get.
+    // Expensive cells wait until all the cheap ones are done, so the queue is as long as it can
+    // get.
     let narrow = cost_field_bytes(&[0.0, 1e-2, 1.0, 1e3]);
     let wide = cost_field_bytes(&[0.0, 1e-9, 1.0, 1e15]);
     assert!(wide < 2 * narrow, "{wide} bytes against {narrow}");

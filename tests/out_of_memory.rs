@@ -1,4 +1,5 @@
-//! Calls that make a table for the whole map, when memory runs out. A failed check aborts the process.
+//! Calls that make a table for the whole map, when memory runs out. A failed check aborts the
+//! process.
 
 #![cfg(not(target_family = "wasm"))]
 
@@ -12,7 +13,8 @@ use brushfire::{
 
 const SIDE: usize = 1100;
 
-/// Any allocation of this size is a table for the map. Smaller ones are counted, but always granted.
+/// Any allocation of this size is a table for the map. Smaller ones are counted, but always
+/// granted.
 const TABLE_BYTES: usize = SIDE * SIDE;
 
 thread_local! {

@@ -1,4 +1,5 @@
-//! The searches that people write by hand: flat arrays, small nodes, and no allocation for each cell.
+//! The searches that people write by hand: flat arrays, small nodes, and no allocation for each
+//! cell.
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
@@ -149,8 +150,9 @@ impl<T: Copy> Flat<T> {
         .then_some(to)
     }
 
-    /// A* eight ways over dense arrays, by the octile heuristic, with the walk back along its parents.
-    /// `toll` is what a cell costs to enter, at least 1. Of equal keys, the nearest the goal is first.
+    /// A* eight ways over dense arrays, by the octile heuristic, with the walk back along its
+    /// parents. `toll` is what a cell costs to enter, at least 1. Of equal keys, the nearest the
+    /// goal is first.
     pub fn astar(&self, start: Node, goal: Node, toll: impl Fn(T) -> Option<f64>) -> f64 {
         let octile = |at: Node| {
             let [down, across] = [at.0.abs_diff(goal.0), at.1.abs_diff(goal.1)].map(f64::from);

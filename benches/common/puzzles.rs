@@ -113,8 +113,8 @@ pub fn valley_map() -> Grid<char> {
     Grid::from_fn((27, 122), cell).unwrap()
 }
 
-/// A maze whose way from corner to corner is cut in 26 places, each bridged by a portal: the first half
-/// lead down and the rest up. One more pair leads astray, through every level.
+/// A maze whose way from corner to corner is cut in 26 places, each bridged by a portal: the first
+/// half lead down and the rest up. One more pair leads astray, through every level.
 pub fn portal_map() -> (Grid<char>, Vec<[Pos; 2]>, [Pos; 2]) {
     let (mut map, ends) = (walled_maze(125), [Pos::new(1, 1), Pos::new(123, 123)]);
     let path = solvers::levels(&map, &[], ends).unwrap().unwrap();

@@ -107,8 +107,8 @@ impl<const N: usize> Cube<N> {
     }
 }
 
-/// Dijkstra's search with a binary heap, where a voxel's value is the cost of entering it. Only with `HAS_WALLS` does it
-/// check the box that a diagonal crosses.
+/// Dijkstra's search with a binary heap, where a voxel's value is the cost of entering it. Only
+/// with `HAS_WALLS` does it check the box that a diagonal crosses.
 pub fn heap_search<const N: usize, const HAS_WALLS: bool>(
     volume: &Array3<f32>,
     source: Voxel,

@@ -2,7 +2,8 @@
 
 use crate::common::contest::{Arena, times};
 
-/// Each bar's caption, job and rival. All text in the chart comes from here, and none needs escaping.
+/// Each bar's caption, job and rival. All text in the chart comes from here, and none needs
+/// escaping.
 const BARS: [(&str, &str, &str); 8] = [
     ("Router, 8 ways", "crates: Router", "pathfinding::astar"),
     ("CostRouter, 8 ways", "crates: CostRouter", "pathfinding::astar"),

@@ -1,4 +1,5 @@
-//! Lines at any angle against `polyanya`, on a mesh that it has triangulated, merged and baked beforehand.
+//! Lines at any angle against `polyanya`, on a mesh that it has triangulated, merged and baked
+//! beforehand.
 
 use std::cell::LazyCell;
 

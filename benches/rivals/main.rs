@@ -1,4 +1,5 @@
-//! Runs the crate's own benchmarks and races it against other crates, then draws the README's chart.
+//! Runs the crate's own benchmarks and races it against other crates, then draws the README's
+//! chart.
 
 mod chart;
 #[path = "../common/mod.rs"]

@@ -1,4 +1,5 @@
-//! Prints the peak memory on the puzzles. It is a program of its own, since counting slows every allocation.
+//! Prints the peak memory on the puzzles. It is a program of its own, since counting slows every
+//! allocation.
 
 #[path = "../common/mod.rs"]
 #[expect(dead_code, reason = "only the mazes are needed")]

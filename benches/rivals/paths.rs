@@ -1,5 +1,5 @@
-//! Paths and fields against `pathfinding` and `grid_pathfinding`. They get flat arrays, small nodes,
-//! and successors that allocate nothing.
+//! Paths and fields against `pathfinding` and `grid_pathfinding`. They get flat arrays, small
+//! nodes, and successors that allocate nothing.
 
 use std::cell::{LazyCell, RefCell};
 use std::collections::HashMap;
@@ -105,8 +105,8 @@ fn router(arena: &mut Arena, map: &Map) {
         .time("grid_pathfinding", cutting, arrive);
 }
 
-/// With edits, one floor is given a random cost before each query. They add up over the runs, and the
-/// rival searches the map that they have made.
+/// With edits, one floor is given a random cost before each query. They add up over the runs, and
+/// the rival searches the map that they have made.
 fn priced_router(arena: &mut Arena, map: &Map, tolls: &Grid<u8>) {
     let (router, flat) = (LazyCell::new(|| cost_router(tolls)), Flat::new(tolls));
     arena

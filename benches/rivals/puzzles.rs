@@ -1,5 +1,5 @@
-//! Five puzzles with state at their real sizes, solved by the `puzzles` example and by `pathfinding`
-//! with the smallest nodes that fit.
+//! Five puzzles with state at their real sizes, solved by the `puzzles` example and by
+//! `pathfinding` with the smallest nodes that fit.
 
 use brushfire::{Grid, Pos};
 use pathfinding::prelude::{bfs, dijkstra};

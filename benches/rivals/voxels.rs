@@ -1,4 +1,5 @@
-//! Paths in three dimensions, against `pathfinding`. It gets small nodes, and successors that allocate nothing.
+//! Paths in three dimensions, against `pathfinding`. It gets small nodes, and successors that
+//! allocate nothing.
 
 use std::cell::RefCell;
 use std::fs;
@@ -105,7 +106,8 @@ fn drone(arena: &mut Arena, name: &str, map: &Array3<bool>, queries: &[(Voxel, V
     }
 }
 
-/// A walker that is two blocks tall, climbs one and drops up to three, among hills and pillars. Height is the first axis.
+/// A walker that is two blocks tall, climbs one and drops up to three, among hills and pillars.
+/// Height is the first axis.
 fn walker(arena: &mut Arena) {
     const SIDE: usize = 256;
     let mut rng = fastrand::Rng::with_seed(9);

@@ -47,7 +47,8 @@ struct Options {
     #[arg(long, value_parser = Unit::named, conflicts_with = "cell_size")]
     unit: Option<Unit>,
     /// The unit of the heights: metres, feet, or a number of metres, which is negative for depths
-    /// [default: from an ASCII grid's .prj file, or else metres if the ground is in metres or degrees]
+    /// [default: from an ASCII grid's .prj file, or else metres if the ground is in metres or
+    /// degrees]
     #[arg(long, value_name = "UNIT", value_parser = height_unit, allow_negative_numbers = true)]
     height_unit: Option<f64>,
     /// Save a picture of the walk there (needs --features image)

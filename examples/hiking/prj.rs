@@ -1,12 +1,13 @@
-//! The units in a `.prj` file, which is well-known text or ArcInfo's keywords. This is no projection library: what it
-//! does not know is an error.
+//! The units in a `.prj` file, which is well-known text or ArcInfo's keywords. This is no
+//! projection library: what it does not know is an error.
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use crate::units::{Unit, height_unit};
 use crate::wkt::Element;
 
-/// Parts of the names of the projections that keep lengths within a few percent, in the regions that they are made for.
+/// Parts of the names of the projections that keep lengths within a few percent, in the regions
+/// that they are made for.
 const TRUE_TO_SCALE: [&str; 12] = [
     "TRANSVERSE",
     "GAUSS",
@@ -115,8 +116,8 @@ fn check_plane(system: &Element) -> Result<()> {
     }
 }
 
-/// A plane with no projection is a site's own grid, or else what GDAL writes for a system that it could not look up.
-/// Such a system's name is a placeholder, or has the form `datum / projection`.
+/// A plane with no projection is a site's own grid, or else what GDAL writes for a system that it
+/// could not look up. Such a system's name is a placeholder, or has the form `datum / projection`.
 fn check_site_grid(name: &str) -> Result<()> {
     let is_placeholder = ["UNNAMED", "UNKNOWN"].iter().any(|word| name.contains(word));
     ensure!(!is_placeholder, "its system, {name}, has no projection");

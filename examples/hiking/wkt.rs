@@ -12,7 +12,8 @@ pub struct Element {
 }
 
 impl Element {
-    /// An element with no keyword, whose parts are those of the text. `None` if its brackets do not match.
+    /// An element with no keyword, whose parts are those of the text. `None` if its brackets do not
+    /// match.
     pub fn parse(text: &str) -> Option<Self> {
         let mut open = vec![Self::default()];
         let mut word = String::new();

@@ -158,8 +158,8 @@ fn portals(map: &Grid<char>) -> Result<Option<Path>> {
     };
     let pairs: Vec<[Pos; 2]> = named.iter().map(pair).collect::<Result<_>>()?;
     let route = solvers::levels(map, &solvers::stairs(&pairs), ends)?;
-    // If a route enters and leaves two levels by the same two portals, the levels between can be cut
-    // out. So no maze needs more levels than the square of its portals.
+    // If a route enters and leaves two levels by the same two portals, the levels between can be
+    // cut out. So no maze needs more levels than the square of its portals.
     ensure!(
         route.is_some() || pairs.len().pow(2) <= DEEPEST.into(),
         "there is no route within {DEEPEST} levels, and this example searches no deeper"

@@ -14,7 +14,8 @@
 //!
 //! This folder may import the core, [`prepared`](crate::prepared) and [`sight`](crate::sight).
 //!
-//! A generic public method converts its arguments and calls a private one, which is compiled only once.
+//! A generic public method converts its arguments and calls a private one, which is compiled only
+//! once.
 
 mod search;
 #[cfg(test)]
@@ -34,15 +35,17 @@ pub(crate) use search::*;
 use tuning::{CELLS_PER_REPAIR, CORNERS_PER_REPAIR};
 pub(crate) use visibility::*;
 
-/// Finds shortest lines at any angle between any two [`Point`]s, on one map of open cells and walls that may change
-/// between queries.
+/// Finds shortest lines at any angle between any two [`Point`]s, on one map of open cells and walls
+/// that may change between queries.
 ///
-/// A line bends only at the corners of walls. It may touch a wall and run along it, but never passes between two walls
-/// that share a side or a corner. A point on the edge of an open cell counts as open ground. If two open cells touch
-/// only at a corner, that point belongs to the lower cell: the one with the greater row.
+/// A line bends only at the corners of walls. It may touch a wall and run along it, but never
+/// passes between two walls that share a side or a corner. A point on the edge of an open cell
+/// counts as open ground. If two open cells touch only at a corner, that point belongs to the lower
+/// cell: the one with the greater row.
 ///
-/// A router owns its data, which takes at most 100 bytes per cell, and far less if the walls have few corners. A query
-/// also takes 16 bytes of scratch memory each time that it finds a shorter way to a corner. Threads can share a router.
+/// A router owns its data, which takes at most 100 bytes per cell, and far less if the walls have
+/// few corners. A query also takes 16 bytes of scratch memory each time that it finds a shorter way
+/// to a corner. Threads can share a router.
 ///
 /// ```
 /// use brushfire::{AnyAngleRouter, Grid, Point};
@@ -68,8 +71,9 @@ pub struct AnyAngleRouter {
 }
 
 impl AnyAngleRouter {
-    /// Prepares a router whose open cells are those for which `is_open` returns `true`. This finds which corners of
-    /// walls see each other. If there are too many such pairs to store, each query finds the pairs that it needs.
+    /// Prepares a router whose open cells are those for which `is_open` returns `true`. This finds
+    /// which corners of walls see each other. If there are too many such pairs to store, each query
+    /// finds the pairs that it needs.
     ///
     /// ```
     /// # use brushfire::*;
@@ -119,8 +123,8 @@ impl AnyAngleRouter {
         self.graph.map.is_open(pos.into())
     }
 
-    /// Returns whether there is a path between two points. This is a look-up, not a search. A point inside the walls is
-    /// connected to nothing.
+    /// Returns whether there is a path between two points. This is a look-up, not a search. A point
+    /// inside the walls is connected to nothing.
     ///
     /// ```
     /// # use brushfire::*;
@@ -137,7 +141,8 @@ impl AnyAngleRouter {
         Ok(self.connected_ends(a.into(), b.into())?.is_some())
     }
 
-    /// Returns a shortest line from one point to the other, or `None` if they are not [connected](Self::connected).
+    /// Returns a shortest line from one point to the other, or `None` if they are not
+    /// [connected](Self::connected).
     ///
     /// ```
     /// # use brushfire::*;
@@ -158,7 +163,8 @@ impl AnyAngleRouter {
         self.shortest(from.into(), to.into())
     }
 
-    /// Returns the [`path`](Self::path) for each `(start, goal)` pair, in order. The searches run on rayon's threads.
+    /// Returns the [`path`](Self::path) for each `(start, goal)` pair, in order. The searches run
+    /// on rayon's threads.
     ///
     /// ```
     /// # use brushfire::*;
@@ -170,8 +176,8 @@ impl AnyAngleRouter {
     /// ```
     ///
     /// # Errors
-    /// [`Error::PointOutOfBounds`] for the first point that is outside the map or NaN. All points are checked before
-    /// any search.
+    /// [`Error::PointOutOfBounds`] for the first point that is outside the map or NaN. All points
+    /// are checked before any search.
     #[cfg(feature = "rayon")]
     #[doc(alias = "batch", alias = "paths")]
     pub fn par_paths<P: Into<Point> + Copy + Sync>(
@@ -184,8 +190,9 @@ impl AnyAngleRouter {
 
     /// Makes a cell open or a wall. Every later query sees the change.
     ///
-    /// The time grows with how much of the map is visible from the cell. The edit drops the stored edges of the corners
-    /// that see the cell, and the first query that needs a corner's edges finds them again.
+    /// The time grows with how much of the map is visible from the cell. The edit drops the stored
+    /// edges of the corners that see the cell, and the first query that needs a corner's edges
+    /// finds them again.
     ///
     /// ```
     /// # use brushfire::*;
@@ -202,8 +209,8 @@ impl AnyAngleRouter {
         self.set_many([(pos.into(), open)])
     }
 
-    /// Applies many edits in order, as [`set_open`](Self::set_open) would. If the batch changes much of the map, the
-    /// router is rebuilt instead.
+    /// Applies many edits in order, as [`set_open`](Self::set_open) would. If the batch changes
+    /// much of the map, the router is rebuilt instead.
     ///
     /// ```
     /// # use brushfire::*;
@@ -215,8 +222,8 @@ impl AnyAngleRouter {
     /// ```
     ///
     /// # Errors
-    /// [`Error::OutOfBounds`] for the first position outside the map, and [`Error::TooLarge`] if there is not enough
-    /// memory to rebuild the router. The router is then unchanged.
+    /// [`Error::OutOfBounds`] for the first position outside the map, and [`Error::TooLarge`] if
+    /// there is not enough memory to rebuild the router. The router is then unchanged.
     #[doc(alias = "batch", alias = "patch")]
     pub fn set_many(
         &mut self,

@@ -22,8 +22,8 @@ impl NodeHeuristic<TautSpace<'_>> for AsTheCrowFlies {
     }
 }
 
-/// Returns the points of a shortest line in the order of travel: the start, the corners where it bends, and the goal.
-/// Returns `None` if there is no path.
+/// Returns the points of a shortest line in the order of travel: the start, the corners where it
+/// bends, and the goal. Returns `None` if there is no path.
 pub(crate) fn shortest_line(
     graph: &VisibilityGraph,
     start: &Endpoint,

@@ -1,4 +1,5 @@
-//! The numbers that tune `AnyAngleRouter`. The core's `tuning.rs` explains how to read the measurements.
+//! The numbers that tune `AnyAngleRouter`. The core's `tuning.rs` explains how to read the
+//! measurements.
 
 // Edits
 
@@ -14,15 +15,16 @@ pub(crate) const CELLS_PER_REPAIR: usize = 256;
 
 // Memory
 
-/// The cache has room for this many edges, of 4 bytes each, for each cell of the map. Scattered walls over a tenth of a
-/// map need about 9. The value follows from the promise of 100 bytes a cell, which the test
+/// The cache has room for this many edges, of 4 bytes each, for each cell of the map. Scattered
+/// walls over a tenth of a map need about 9. The value follows from the promise of 100 bytes a
+/// cell, which the test
 /// `an_any_angle_router_keeps_to_its_bound_however_many_corners_see_each_other` checks.
 pub(crate) const EDGES_PER_CELL: usize = 10;
 
-/// About this many corners are sampled to guess whether all the edges fit in the cache. The value is an unmeasured
-/// estimate.
+/// About this many corners are sampled to guess whether all the edges fit in the cache. The value
+/// is an unmeasured estimate.
 pub(crate) const SAMPLED_CORNERS: usize = 64;
 
-/// A full list of corners grows by one part in this many, because doubling would break the promise on memory. The value
-/// is an unmeasured estimate.
+/// A full list of corners grows by one part in this many, because doubling would break the promise
+/// on memory. The value is an unmeasured estimate.
 pub(crate) const LIST_GROWTH_DIVISOR: usize = 8;

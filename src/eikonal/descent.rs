@@ -1,8 +1,9 @@
-//! Descends a cost surface: gives a steering direction for each cell, and traces a line from any cell to a source.
+//! Descends a cost surface: gives a steering direction for each cell, and traces a line from any
+//! cell to a source.
 //!
-//! A *plateau* is a group of cells with equal values, joined by steps that cost nothing or were lost in rounding.
-//! Ground is *even* where a square of four cells is open and their costs are similar. [`Upwind`] defines the offsets
-//! `ahead` and `aside`.
+//! A *plateau* is a group of cells with equal values, joined by steps that cost nothing or were
+//! lost in rounding. Ground is *even* where a square of four cells is open and their costs are
+//! similar. [`Upwind`] defines the offsets `ahead` and `aside`.
 
 use std::sync::OnceLock;
 
@@ -12,19 +13,21 @@ use crate::grid::{Point, Pos};
 use crate::moves::{KING, Offset};
 use crate::support::{Paged, greater, lesser, trace_into};
 
-/// A line stays this far inside its cells, so that it never runs along the edge of an expensive cell.
+/// A line stays this far inside its cells, so that it never runs along the edge of an expensive
+/// cell.
 const INSET: f64 = 1e-6;
 
 /// A surface's values, with what is needed to descend them.
 #[derive(Clone)]
 pub(crate) struct Slopes {
     pub values: Values,
-    /// For each cell's index, the number of steps from the cell to its plateau's exit. It is computed on first use.
+    /// For each cell's index, the number of steps from the cell to its plateau's exit. It is
+    /// computed on first use.
     plateau_depths: OnceLock<Paged<u32>>,
 }
 
-/// Orders cells by value, and then by the number of steps to their plateau's exit. A cell's value always came from
-/// cells at lower levels.
+/// Orders cells by value, and then by the number of steps to their plateau's exit. A cell's value
+/// always came from cells at lower levels.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 struct Level(f64, u32);
 
@@ -35,10 +38,10 @@ impl Slopes {
 
     /// A unit vector, measured in cells, that an agent may follow from anywhere in `cell`.
     ///
-    /// An agent leaves a cell through a side, so it cannot take a diagonal step as the search did. It goes through the
-    /// cell ahead instead, which may be higher. That cell is then a *bridge*, and its direction must lead to a cell
-    /// lower than the one that the agent came from. The agent's level therefore falls at least every second cell, so
-    /// the agent reaches a source.
+    /// An agent leaves a cell through a side, so it cannot take a diagonal step as the search did.
+    /// It goes through the cell ahead instead, which may be higher. That cell is then a *bridge*,
+    /// and its direction must lead to a cell lower than the one that the agent came from. The
+    /// agent's level therefore falls at least every second cell, so the agent reaches a source.
     pub fn direction(&self, cell: Pos) -> Option<(f64, f64)> {
         let upwind = self.upwind(cell);
         if !self.values.board.layout.contains(cell)
@@ -68,7 +71,8 @@ impl Slopes {
             Some(upwind) if climbs_from.is_none() || is_below(upwind.ahead) => {
                 as_vector(upwind.ahead)
             }
-            // A bridge always has a neighbour that is low enough: the cell at the other end of the diagonal step.
+            // A bridge always has a neighbour that is low enough: the cell at the other end of the
+            // diagonal step.
             _ if climbs_from.is_some() => as_vector(sides().min_by(lowest)?),
             // The cell was not reached, and is not a bridge.
             _ => return None,
@@ -77,11 +81,13 @@ impl Slopes {
         Some((way.row / length, way.col / length))
     }
 
-    /// The points of the line from a cell's centre to its source's centre, or `None` if the cell was not reached.
+    /// The points of the line from a cell's centre to its source's centre, or `None` if the cell
+    /// was not reached.
     ///
-    /// On even ground the line follows the steepest descent. Elsewhere it goes from centre to centre, by the step
-    /// closest to the steepest descent, and so pays exactly what the search charges for that step. On square cells the
-    /// step is at most 22.5° off, so it costs at most 8.2% more than the fall in value.
+    /// On even ground the line follows the steepest descent. Elsewhere it goes from centre to
+    /// centre, by the step closest to the steepest descent, and so pays exactly what the search
+    /// charges for that step. On square cells the step is at most 22.5° off, so it costs at most
+    /// 8.2% more than the fall in value.
     pub fn line(&self, mut cell: Pos) -> Option<Vec<Point>> {
         self.values.get(cell)?;
         let mut at = Point::from(cell);
@@ -97,22 +103,24 @@ impl Slopes {
         Some(points)
     }
 
-    /// Extends a line from the point `at` in `cell`, whose value was interpolated between two other cells. Returns the
-    /// next cell and the next point.
+    /// Extends a line from the point `at` in `cell`, whose value was interpolated between two other
+    /// cells. Returns the next cell and the next point.
     fn cross(&self, cell: Pos, at: Point, upwind: Upwind) -> (Pos, Point) {
         let Upwind { ahead, aside, .. } = upwind;
         let way = self.steepest_way(cell, upwind);
         let [straight, diagonal] = [ahead, upwind.diagonal()].map(|offset| cell.shifted(offset));
 
-        // `share` is where the steepest descent from `at` meets the segment between those two cells' centres: 0 at the
-        // straight cell and 1 at the diagonal cell. It is the sideways drift on the way to that segment, minus the
-        // sideways distance to the straight cell's centre.
+        // `share` is where the steepest descent from `at` meets the segment between those two
+        // cells' centres: 0 at the straight cell and 1 at the diagonal cell. It is the sideways
+        // drift on the way to that segment, minus the sideways distance to the straight cell's
+        // centre.
         let to_straight = between(at, straight.into());
         let share = dot(way, as_vector(aside)) * dot(to_straight, as_vector(ahead))
             - dot(to_straight, as_vector(aside));
         let (next, beside_centre) =
             if share < 0.5 { (straight, share) } else { (diagonal, share - 1.0) };
-        // The line may leave the centres only while the ground stays even, and falls towards the same diagonal.
+        // The line may leave the centres only while the ground stays even, and falls towards the
+        // same diagonal.
         let is_smooth = |other: Upwind| {
             other.kind == UpwindKind::Between
                 && other.is_even
@@ -136,7 +144,8 @@ impl Slopes {
         centre_of(if alignment(straight) >= alignment(diagonal) { straight } else { diagonal })
     }
 
-    /// The direction of steepest descent, as a vector that goes one cell ahead and from 0 to 1 cell aside.
+    /// The direction of steepest descent, as a vector that goes one cell ahead and from 0 to 1 cell
+    /// aside.
     fn steepest_way(&self, cell: Pos, upwind: Upwind) -> Point {
         let Upwind { ahead, aside, .. } = upwind;
         let drift = match upwind.kind {
@@ -146,8 +155,8 @@ impl Slopes {
                 let value = |offset| self.value(cell.shifted(offset));
                 let fall_ahead = value((0, 0)) - value(ahead);
                 let fall_aside = value(ahead) - value(upwind.diagonal());
-                // Each fall in value is divided by its step's length twice: once to give the gradient, and again to
-                // convert the gradient from ground units to cells.
+                // Each fall in value is divided by its step's length twice: once to give the
+                // gradient, and again to convert the gradient from ground units to cells.
                 let stretch =
                     self.values.board.moves.length(ahead) / self.values.board.moves.length(aside);
                 // Unlike `clamp`, these turn NaN into a number.
@@ -157,7 +166,8 @@ impl Slopes {
         moved(as_vector(ahead), aside, drift)
     }
 
-    /// Where a cell's value came from. Returns `None` at a source, and at a cell that was not reached.
+    /// Where a cell's value came from. Returns `None` at a source, and at a cell that was not
+    /// reached.
     fn upwind(&self, cell: Pos) -> Option<Upwind> {
         self.values.upwind(cell)
     }

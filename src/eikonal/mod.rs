@@ -1,10 +1,11 @@
-//! Cost surfaces: approximate least costs for travel at any angle, found by solving the eikonal equation.
+//! Cost surfaces: approximate least costs for travel at any angle, found by solving the eikonal
+//! equation.
 //!
-//! The solver is a block kernel, run by the core's scheduler. It keeps an `f64` *value* for each cell, which is the
-//! cost from the nearest source. It reads the cells' own costs, for one block and the ring of cells around it, rather
-//! than a weight for each edge. In place of a parent, each cell records the *offer* (the candidate value) that last
-//! lowered it, which may come from a point between two cells. Directions and lines follow those records back to a
-//! source.
+//! The solver is a block kernel, run by the core's scheduler. It keeps an `f64` *value* for each
+//! cell, which is the cost from the nearest source. It reads the cells' own costs, for one block
+//! and the ring of cells around it, rather than a weight for each edge. In place of a parent, each
+//! cell records the *offer* (the candidate value) that last lowered it, which may come from a point
+//! between two cells. Directions and lines follow those records back to a source.
 //!
 //! | Module | Holds |
 //! |---|---|
@@ -42,13 +43,14 @@ pub(crate) use search::*;
 pub use surface::*;
 pub(crate) use values::*;
 
-/// Finds the cost of travel at any angle, given a cost for each cell. On open ground its contours of equal cost are
-/// circles, whereas those of [`Dijkstra`](crate::Dijkstra) are octagons.
+/// Finds the cost of travel at any angle, given a cost for each cell. On open ground its contours
+/// of equal cost are circles, whereas those of [`Dijkstra`](crate::Dijkstra) are octagons.
 ///
 /// The result is a first-order approximation:
-/// - On open ground, costs are at most 1.5% too high beyond 20 cells from the source, and 0.5% beyond 100 cells.
-/// - Cells that are not square need a longer distance for the same accuracy. With sides of 3 to 1, the error is 4.1% at
-///   20 cells and 1.5% at 100.
+/// - On open ground, costs are at most 1.5% too high beyond 20 cells from the source, and 0.5%
+///   beyond 100 cells.
+/// - Cells that are not square need a longer distance for the same accuracy. With sides of 3 to 1,
+///   the error is 4.1% at 20 cells and 1.5% at 100.
 /// - A cost is never above what [`MeanCost`] gives with [`Moves::EIGHT`]. The more that
 ///   neighbouring cells' costs differ, the closer the two results are. They are equal where cells
 ///   cost below 10⁻¹⁵⁴ or above 10¹⁵⁴, since an `f64` cannot hold the squares of such costs.
@@ -73,14 +75,16 @@ pub(crate) use values::*;
 )]
 pub struct Eikonal<F> {
     cost: F,
-    /// The eight moves, whose path costs bound the surface from above. They also hold the size of a cell.
+    /// The eight moves, whose path costs bound the surface from above. They also hold the size of a
+    /// cell.
     moves: Moves,
     bounds: Bounds,
 }
 
 impl<F> Eikonal<F> {
-    /// Makes an engine from a closure that gives a cell's cost for each unit of length, or `None` or infinity for a
-    /// wall. A step between two cells' centres is charged at the mean of their costs. The closure must be pure.
+    /// Makes an engine from a closure that gives a cell's cost for each unit of length, or `None`
+    /// or infinity for a wall. A step between two cells' centres is charged at the mean of their
+    /// costs. The closure must be pure.
     ///
     /// ```
     /// # use brushfire::*;
@@ -93,7 +97,8 @@ impl<F> Eikonal<F> {
         Self { cost, moves: Moves::eight(Corners::Cut), bounds: Bounds::NONE }
     }
 
-    /// Sets the distance on the ground between adjacent rows (`height`) and between adjacent columns (`width`).
+    /// Sets the distance on the ground between adjacent rows (`height`) and between adjacent
+    /// columns (`width`).
     ///
     /// ```
     /// # use brushfire::*;
@@ -127,8 +132,8 @@ impl<F> Eikonal<F> {
         self
     }
 
-    /// Finds the cost from the nearest of `sources` to every cell. Costs are symmetric, so this is also each cell's
-    /// cost to its nearest source.
+    /// Finds the cost from the nearest of `sources` to every cell. Costs are symmetric, so this is
+    /// also each cell's cost to its nearest source.
     ///
     /// ```
     /// # use brushfire::*;
@@ -140,7 +145,8 @@ impl<F> Eikonal<F> {
     ///
     /// # Errors
     /// - [`Error::OutOfBounds`] for a source outside the grid;
-    /// - [`Error::InvalidCost`] for a negative or NaN cost at either end of a step out of a reached cell;
+    /// - [`Error::InvalidCost`] for a negative or NaN cost at either end of a step out of a reached
+    ///   cell;
     /// - [`Error::CostOverflow`] for a total that is too large for an `f64`;
     /// - [`Error::InvalidMaxCost`] for a limit of NaN;
     /// - [`Error::TooLarge`] if there is not enough memory for the search.

@@ -9,8 +9,8 @@ use crate::moves::KING;
 use crate::search::{Graph, OpenGround, Query};
 use crate::support::Sparse;
 
-/// Computes the surface's values. The graph must use [`MeanCost`](crate::MeanCost) and eight moves, and let a diagonal
-/// cut one corner.
+/// Computes the surface's values. The graph must use [`MeanCost`](crate::MeanCost) and eight moves,
+/// and let a diagonal cut one corner.
 pub(crate) fn cost_surface(graph: &Graph<'_>, query: Query<'_>) -> Result<Values, Error> {
     let board = &graph.board;
     let mut sweep = Sweep::new(EikonalKernel::new(&board.moves), board.layout, query);
@@ -32,8 +32,8 @@ pub(crate) fn cost_surface(graph: &Graph<'_>, query: Query<'_>) -> Result<Values
     Ok(Values { board: board.clone(), blocks, limit: query.limit.min(f64::MAX) })
 }
 
-/// Fails if `pos` was reached and a step out of it has an invalid cost, or if an overflow left the step's head
-/// unreached.
+/// Fails if `pos` was reached and a step out of it has an invalid cost, or if an overflow left the
+/// step's head unreached.
 fn check_steps(
     graph: &Graph<'_>,
     blocks: &Sparse<SurfaceBlock>,

@@ -90,12 +90,12 @@ impl CostSurface {
     /// the ground. Returns `None` at a source, at a cell that no source reaches, and outside the
     /// grid.
     ///
-    /// An agent that always follows the direction of the cell it is in, and moves less than a cell at a time, reaches a
-    /// source without entering a wall. To guarantee this:
+    /// An agent that always follows the direction of the cell it is in, and moves less than a cell
+    /// at a time, reaches a source without entering a wall. To guarantee this:
     /// - Beside walls and sharp changes of cost, the direction is along a row or a column.
     /// - A cell just beyond `max_cost` also has a direction, if such an agent must cross it.
-    /// - Where the cheapest route passes diagonally between two expensive cells, the agent crosses the cheaper of the
-    ///   two. The line from [`line_from`](Self::line_from) crosses neither.
+    /// - Where the cheapest route passes diagonally between two expensive cells, the agent crosses
+    ///   the cheaper of the two. The line from [`line_from`](Self::line_from) crosses neither.
     ///
     /// ```
     /// # use brushfire::*;
@@ -109,12 +109,12 @@ impl CostSurface {
         self.slopes.direction(pos.into())
     }
 
-    /// Traces a line down the surface from the centre of `pos` to the centre of its nearest source. Returns `None` if
-    /// `pos` was not reached. The line may touch a wall, but never enters one.
+    /// Traces a line down the surface from the centre of `pos` to the centre of its nearest source.
+    /// Returns `None` if `pos` was not reached. The line may touch a wall, but never enters one.
     ///
-    /// On square cells, the line costs at most 10% more than the surface's cost at `pos`, if its length within each
-    /// cell is charged at that cell's cost. On open ground with square cells, its length is at most `1.005 × d + 0.4`
-    /// cells, where `d` is the straight distance.
+    /// On square cells, the line costs at most 10% more than the surface's cost at `pos`, if its
+    /// length within each cell is charged at that cell's cost. On open ground with square cells,
+    /// its length is at most `1.005 × d + 0.4` cells, where `d` is the straight distance.
     ///
     /// ```
     /// # use brushfire::*;

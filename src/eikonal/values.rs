@@ -1,4 +1,5 @@
-//! The kernel's output: each cell's cost from the nearest source (its *value*), and where that value came from.
+//! The kernel's output: each cell's cost from the nearest source (its *value*), and where that
+//! value came from.
 
 use std::ops::Range;
 
@@ -41,7 +42,8 @@ impl Values {
         (value <= self.limit).then_some(value)
     }
 
-    /// Where a cell's value came from. Returns `None` at a source, and at a cell that was not reached.
+    /// Where a cell's value came from. Returns `None` at a source, and at a cell that was not
+    /// reached.
     pub fn upwind(&self, pos: Pos) -> Option<Upwind> {
         self.get(pos)?;
         Upwind::of(self.block_of(pos).records[pos.row % BLOCK][pos.col % BLOCK])

@@ -12,8 +12,9 @@ use crate::rules::{Cells, CostRule, Link, Reader};
 
 /// Finds a cheapest path under a [`CostRule`], searching towards the goals.
 ///
-/// You need not write a heuristic. Give a lower bound on what any step costs for each unit of length, and the engine
-/// derives an admissible heuristic from the [`Moves`]. The higher that bound, the fewer cells are searched.
+/// You need not write a heuristic. Give a lower bound on what any step costs for each unit of
+/// length, and the engine derives an admissible heuristic from the [`Moves`]. The higher that
+/// bound, the fewer cells are searched.
 ///
 /// ```
 /// use brushfire::{AStar, CellCost, Grid, Moves};
@@ -28,8 +29,8 @@ use crate::rules::{Cells, CostRule, Link, Reader};
 /// # Errors
 /// Those of [`Dijkstra`](Dijkstra#errors), and also:
 /// - [`Error::InvalidMinCost`] for a bound that is negative, infinite or NaN;
-/// - [`Error::CostBelowMinimum`] when a search meets a step that is cheaper than the bound. If the rule has such a step
-///   and the search never meets it, the path may not be the cheapest.
+/// - [`Error::CostBelowMinimum`] when a search meets a step that is cheaper than the bound. If the
+///   rule has such a step and the search never meets it, the path may not be the cheapest.
 #[derive(Clone, Copy)]
 #[must_use]
 #[doc(alias = "A*", alias = "a_star")]
@@ -38,9 +39,10 @@ pub struct AStar<R, L = [Link; 0]>(Dijkstra<R, L>);
 impl<R> AStar<R> {
     /// Creates an engine that follows `rule`, with four-way moves and no limit.
     ///
-    /// The rule must never return less than `min_cost`. The comparison has the same tolerance for rounding as
-    /// [`Dijkstra::max_cost`], so `0.7_f32` counts as 0.7. If the rule returns other values that are below `min_cost`
-    /// but within that tolerance, the path is the cheapest to within the same tolerance.
+    /// The rule must never return less than `min_cost`. The comparison has the same tolerance for
+    /// rounding as [`Dijkstra::max_cost`], so `0.7_f32` counts as 0.7. If the rule returns other
+    /// values that are below `min_cost` but within that tolerance, the path is the cheapest to
+    /// within the same tolerance.
     ///
     /// ```
     /// # use brushfire::*;
@@ -70,8 +72,8 @@ impl<R, L: AsLinks> AStar<R, L> {
         Self(self.0.moves(moves))
     }
 
-    /// Finds only paths that cost at most `cost`, and searches no farther. The tolerance for rounding is that of
-    /// [`Dijkstra::max_cost`].
+    /// Finds only paths that cost at most `cost`, and searches no farther. The tolerance for
+    /// rounding is that of [`Dijkstra::max_cost`].
     ///
     /// ```
     /// # use brushfire::*;
@@ -85,11 +87,11 @@ impl<R, L: AsLinks> AStar<R, L> {
         Self(self.0.max_cost(cost))
     }
 
-    /// Sets the links: extra steps between cells that need not be adjacent. They replace any links set before. A link
-    /// may cost less than `min_cost`.
+    /// Sets the links: extra steps between cells that need not be adjacent. They replace any links
+    /// set before. A link may cost less than `min_cost`.
     ///
-    /// An array, a `Vec` or a slice of links is sorted again by every search, whereas [`Links`] are sorted only once.
-    /// With an array or a reference, the engine stays `Copy`.
+    /// An array, a `Vec` or a slice of links is sorted again by every search, whereas [`Links`] are
+    /// sorted only once. With an array or a reference, the engine stays `Copy`.
     ///
     /// ```
     /// # use brushfire::*;
@@ -101,10 +103,11 @@ impl<R, L: AsLinks> AStar<R, L> {
         AStar(self.0.links(links))
     }
 
-    /// Returns a cheapest path from any of `sources` to any of `goals`, or `None` if there is no path.
+    /// Returns a cheapest path from any of `sources` to any of `goals`, or `None` if there is no
+    /// path.
     ///
-    /// If a closure picks the goals, their positions are unknown and there is no heuristic. The search then spreads
-    /// evenly, as [`Dijkstra`]'s does.
+    /// If a closure picks the goals, their positions are unknown and there is no heuristic. The
+    /// search then spreads evenly, as [`Dijkstra`]'s does.
     ///
     /// ```
     /// # use brushfire::*;
@@ -128,8 +131,8 @@ impl<R, L: AsLinks> AStar<R, L> {
         self.0.path(grid, sources, goals)
     }
 
-    /// Returns a cheapest path to `target` or, if that is unreachable, to the nearest reachable cell.
-    /// [`Dijkstra::path_toward`] defines which cell that is.
+    /// Returns a cheapest path to `target` or, if that is unreachable, to the nearest reachable
+    /// cell. [`Dijkstra::path_toward`] defines which cell that is.
     ///
     /// ```
     /// # use brushfire::*;
@@ -154,8 +157,9 @@ impl<R, L: AsLinks> AStar<R, L> {
         self.0.path_toward(grid, sources, target)
     }
 
-    /// Prepares the same search as [`path`](Self::path), to be run a little at a time by [`PendingPath::advance`]. If
-    /// closures pick the sources or the goals, they are run over the grid during this call.
+    /// Prepares the same search as [`path`](Self::path), to be run a little at a time by
+    /// [`PendingPath::advance`]. If closures pick the sources or the goals, they are run over the
+    /// grid during this call.
     ///
     /// ```
     /// # use brushfire::*;
@@ -182,8 +186,9 @@ impl<R, L: AsLinks> AStar<R, L> {
         PendingPath::new(self.clone(), grid, sources, goals)
     }
 
-    /// Returns each cell that is one legal step from `pos`, with the cost of that step, in reading order. The corner
-    /// rule and links apply as they do in a search. [`max_cost`](Self::max_cost) is ignored.
+    /// Returns each cell that is one legal step from `pos`, with the cost of that step, in reading
+    /// order. The corner rule and links apply as they do in a search. [`max_cost`](Self::max_cost)
+    /// is ignored.
     ///
     /// ```
     /// # use brushfire::*;

@@ -13,8 +13,9 @@ use crate::rules::{
 };
 use crate::support::Private;
 
-/// Returns a path with the fewest steps from any of `sources` to `goal`, or `None` if there is no path. It uses
-/// four-way moves and the cells' own [`Terrain`] rule, and is short for `Bfs::new(ByTerrain).path(..)`.
+/// Returns a path with the fewest steps from any of `sources` to `goal`, or `None` if there is no
+/// path. It uses four-way moves and the cells' own [`Terrain`] rule, and is short for
+/// `Bfs::new(ByTerrain).path(..)`.
 ///
 /// ```
 /// use brushfire::{Grid, shortest_path};
@@ -38,7 +39,8 @@ pub fn shortest_path<T: Terrain>(
 
 /// Finds the fewest steps under a [`MoveRule`]. Every step counts as 1, even a diagonal.
 ///
-/// An engine holds only a rule and options. It costs nothing to create, and keeps no reference to a grid.
+/// An engine holds only a rule and options. It costs nothing to create, and keeps no reference to a
+/// grid.
 ///
 /// ```
 /// use brushfire::{Bfs, Grid};
@@ -57,8 +59,8 @@ pub fn shortest_path<T: Terrain>(
 #[must_use]
 #[doc(alias = "breadth-first search", alias = "wavefront", alias = "Lee")]
 pub struct Bfs<R, L = [Link; 0]> {
-    /// Readers know only cost rules, so a move rule is held as one whose legal steps all have a rate of
-    /// 1.
+    /// Readers know only cost rules, so a move rule is held as one whose legal steps all have a
+    /// rate of 1.
     rule: Uniform<R>,
     moves: Moves,
     /// The maximum number of steps. `u32::MAX` stands for no limit.
@@ -94,8 +96,8 @@ impl<R, L: AsLinks> Bfs<R, L> {
         self
     }
 
-    /// Limits searches to the cells that are at most `steps` away. Time and memory then depend on the size of that
-    /// area, not on the size of the grid.
+    /// Limits searches to the cells that are at most `steps` away. Time and memory then depend on
+    /// the size of that area, not on the size of the grid.
     ///
     /// ```
     /// use brushfire::{Bfs, ByTerrain, Grid};
@@ -111,10 +113,12 @@ impl<R, L: AsLinks> Bfs<R, L> {
         self
     }
 
-    /// Sets the links: extra steps between cells that need not be adjacent. They replace any links set before.
+    /// Sets the links: extra steps between cells that need not be adjacent. They replace any links
+    /// set before.
     ///
-    /// An array, a `Vec` or a slice of links is sorted again by every search, whereas [`Links`](crate::Links) are
-    /// sorted only once. With an array or a reference, the engine stays `Copy`.
+    /// An array, a `Vec` or a slice of links is sorted again by every search, whereas
+    /// [`Links`](crate::Links) are sorted only once. With an array or a reference, the engine stays
+    /// `Copy`.
     ///
     /// ```
     /// # use brushfire::*;
@@ -126,8 +130,8 @@ impl<R, L: AsLinks> Bfs<R, L> {
         Bfs { rule: self.rule, moves: self.moves, limit: self.limit, links }
     }
 
-    /// Returns a shortest path from any of `sources` to any of `goals`, or `None` if there is no path. The search stops
-    /// as soon as it has the answer.
+    /// Returns a shortest path from any of `sources` to any of `goals`, or `None` if there is no
+    /// path. The search stops as soon as it has the answer.
     ///
     /// ```
     /// use brushfire::{Bfs, Grid, Passable, Pos};
@@ -154,11 +158,11 @@ impl<R, L: AsLinks> Bfs<R, L> {
         self.engine().path(&self.reader(grid), &sources, &CellReader::new(grid, goals))
     }
 
-    /// Returns a shortest path to `target` or, if that is unreachable, to the reachable cell that is nearest to
-    /// `target` in a straight line.
+    /// Returns a shortest path to `target` or, if that is unreachable, to the reachable cell that
+    /// is nearest to `target` in a straight line.
     ///
-    /// Among equally near cells it picks the one with the fewest steps, and then the first in reading order. It returns
-    /// `None` only if no source is open.
+    /// Among equally near cells it picks the one with the fewest steps, and then the first in
+    /// reading order. It returns `None` only if no source is open.
     ///
     /// ```
     /// use brushfire::{Bfs, ByTerrain, Grid, Pos};
@@ -185,7 +189,8 @@ impl<R, L: AsLinks> Bfs<R, L> {
         self.engine().path_toward(&self.reader(grid), &sources, target.into())
     }
 
-    /// Returns every shortest path from any of `sources` to the nearest of `goals`, or `None` if there is no path.
+    /// Returns every shortest path from any of `sources` to the nearest of `goals`, or `None` if
+    /// there is no path.
     ///
     /// ```
     /// # use brushfire::*;
@@ -210,8 +215,9 @@ impl<R, L: AsLinks> Bfs<R, L> {
         self.engine().all_shortest(&self.reader(grid), &sources, &CellReader::new(grid, goals))
     }
 
-    /// Divides the open cells into regions, so that two cells share a region if each can reach the other. A drop that
-    /// cannot be climbed therefore separates two regions. [`max_steps`](Self::max_steps) is ignored.
+    /// Divides the open cells into regions, so that two cells share a region if each can reach the
+    /// other. A drop that cannot be climbed therefore separates two regions.
+    /// [`max_steps`](Self::max_steps) is ignored.
     ///
     /// ```
     /// # use brushfire::*;
@@ -250,8 +256,8 @@ impl<R, L: AsLinks> Bfs<R, L> {
         self.engine().field(&self.reader(grid), Travel::FromRoots, &sources).map(Distances::of)
     }
 
-    /// Returns the number of steps from every cell to the nearest of `goals`, and which way to go. Write the rule for
-    /// travel towards the goals, as you would for [`path`](Self::path).
+    /// Returns the number of steps from every cell to the nearest of `goals`, and which way to go.
+    /// Write the rule for travel towards the goals, as you would for [`path`](Self::path).
     ///
     /// ```
     /// # use brushfire::*;
@@ -271,7 +277,8 @@ impl<R, L: AsLinks> Bfs<R, L> {
         self.engine().field(&self.reader(grid), Travel::ToRoots, &goals).map(FlowField::of)
     }
 
-    /// Returns an iterator over the fronts of the search: the sources, then the cells 1 step away, and so on.
+    /// Returns an iterator over the fronts of the search: the sources, then the cells 1 step away,
+    /// and so on.
     ///
     /// ```
     /// use brushfire::{Bfs, ByTerrain, Grid};
@@ -298,8 +305,8 @@ impl<R, L: AsLinks> Bfs<R, L> {
         Ok(Frontiers { reader, wave })
     }
 
-    /// Returns each cell that is one legal step from `pos`, in reading order. The corner rule and links apply as they
-    /// do in a search. [`max_steps`](Self::max_steps) is ignored.
+    /// Returns each cell that is one legal step from `pos`, in reading order. The corner rule and
+    /// links apply as they do in a search. [`max_steps`](Self::max_steps) is ignored.
     ///
     /// ```
     /// # use brushfire::*;

@@ -1,4 +1,5 @@
-//! Dijkstra's search: the lowest costs. `AStar` wraps this engine, so both take their settings from here.
+//! Dijkstra's search: the lowest costs. `AStar` wraps this engine, so both take their settings from
+//! here.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -14,8 +15,8 @@ use crate::support::Private;
 /// Finds the lowest costs under a [`CostRule`]. For one path to known cells,
 /// [`AStar`](crate::AStar) searches less.
 ///
-/// An engine holds only a rule and options. It costs nothing to create, and keeps no reference to a grid. Its time and
-/// memory do not depend on how large the costs are.
+/// An engine holds only a rule and options. It costs nothing to create, and keeps no reference to a
+/// grid. Its time and memory do not depend on how large the costs are.
 ///
 /// ```
 /// use brushfire::{CellCost, Dijkstra, Grid};
@@ -74,11 +75,12 @@ impl<R, L: AsLinks> Dijkstra<R, L> {
         self
     }
 
-    /// Limits searches to the cells that cost at most `cost` to reach. If `cost` is negative, not even the sources are
-    /// reached.
+    /// Limits searches to the cells that cost at most `cost` to reach. If `cost` is negative, not
+    /// even the sources are reached.
     ///
-    /// There is a tolerance for rounding. A total counts as within the limit if it exceeds `cost` by at most 1 part in
-    /// 10¹², and by less than 0.5. If the rule returns `f32`, the tolerance is 1 part in 10⁶.
+    /// There is a tolerance for rounding. A total counts as within the limit if it exceeds `cost`
+    /// by at most 1 part in 10¹², and by less than 0.5. If the rule returns `f32`, the tolerance is
+    /// 1 part in 10⁶.
     ///
     /// ```
     /// use brushfire::{CellCost, Dijkstra, Grid};
@@ -94,10 +96,11 @@ impl<R, L: AsLinks> Dijkstra<R, L> {
         self
     }
 
-    /// Sets the links: extra steps between cells that need not be adjacent. They replace any links set before.
+    /// Sets the links: extra steps between cells that need not be adjacent. They replace any links
+    /// set before.
     ///
-    /// An array, a `Vec` or a slice of links is sorted again by every search, whereas [`Links`] are sorted only once.
-    /// With an array or a reference, the engine stays `Copy`.
+    /// An array, a `Vec` or a slice of links is sorted again by every search, whereas [`Links`] are
+    /// sorted only once. With an array or a reference, the engine stays `Copy`.
     ///
     /// ```
     /// # use brushfire::*;
@@ -109,8 +112,8 @@ impl<R, L: AsLinks> Dijkstra<R, L> {
         Dijkstra { rule: self.rule, moves: self.moves, bounds: self.bounds, links }
     }
 
-    /// Returns a cheapest path from any of `sources` to any of `goals`, or `None` if there is no path. The search stops
-    /// as soon as it has the answer.
+    /// Returns a cheapest path from any of `sources` to any of `goals`, or `None` if there is no
+    /// path. The search stops as soon as it has the answer.
     ///
     /// ```
     /// # use brushfire::*;
@@ -135,11 +138,11 @@ impl<R, L: AsLinks> Dijkstra<R, L> {
         self.engine().path(&self.reader(grid), &sources, &CellReader::new(grid, goals))
     }
 
-    /// Returns a cheapest path to `target` or, if that is unreachable, to the reachable cell that is nearest to
-    /// `target` in a straight line.
+    /// Returns a cheapest path to `target` or, if that is unreachable, to the reachable cell that
+    /// is nearest to `target` in a straight line.
     ///
-    /// Among equally near cells it picks the cheapest to reach, and then the first in reading order. It returns `None`
-    /// only if no cell at all is reached.
+    /// Among equally near cells it picks the cheapest to reach, and then the first in reading
+    /// order. It returns `None` only if no cell at all is reached.
     ///
     /// ```
     /// # use brushfire::*;
@@ -165,7 +168,8 @@ impl<R, L: AsLinks> Dijkstra<R, L> {
         self.engine().path_toward(&self.reader(grid), &sources, target.into())
     }
 
-    /// Returns every cheapest path from any of `sources` to the nearest of `goals`, or `None` if there is no path.
+    /// Returns every cheapest path from any of `sources` to the nearest of `goals`, or `None` if
+    /// there is no path.
     ///
     /// ```
     /// # use brushfire::*;
@@ -214,8 +218,8 @@ impl<R, L: AsLinks> Dijkstra<R, L> {
         self.engine().field(&self.reader(grid), Travel::FromRoots, &sources).map(Distances::of)
     }
 
-    /// Returns the cost from every cell to the nearest of `goals`, and which way to go. Write the rule for travel
-    /// towards the goals, as you would for [`path`](Self::path).
+    /// Returns the cost from every cell to the nearest of `goals`, and which way to go. Write the
+    /// rule for travel towards the goals, as you would for [`path`](Self::path).
     ///
     /// ```
     /// use brushfire::{CellCost, Dijkstra, Grid, Pos};
@@ -241,10 +245,12 @@ impl<R, L: AsLinks> Dijkstra<R, L> {
         self.engine().field(&self.reader(grid), Travel::ToRoots, &goals).map(FlowField::of)
     }
 
-    /// Like [`distances`](Self::distances), but each source starts at its own value, which may be negative.
+    /// Like [`distances`](Self::distances), but each source starts at its own value, which may be
+    /// negative.
     ///
-    /// A source ends up with a lower distance than its starting value if a path from another source is cheaper. The
-    /// [`cost`](Path::cost) of a path from this field does not include the starting value.
+    /// A source ends up with a lower distance than its starting value if a path from another source
+    /// is cheaper. The [`cost`](Path::cost) of a path from this field does not include the starting
+    /// value.
     ///
     /// ```
     /// # use brushfire::*;
@@ -255,7 +261,8 @@ impl<R, L: AsLinks> Dijkstra<R, L> {
     /// ```
     ///
     /// # Errors
-    /// [`Error::InvalidSeed`] for a value that is not finite, and those of [`Dijkstra`](Dijkstra#errors).
+    /// [`Error::InvalidSeed`] for a value that is not finite, and those of
+    /// [`Dijkstra`](Dijkstra#errors).
     pub fn seeded_distances<T>(
         &self,
         grid: &Grid<T>,
@@ -268,10 +275,11 @@ impl<R, L: AsLinks> Dijkstra<R, L> {
         self.engine().seeded_field(&self.reader(grid), Travel::FromRoots, seeds).map(Distances::of)
     }
 
-    /// Like [`flow_field`](Self::flow_field), but each goal has its own starting value. A lower value makes a goal more
-    /// attractive.
+    /// Like [`flow_field`](Self::flow_field), but each goal has its own starting value. A lower
+    /// value makes a goal more attractive.
     ///
-    /// To make a flee map, seed every cell with its distance from a threat, multiplied by a little less than -1.
+    /// To make a flee map, seed every cell with its distance from a threat, multiplied by a little
+    /// less than -1.
     ///
     /// ```
     /// # use brushfire::*;
@@ -283,7 +291,8 @@ impl<R, L: AsLinks> Dijkstra<R, L> {
     /// ```
     ///
     /// # Errors
-    /// [`Error::InvalidSeed`] for a value that is not finite, and those of [`Dijkstra`](Dijkstra#errors).
+    /// [`Error::InvalidSeed`] for a value that is not finite, and those of
+    /// [`Dijkstra`](Dijkstra#errors).
     pub fn seeded_flow_field<T>(
         &self,
         grid: &Grid<T>,
@@ -296,8 +305,9 @@ impl<R, L: AsLinks> Dijkstra<R, L> {
         self.engine().seeded_field(&self.reader(grid), Travel::ToRoots, seeds).map(FlowField::of)
     }
 
-    /// Returns each cell that is one legal step from `pos`, with the cost of that step, in reading order. The corner
-    /// rule and links apply as they do in a search. [`max_cost`](Self::max_cost) is ignored.
+    /// Returns each cell that is one legal step from `pos`, with the cost of that step, in reading
+    /// order. The corner rule and links apply as they do in a search. [`max_cost`](Self::max_cost)
+    /// is ignored.
     ///
     /// ```
     /// # use brushfire::*;

@@ -1,5 +1,5 @@
-//! The queries that all engines share, from a user's cells to a result. This code is compiled once, since the grid, the
-//! rule and the cells come through readers.
+//! The queries that all engines share, from a user's cells to a result. This code is compiled once,
+//! since the grid, the rule and the cells come through readers.
 
 use std::borrow::Cow;
 use std::vec;
@@ -28,7 +28,8 @@ pub(crate) struct Engine<'a> {
 pub(crate) enum Travel {
     /// Forwards: the roots are sources.
     FromRoots,
-    /// Backwards: the roots are goals, and a cell's distance is the cost of travelling from it to a goal.
+    /// Backwards: the roots are goals, and a cell's distance is the cost of travelling from it to a
+    /// goal.
     ToRoots,
 }
 
@@ -114,8 +115,8 @@ impl<'a> Engine<'a> {
         Ok(traced.map(|traced| Path::along(&graph.board, traced)))
     }
 
-    /// Searches until all the nearest goals are known, then walks back from them along every edge that lies on a
-    /// shortest path. So the search need not record more than one parent for a cell.
+    /// Searches until all the nearest goals are known, then walks back from them along every edge
+    /// that lies on a shortest path. So the search need not record more than one parent for a cell.
     pub fn all_shortest(
         &self,
         reader: &dyn Reader,
@@ -171,8 +172,8 @@ impl<'a> Engine<'a> {
         Ok(self.plan.run(graph, Query::field(roots, self.limit(graph)))?.into_tree())
     }
 
-    /// A field whose roots start at values of their own. Walls are dropped, and a cell that is given
-    /// twice takes its least value.
+    /// A field whose roots start at values of their own. Walls are dropped, and a cell that is
+    /// given twice takes its least value.
     pub fn seeded_field(
         &self,
         reader: &dyn Reader,

@@ -10,8 +10,9 @@ use crate::grid::Pos;
 use crate::rules::{CellSet, MoveRule, Reader, RuleReader, Uniform};
 use crate::search::{CellLabels, Fifo, Unweighted};
 
-/// An iterator over the cells that are 0, 1, 2, … steps from the sources. Each set of cells is in reading order, and is
-/// computed only when it is asked for. Made by [`Bfs::frontiers`](crate::Bfs::frontiers).
+/// An iterator over the cells that are 0, 1, 2, … steps from the sources. Each set of cells is in
+/// reading order, and is computed only when it is asked for. Made by
+/// [`Bfs::frontiers`](crate::Bfs::frontiers).
 #[must_use = "nothing is searched until the frontiers are read"]
 pub struct Frontiers<'a, T, R> {
     pub(super) reader: RuleReader<'a, T, Uniform<R>>,
@@ -37,14 +38,15 @@ impl<'a> Wave<'a> {
         Ok(Self { engine, search, has_begun: false })
     }
 
-    /// The cells one step farther out than those of the last call. `None` past the limit, or when no cells are left.
+    /// The cells one step farther out than those of the last call. `None` past the limit, or when
+    /// no cells are left.
     fn next_front(&mut self, reader: &dyn Reader) -> Option<Vec<Pos>> {
         if self.has_begun {
             if f64::from(self.search.steps) >= self.engine.bounds.limit {
                 return None;
             }
-            // The graph is rebuilt for each front. It borrows the engine and the reader, so the iterator that owns
-            // those cannot store it.
+            // The graph is rebuilt for each front. It borrows the engine and the reader, so the
+            // iterator that owns those cannot store it.
             let graph =
                 self.engine.graph(reader, Travel::FromRoots).expect("`new` built this graph");
             let one_more = self.search.steps + 1;

@@ -10,8 +10,9 @@ use crate::support::Private;
 
 /// Links that are sorted once, when they are collected, for any number of searches on any engine.
 ///
-/// An engine sorts a slice of links again for every search, which takes noticeable time once there are a few dozen.
-/// With `Links`, a search pays only for the links that it comes near. Clones share their memory.
+/// An engine sorts a slice of links again for every search, which takes noticeable time once there
+/// are a few dozen. With `Links`, a search pays only for the links that it comes near. Clones share
+/// their memory.
 ///
 /// ```
 /// use brushfire::{Bfs, ByTerrain, Grid, Link, Links};
@@ -48,7 +49,8 @@ impl Links {
         self.table.is_none()
     }
 
-    /// The links in the order in which they were given. [`Step::link`](crate::Step::link) is an index into this order.
+    /// The links in the order in which they were given. [`Step::link`](crate::Step::link) is an
+    /// index into this order.
     ///
     /// ```
     /// # use brushfire::*;
@@ -110,8 +112,8 @@ impl fmt::Debug for Links {
     }
 }
 
-/// An engine's links: [`Links`], owned or borrowed, or anything that gives a slice of [`Link`], such as an
-/// array or a `Vec`. This trait is sealed.
+/// An engine's links: [`Links`], owned or borrowed, or anything that gives a slice of [`Link`],
+/// such as an array or a `Vec`. This trait is sealed.
 ///
 /// ```
 /// use brushfire::{AsLinks, Bfs, ByTerrain, Grid, Link, Links};
@@ -128,7 +130,8 @@ impl fmt::Debug for Links {
     note = "give `Links`, `&Links`, or an array, slice or `Vec` of `Link`"
 )]
 pub trait AsLinks {
-    /// The links with their indexes. No other crate can name the argument, so no other crate can implement this trait.
+    /// The links with their indexes. No other crate can name the argument, so no other crate can
+    /// implement this trait.
     #[doc(hidden)]
     fn as_links(&self, _: Private) -> Cow<'_, Links>;
 }

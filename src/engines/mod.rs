@@ -1,8 +1,9 @@
 //! The searches that users call, and their results.
 //!
-//! [`Bfs`], [`Dijkstra`] and [`AStar`] are thin generic wrappers. Each method wraps the user's grid and rule in a
-//! reader, and calls an [`Engine`], which is not generic and so is compiled once. The `Engine` checks the settings,
-//! builds a graph and a query, and has a plan from `kernels` run the search.
+//! [`Bfs`], [`Dijkstra`] and [`AStar`] are thin generic wrappers. Each method wraps the user's grid
+//! and rule in a reader, and calls an [`Engine`], which is not generic and so is compiled once. The
+//! `Engine` checks the settings, builds a graph and a query, and has a plan from `kernels` run the
+//! search.
 //!
 //! | Module | Holds |
 //! |---|---|

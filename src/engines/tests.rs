@@ -1,4 +1,5 @@
-//! Property tests of `path_toward`, `all_shortest`, `regions` and the nearest roots, on every board.
+//! Property tests of `path_toward`, `all_shortest`, `regions` and the nearest roots, on every
+//! board.
 
 use proptest::prelude::*;
 use proptest::sample::select;

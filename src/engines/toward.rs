@@ -16,8 +16,8 @@ use crate::moves::{Board, Frame};
 use crate::search::{Goals, Graph, Query};
 use crate::tuning::{SCANS_PER_EXPANSION, TOWARD_BUDGET_GROWTH, TOWARD_FIRST_BUDGET};
 
-/// The path to `target`, or else to the reachable cell that is nearest to it. Ties go to the cheapest cell, and then to
-/// the first in reading order.
+/// The path to `target`, or else to the reachable cell that is nearest to it. Ties go to the
+/// cheapest cell, and then to the first in reading order.
 pub(crate) fn toward(
     plan: Plan,
     graph: &Graph<'_>,
@@ -62,8 +62,8 @@ pub(crate) fn toward(
         // None of the nearest open cells can be reached, so it takes the whole field to choose.
         return Ok(nearest_reached(graph, plan.run(graph, field)?, target));
     };
-    // One more search checks whether a goal that comes earlier in reading order is as cheap. A traced path starts at
-    // its goal, so that goal is `best.cells[0]`.
+    // One more search checks whether a goal that comes earlier in reading order is as cheap. A
+    // traced path starts at its goal, so that goal is `best.cells[0]`.
     let earlier =
         &goals[..goals.partition_point(|&goal| layout.pos(goal as usize) < best.cells[0])];
     let as_cheap = limit.min(graph.precision.upper_bound(best.cost));
@@ -74,7 +74,8 @@ pub(crate) fn toward(
     Ok(tied.into_path().or(Some(best)))
 }
 
-/// The path to the cell of a complete field that is nearest to `target`, with ties broken as in [`toward`].
+/// The path to the cell of a complete field that is nearest to `target`, with ties broken as in
+/// [`toward`].
 fn nearest_reached(graph: &Graph<'_>, found: Found, target: Pos) -> Option<TracedPath> {
     let board = &graph.board;
     let tree = found.into_tree();
@@ -96,8 +97,8 @@ struct Scan<'a> {
 }
 
 impl Scan<'_> {
-    /// The axis along which the nearest cells outside the rectangle lie. `None` if no such cell can be as near as
-    /// those found so far.
+    /// The axis along which the nearest cells outside the rectangle lie. `None` if no such cell can
+    /// be as near as those found so far.
     fn next_axis(&self, nearest: &Nearest) -> Option<usize> {
         let gaps = |axis: usize| nearest.frame.least_squared_gaps(axis, self.reach[axis] + 1);
         let has_more = |axis: usize| {
@@ -124,7 +125,8 @@ impl Scan<'_> {
         }
     }
 
-    /// The offsets within `reach` along an axis that stay on the board, and do not come round to the other side.
+    /// The offsets within `reach` along an axis that stay on the board, and do not come round to
+    /// the other side.
     fn offsets(&self, axis: usize, reach: usize) -> RangeInclusive<isize> {
         let Board { layout, moves, .. } = self.board;
         let (at, size, wraps) = match axis {
@@ -136,7 +138,8 @@ impl Scan<'_> {
     }
 }
 
-/// Collects the cells that are nearest to a target in a straight line, allowing for the height and width of a cell.
+/// Collects the cells that are nearest to a target in a straight line, allowing for the height and
+/// width of a cell.
 struct Nearest {
     frame: Frame,
     /// The squares of a cell's height and width.
@@ -157,7 +160,8 @@ impl Nearest {
 
     /// Orders two distances, each given as its squared gaps.
     fn compare(&self, a: [u64; 2], b: [u64; 2]) -> Ordering {
-        // The whole numbers are subtracted first, so that a long distance does not hide a small difference.
+        // The whole numbers are subtracted first, so that a long distance does not hide a small
+        // difference.
         let excess =
             |axis: usize| (a[axis] as i64 - b[axis] as i64) as f64 * self.squared_sides[axis];
         let total = excess(0) + excess(1);

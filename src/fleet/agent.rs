@@ -2,11 +2,11 @@
 
 use std::fmt;
 
-/// Identifies one agent of a [`Fleet`](crate::Fleet). A fleet numbers its agents from 0 as they are added, and never
-/// reuses a number. Agents sort in that order.
+/// Identifies one agent of a [`Fleet`](crate::Fleet). A fleet numbers its agents from 0 as they are
+/// added, and never reuses a number. Agents sort in that order.
 ///
-/// An `Agent` does not record which fleet it came from. Any other fleet treats it as its own agent with the same
-/// number.
+/// An `Agent` does not record which fleet it came from. Any other fleet treats it as its own agent
+/// with the same number.
 ///
 /// ```
 /// use brushfire::{Fleet, Grid, Moves};

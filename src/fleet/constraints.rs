@@ -1,8 +1,10 @@
-//! Enumerates the moves that LaCAM forces from one configuration, so that it eventually tries every possible next tick.
+//! Enumerates the moves that LaCAM forces from one configuration, so that it eventually tries every
+//! possible next tick.
 //!
-//! The first attempt forces nothing. Later attempts force each move of the first member, then each pair of moves of the
-//! first two members, and so on. This is LaCAM's tree of constraints in breadth-first order. A depth and a counter
-//! identify the next constraint, so the tree is never stored.
+//! The first attempt forces nothing. Later attempts force each move of the first member, then each
+//! pair of moves of the first two members, and so on. This is LaCAM's tree of constraints in
+//! breadth-first order. A depth and a counter identify the next constraint, so the tree is never
+//! stored.
 
 use super::Roadmap;
 use super::tick::Constraint;
@@ -11,8 +13,8 @@ use super::tick::Constraint;
 pub(super) struct Constraints {
     /// How many members have their moves forced.
     depth: usize,
-    /// How many combinations of their moves have been returned. Read as a mixed-radix number, its digits are the moves
-    /// of the next combination.
+    /// How many combinations of their moves have been returned. Read as a mixed-radix number, its
+    /// digits are the moves of the next combination.
     given: u64,
 }
 

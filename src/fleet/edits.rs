@@ -1,6 +1,7 @@
 //! Changes to a fleet between ticks. Each is checked in full before anything is changed.
 //!
-//! A generic public method converts its arguments and calls a private one, which is compiled only once.
+//! A generic public method converts its arguments and calls a private one, which is compiled only
+//! once.
 
 use super::fields::check_memory_for_a_search;
 use super::{Agent, Fleet};
@@ -81,7 +82,8 @@ impl Fleet {
 
     fn redirect(&mut self, agent: Agent, goal: Pos) -> Result<(), Error> {
         let member = self.roster.member(agent).ok_or(Error::UnknownAgent { agent })?;
-        // Acquire the new field before releasing the old, so that an unchanged goal needs no new search.
+        // Acquire the new field before releasing the old, so that an unchanged goal needs no new
+        // search.
         let field = self.fields.acquire(&self.roadmap, self.roadmap.cell(goal)?)?;
         let old = std::mem::replace(&mut self.roster.fields[member], field);
         self.fields.release(old);
@@ -119,9 +121,9 @@ impl Fleet {
         Ok(())
     }
 
-    /// Adds links, which must go [both ways](Link::both_ways). Crossing a link takes one tick whatever its cost, but a
-    /// link with an infinite cost is ignored. Each call processes all of the fleet's links, so add many in one call
-    /// where you can.
+    /// Adds links, which must go [both ways](Link::both_ways). Crossing a link takes one tick
+    /// whatever its cost, but a link with an infinite cost is ignored. Each call processes all of
+    /// the fleet's links, so add many in one call where you can.
     ///
     /// ```
     /// # use brushfire::*;
@@ -133,8 +135,9 @@ impl Fleet {
     /// ```
     ///
     /// # Errors
-    /// [`Error::OutOfBounds`], [`Error::InvalidCost`] or [`Error::OneWayLink`] for a bad link, or [`Error::TooLarge`]
-    /// if there is not enough memory to search the map. After an error, no link has been added.
+    /// [`Error::OutOfBounds`], [`Error::InvalidCost`] or [`Error::OneWayLink`] for a bad link, or
+    /// [`Error::TooLarge`] if there is not enough memory to search the map. After an error, no link
+    /// has been added.
     pub fn add_links(&mut self, links: impl IntoIterator<Item = Link>) -> Result<(), Error> {
         self.link(links.into_iter().collect())
     }
@@ -150,7 +153,8 @@ impl Fleet {
         self.relink(&pairs, true)
     }
 
-    /// Removes the link between each pair of cells, which may be given in either order. A pair with no link is ignored.
+    /// Removes the link between each pair of cells, which may be given in either order. A pair with
+    /// no link is ignored.
     ///
     /// ```
     /// # use brushfire::*;
@@ -163,8 +167,8 @@ impl Fleet {
     /// ```
     ///
     /// # Errors
-    /// [`Error::OutOfBounds`] for a cell outside the map, or [`Error::TooLarge`] if there is not enough memory to
-    /// search the map. After an error, no link has been removed.
+    /// [`Error::OutOfBounds`] for a cell outside the map, or [`Error::TooLarge`] if there is not
+    /// enough memory to search the map. After an error, no link has been removed.
     pub fn remove_links(
         &mut self,
         ends: impl IntoIterator<Item = (impl Into<Pos>, impl Into<Pos>)>,

@@ -1,4 +1,5 @@
-//! Keeps a *field* for each goal: the steps from every cell to that goal. Members that share a goal share its field.
+//! Keeps a *field* for each goal: the steps from every cell to that goal. Members that share a goal
+//! share its field.
 
 use std::mem::take;
 
@@ -12,9 +13,10 @@ use crate::tuning::{LEAST_REPAIR_BUDGET, STEP_BLOCK_CELLS_PER_REPAIR};
 
 /// The bytes for each cell that must be free before a goal's table is computed.
 ///
-/// The peak is in [`StepTable::of`], after a flood or a search cell by cell. It holds the search's result (5 bytes: a
-/// `u32` and a byte of entries or a parent), a `u32` copy of the steps (4), and the `u16` table made from that copy
-/// (2). That makes 11, which leaves 1 as a margin. A search in blocks needs less: 3 for its result and 2 for the table.
+/// The peak is in [`StepTable::of`], after a flood or a search cell by cell. It holds the search's
+/// result (5 bytes: a `u32` and a byte of entries or a parent), a `u32` copy of the steps (4), and
+/// the `u16` table made from that copy (2). That makes 11, which leaves 1 as a margin. A search in
+/// blocks needs less: 3 for its result and 2 for the table.
 const SEARCH_BYTES_PER_CELL: usize = 12;
 
 #[derive(Clone, Default)]
@@ -45,7 +47,8 @@ impl Fields {
         self.fields.iter().any(|field| field.users > 1)
     }
 
-    /// Returns the number of a goal's field, and counts one more user of it. Searches the map if the goal is new.
+    /// Returns the number of a goal's field, and counts one more user of it. Searches the map if
+    /// the goal is new.
     pub fn acquire(&mut self, roadmap: &Roadmap, goal: u32) -> Result<u32, Error> {
         if let Some(&number) = self.numbers_by_goal.get(&goal) {
             self.fields[number as usize].users += 1;
@@ -111,8 +114,8 @@ fn index(roadmap: &Roadmap, cell: u32) -> u32 {
     roadmap.open_cells.layout().index(roadmap.pos(cell)) as u32
 }
 
-/// Computes a goal's table by searching from the goal. Every step is reversible, so the steps from the goal equal the
-/// steps to it.
+/// Computes a goal's table by searching from the goal. Every step is reversible, so the steps from
+/// the goal equal the steps to it.
 fn fresh_table(engine: &Engine<'_>, graph: &Graph<'_>, goal: u32) -> StepTable {
     let roots = if graph.is_open(goal) { &[goal][..] } else { &[] };
     let tree = engine

@@ -1,8 +1,9 @@
-//! Frees the *leader*, the member with the highest priority, when it is stuck despite pushing and the swap rule.
+//! Frees the *leader*, the member with the highest priority, when it is stuck despite pushing and
+//! the swap rule.
 //!
-//! A short [search](super::plan) plans moves for the leader and its nearest neighbours. The result is a *script*, which
-//! the next ticks follow. If the search finds no script, the leader drops to the lowest priority, so that it does not
-//! hold up the other members for ever.
+//! A short [search](super::plan) plans moves for the leader and its nearest neighbours. The result
+//! is a *script*, which the next ticks follow. If the search finds no script, the leader drops to
+//! the lowest priority, so that it does not hold up the other members for ever.
 
 use super::plan::Search;
 use super::roster::{Roster, occupy};
@@ -14,11 +15,12 @@ use super::{Agent, NONE, Problem};
 
 #[derive(Clone, Default)]
 pub(super) struct Jams {
-    /// Whether the leader has been given a new goal. It then loses its priority, since a leader that chased a moving
-    /// target would otherwise lead for ever.
+    /// Whether the leader has been given a new goal. It then loses its priority, since a leader
+    /// that chased a moving target would otherwise lead for ever.
     pub is_leader_redirected: bool,
     watch: Option<Watch>,
-    /// The agents in the script. Member numbers would not do, since they change if an agent is removed meanwhile.
+    /// The agents in the script. Member numbers would not do, since they change if an agent is
+    /// removed meanwhile.
     actors: Vec<Agent>,
     /// For each actor, its cell at each tick of the script.
     script: Vec<Vec<u32>>,
@@ -57,8 +59,8 @@ impl Jams {
         }
     }
 
-    /// Chooses the script's next tick. Returns false if an edit has invalidated the script, or if the other members
-    /// cannot make way.
+    /// Chooses the script's next tick. Returns false if an edit has invalidated the script, or if
+    /// the other members cannot make way.
     fn play(&mut self, problem: &Problem<'_>, roster: &Roster, tick: &mut Tick) -> bool {
         self.played += 1;
         let mut moves = Vec::new();
@@ -124,8 +126,8 @@ impl Jams {
         let enough = watch.fewest_steps_left.saturating_sub(HEADWAY);
         let is_free = |cells: &[u32]| jam.steps_left(0, cells[0]) <= enough;
 
-        // The search borrows the roster's table of occupants, since filling a new one would take time in proportion to
-        // the map's size.
+        // The search borrows the roster's table of occupants, since filling a new one would take
+        // time in proportion to the map's size.
         occupy(&mut roster.occupants, &roster.cells, &[]);
         let search = Search { problem: &jam, tick, occupants: &mut roster.occupants };
         self.script = search

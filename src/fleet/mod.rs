@@ -1,13 +1,16 @@
 //! Multi-agent pathfinding: moves many agents to their goals without collisions.
 //!
-//! Each goal has a *field*: a bare table of the steps from every cell to that goal. The core's engines compute the
-//! fields, and repair them after edits. One *tick* moves every agent by at most one step, and is chosen by priority
-//! inheritance with backtracking (PIBT) and its swap rule. [`Fleet::plan`] is LaCAM, a depth-first search over such
-//! ticks. [`Fleet::step`] makes one tick, and runs a short LaCAM search when the agent with the highest priority is
-//! jammed. [`Fleet::improve`] is a large neighbourhood search, which replans agents with the core's best-first loop.
+//! Each goal has a *field*: a bare table of the steps from every cell to that goal. The core's
+//! engines compute the fields, and repair them after edits. One *tick* moves every agent by at most
+//! one step, and is chosen by priority inheritance with backtracking (PIBT) and its swap rule.
+//! [`Fleet::plan`] is LaCAM, a depth-first search over such ticks. [`Fleet::step`] makes one tick,
+//! and runs a short LaCAM search when the agent with the highest priority is jammed.
+//! [`Fleet::improve`] is a large neighbourhood search, which replans agents with the core's
+//! best-first loop.
 //!
-//! In the private code, a *cell* is an index in reading order, with no fringe. A *member* is an agent's index in the
-//! lists of a [`Roster`]. A *configuration* lists every member's cell at one tick.
+//! In the private code, a *cell* is an index in reading order, with no fringe. A *member* is an
+//! agent's index in the lists of a [`Roster`]. A *configuration* lists every member's cell at one
+//! tick.
 //!
 //! | Module | Holds |
 //! |---|---|
@@ -67,19 +70,21 @@ use crate::moves::Moves;
 /// Stands for "no cell", "no member" or "no node".
 const NONE: u32 = u32::MAX;
 
-/// The bytes for each cell in a fleet's own tables: 2 for its exits, 4 for its occupant and 1 for its claim. `plan` and
-/// `improve` check for the same amount again before they allocate their scratch tables.
+/// The bytes for each cell in a fleet's own tables: 2 for its exits, 4 for its occupant and 1 for
+/// its claim. `plan` and `improve` check for the same amount again before they allocate their
+/// scratch tables.
 const BYTES_PER_CELL: usize = 7;
 
-/// A group of agents, each with a goal, that move without collisions on one map of open cells and walls.
+/// A group of agents, each with a goal, that move without collisions on one map of open cells and
+/// walls.
 ///
-/// In each tick, every agent takes one step or waits. Two agents never share a cell, swap cells or cross on diagonals,
-/// but an agent may enter a cell that another is leaving. [`step`](Self::step) moves the agents by one tick, and
-/// [`plan`](Self::plan) finds all their moves in advance. Neither guarantees the fewest moves. The same calls give the
-/// same moves on every platform.
+/// In each tick, every agent takes one step or waits. Two agents never share a cell, swap cells or
+/// cross on diagonals, but an agent may enter a cell that another is leaving. [`step`](Self::step)
+/// moves the agents by one tick, and [`plan`](Self::plan) finds all their moves in advance. Neither
+/// guarantees the fewest moves. The same calls give the same moves on every platform.
 ///
-/// A fleet owns its data. Each distinct goal takes 2 bytes for each cell of the map, or 4 bytes if any cell is more
-/// than 65,534 steps from that goal.
+/// A fleet owns its data. Each distinct goal takes 2 bytes for each cell of the map, or 4 bytes if
+/// any cell is more than 65,534 steps from that goal.
 ///
 /// ```
 /// use brushfire::{Fleet, Grid, Moves, Pos};
@@ -114,7 +119,8 @@ pub struct Fleet {
 /// The map, and the goals of some members.
 struct Problem<'a> {
     roadmap: &'a Roadmap,
-    /// For each member, the steps from each cell to its goal. Every table is borrowed from the same [`Fields`].
+    /// For each member, the steps from each cell to its goal. Every table is borrowed from the same
+    /// [`Fields`].
     tables: Vec<&'a StepTable>,
 }
 
@@ -130,9 +136,10 @@ impl Problem<'_> {
         self.steps_left(member, to) < self.steps_left(member, from)
     }
 
-    /// Whether two members have the same goal. [`Fields`] keeps exactly one table for each distinct goal, and lends it
-    /// to every member with that goal. A `StepTable` is not zero-sized, so different tables have different addresses.
-    /// Comparing addresses is therefore the same as comparing goals, and reads neither table.
+    /// Whether two members have the same goal. [`Fields`] keeps exactly one table for each distinct
+    /// goal, and lends it to every member with that goal. A `StepTable` is not zero-sized, so
+    /// different tables have different addresses. Comparing addresses is therefore the same as
+    /// comparing goals, and reads neither table.
     fn share_a_goal(&self, a: u32, b: u32) -> bool {
         std::ptr::eq(self.tables[a as usize], self.tables[b as usize])
     }
@@ -143,8 +150,8 @@ impl Problem<'_> {
         matches!(self.steps_left(member, cell), 0 | StepTable::UNREACHED)
     }
 
-    /// Moves the idle members behind the others, and otherwise keeps the order. Each member that is still travelling
-    /// therefore gets the highest priority eventually, unless it arrives first.
+    /// Moves the idle members behind the others, and otherwise keeps the order. Each member that is
+    /// still travelling therefore gets the highest priority eventually, unless it arrives first.
     fn put_idle_last(&self, order: &mut Vec<u32>, cells: &[u32]) {
         let mut idle = Vec::new();
         order.retain(|&member| {
@@ -157,8 +164,8 @@ impl Problem<'_> {
 }
 
 impl Fleet {
-    /// Makes a fleet with no agents. The cells of `grid` for which `is_open` returns true are open, and the rest are
-    /// walls. Every step takes one tick, whatever its length.
+    /// Makes a fleet with no agents. The cells of `grid` for which `is_open` returns true are open,
+    /// and the rest are walls. Every step takes one tick, whatever its length.
     ///
     /// ```
     /// # use brushfire::*;
@@ -263,9 +270,10 @@ impl Fleet {
         self.roster.agent_at(self.roadmap.cell(pos.into()).ok()?)
     }
 
-    /// Advances the fleet by one tick. The agent that has been travelling longest chooses first, and pushes others
-    /// aside. Agents that meet in a corridor back out to a junction, and pass each other there. An agent that is at its
-    /// goal, or cannot reach it, waits and makes way for the others.
+    /// Advances the fleet by one tick. The agent that has been travelling longest chooses first,
+    /// and pushes others aside. Agents that meet in a corridor back out to a junction, and pass
+    /// each other there. An agent that is at its goal, or cannot reach it, waits and makes way for
+    /// the others.
     ///
     /// Each agent therefore gets a turn to reach its goal, but the agents may never all be at their
     /// goals at once. If the agent that chooses first is jammed, a short search plans moves for it
@@ -289,17 +297,18 @@ impl Fleet {
         problem.put_idle_last(&mut roster.order, &roster.cells);
     }
 
-    /// Finds a schedule that ends with every agent at its goal, or returns `None` if no such schedule exists. The fleet
-    /// does not move.
+    /// Finds a schedule that ends with every agent at its goal, or returns `None` if no such
+    /// schedule exists. The fleet does not move.
     ///
-    /// The search is complete: with enough tries and memory, it finds a schedule whenever one exists. A *try* is one
-    /// attempt to choose a tick, and the search makes at most `tries` of them. A schedule needs at least one try for
-    /// each of its ticks, and several in a crowd.
+    /// The search is complete: with enough tries and memory, it finds a schedule whenever one
+    /// exists. A *try* is one attempt to choose a tick, and the search makes at most `tries` of
+    /// them. A schedule needs at least one try for each of its ticks, and several in a crowd.
     ///
-    /// If two agents share a goal, or an agent cannot reach its goal, this returns `None` at once. Otherwise, proving
-    /// that there is no schedule may take very many tries.
+    /// If two agents share a goal, or an agent cannot reach its goal, this returns `None` at once.
+    /// Otherwise, proving that there is no schedule may take very many tries.
     ///
-    /// Each try keeps at most `8 × agents + 200` bytes, and the search stops when it has kept 1 GiB.
+    /// Each try keeps at most `8 × agents + 200` bytes, and the search stops when it has kept 1
+    /// GiB.
     ///
     /// ```
     /// # use brushfire::*;
@@ -324,11 +333,12 @@ impl Fleet {
         Ok(paths.map(|paths| Schedule::new(&problem, lineup.agents, &paths)))
     }
 
-    /// Returns a schedule whose [sum of costs](Schedule::sum_of_costs) is no greater than that of `schedule`.
+    /// Returns a schedule whose [sum of costs](Schedule::sum_of_costs) is no greater than that of
+    /// `schedule`.
     ///
-    /// Each round replans up to eight agents around the paths of the rest. Twice as many `rounds` as agents is a good
-    /// start, and the result can be improved again. Besides its rounds, each call takes time in proportion to the total
-    /// length of the schedule's paths.
+    /// Each round replans up to eight agents around the paths of the rest. Twice as many `rounds`
+    /// as agents is a good start, and the result can be improved again. Besides its rounds, each
+    /// call takes time in proportion to the total length of the schedule's paths.
     ///
     /// ```
     /// # use brushfire::*;
@@ -341,8 +351,8 @@ impl Fleet {
     /// ```
     ///
     /// # Errors
-    /// - [`Error::WrongSchedule`] unless `schedule` has exactly this fleet's agents, and leads each from its current
-    ///   cell to its goal by legal moves;
+    /// - [`Error::WrongSchedule`] unless `schedule` has exactly this fleet's agents, and leads each
+    ///   from its current cell to its goal by legal moves;
     /// - [`Error::TooLarge`] if there is not enough memory to start the search.
     #[doc(alias = "LNS")]
     pub fn improve(&self, schedule: &Schedule, rounds: usize) -> Result<Schedule, Error> {

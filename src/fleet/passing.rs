@@ -1,5 +1,5 @@
-//! When two members must back out of a corridor to pass each other: the swap rule (K. Okumura, *Improving LaCAM for
-//! scalable eventually optimal multi-agent pathfinding*, IJCAI 2023).
+//! When two members must back out of a corridor to pass each other: the swap rule (K. Okumura,
+//! *Improving LaCAM for scalable eventually optimal multi-agent pathfinding*, IJCAI 2023).
 //!
 //! ```text
 //! . . A B . .      A cannot push B aside, so it backs away and B follows.
@@ -55,9 +55,10 @@ impl Scene<'_> {
         Some(self.occupants[cell as usize]).filter(|&member| member != NONE)
     }
 
-    /// Returns the neighbour that `member` must let pass before it takes `stride`, if there is a fork to back away to.
-    /// That neighbour may be the member ahead, which `member` would push. At a fork it may instead be on one of the
-    /// cells `around`, from which it would follow `member` and push it.
+    /// Returns the neighbour that `member` must let pass before it takes `stride`, if there is a
+    /// fork to back away to. That neighbour may be the member ahead, which `member` would push. At
+    /// a fork it may instead be on one of the cells `around`, from which it would follow `member`
+    /// and push it.
     #[inline(never)]
     pub fn partner(
         &self,
@@ -71,7 +72,8 @@ impl Scene<'_> {
         if self.onward(stride) == Onward::Fork {
             return None;
         }
-        // A member that is being pushed has no room to back away, and a member that has claimed a cell cannot follow.
+        // A member that is being pushed has no room to back away, and a member that has claimed a
+        // cell cannot follow.
         let is_in_the_way = |&other: &u32| {
             pusher.is_none()
                 && next[other as usize] == NONE
@@ -98,12 +100,12 @@ impl Scene<'_> {
         self.leads_to_fork(Stride { from: stride.to, to: stride.from }).then_some(partner)
     }
 
-    /// Predicts the outcome if `pusher` takes `stride` with `other` in front of it, and keeps going for as long as that
-    /// brings `pusher` nearer to its goal.
+    /// Predicts the outcome if `pusher` takes `stride` with `other` in front of it, and keeps going
+    /// for as long as that brings `pusher` nearer to its goal.
     #[inline(never)]
     fn outcome_of_push(&self, pusher: u32, other: u32, mut stride: Stride) -> Push {
-        // A shortcut: `other` is going the same way, and has at least as far to go. Without this test, a member that
-        // follows another would walk the corridor in every tick.
+        // A shortcut: `other` is going the same way, and has at least as far to go. Without this
+        // test, a member that follows another would walk the corridor in every tick.
         if self.problem.gains(other, stride.from, stride.to)
             && self.problem.steps_left(other, stride.to)
                 >= self.problem.steps_left(pusher, stride.from)
@@ -150,7 +152,8 @@ impl Scene<'_> {
         }
     }
 
-    /// Whether a cell is a dead end that holds an idle member. No other member can step aside into such a cell.
+    /// Whether a cell is a dead end that holds an idle member. No other member can step aside into
+    /// such a cell.
     #[inline]
     fn is_occupied_dead_end(&self, cell: u32) -> bool {
         self.problem.roadmap.is_dead_end(cell)

@@ -1,10 +1,11 @@
-//! Finds a whole plan by lazy constraints addition search (K. Okumura, *LaCAM: search-based algorithm for quick
-//! multi-agent pathfinding*, AAAI 2023).
+//! Finds a whole plan by lazy constraints addition search (K. Okumura, *LaCAM: search-based
+//! algorithm for quick multi-agent pathfinding*, AAAI 2023).
 //!
-//! LaCAM is a depth-first search over configurations. Each visit to a configuration generates a single successor, by
-//! running a [`Tick`] under the next of its [`Constraints`]. So the search mostly runs straight to the goals, yet it
-//! eventually generates every successor. When it runs into a jam, it pushes the starting configuration again, and
-//! leaves the rest of its stack for later.
+//! LaCAM is a depth-first search over configurations. Each visit to a configuration generates a
+//! single successor, by running a [`Tick`] under the next of its [`Constraints`]. So the search
+//! mostly runs straight to the goals, yet it eventually generates every successor. When it runs
+//! into a jam, it pushes the starting configuration again, and leaves the rest of its stack for
+//! later.
 
 use std::hash::BuildHasher;
 
@@ -21,8 +22,8 @@ const START: u32 = 0;
 /// The search fails once its nodes and its stack take more than this.
 const MAX_BYTES: usize = 1 << 30;
 
-/// What a node stores for each member: a cell, and an entry in the priority order. These sizes are constants so that
-/// memory is counted the same way on every platform.
+/// What a node stores for each member: a cell, and an entry in the priority order. These sizes are
+/// constants so that memory is counted the same way on every platform.
 const BYTES_PER_MEMBER: usize = 8;
 /// A node's share of the node list and the hash table, allowing for their growth.
 const BYTES_PER_NODE: usize = 188;
@@ -46,8 +47,8 @@ struct Explored {
     last_by_hash: QuickMap<u32, u32>,
 }
 
-/// Returns each member's cells up to its last arrival at its goal, or `None` if there is no plan. No two members may
-/// share a goal.
+/// Returns each member's cells up to its last arrival at its goal, or `None` if there is no plan.
+/// No two members may share a goal.
 pub(super) fn plan(
     problem: &Problem<'_>,
     starts: &[u32],
@@ -70,13 +71,14 @@ pub(super) fn plan(
 pub(super) struct Search<'a> {
     pub problem: &'a Problem<'a>,
     pub tick: &'a mut Tick,
-    /// The member on each cell. Every entry must be `NONE` before a search, and is `NONE` again afterwards.
+    /// The member on each cell. Every entry must be `NONE` before a search, and is `NONE` again
+    /// afterwards.
     pub occupants: &'a mut [u32],
 }
 
 impl Search<'_> {
-    /// Searches for a configuration that satisfies `is_end`, and returns each member's cells up to its last move.
-    /// `order` lists the members by their priority at the start.
+    /// Searches for a configuration that satisfies `is_end`, and returns each member's cells up to
+    /// its last move. `order` lists the members by their priority at the start.
     pub fn run(
         self,
         starts: &[u32],
@@ -110,8 +112,8 @@ impl Search<'_> {
             let is_found = tick.choose(problem, cells, occupants, order, &forced);
             occupy(occupants, cells, &[]);
             if is_found {
-                // A known configuration is pushed again too. It keeps its first parent, so the plan omits the cycle
-                // that led back to it.
+                // A known configuration is pushed again too. It keeps its first parent, so the plan
+                // omits the cycle that led back to it.
                 let order = order.to_vec();
                 stack.push(explored.find_or_add(problem, &tick.next, top, &order));
                 if progress.is_hopeless(problem, &tick.next, order[0]) {
@@ -124,8 +126,8 @@ impl Search<'_> {
 }
 
 impl Explored {
-    /// Returns the number of the node for `cells`, adding the node if it is new. `order` is the parent's priority
-    /// order.
+    /// Returns the number of the node for `cells`, adding the node if it is new. `order` is the
+    /// parent's priority order.
     #[inline(never)]
     fn find_or_add(
         &mut self,

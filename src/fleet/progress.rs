@@ -11,8 +11,8 @@ use super::tuning::{FIRST_LIMIT, LIMIT_GROWTH_DIVISOR};
 pub(super) struct Progress {
     /// The least sum of all members' remaining steps since the last restart.
     least_total: u64,
-    /// The ticks since `least_total` last fell in which the leader has stalled or changed between advancing and
-    /// retreating. A retreat along a corridor counts once, however long it is.
+    /// The ticks since `least_total` last fell in which the leader has stalled or changed between
+    /// advancing and retreating. A retreat along a corridor counts once, however long it is.
     wasted_ticks: u32,
     /// The search restarts when `wasted_ticks` exceeds this.
     limit: u32,

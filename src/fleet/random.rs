@@ -1,4 +1,5 @@
-//! Random numbers that are the same on every run and platform: SplitMix64 (Steele, Lea and Flood, OOPSLA 2014).
+//! Random numbers that are the same on every run and platform: SplitMix64 (Steele, Lea and Flood,
+//! OOPSLA 2014).
 
 #[derive(Clone, Default)]
 pub(super) struct Random(pub u64);

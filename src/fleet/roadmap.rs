@@ -21,7 +21,8 @@ pub(super) struct Roadmap {
     exits: Vec<u16>,
     /// For each direction, what a move adds to a cell's number.
     deltas: [i32; 8],
-    /// The tail and head of each link, in both directions. The list is sorted, and has no duplicates.
+    /// The tail and head of each link, in both directions. The list is sorted, and has no
+    /// duplicates.
     link_ends: Vec<[u32; 2]>,
     /// The same links, in the form that the engines take.
     links: Links,
@@ -79,13 +80,15 @@ impl Roadmap {
         }
     }
 
-    /// Whether a member on the open cell `from` may be on `to` after one tick, by stepping or by waiting.
+    /// Whether a member on the open cell `from` may be on `to` after one tick, by stepping or by
+    /// waiting.
     #[inline(never)]
     pub fn is_move(&self, from: u32, to: u32) -> bool {
         from == to || self.neighbors(from).any(|head| head == to)
     }
 
-    /// For a diagonal step, returns the two other cells of its 2×2 square. A step between those two would cross it.
+    /// For a diagonal step, returns the two other cells of its 2×2 square. A step between those two
+    /// would cross it.
     #[inline]
     pub fn crossing(&self, from: u32, to: u32) -> Option<[u32; 2]> {
         let Pattern::Eight(_) = self.moves.pattern else { return None };
@@ -175,7 +178,8 @@ pub(super) struct Neighbors<'a> {
 }
 
 impl Neighbors<'_> {
-    /// The next neighbour by a link. It skips links to walls, and links to cells that a move also reaches.
+    /// The next neighbour by a link. It skips links to walls, and links to cells that a move also
+    /// reaches.
     #[inline(never)]
     fn next_by_link(&mut self) -> Option<u32> {
         let roadmap = self.roadmap;

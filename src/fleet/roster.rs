@@ -1,7 +1,7 @@
 //! The members' cells, goals and priorities.
 //!
-//! Members are numbered in the order in which they were added. Removing a member leaves a *gap*, so the other members
-//! keep their numbers until all the gaps are closed together.
+//! Members are numbered in the order in which they were added. Removing a member leaves a *gap*, so
+//! the other members keep their numbers until all the gaps are closed together.
 
 use super::{Agent, NONE};
 

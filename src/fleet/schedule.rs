@@ -25,8 +25,8 @@ pub struct Schedule {
     /// For each agent, its cells up to its last arrival at its goal.
     pub(super) paths: Vec<Vec<Pos>>,
     pub(super) lower_bound: usize,
-    /// The random seed for the next call of `improve`, so that it does not repeat earlier rounds. Equality and the
-    /// stored form ignore it.
+    /// The random seed for the next call of `improve`, so that it does not repeat earlier rounds.
+    /// Equality and the stored form ignore it.
     pub(super) rounds_spent: u64,
 }
 
@@ -71,8 +71,8 @@ impl Schedule {
         self.agents.iter().copied()
     }
 
-    /// An agent's cell at each tick, from its start to its last arrival at its goal. Returns `None` if the agent is not
-    /// in the schedule.
+    /// An agent's cell at each tick, from its start to its last arrival at its goal. Returns `None`
+    /// if the agent is not in the schedule.
     ///
     /// ```
     /// # use brushfire::*;
@@ -86,8 +86,8 @@ impl Schedule {
         Some(&self.paths[self.agents.binary_search(&agent).ok()?])
     }
 
-    /// Where an agent is at `tick`. After its last arrival, the agent stays at its goal. Returns `None` if the agent is
-    /// not in the schedule.
+    /// Where an agent is at `tick`. After its last arrival, the agent stays at its goal. Returns
+    /// `None` if the agent is not in the schedule.
     ///
     /// ```
     /// # use brushfire::*;
@@ -131,7 +131,8 @@ impl Schedule {
         self.paths.iter().map(|path| path.len() - 1).sum()
     }
 
-    /// What the sum of costs would be if each agent were alone on the map. No schedule can have a lower sum.
+    /// What the sum of costs would be if each agent were alone on the map. No schedule can have a
+    /// lower sum.
     ///
     /// ```
     /// # use brushfire::*;

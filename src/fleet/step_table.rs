@@ -1,9 +1,11 @@
-//! A compact table of distances in steps. It has no parents and no fringe, since a fleet may keep thousands of tables.
+//! A compact table of distances in steps. It has no parents and no fringe, since a fleet may keep
+//! thousands of tables.
 
 use crate::grid::{BLOCK, Layout, Tiling};
 use crate::kernels::{Store, UNREACHED_STEPS};
 
-/// The steps to every cell, in reading order. A cell takes two bytes if every count fits in two, and otherwise four.
+/// The steps to every cell, in reading order. A cell takes two bytes if every count fits in two,
+/// and otherwise four.
 #[derive(Clone)]
 pub(crate) enum StepTable {
     Narrow(Box<[u16]>),
@@ -13,7 +15,8 @@ pub(crate) enum StepTable {
 impl StepTable {
     pub const UNREACHED: u32 = u32::MAX;
 
-    /// Copies the distances from `store`, which must come from a search that counted steps and had no limit.
+    /// Copies the distances from `store`, which must come from a search that counted steps and had
+    /// no limit.
     pub fn of(store: &Store, layout: Layout) -> Self {
         let Store::StepBlocks { blocks, .. } = store else {
             let wide = store.to_steps(layout, Self::UNREACHED);

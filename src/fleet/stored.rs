@@ -35,8 +35,8 @@ impl Serialize for Schedule {
     }
 }
 
-/// Needs the `serde` feature. Deserializing cannot check that the moves are legal for a particular fleet. To check
-/// that, call [`Fleet::improve`](super::Fleet::improve) with 0 rounds.
+/// Needs the `serde` feature. Deserializing cannot check that the moves are legal for a particular
+/// fleet. To check that, call [`Fleet::improve`](super::Fleet::improve) with 0 rounds.
 impl<'de> Deserialize<'de> for Schedule {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let StoredSchedule { lower_bound, agents, .. } = StoredSchedule::deserialize(deserializer)?;

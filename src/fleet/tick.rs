@@ -1,11 +1,13 @@
-//! Chooses one tick for all members by PIBT: priority inheritance with backtracking (Okumura, Machida, Défago and
-//! Tamura, Artificial Intelligence 310, 2022).
+//! Chooses one tick for all members by PIBT: priority inheritance with backtracking (Okumura,
+//! Machida, Défago and Tamura, Artificial Intelligence 310, 2022).
 //!
-//! In order of priority, each member *claims* the best unclaimed cell that it can move to. If a member that has not yet
-//! chosen is on that cell, that member is *pushed*: it must claim a cell at once. If the pushed member finds no cell,
-//! it stays where it is, and the pusher tries its own next best cell.
+//! In order of priority, each member *claims* the best unclaimed cell that it can move to. If a
+//! member that has not yet chosen is on that cell, that member is *pushed*: it must claim a cell at
+//! once. If the pushed member finds no cell, it stays where it is, and the pusher tries its own
+//! next best cell.
 //!
-//! Invariant: the claims made so far are free of collisions, provided that the member being pushed leaves its cell.
+//! Invariant: the claims made so far are free of collisions, provided that the member being pushed
+//! leaves its cell.
 
 use super::passing::{Scene, Stride};
 use super::tuning::{CELLS_AROUND, PUSHER_HINDRANCE};
@@ -25,8 +27,8 @@ pub(super) struct Tick {
     pub next: Vec<u32>,
     /// Whether each cell is claimed. Every entry is false between ticks.
     is_claimed: Vec<bool>,
-    /// The members that are choosing, each of which pushes the next. This is an explicit stack, because recursion along
-    /// a long queue of members could overflow the call stack.
+    /// The members that are choosing, each of which pushes the next. This is an explicit stack,
+    /// because recursion along a long queue of members could overflow the call stack.
     chain: Vec<Chooser>,
     /// The cells that the members in `chain` have yet to try, grouped by member in the same order.
     choices: Vec<Choice>,
@@ -80,8 +82,8 @@ impl Tick {
         self.choose(problem, &roster.cells, &roster.occupants, &roster.order, &[]);
     }
 
-    /// Chooses the configuration that follows `cells`, and writes it to `next`. Returns false if it finds none that
-    /// satisfies the constraints.
+    /// Chooses the configuration that follows `cells`, and writes it to `next`. Returns false if it
+    /// finds none that satisfies the constraints.
     #[inline(never)]
     pub fn choose(
         &mut self,
@@ -105,8 +107,8 @@ impl Tick {
         is_found
     }
 
-    /// Claims a cell for `first`, and for every member that is pushed as a result. Returns false if a constraint has
-    /// claimed the cell that `first` is on, and `first` cannot leave.
+    /// Claims a cell for `first`, and for every member that is pushed as a result. Returns false if
+    /// a constraint has claimed the cell that `first` is on, and `first` cannot leave.
     fn push(&mut self, scene: &Scene<'_>, first: u32) -> bool {
         self.start_choosing(scene, first);
         while let Some(&Chooser { member, first_choice, .. }) = self.chain.last() {
@@ -132,7 +134,8 @@ impl Tick {
         false
     }
 
-    /// Accepts every claim in the chain. Each partner that has not yet chosen tries to follow into the vacated cell.
+    /// Accepts every claim in the chain. Each partner that has not yet chosen tries to follow into
+    /// the vacated cell.
     fn finish_chain(&mut self, scene: &Scene<'_>) {
         self.choices.clear();
         while let Some(Chooser { member, partner, .. }) = self.chain.pop() {
@@ -144,7 +147,8 @@ impl Tick {
         }
     }
 
-    /// Claims `cell` for `member`. Returns false, and claims nothing, if the move would collide with an earlier claim.
+    /// Claims `cell` for `member`. Returns false, and claims nothing, if the move would collide
+    /// with an earlier claim.
     #[inline]
     fn claim(&mut self, scene: &Scene<'_>, member: u32, cell: u32) -> bool {
         let here = scene.cell_of(member);
@@ -172,7 +176,8 @@ impl Tick {
         let mut tie_break = self.random.bits();
         self.around.clear();
         for cell in problem.roadmap.neighbors(here) {
-            // Adjacent cells' distances differ by at most 1, and are equal where the goal is unreachable.
+            // Adjacent cells' distances differ by at most 1, and are equal where the goal is
+            // unreachable.
             let loss =
                 problem.steps_left(member, cell).wrapping_sub(steps_left).wrapping_add(1) as u8;
             tie_break = tie_break.rotate_right(7);
@@ -181,7 +186,8 @@ impl Tick {
         }
         self.around.truncate(CELLS_AROUND);
 
-        // Among equally near cells, prefer the one that obstructs the neighbours least (Okumura and Nagai, SoCS 2025).
+        // Among equally near cells, prefer the one that obstructs the neighbours least (Okumura and
+        // Nagai, SoCS 2025).
         for other in self.around.iter().filter_map(|&cell| scene.occupant(cell)) {
             let weight = if self.next[other as usize] == here { PUSHER_HINDRANCE } else { 1 };
             for choice in &mut self.choices[first_choice..] {
@@ -190,7 +196,8 @@ impl Tick {
                 choice.hindrance += weight * u8::from(hinders);
             }
         }
-        // Waiting is better than a sidestep that gains nothing, so only this choice has a tie-break of 0.
+        // Waiting is better than a sidestep that gains nothing, so only this choice has a tie-break
+        // of 0.
         self.choices.push(Choice { loss: 1, hindrance: 0, tie_break: 0, cell: here });
 
         let choices = &mut self.choices[first_choice..];

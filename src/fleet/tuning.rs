@@ -1,8 +1,8 @@
 //! The numbers that tune `Fleet`. The core's `tuning.rs` explains how to read the measurements.
 //!
-//! These mostly affect whether agents arrive and how good a plan is, which no benchmark times. All are unmeasured
-//! estimates. After a change, run the tests in `fleet/tests` and the `warehouse` example, which prints a plan's
-//! quality.
+//! These mostly affect whether agents arrive and how good a plan is, which no benchmark times. All
+//! are unmeasured estimates. After a change, run the tests in `fleet/tests` and the `warehouse`
+//! example, which prints a plan's quality.
 
 // One tick
 
@@ -27,7 +27,8 @@ pub(crate) const MEMBERS_IN_A_JAM: usize = 8;
 /// Those members are taken from this many of the cells nearest the leader.
 pub(crate) const CELLS_IN_A_JAM: usize = 64;
 
-/// The search for a script makes at most this many tries. A try takes about as long as a tick for those members.
+/// The search for a script makes at most this many tries. A try takes about as long as a tick for
+/// those members.
 pub(crate) const TRIES_FOR_A_JAM: usize = 1000;
 
 /// A script ends when the leader is at its goal, or this many steps nearer to it than ever before.
@@ -35,16 +36,18 @@ pub(crate) const HEADWAY: u32 = 16;
 
 // Planning
 
-/// A plan starts afresh after this many wasted ticks. Plans that succeed in crowded mazes seldom waste as many.
+/// A plan starts afresh after this many wasted ticks. Plans that succeed in crowded mazes seldom
+/// waste as many.
 pub(crate) const FIRST_LIMIT: u32 = 100;
 
-/// Each fresh start raises that limit by one part in this many, so that a jam which must be solved gets enough time.
+/// Each fresh start raises that limit by one part in this many, so that a jam which must be solved
+/// gets enough time.
 pub(crate) const LIMIT_GROWTH_DIVISOR: u32 = 4;
 
 // Improving a plan
 
-/// At most this many members are replanned together. Small groups fail less often in a crowd, and large ones can undo
-/// more.
+/// At most this many members are replanned together. Small groups fail less often in a crowd, and
+/// large ones can undo more.
 pub(crate) const LARGEST_GROUP: usize = 8;
 
 /// To fill a group, at most this many random shortest paths are checked for members in the way.

@@ -1,27 +1,30 @@
 //! Converts between positions and indices in an array that has a fringe of one cell on every side.
 //!
-//! A grid and all the per-cell state of a search share one layout, so a cell has the same index in each array. Because
-//! of the fringe, an adjacent cell is always at a fixed offset from that index, even at the grid's edge.
+//! A grid and all the per-cell state of a search share one layout, so a cell has the same index in
+//! each array. Because of the fringe, an adjacent cell is always at a fixed offset from that index,
+//! even at the grid's edge.
 //!
-//! Converting an index to a position needs a division by the stride. The code multiplies by the stride's reciprocal
-//! instead, in fixed point with 64 fractional bits. The product's high half is the quotient, and its low half is the
-//! remainder as a fraction of the stride.
+//! Converting an index to a position needs a division by the stride. The code multiplies by the
+//! stride's reciprocal instead, in fixed point with 64 fractional bits. The product's high half is
+//! the quotient, and its low half is the remainder as a fraction of the stride.
 
 use std::ops::Range;
 
 use super::Pos;
 use crate::Error;
 
-/// Indices and step counts fit in 31 bits, which leaves the top bit of a `u32` free for kernels to use.
+/// Indices and step counts fit in 31 bits, which leaves the top bit of a `u32` free for kernels to
+/// use.
 const MAX_CELLS: usize = 1 << 31;
 
-/// A grid's size, and the arithmetic between its positions and its indices. `rows` and `cols` leave out
-/// the fringe.
+/// A grid's size, and the arithmetic between its positions and its indices. `rows` and `cols` leave
+/// out the fringe.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Layout {
     pub rows: usize,
     pub cols: usize,
-    /// 2⁶⁴ divided by the stride, rounded up. With it, one multiplication divides any 32-bit index by the stride.
+    /// 2⁶⁴ divided by the stride, rounded up. With it, one multiplication divides any 32-bit index
+    /// by the stride.
     reciprocal: u64,
 }
 
@@ -43,7 +46,8 @@ impl Layout {
         (self.rows, self.cols)
     }
 
-    /// The difference in index from one row to the next: the columns, plus the fringe on both sides.
+    /// The difference in index from one row to the next: the columns, plus the fringe on both
+    /// sides.
     #[inline]
     pub fn stride(self) -> usize {
         self.cols + 2
@@ -65,8 +69,9 @@ impl Layout {
         Error::TooLarge { dim: self.dim() }
     }
 
-    /// Returns an error unless `bytes` bytes can be allocated now. Code that makes many allocations calls this first
-    /// with their total size, because the failure of any one of them would abort the process.
+    /// Returns an error unless `bytes` bytes can be allocated now. Code that makes many allocations
+    /// calls this first with their total size, because the failure of any one of them would abort
+    /// the process.
     pub fn check_memory(self, bytes: usize) -> Result<(), Error> {
         let mut buffer = Vec::<u8>::new();
         let outcome = buffer.try_reserve_exact(bytes).map_err(|_| self.too_large());
@@ -127,7 +132,8 @@ impl Layout {
         ((index as u128 * u128::from(self.reciprocal)) >> 64) as usize
     }
 
-    /// `(index + 1) % stride < 2`. With a stride of 5 it holds for 4 and 5, which end one row and start the next.
+    /// `(index + 1) % stride < 2`. With a stride of 5 it holds for 4 and 5, which end one row and
+    /// start the next.
     #[inline(always)]
     fn is_side_fringe(self, index: usize) -> bool {
         // Wrapping keeps the product's low half, which is about the remainder times `reciprocal`.
@@ -135,8 +141,8 @@ impl Layout {
         remainder_over_stride < 2 * self.reciprocal
     }
 
-    /// One comparison tests both fringe rows, because the top row's indices wrap around to huge values when the stride
-    /// is subtracted.
+    /// One comparison tests both fringe rows, because the top row's indices wrap around to huge
+    /// values when the stride is subtracted.
     #[inline(always)]
     fn is_top_or_bottom_fringe(self, index: usize) -> bool {
         index.wrapping_sub(self.stride()) >= self.rows * self.stride()

@@ -1,8 +1,9 @@
 //! The grid, and the ways to refer to its cells.
 //!
-//! A [`Grid`] stores a user's cells with a *fringe*: one extra cell on every side. [`Layout`] converts between a
-//! [`Pos`] and an index into that padded array, and [`Tiling`] divides the grid into blocks. A [`Point`] has fractional
-//! coordinates. `text` parses and prints grids, and `stored` serializes them.
+//! A [`Grid`] stores a user's cells with a *fringe*: one extra cell on every side. [`Layout`]
+//! converts between a [`Pos`] and an index into that padded array, and [`Tiling`] divides the grid
+//! into blocks. A [`Point`] has fractional coordinates. `text` parses and prints grids, and
+//! `stored` serializes them.
 //!
 //! This folder may import `support`, `error.rs` and `tuning.rs`.
 
@@ -32,9 +33,9 @@ pub(crate) use tiling::*;
 
 /// A rectangle of cells of any type, indexed by `(row, col)`.
 ///
-/// The cells are stored in an ndarray array with a hidden fringe of one cell on every side. The fringe is filled with
-/// clones, which is why constructors need `T: Clone`; no value of `T` is special. A grid has at least one cell, and at
-/// most 2³¹ cells including the fringe.
+/// The cells are stored in an ndarray array with a hidden fringe of one cell on every side. The
+/// fringe is filled with clones, which is why constructors need `T: Clone`; no value of `T` is
+/// special. A grid has at least one cell, and at most 2³¹ cells including the fringe.
 ///
 /// ```
 /// use brushfire::{Grid, Pos};
@@ -53,7 +54,8 @@ pub struct Grid<T> {
 }
 
 impl<T: Clone> Grid<T> {
-    /// A grid of `(rows, cols)` cells, made by calling `cell` once for each position, in reading order (row by row).
+    /// A grid of `(rows, cols)` cells, made by calling `cell` once for each position, in reading
+    /// order (row by row).
     ///
     /// ```
     /// # use brushfire::*;
@@ -80,7 +82,8 @@ impl<T: Clone> Grid<T> {
         Ok(Self { padded, layout })
     }
 
-    /// Like [`from_fn`](Self::from_fn), for a size that is known to be valid. Panics if there is no memory.
+    /// Like [`from_fn`](Self::from_fn), for a size that is known to be valid. Panics if there is no
+    /// memory.
     pub(crate) fn over(layout: Layout, cell: impl FnMut(Pos) -> T) -> Self {
         Self::from_fn(layout.dim(), cell).expect("out of memory")
     }
@@ -243,7 +246,8 @@ impl<T> Grid<T> {
         GridIter { grid: self, next: Pos::new(0, 0) }
     }
 
-    /// The first position, in reading order, whose cell satisfies `matches`, or `None` if there is no such cell.
+    /// The first position, in reading order, whose cell satisfies `matches`, or `None` if there is
+    /// no such cell.
     ///
     /// ```
     /// # use brushfire::*;
@@ -294,8 +298,8 @@ impl<T> Grid<T> {
         &mut cells[self.layout.row(row)]
     }
 
-    /// The row and column of `pos` in the padded array. This checks the bounds itself, since ndarray's check would
-    /// accept a position in the fringe.
+    /// The row and column of `pos` in the padded array. This checks the bounds itself, since
+    /// ndarray's check would accept a position in the fringe.
     #[track_caller]
     #[inline]
     fn padded_pos(&self, pos: Pos) -> (usize, usize) {
@@ -356,8 +360,9 @@ impl<T: fmt::Debug> fmt::Debug for Grid<T> {
     }
 }
 
-/// Prints one line for each row. If every cell prints as one character, there are no gaps between cells; otherwise the
-/// cells are aligned in columns. A precision, as in `{:.1}`, is passed on to the cells.
+/// Prints one line for each row. If every cell prints as one character, there are no gaps between
+/// cells; otherwise the cells are aligned in columns. A precision, as in `{:.1}`, is passed on to
+/// the cells.
 impl<T: fmt::Display> fmt::Display for Grid<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write_table(f, self.layout, "", |pos| Some(&self[pos]))

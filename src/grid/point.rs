@@ -6,8 +6,8 @@ use super::Pos;
 
 /// A point on the plane, measured in cells from the grid's top left corner.
 ///
-/// The cell `(r, c)` is the square from `(r, c)` to `(r + 1, c + 1)`. Wherever a call takes a point, a
-/// [`Pos`] or a `(row, col)` tuple works too, and stands for that cell's centre.
+/// The cell `(r, c)` is the square from `(r, c)` to `(r + 1, c + 1)`. Wherever a call takes a
+/// point, a [`Pos`] or a `(row, col)` tuple works too, and stands for that cell's centre.
 ///
 /// ```
 /// use brushfire::{Point, Pos};
@@ -50,9 +50,9 @@ impl Point {
         (self.col, self.row)
     }
 
-    /// The cell that contains the point. A point on the boundary between cells belongs to the cell below or to the
-    /// right, which may be a wall or lie outside the grid. Returns `None` if a coordinate is negative, NaN or too large
-    /// for any grid.
+    /// The cell that contains the point. A point on the boundary between cells belongs to the cell
+    /// below or to the right, which may be a wall or lie outside the grid. Returns `None` if a
+    /// coordinate is negative, NaN or too large for any grid.
     ///
     /// ```
     /// use brushfire::{Point, Pos};
@@ -65,7 +65,8 @@ impl Point {
         Some(Pos::new(whole(self.row)?, whole(self.col)?))
     }
 
-    /// The Euclidean distance. This uses `sqrt`, which, unlike `hypot`, rounds the same way on every platform.
+    /// The Euclidean distance. This uses `sqrt`, which, unlike `hypot`, rounds the same way on
+    /// every platform.
     #[inline]
     pub(crate) fn distance_to(self, other: Self) -> f64 {
         let down = other.row - self.row;

@@ -4,7 +4,8 @@ use std::fmt;
 
 /// A cell's position: its row and column from the top left, counted from 0 as in ndarray.
 ///
-/// Wherever a call takes a position, a `(row, col)` tuple works too. Positions sort in reading order (row by row).
+/// Wherever a call takes a position, a `(row, col)` tuple works too. Positions sort in reading
+/// order (row by row).
 ///
 /// ```
 /// use brushfire::Pos;
@@ -40,8 +41,8 @@ impl Pos {
         Self::new(y, x)
     }
 
-    /// Like [`from_xy`](Self::from_xy), but for any integer type, such as a game engine's signed coordinates. Returns
-    /// `None` if either coordinate is negative or does not fit in a `usize`.
+    /// Like [`from_xy`](Self::from_xy), but for any integer type, such as a game engine's signed
+    /// coordinates. Returns `None` if either coordinate is negative or does not fit in a `usize`.
     ///
     /// ```
     /// use brushfire::Pos;
@@ -62,8 +63,8 @@ impl Pos {
         (self.col, self.row)
     }
 
-    /// This position moved by an `offset` of `(rows down, columns right)`, or `None` if the row or the column would be
-    /// negative or overflow.
+    /// This position moved by an `offset` of `(rows down, columns right)`, or `None` if the row or
+    /// the column would be negative or overflow.
     ///
     /// ```
     /// use brushfire::Pos;
@@ -82,8 +83,8 @@ impl Pos {
         (other.row.wrapping_sub(self.row) as isize, other.col.wrapping_sub(self.col) as isize)
     }
 
-    /// This position moved by `offset`. Past the top or left edge, a coordinate wraps around to a huge value, so one
-    /// comparison with the grid's size tests both edges.
+    /// This position moved by `offset`. Past the top or left edge, a coordinate wraps around to a
+    /// huge value, so one comparison with the grid's size tests both edges.
     #[inline(always)]
     pub(crate) fn shifted(self, offset: (isize, isize)) -> Self {
         let (down, right) = offset;

@@ -1,4 +1,5 @@
-//! The serialized form of a grid. docs/guide.md describes it, and the files in tests/fixtures keep it from changing.
+//! The serialized form of a grid. docs/guide.md describes it, and the files in tests/fixtures keep
+//! it from changing.
 
 use serde::de::{Deserialize, Deserializer, Error as _};
 use serde::ser::{Serialize, Serializer};
@@ -6,7 +7,8 @@ use serde::ser::{Serialize, Serializer};
 use super::Grid;
 use crate::support::Lossless;
 
-/// The version number of the serialized form. It is the first field, so that a future form can be recognised.
+/// The version number of the serialized form. It is the first field, so that a future form can be
+/// recognised.
 #[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
 #[serde(into = "u32", try_from = "u32")]
 pub(crate) struct Version;

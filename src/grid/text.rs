@@ -7,11 +7,11 @@ use super::{Grid, Layout, Pos};
 use crate::Error;
 
 impl<T: Clone> Grid<T> {
-    /// Parses text in which each line is a row and each character is a cell. `cell` converts a character, or returns
-    /// `None` to reject it.
+    /// Parses text in which each line is a row and each character is a cell. `cell` converts a
+    /// character, or returns `None` to reject it.
     ///
-    /// Lines may end in LF or CRLF. A byte-order mark, and empty lines before or after the rows, are ignored. A space
-    /// is a cell like any other.
+    /// Lines may end in LF or CRLF. A byte-order mark, and empty lines before or after the rows,
+    /// are ignored. A space is a cell like any other.
     ///
     /// ```
     /// use brushfire::Grid;
@@ -29,8 +29,8 @@ impl<T: Clone> Grid<T> {
         let width = rows.clone().next().map_or(0, |(_, row)| row.chars().count());
         let height = rows.clone().count();
         let dim = (height, width);
-        // Reject a bad size before reading any cells. But if the text is too short to fill the grid, it must have a
-        // ragged row, and the loop below reports that more useful error.
+        // Reject a bad size before reading any cells. But if the text is too short to fill the
+        // grid, it must have a ragged row, and the loop below reports that more useful error.
         let mut cells = Vec::new();
         if text.len() >= height.saturating_mul(width) {
             let layout = Layout::new(dim)?;
@@ -57,8 +57,8 @@ impl<T: Clone> Grid<T> {
 }
 
 impl Grid<char> {
-    /// Reads each character as a cell, and pads short and empty lines with `fill` to the length of the longest. This
-    /// suits mazes whose trailing spaces an editor has removed.
+    /// Reads each character as a cell, and pads short and empty lines with `fill` to the length of
+    /// the longest. This suits mazes whose trailing spaces an editor has removed.
     ///
     /// ```
     /// use brushfire::Grid;
@@ -68,7 +68,8 @@ impl Grid<char> {
     /// ```
     ///
     /// # Errors
-    /// [`Error::UnexpectedChar`] for a lone carriage return, [`Error::Empty`] or [`Error::TooLarge`].
+    /// [`Error::UnexpectedChar`] for a lone carriage return, [`Error::Empty`] or
+    /// [`Error::TooLarge`].
     #[inline]
     pub fn parse_padded(text: &str, fill: char) -> Result<Self, Error> {
         let mut rows = rows(text);
@@ -105,8 +106,8 @@ impl FromStr for Grid<char> {
     }
 }
 
-/// Writes right-aligned columns, with `.` for `None`. The columns are separated by `narrow_gap` if every value is one
-/// character wide, and otherwise by a space.
+/// Writes right-aligned columns, with `.` for `None`. The columns are separated by `narrow_gap` if
+/// every value is one character wide, and otherwise by a space.
 pub(crate) fn write_table<V: fmt::Display>(
     f: &mut fmt::Formatter<'_>,
     layout: Layout,

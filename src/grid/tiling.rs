@@ -1,6 +1,7 @@
 //! How a grid is cut into square blocks.
 //!
-//! Blocks start at the grid's top left cell, so those along the bottom and the right may overhang it.
+//! Blocks start at the grid's top left cell, so those along the bottom and the right may overhang
+//! it.
 
 use super::{Layout, Pos};
 
@@ -41,8 +42,9 @@ impl Tiling {
         pos.row / BLOCK * self.cols + pos.col / BLOCK
     }
 
-    /// Whether two cells are in the same block. They are if their rows and their columns differ only in the lowest four
-    /// bits. Rows 16 and 31 share a block, as `16 ^ 31` is 15. Rows 15 and 16 do not, as `15 ^ 16` is 31.
+    /// Whether two cells are in the same block. They are if their rows and their columns differ
+    /// only in the lowest four bits. Rows 16 and 31 share a block, as `16 ^ 31` is 15. Rows 15 and
+    /// 16 do not, as `15 ^ 16` is 31.
     #[inline(always)]
     pub fn share_a_block(a: Pos, b: Pos) -> bool {
         ((a.row ^ b.row) | (a.col ^ b.col)) < BLOCK
@@ -53,8 +55,8 @@ impl Tiling {
         Pos::new(index / self.cols * BLOCK, index % self.cols * BLOCK)
     }
 
-    /// The cells of the block at `origin` that are on the grid's border. The grid must be wider than a
-    /// block, so that no block touches both the left edge and the right edge.
+    /// The cells of the block at `origin` that are on the grid's border. The grid must be wider
+    /// than a block, so that no block touches both the left edge and the right edge.
     pub fn border_cells(layout: Layout, origin: Pos) -> impl Iterator<Item = Pos> {
         let cols = origin.col..layout.cols.min(origin.col + BLOCK);
         let touches_left = cols.start == 0;

@@ -1,8 +1,8 @@
 //! The fast searches of a grid, called *kernels*, and the choice among them.
 //!
-//! The loops in `search` expand one node at a time. The kernels here use the grid's regular shape to handle many cells
-//! at once. A plan starts each query in whichever loop or kernel is likely to be quickest, and moves to another if that
-//! one exceeds its work budget.
+//! The loops in `search` expand one node at a time. The kernels here use the grid's regular shape
+//! to handle many cells at once. A plan starts each query in whichever loop or kernel is likely to
+//! be quickest, and moves to another if that one exceeds its work budget.
 //!
 //! | Module | Holds |
 //! |---|---|
@@ -13,7 +13,8 @@
 //! | [`results`] | The distances that each kernel leaves, and the parents and paths found from them |
 //! | `races` | Searches with a forced kernel, for the benchmark `kernels` |
 //!
-//! This folder may import `support`, `grid`, `moves`, `rules`, `search`, `error.rs` and `tuning.rs`.
+//! This folder may import `support`, `grid`, `moves`, `rules`, `search`, `error.rs` and
+//! `tuning.rs`.
 
 pub(crate) mod blocks;
 mod flood;

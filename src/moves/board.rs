@@ -1,7 +1,8 @@
 //! Moves applied to a grid of a known size, which determines the cell that each move leads to.
 //!
-//! A *direction* is the number of one of the board's moves, as a traveller makes it. A *heading* is the way that the
-//! search goes when it follows that move. The two are the same in a forward search, and opposite in a backward search.
+//! A *direction* is the number of one of the board's moves, as a traveller makes it. A *heading* is
+//! the way that the search goes when it follows that move. The two are the same in a forward
+//! search, and opposite in a backward search.
 
 use super::{Moves, Offset, opposite};
 use crate::Error;
@@ -21,7 +22,8 @@ impl Board {
     #[inline]
     pub fn new(layout: Layout, moves: &Moves, backward: bool) -> Result<Self, Error> {
         if let Some(hex) = moves.hex_layout() {
-            // Shifted and unshifted rows (or columns) alternate, and must also do so across the joined edge.
+            // Shifted and unshifted rows (or columns) alternate, and must also do so across the
+            // joined edge.
             if hex.staggers_rows() && moves.wraps_rows() && layout.rows % 2 == 1 {
                 return Err(Error::OddHexWrap { count: layout.rows, lines: "rows" });
             }
@@ -32,7 +34,8 @@ impl Board {
         Ok(Self { layout, moves: *moves, backward })
     }
 
-    /// The cell at `offset` from `pos`, across a joined edge if necessary. `None` past an edge that does not wrap.
+    /// The cell at `offset` from `pos`, across a joined edge if necessary. `None` past an edge that
+    /// does not wrap.
     #[inline]
     pub fn shift(&self, pos: Pos, offset: Offset) -> Option<Pos> {
         let plain = pos.shifted(offset);

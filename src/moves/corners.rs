@@ -1,7 +1,8 @@
 //! The corner rule. Every kernel uses this file to decide which diagonal steps are legal.
 //!
-//! A diagonal has two *legs*, one vertical and one horizontal. They make two *routes* around it: north-east
-//! is north and then east, or east and then north. The rule says how many of the routes must be legal.
+//! A diagonal has two *legs*, one vertical and one horizontal. They make two *routes* around it:
+//! north-east is north and then east, or east and then north. The rule says how many of the routes
+//! must be legal.
 
 use std::ops::{BitAnd, BitOr, Not};
 
@@ -11,22 +12,24 @@ use super::{EAST, KING, NORTH, SOUTH, WEST};
 
 /// When a diagonal step may pass a corner.
 ///
-/// There are two routes around a diagonal step, each made of two straight steps. Each variant says how many of those
-/// routes must be legal. The move rule or cost rule must always allow the diagonal step itself.
+/// There are two routes around a diagonal step, each made of two straight steps. Each variant says
+/// how many of those routes must be legal. The move rule or cost rule must always allow the
+/// diagonal step itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Corners {
     /// Both routes must be legal: a path never brushes a wall's corner.
     Avoid,
-    /// At least one route must be legal: a path may brush a corner, but not pass between two corners.
+    /// At least one route must be legal: a path may brush a corner, but not pass between two
+    /// corners.
     Cut,
     /// Neither route has to be legal: a path may pass between two walls that touch at a corner.
     Squeeze,
 }
 
 impl Corners {
-    /// Whether a diagonal may be taken, given whether each route around it is legal. `B` is `bool`, or a bit mask that
-    /// covers several diagonals at once.
+    /// Whether a diagonal may be taken, given whether each route around it is legal. `B` is `bool`,
+    /// or a bit mask that covers several diagonals at once.
     #[inline(always)]
     pub(crate) fn permit<B>(self, one_route: B, other_route: B) -> B
     where
@@ -40,11 +43,13 @@ impl Corners {
         }
     }
 
-    /// Clears the diagonals that the corner rule forbids in a run of 16 cells. Each cell is a byte with a bit for each
-    /// legal move. `beside[direction]` holds each cell's neighbour in that straight direction.
+    /// Clears the diagonals that the corner rule forbids in a run of 16 cells. Each cell is a byte
+    /// with a bit for each legal move. `beside[direction]` holds each cell's neighbour in that
+    /// straight direction.
     #[inline(always)]
     pub(crate) fn restrict<S: Simd>(self, run: u8x16<S>, beside: [u8x16<S>; 4]) -> u8x16<S> {
-        // A route is legal if this cell allows the first leg, and the neighbour there allows the second.
+        // A route is legal if this cell allows the first leg, and the neighbour there allows the
+        // second.
         let vertical_first = (with_leg(run, NORTH) & with_horizontal_leg(beside[NORTH]))
             | (with_leg(run, SOUTH) & with_horizontal_leg(beside[SOUTH]));
         let horizontal_first = (with_leg(run, WEST) & with_vertical_leg(beside[WEST]))
@@ -70,7 +75,8 @@ const DIAGONALS_BY_LEG: [u8; 4] = {
 };
 
 /// For each cell that has the straight move `leg`, the bits of the diagonals of which it is a leg.
-/// For `NORTH`, `0b0000_0101` gives `0b0011_0000` (north-west and north-east), and `0b0000_0100` gives 0.
+/// For `NORTH`, `0b0000_0101` gives `0b0011_0000` (north-west and north-east), and `0b0000_0100`
+/// gives 0.
 #[inline(always)]
 fn with_leg<S: Simd>(run: u8x16<S>, leg: usize) -> u8x16<S> {
     let leg_bit = 1_u8 << leg;

@@ -20,7 +20,8 @@ pub(crate) const EAST: usize = 3;
 pub(crate) const SOUTH_WEST: usize = 6;
 pub(crate) const SOUTH_EAST: usize = 7;
 
-/// The direction in [`KING`] that undoes another: it swaps 0 with 1, 2 with 3, 4 with 7, and 5 with 6.
+/// The direction in [`KING`] that undoes another: it swaps 0 with 1, 2 with 3, 4 with 7, and 5
+/// with 6.
 #[inline(always)]
 pub(crate) const fn opposite(direction: usize) -> usize {
     direction ^ if direction < 4 { 0b01 } else { 0b11 }

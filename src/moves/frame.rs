@@ -1,19 +1,23 @@
 //! A board's geometry, in integer coordinates in which a straight line has a constant slope.
 //!
-//! On squares the coordinates are the row and the column. On hexes every other row (or column) is shifted by half a
-//! cell, so the coordinate in the direction of that shift counts half cells. Axis 0 points down, and axis 1 across.
+//! On squares the coordinates are the row and the column. On hexes every other row (or column) is
+//! shifted by half a cell, so the coordinate in the direction of that shift counts half cells. Axis
+//! 0 points down, and axis 1 across.
 
 use super::{Hex, Moves};
 use crate::grid::{Layout, Pos};
 
-/// Coordinates down and across. On hexes, the coordinate in the direction of the shift counts half cells.
+/// Coordinates down and across. On hexes, the coordinate in the direction of the shift counts half
+/// cells.
 pub(crate) type Coords = [i64; 2];
 
-/// The facts about a board that are needed to measure distances on it. The default is squares that do not wrap.
+/// The facts about a board that are needed to measure distances on it. The default is squares that
+/// do not wrap.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Frame {
     pub hex: Option<Hex>,
-    /// The number of rows, and of columns, after which the board repeats. `None` on an axis that does not wrap.
+    /// The number of rows, and of columns, after which the board repeats. `None` on an axis that
+    /// does not wrap.
     pub wrap: [Option<u32>; 2],
 }
 
@@ -32,7 +36,8 @@ impl Frame {
 
     #[inline]
     pub fn coords(&self, pos: Pos) -> Coords {
-        // A position above or left of the grid has wrapped around, and reading it as `isize` makes it negative.
+        // A position above or left of the grid has wrapped around, and reading it as `isize` makes
+        // it negative.
         let (down, right) = Pos::new(0, 0).offset_to(pos);
         let mut point = [down as i64, right as i64];
         if let Some((hex, axis)) = self.hex.zip(self.doubled_axis()) {
@@ -70,15 +75,15 @@ impl Frame {
         })
     }
 
-    /// The squares of the vertical and horizontal distances between two cells, the shorter way round. The distances are
-    /// in cells, or on hexes in half cells.
+    /// The squares of the vertical and horizontal distances between two cells, the shorter way
+    /// round. The distances are in cells, or on hexes in half cells.
     pub fn squared_gaps(&self, from: Pos, to: Pos) -> [u64; 2] {
         let gaps = self.displacement(from, to);
         [0, 1].map(|axis| self.squared(axis, gaps[axis].unsigned_abs()))
     }
 
-    /// A lower bound on [`squared_gaps`](Self::squared_gaps) for two cells that are `count` rows apart (axis 0) or
-    /// `count` columns apart (axis 1).
+    /// A lower bound on [`squared_gaps`](Self::squared_gaps) for two cells that are `count` rows
+    /// apart (axis 0) or `count` columns apart (axis 1).
     pub fn least_squared_gaps(&self, axis: usize, count: usize) -> [u64; 2] {
         let count = count as u64;
         // One of the two hexes may be shifted towards the other.

@@ -1,8 +1,10 @@
-//! Which cells are neighbours, and how long the steps between them are. All engines share this description.
+//! Which cells are neighbours, and how long the steps between them are. All engines share this
+//! description.
 //!
-//! [`Moves`] is the user's description, and does not depend on a grid. [`Board`] applies it to a grid of a known size,
-//! and [`Frame`] measures distances on that board. `directions` numbers the moves, `step_lengths` holds their lengths,
-//! and `corners` decides when a diagonal may pass a corner.
+//! [`Moves`] is the user's description, and does not depend on a grid. [`Board`] applies it to a
+//! grid of a known size, and [`Frame`] measures distances on that board. `directions` numbers the
+//! moves, `step_lengths` holds their lengths, and `corners` decides when a diagonal may pass a
+//! corner.
 //!
 //! This folder may import `support`, `grid`, `error.rs` and `tuning.rs`.
 
@@ -58,7 +60,8 @@ pub struct Moves {
 pub(crate) enum Pattern {
     Four,
     Eight(Corners),
-    /// The king's moves, without the two diagonals that the parity of a cell's row or column rules out.
+    /// The king's moves, without the two diagonals that the parity of a cell's row or column rules
+    /// out.
     Hex(Hex),
     /// The user's own offsets. The number is how many there are.
     Leaps(u8),
@@ -123,8 +126,9 @@ impl Moves {
         Self::of(Pattern::Hex(layout))
     }
 
-    /// Moves that leap by the given offsets of `(rows down, columns right)`, over whatever lies between. The reverse of
-    /// a leap exists only if it is listed too. The order of the offsets does not matter, and duplicates are ignored.
+    /// Moves that leap by the given offsets of `(rows down, columns right)`, over whatever lies
+    /// between. The reverse of a leap exists only if it is listed too. The order of the offsets
+    /// does not matter, and duplicates are ignored.
     ///
     /// ```
     /// use brushfire::{Bfs, ByTerrain, Grid, Moves};
@@ -136,8 +140,8 @@ impl Moves {
     /// ```
     ///
     /// # Errors
-    /// [`Error::InvalidOffsets`] if there are no offsets or more than 64, if one is `(0, 0)`, or if one does not fit in
-    /// `i32`s.
+    /// [`Error::InvalidOffsets`] if there are no offsets or more than 64, if one is `(0, 0)`, or if
+    /// one does not fit in `i32`s.
     #[doc(alias = "knight")]
     pub fn offsets(offsets: impl IntoIterator<Item = (isize, isize)>) -> Result<Self, Error> {
         let (leaps, count) = ranked_offsets(offsets.into_iter().map(<[isize; 2]>::from))?;
@@ -146,8 +150,8 @@ impl Moves {
 
     /// The same moves on a board whose edges are joined.
     ///
-    /// To wrap across its staggered rows or columns, a hex board needs an even number of them. With an odd number, a
-    /// search returns [`Error::OddHexWrap`].
+    /// To wrap across its staggered rows or columns, a hex board needs an even number of them. With
+    /// an odd number, a search returns [`Error::OddHexWrap`].
     ///
     /// ```
     /// # use brushfire::*;
@@ -162,8 +166,8 @@ impl Moves {
         self
     }
 
-    /// The same moves, each of length 1: a diagonal costs what a straight step does. It undoes an earlier
-    /// [`cell_size`](Self::cell_size).
+    /// The same moves, each of length 1: a diagonal costs what a straight step does. It undoes an
+    /// earlier [`cell_size`](Self::cell_size).
     ///
     /// ```
     /// # use brushfire::*;
@@ -180,13 +184,13 @@ impl Moves {
         self
     }
 
-    /// The same moves over cells whose centres are `height` apart from row to row and `width` apart from column to
-    /// column.
+    /// The same moves over cells whose centres are `height` apart from row to row and `width` apart
+    /// from column to column.
     ///
-    /// Step lengths, and therefore path costs, are then in the units of `height` and `width`. Two things are not
-    /// scaled: a wait in a search with state still has length 1, and a smoothed [`Polyline`](crate::Polyline) is still
-    /// measured in cells. [`CostRouter`](crate::CostRouter) supports a cell size, but [`Router`](crate::Router) does
-    /// not.
+    /// Step lengths, and therefore path costs, are then in the units of `height` and `width`. Two
+    /// things are not scaled: a wait in a search with state still has length 1, and a smoothed
+    /// [`Polyline`](crate::Polyline) is still measured in cells. [`CostRouter`](crate::CostRouter)
+    /// supports a cell size, but [`Router`](crate::Router) does not.
     ///
     /// ```
     /// use brushfire::{ByTerrain, Dijkstra, Grid, Moves, Uniform};
@@ -241,8 +245,8 @@ impl Moves {
         Self { pattern, wrap: None, unit_lengths, lengths, leaps: [(0, 0); MAX_OFFSETS] }
     }
 
-    /// The number of directions, which are numbered from 0. Hexes have eight, of which [`exists`](Self::exists) picks
-    /// the six that a given cell has.
+    /// The number of directions, which are numbered from 0. Hexes have eight, of which
+    /// [`exists`](Self::exists) picks the six that a given cell has.
     #[inline]
     pub(crate) fn count(&self) -> usize {
         match self.pattern {
@@ -287,7 +291,8 @@ impl Moves {
         self.lengths.vertical().min(self.lengths.horizontal())
     }
 
-    /// Whether the cell at `from` has the move by `offset`. The answer depends on the cell only on hexes.
+    /// Whether the cell at `from` has the move by `offset`. The answer depends on the cell only on
+    /// hexes.
     #[inline]
     pub(crate) fn exists(&self, from: Pos, offset: Offset) -> bool {
         let (down, right) = offset;
@@ -301,14 +306,15 @@ impl Moves {
         }
     }
 
-    /// The corner rule. Only the diagonals of squares have corners to pass, so other patterns get the
-    /// rule that forbids nothing.
+    /// The corner rule. Only the diagonals of squares have corners to pass, so other patterns get
+    /// the rule that forbids nothing.
     #[inline]
     pub(crate) fn corners(&self) -> Corners {
         if let Pattern::Eight(corners) = self.pattern { corners } else { Corners::Squeeze }
     }
 
-    /// Whether a diagonal is as short as a straight step, so that a zigzag ties with a path along a row or a column.
+    /// Whether a diagonal is as short as a straight step, so that a zigzag ties with a path along a
+    /// row or a column.
     pub(crate) fn do_lines_tie(&self) -> bool {
         matches!(self.pattern, Pattern::Eight(_)) && self.length((1, 1)) == self.length((1, 0))
     }
@@ -326,7 +332,8 @@ impl Moves {
     }
 }
 
-/// A user's offsets without duplicates, and how many there are. Short ones come first, so that ties favour them.
+/// A user's offsets without duplicates, and how many there are. Short ones come first, so that ties
+/// favour them.
 pub(crate) fn ranked_offsets<const AXES: usize>(
     offsets: impl IntoIterator<Item = [isize; AXES]>,
 ) -> Result<([[i32; AXES]; MAX_OFFSETS], u8), Error> {

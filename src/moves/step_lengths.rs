@@ -5,7 +5,8 @@ use std::fmt;
 
 use super::Offset;
 
-/// The lengths of the steps to adjacent cells. Each `f64` is stored as its bits, so that the type is `Eq` and `Hash`.
+/// The lengths of the steps to adjacent cells. Each `f64` is stored as its bits, so that the type
+/// is `Eq` and `Hash`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct StepLengths {
     vertical: u64,

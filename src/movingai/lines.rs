@@ -59,7 +59,8 @@ impl<'a> FileLine<'a> {
         Ok(value.trim())
     }
 
-    /// The byte at which `word` starts. It is found by address, since the same text may occur twice.
+    /// The byte at which `word` starts. It is found by address, since the same text may occur
+    /// twice.
     #[inline]
     pub fn offset(self, word: &str) -> usize {
         word.as_ptr().addr() - self.text.as_ptr().addr()

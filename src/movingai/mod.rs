@@ -32,8 +32,9 @@ use crate::{Error, Grid, Terrain};
 /// How far a published length may be from the true one. Some files keep only two decimals.
 pub const TOLERANCE: f64 = 0.006;
 
-/// One cell of a map. As [`Terrain`], land connects only to land, and water only to water. A tile is parsed from any of
-/// its letters, in upper or lower case, and prints as the first letter listed for it.
+/// One cell of a map. As [`Terrain`], land connects only to land, and water only to water. A tile
+/// is parsed from any of its letters, in upper or lower case, and prints as the first letter listed
+/// for it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Tile {
@@ -133,13 +134,14 @@ pub struct Scenario {
     pub start: Pos,
     /// Where the path ends.
     pub goal: Pos,
-    /// The path's length as written in the file. [`expected_length`](Self::expected_length) interprets it.
+    /// The path's length as written in the file. [`expected_length`](Self::expected_length)
+    /// interprets it.
     pub length: f64,
 }
 
 impl Scenario {
-    /// The optimal length, rounded, or `None` if there is no path. A file marks a query that has no path with a
-    /// length of 0 between two different cells.
+    /// The optimal length, rounded, or `None` if there is no path. A file marks a query that has no
+    /// path with a length of 0 between two different cells.
     ///
     /// ```
     /// let text = "version 1\n0 a.map 9 9 0 0 2 0 2\n0 a.map 9 9 0 0 8 8 0";
@@ -153,7 +155,8 @@ impl Scenario {
     }
 }
 
-/// Parses the text of a `.map` file. Memory use is proportional to the text, whatever size the header claims.
+/// Parses the text of a `.map` file. Memory use is proportional to the text, whatever size the
+/// header claims.
 ///
 /// ```
 /// let map = brushfire::movingai::parse_map("type octile\nheight 1\nwidth 3\nmap\n.Gt\n")?;
@@ -243,8 +246,8 @@ fn parse_rows<'a>(
     Ok(cells)
 }
 
-/// Parses the text of a version 1 `.scen` file, whose fields are separated by tabs or spaces. A map's name may contain
-/// spaces, but must have tabs around it if its last word is a number.
+/// Parses the text of a version 1 `.scen` file, whose fields are separated by tabs or spaces. A
+/// map's name may contain spaces, but must have tabs around it if its last word is a number.
 ///
 /// ```
 /// use brushfire::{Pos, movingai};
@@ -275,8 +278,8 @@ fn scenario(line: FileLine<'_>) -> Result<Scenario, Error> {
         return Err(malformed(line.number, 1, cause));
     };
     let map = line.text[line.offset(name)..line.offset(width)].trim_end();
-    // An extra field would be mistaken for the end of the name, and would shift every number. So a name that could hide
-    // an extra field is rejected.
+    // An extra field would be mistaken for the end of the name, and would shift every number. So a
+    // name that could hide an extra field is rejected.
     let is_between_tabs = line.text.split('\t').any(|field| field.trim() == map);
     let ends_in_a_number =
         map.rsplit_once(char::is_whitespace).is_some_and(|(_, last)| last.parse::<f64>().is_ok());

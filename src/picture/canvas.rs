@@ -1,7 +1,7 @@
 //! Where cells lie in a picture.
 //!
-//! Squares form a plain lattice. Hexes lie in *strips*, which are the rows or the columns, and every other strip is
-//! shifted by half a cell. Axis 0 points down, and axis 1 across.
+//! Squares form a plain lattice. Hexes lie in *strips*, which are the rows or the columns, and
+//! every other strip is shifted by half a cell. Axis 0 points down, and axis 1 across.
 
 use crate::grid::Pos;
 use crate::{Hex, Moves};
@@ -51,7 +51,8 @@ impl Stagger {
 /// A cell near a point.
 struct NearbyCell {
     cell: SignedCell,
-    /// How many pixels the point is from the centre, towards the nearest side. The side is at half a cell.
+    /// How many pixels the point is from the centre, towards the nearest side. The side is at half
+    /// a cell.
     outward: f64,
 }
 
@@ -85,7 +86,8 @@ impl Canvas {
         centre.map(|cells| cells * self.cell_size)
     }
 
-    /// The point that a step from `from` to `to` goes towards. For a step that wraps, it lies outside the picture.
+    /// The point that a step from `from` to `to` goes towards. For a step that wraps, it lies
+    /// outside the picture.
     pub fn step_end(&self, from: Pos, to: Pos) -> Pixel {
         let (rows, cols) = self.dim;
         let row = unwrapped(from.row, to.row, rows, self.moves.wraps_rows());
@@ -94,7 +96,8 @@ impl Canvas {
     }
 
     /// The cell under a point, which may be outside the grid, and how many pixels the point is from
-    /// that cell's nearest side. A row or column of −1 wraps to a huge value, so no grid contains it.
+    /// that cell's nearest side. A row or column of −1 wraps to a huge value, so no grid contains
+    /// it.
     pub fn cell_at(&self, point: Pixel) -> (Pos, f64) {
         let NearbyCell { cell: [row, col], outward } = match self.stagger() {
             None => self.square_at(point),
@@ -108,7 +111,8 @@ impl Canvas {
         NearbyCell { cell, outward: self.gaps(point, cell).into_iter().fold(0.0, f64::max) }
     }
 
-    /// Strips of hexes interlock, so the point is in one of the two strips whose centres it lies between.
+    /// Strips of hexes interlock, so the point is in one of the two strips whose centres it lies
+    /// between.
     fn hex_at(&self, point: Pixel, stagger: Stagger) -> NearbyCell {
         // The centres of strip 0 are two thirds of the pitch from the edge.
         let strip = (point[stagger.across] / self.cell_size / PITCH - 2.0 / 3.0).floor() as isize;
@@ -135,7 +139,8 @@ impl Canvas {
     }
 }
 
-/// The row or column `to`, moved beyond the edge if the shorter way from `from` crosses the joined edge.
+/// The row or column `to`, moved beyond the edge if the shorter way from `from` crosses the joined
+/// edge.
 fn unwrapped(from: usize, to: usize, size: usize, wraps: bool) -> isize {
     let crosses_edge = wraps && from.abs_diff(to) > size / 2;
     if !crosses_edge {

@@ -20,7 +20,8 @@ const LINE_INK: Ink = Ink { outline: WHITE, fill: Rgb([20, 90, 220]) };
 const SOURCE_INK: Ink = Ink { outline: BLACK, fill: WHITE };
 const GOAL_INK: Ink = Ink { outline: WHITE, fill: BLACK };
 
-/// Each arrow has a square at least this many pixels wide. If cells are smaller, only some get an arrow.
+/// Each arrow has a square at least this many pixels wide. If cells are smaller, only some get an
+/// arrow.
 const ARROW_SPACING: f64 = 16.0;
 
 #[derive(Clone, Debug, Default)]
@@ -75,8 +76,8 @@ impl Marks {
         outlined(image, arrows, (reach / 10.0).max(0.6), ARROW_INK);
     }
 
-    /// Divides the grid into squares that are `side` cells wide, and picks the arrow nearest the middle of each. This
-    /// way a narrow field gets arrows even if it misses the middles.
+    /// Divides the grid into squares that are `side` cells wide, and picks the arrow nearest the
+    /// middle of each. This way a narrow field gets arrows even if it misses the middles.
     fn spaced_arrows(&self, dim: (usize, usize), side: usize) -> Vec<(Pos, Pos)> {
         let (rows, cols) = dim;
         let off_middle =
@@ -94,7 +95,8 @@ impl Marks {
 }
 
 fn draw_path(image: &mut RgbImage, canvas: &Canvas, cells: &[Pos]) {
-    // Each step is drawn from both ends, so that a step that wraps leaves by one edge and enters by the opposite one.
+    // Each step is drawn from both ends, so that a step that wraps leaves by one edge and enters by
+    // the opposite one.
     let half_step = |from, to| {
         let start = canvas.centre(from);
         let end = canvas.step_end(from, to);

@@ -1,8 +1,9 @@
 //! Pictures of grids and searches.
 //!
-//! A [`Picture`] collects a colour for each cell and a list of marks, such as paths and arrows. Rendering gives each
-//! pixel the colour of the cell under it, and then draws the marks on top. `canvas` converts between cells and pixels,
-//! `marks` turns marks into line segments, and `stroke` paints a segment.
+//! A [`Picture`] collects a colour for each cell and a list of marks, such as paths and arrows.
+//! Rendering gives each pixel the colour of the cell under it, and then draws the marks on top.
+//! `canvas` converts between cells and pixels, `marks` turns marks into line segments, and `stroke`
+//! paints a segment.
 //!
 //! This folder may import the core, and the public types of the features whose results it draws.
 
@@ -33,13 +34,14 @@ const MAX_PIXELS: f64 = (1 << 26) as f64;
 const DEFAULT_PICTURE_SIZE: usize = 1200;
 /// By default a cell is at most this many pixels wide, so that a small grid makes a small picture.
 const MAX_DEFAULT_CELL_SIZE: usize = 64;
-/// Cells of this many pixels or more get a faint outline. An outline would hide the colour of smaller cells.
+/// Cells of this many pixels or more get a faint outline. An outline would hide the colour of
+/// smaller cells.
 const MIN_OUTLINED_CELL_SIZE: f64 = 12.0;
 
 /// Draws a grid and the results of searches on it. Needs the `image` feature.
 ///
-/// A later colour for a cell replaces an earlier one. Marks are drawn over the colours in this order, whatever the
-/// order of the calls: arrows, paths, lines, sources and goals.
+/// A later colour for a cell replaces an earlier one. Marks are drawn over the colours in this
+/// order, whatever the order of the calls: arrows, paths, lines, sources and goals.
 ///
 /// ```
 /// use brushfire::{Bfs, ByTerrain, Grid, Picture};
@@ -117,8 +119,8 @@ impl Picture {
         Self { colours, marks: Marks::default(), moves: Moves::FOUR, cell_size: None }
     }
 
-    /// Sets the board's shape. Hexes are drawn as hexes, and a step across the joined edge of a wrapping board runs off
-    /// the side of the picture.
+    /// Sets the board's shape. Hexes are drawn as hexes, and a step across the joined edge of a
+    /// wrapping board runs off the side of the picture.
     ///
     /// ```
     /// # use brushfire::*;
@@ -179,8 +181,9 @@ impl Picture {
         self.shade(distances.iter())
     }
 
-    /// Paints the reached cells as [`distances`](Self::distances) does, and draws an arrow from each cell towards the
-    /// next one on its path. If cells are under 16 pixels wide, only some get an arrow.
+    /// Paints the reached cells as [`distances`](Self::distances) does, and draws an arrow from
+    /// each cell towards the next one on its path. If cells are under 16 pixels wide, only some get
+    /// an arrow.
     ///
     /// ```
     /// # use brushfire::*;
@@ -299,9 +302,11 @@ impl Picture {
     /// ```
     ///
     /// # Errors
-    /// - [`Error::PictureSize`] if there would be no pixels or more than 2²⁶, which is checked before allocating;
+    /// - [`Error::PictureSize`] if there would be no pixels or more than 2²⁶, which is checked
+    ///   before allocating;
     /// - [`Error::TooLarge`] if there is no memory for the picture;
-    /// - [`Error::OutOfBounds`] or [`Error::PointOutOfBounds`] if anything that was added lies outside the grid.
+    /// - [`Error::OutOfBounds`] or [`Error::PointOutOfBounds`] if anything that was added lies
+    ///   outside the grid.
     pub fn render(&self) -> Result<RgbImage, Error> {
         let colours = self.colours.as_ref().map_err(Error::clone)?;
         let dim = colours.dim();
@@ -344,7 +349,8 @@ impl Picture {
         self.paint(field.map(|(pos, distance)| (pos, colour(distance))))
     }
 
-    /// Colours cells. A cell outside the grid replaces the colours with an error, for `render` to report.
+    /// Colours cells. A cell outside the grid replaces the colours with an error, for `render` to
+    /// report.
     fn paint(mut self, cells: impl Iterator<Item = (Pos, Rgb<u8>)>) -> Self {
         self.colours = self.colours.and_then(|mut colours| {
             let dim = colours.dim();

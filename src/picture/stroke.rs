@@ -31,18 +31,20 @@ pub(super) fn stroke(image: &mut RgbImage, segment: LineSegment, radius: f64, co
     // This is used as a divisor, so it must be above 0 even for a dot.
     let squared_length = (run[0] * run[0] + run[1] * run[1]).max(f64::MIN_POSITIVE);
     for y in span(0, image.height()) {
-        // Visit only the pixels near where the line crosses this row. Otherwise a long slanted segment would visit its
-        // whole bounding box.
+        // Visit only the pixels near where the line crosses this row. Otherwise a long slanted
+        // segment would visit its whole bounding box.
         let mut xs = span(1, image.width());
         if run[0].abs() > 1.0 {
             let middle = from[1] + (f64::from(y) + 0.5 - from[0]) * run[1] / run[0];
-            // A slanted stroke is wider along a row than its true width, by a factor of its length over its height.
+            // A slanted stroke is wider along a row than its true width, by a factor of its length
+            // over its height.
             let reach = (radius + 1.0) * squared_length.sqrt() / run[0].abs() + 1.0;
             xs = xs.start.max((middle - reach) as u32)..xs.end.min((middle + reach) as u32);
         }
         for x in xs {
             let gap = [f64::from(y) + 0.5 - from[0], f64::from(x) + 0.5 - from[1]];
-            // The segment's nearest point, as a share of its length, and the distance to that point.
+            // The segment's nearest point, as a share of its length, and the distance to that
+            // point.
             let along = ((gap[0] * run[0] + gap[1] * run[1]) / squared_length).clamp(0.0, 1.0);
             let away = (gap[0] - along * run[0]).hypot(gap[1] - along * run[1]);
             let coverage = (radius + 0.5 - away).clamp(0.0, 1.0);

@@ -4,8 +4,8 @@ use crate::Error;
 use crate::grid::{Layout, Pos};
 use crate::support::event;
 
-/// Collects the edits, with each value converted by `check`. Fails at the first edit that is outside the map, or whose
-/// value `check` refuses.
+/// Collects the edits, with each value converted by `check`. Fails at the first edit that is
+/// outside the map, or whose value `check` refuses.
 pub(crate) fn checked_edits<V, W>(
     layout: Layout,
     edits: impl IntoIterator<Item = (impl Into<Pos>, V)>,
@@ -21,8 +21,8 @@ pub(crate) fn checked_edits<V, W>(
     Ok(checked)
 }
 
-/// Whether more than `most_repairs` of the edits differ from the `current` map, so that rebuilding a router is quicker
-/// than repairing it. A single edit never counts as a large batch.
+/// Whether more than `most_repairs` of the edits differ from the `current` map, so that rebuilding
+/// a router is quicker than repairing it. A single edit never counts as a large batch.
 pub(crate) fn is_large_batch<V: PartialEq>(
     edits: &[(Pos, V)],
     current: impl Fn(Pos) -> V,
@@ -36,8 +36,8 @@ pub(crate) fn is_large_batch<V: PartialEq>(
     is_large
 }
 
-/// Returns the `answer` to each query, found on rayon's threads. Every start and goal is checked first, so that the
-/// error does not depend on which thread runs first.
+/// Returns the `answer` to each query, found on rayon's threads. Every start and goal is checked
+/// first, so that the error does not depend on which thread runs first.
 #[cfg(feature = "rayon")]
 pub(crate) fn answers_in_parallel<P: Copy + Sync, A: Send>(
     queries: &[(P, P)],

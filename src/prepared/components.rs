@@ -1,5 +1,5 @@
-//! Records which open cells are connected, by giving each of a map's [`Patches`] the number of its region.
-//! [`races`](super::races) keeps those numbers correct through edits.
+//! Records which open cells are connected, by giving each of a map's [`Patches`] the number of its
+//! region. [`races`](super::races) keeps those numbers correct through edits.
 
 use super::tuning::SAMPLED_CELLS;
 use super::{LinkedPatches, Patches};
@@ -8,7 +8,8 @@ use crate::moves::Board;
 use crate::search::{Fifo, LinkIndex, Parent, Visited};
 use crate::support::{Paged, Pooled};
 
-/// The region of every open cell. Two open cells are connected if their regions have the same number.
+/// The region of every open cell. Two open cells are connected if their regions have the same
+/// number.
 #[derive(Clone)]
 pub(crate) struct Components {
     pub(super) patches: Patches,
@@ -60,8 +61,8 @@ impl Components {
     /// The most memory that the components take for each cell. A chequerboard is the worst case.
     pub const BYTES_PER_CELL: usize = 4;
 
-    /// Finds the regions. The board's moves must all be to adjacent cells. `open` is 1 at each open cell's index, and 0
-    /// elsewhere.
+    /// Finds the regions. The board's moves must all be to adjacent cells. `open` is 1 at each open
+    /// cell's index, and 0 elsewhere.
     pub fn new(board: Board, open: Vec<u8>, links: &LinkIndex) -> Self {
         let patches = Patches::new(board, open);
         let mut components =
@@ -103,7 +104,8 @@ impl Components {
     /// Estimates the largest region from a sample of the cells. Returns `None` if no cell is open.
     pub fn largest(&self) -> Option<LargestRegion> {
         let layout = self.patches.board.layout;
-        // Each entry has an open cell's region in its high half, and the cell's index in its low half.
+        // Each entry has an open cell's region in its high half, and the cell's index in its low
+        // half.
         let mut sampled: Vec<u128> = Vec::new();
         let mut add = |pos| {
             let region = self.patches.region_at(pos)?;
@@ -119,7 +121,8 @@ impl Components {
         for region in sampled.chunk_by(|a, b| a >> 64 == b >> 64) {
             let cell = layout.pos(region[0] as u64 as usize);
             let samples = region.len() as u32;
-            // Ties must not be broken by the regions' numbers, which depend on the history of edits.
+            // Ties must not be broken by the regions' numbers, which depend on the history of
+            // edits.
             if (samples, cell) > (largest.samples, largest.cell) {
                 largest = LargestRegion { cell, samples };
             }

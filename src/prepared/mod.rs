@@ -1,9 +1,10 @@
-//! The parts that `Router`, `CostRouter` and `AnyAngleRouter` share: connected components that are kept up to date
-//! through edits, and the handling of batches.
+//! The parts that `Router`, `CostRouter` and `AnyAngleRouter` share: connected components that are
+//! kept up to date through edits, and the handling of batches.
 //!
-//! A *region* is a connected component of the map's open cells. Regions are stored over a small graph of *patches*,
-//! where a patch is a set of open cells that are connected inside one block. An edit that may join or split regions
-//! runs two searches over that graph in turns, and relabels only the smaller side.
+//! A *region* is a connected component of the map's open cells. Regions are stored over a small
+//! graph of *patches*, where a patch is a set of open cells that are connected inside one block. An
+//! edit that may join or split regions runs two searches over that graph in turns, and relabels
+//! only the smaller side.
 //!
 //! | Module | Holds |
 //! |---|---|

@@ -1,11 +1,12 @@
 //! Keeps [`Components`] correct through a batch of edits.
 //!
-//! An edit that may join or split regions starts a *race*: two searches over the graph of [patches](super::patches),
-//! one from each side, which take turns until they meet or one runs out of patches (Even and Shiloach, JACM 28(1),
-//! 1981). So the edit looks at patches instead of single cells, and relabels only the smaller side.
+//! An edit that may join or split regions starts a *race*: two searches over the graph of
+//! [patches](super::patches), one from each side, which take turns until they meet or one runs out
+//! of patches (Even and Shiloach, JACM 28(1), 1981). So the edit looks at patches instead of single
+//! cells, and relabels only the smaller side.
 //!
-//! Once a batch's races have cost as much as labelling every region would, the batch runs no more races, and labels
-//! every region when it ends.
+//! Once a batch's races have cost as much as labelling every region would, the batch runs no more
+//! races, and labels every region when it ends.
 
 use super::tuning::{TURN_DIVISOR, WORK_PER_RACE};
 use super::{Components, LinkedPatches, SeenPatches};
@@ -18,12 +19,13 @@ struct Editor<'a> {
     links: &'a LinkIndex,
     /// The work so far, which is mostly the number of patches and links that races have looked at.
     work: usize,
-    /// Whether a necessary race was skipped, so that the regions are wrong until all are labelled again.
+    /// Whether a necessary race was skipped, so that the regions are wrong until all are labelled
+    /// again.
     has_given_up: bool,
 }
 
-/// The result of a race between two open cells that are not connected. The smaller side is the one whose search ran out
-/// of patches first.
+/// The result of a race between two open cells that are not connected. The smaller side is the one
+/// whose search ran out of patches first.
 struct Separation {
     /// All the patches of the smaller side.
     smaller_patches: Vec<u32>,
@@ -55,8 +57,8 @@ impl Components {
         editor.finish();
     }
 
-    /// Updates the regions for the `added` links, which must already be in `links`. Returns whether any regions were
-    /// joined.
+    /// Updates the regions for the `added` links, which must already be in `links`. Returns whether
+    /// any regions were joined.
     pub fn add_links(&mut self, links: &LinkIndex, added: &[[Pos; 2]]) -> bool {
         let mut editor = Editor::new(self, links);
         let mut has_joined = false;
@@ -97,7 +99,8 @@ impl<'a> Editor<'a> {
         }
     }
 
-    /// Counts `work` that is about to be done. Returns false if the earlier work has already exceeded the budget.
+    /// Counts `work` that is about to be done. Returns false if the earlier work has already
+    /// exceeded the budget.
     fn spend(&mut self, work: usize) -> bool {
         self.has_given_up |= self.work > self.components.work_to_label_all;
         self.work = self.work.saturating_add(work);
@@ -126,7 +129,8 @@ impl<'a> Editor<'a> {
             if !one_of_each_region.iter().any(is_known) {
                 one_of_each_region.push(side);
             }
-            // A cell with many links may lead to any number of regions, so the scan above counts as work.
+            // A cell with many links may lead to any number of regions, so the scan above counts as
+            // work.
             if !self.spend(one_of_each_region.len() - 1) {
                 break;
             }
@@ -152,8 +156,8 @@ impl<'a> Editor<'a> {
         self.split(&self.open_neighbors(pos));
     }
 
-    /// Merges the regions of `cells`, which must all be different, and returns the merged region's number. The largest
-    /// region absorbs the others. With no cells, this returns a new region.
+    /// Merges the regions of `cells`, which must all be different, and returns the merged region's
+    /// number. The largest region absorbs the others. With no cells, this returns a new region.
     fn join(&mut self, cells: &[Pos]) -> u32 {
         let Some((&(mut largest), others)) = cells.split_first() else {
             return self.components.new_region();
@@ -172,7 +176,8 @@ impl<'a> Editor<'a> {
         region
     }
 
-    /// Splits a region if these open cells in it are no longer connected. The largest part keeps the region's number.
+    /// Splits a region if these open cells in it are no longer connected. The largest part keeps
+    /// the region's number.
     fn split(&mut self, cells: &[Pos]) {
         let Some((&(mut largest), others)) = cells.split_first() else { return };
         for &other in others {
@@ -187,8 +192,8 @@ impl<'a> Editor<'a> {
         }
     }
 
-    /// Searches from two open cells in turns, until one search runs out of patches. Returns `None` if the searches
-    /// meet, or if the batch has exceeded its work budget.
+    /// Searches from two open cells in turns, until one search runs out of patches. Returns `None`
+    /// if the searches meet, or if the batch has exceeded its work budget.
     fn race(&mut self, first: Pos, second: Pos) -> Option<Separation> {
         if !self.spend(WORK_PER_RACE) {
             return None;

@@ -1,8 +1,8 @@
 //! The numbers that tune how regions are sampled, and kept up to date through edits. The core's
 //! `tuning.rs` explains how to read the measurements.
 
-/// About this many cells are sampled to guess the largest region, so that the guess takes no longer on a large map. The
-/// value is an unmeasured estimate.
+/// About this many cells are sampled to guess the largest region, so that the guess takes no longer
+/// on a large map. The value is an unmeasured estimate.
 pub(crate) const SAMPLED_CELLS: usize = 4096;
 
 /// In each turn of a race, a search expands `1 + reached / TURN_DIVISOR` patches, where `reached`
@@ -11,5 +11,6 @@ pub(crate) const SAMPLED_CELLS: usize = 4096;
 /// 1, 4 and 16 do as well.
 pub(crate) const TURN_DIVISOR: usize = 8;
 
-/// Setting up a race is charged to the work budget as this many expanded patches. The value is an unmeasured estimate.
+/// Setting up a race is charged to the work budget as this many expanded patches. The value is an
+/// unmeasured estimate.
 pub(crate) const WORK_PER_RACE: usize = 16;

@@ -14,7 +14,8 @@ impl Graph<'_> {
 }
 
 impl Found {
-    /// The number of cells whose distances the search stores. It serves as a measure of the search's work.
+    /// The number of cells whose distances the search stores. It serves as a measure of the
+    /// search's work.
     pub fn cells_held(&self) -> usize {
         self.tree.as_ref().map_or(0, |tree| tree.store.cells_held())
     }

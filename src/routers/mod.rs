@@ -1,10 +1,11 @@
-//! Routers answer many queries on one map that changes. A router owns a copy of the map, prepares tables that speed up
-//! its queries, and repairs those tables after each edit.
+//! Routers answer many queries on one map that changes. A router owns a copy of the map, prepares
+//! tables that speed up its queries, and repairs those tables after each edit.
 //!
-//! [`Router`] is for open cells and walls. It uses jump point search, or a block kernel where many cells are at a
-//! wall's corner. [`CostRouter`] is for cells with entry costs. It uses the cost kernel, with landmarks as the
-//! heuristic. [`Router::with_landmarks`] gives a `Router` landmarks too. Both routers keep the map's connected
-//! components, so that they need no search to tell that there is no path.
+//! [`Router`] is for open cells and walls. It uses jump point search, or a block kernel where many
+//! cells are at a wall's corner. [`CostRouter`] is for cells with entry costs. It uses the cost
+//! kernel, with landmarks as the heuristic. [`Router::with_landmarks`] gives a `Router` landmarks
+//! too. Both routers keep the map's connected components, so that they need no search to tell that
+//! there is no path.
 //!
 //! | Module | Holds |
 //! |---|---|

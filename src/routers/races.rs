@@ -1,5 +1,5 @@
-//! Two versions of jump point search, for the `kernels` benchmark to compare. One is the router's own loop, and the
-//! other runs in the core's best-first loop.
+//! Two versions of jump point search, for the `kernels` benchmark to compare. One is the router's
+//! own loop, and the other runs in the core's best-first loop.
 
 use std::convert::Infallible;
 use std::fmt;
@@ -22,12 +22,14 @@ impl JumpRace {
         Self(JumpTables::new(open.layout(), open.fringed(|open| *open)))
     }
 
-    /// Returns the length of a shortest path between two connected cells, found by the router's own loop.
+    /// Returns the length of a shortest path between two connected cells, found by the router's own
+    /// loop.
     pub fn in_its_own_loop(&self, from: Pos, to: Pos) -> f64 {
         Metric::EIGHT.join(&jump_points(&self.0, Metric::EIGHT, from, to, |_| 0).points).1
     }
 
-    /// Returns the length of a shortest path between two connected cells, found by the best-first loop.
+    /// Returns the length of a shortest path between two connected cells, found by the best-first
+    /// loop.
     pub fn in_the_best_first_loop(&self, from: Pos, to: Pos) -> f64 {
         let layout = self.0.layout;
         let goal = layout.index(to) as u32;
@@ -77,9 +79,9 @@ impl<'a> JumpPoints<'a> {
         Self { tables, goal, in_line, directions }
     }
 
-    /// Visits the goal if a clear straight line leads to it from the cell at `bend`. Then visits the next jump point in
-    /// each of the straight `directions`. The bend lies at distance `so_far` along a diagonal from the node that is
-    /// being expanded.
+    /// Visits the goal if a clear straight line leads to it from the cell at `bend`. Then visits
+    /// the next jump point in each of the straight `directions`. The bend lies at distance `so_far`
+    /// along a diagonal from the node that is being expanded.
     fn jump_straight(
         &mut self,
         bend: usize,

@@ -1,4 +1,5 @@
-//! Borrowed rules. They need a wrapper: an impl for every `&R` would overlap with the one for closures.
+//! Borrowed rules. They need a wrapper: an impl for every `&R` would overlap with the one for
+//! closures.
 
 use super::{CostRule, MoveRule, Precision, Step};
 use crate::rules::CostModel;

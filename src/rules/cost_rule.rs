@@ -14,9 +14,9 @@ use crate::support::Private;
 /// | [`Passable::and`](crate::Passable::and) | walls and another rule |
 /// | [`Uniform`] | a move rule, at a cost of 1 |
 ///
-/// A step costs the rule's answer times the step's [length](Step::length). A cost of zero is legal. `None` and infinity
-/// forbid the step. A negative or NaN cost is an error when a search meets it. Like a [`MoveRule`], a cost rule is
-/// directed, is written for forward travel, and must be pure.
+/// A step costs the rule's answer times the step's [length](Step::length). A cost of zero is legal.
+/// `None` and infinity forbid the step. A negative or NaN cost is an error when a search meets it.
+/// Like a [`MoveRule`], a cost rule is directed, is written for forward travel, and must be pure.
 ///
 /// ```
 /// use brushfire::{Dijkstra, Grid};
@@ -38,8 +38,8 @@ pub trait CostRule<T> {
     /// What this step between two open cells costs per unit of length, or `None` to forbid it.
     fn cost(&self, step: Step<'_, T>) -> Option<f64>;
 
-    /// Whether a cell is open, as every cell is by default. Any other cell is a wall: it is never entered or left, and
-    /// is never reached as a source or goal.
+    /// Whether a cell is open, as every cell is by default. Any other cell is a wall: it is never
+    /// entered or left, and is never reached as a source or goal.
     #[inline(always)]
     fn is_open(&self, _cell: &T) -> bool {
         true
@@ -51,8 +51,8 @@ pub trait CostRule<T> {
         CostModel::General
     }
 
-    /// For a rule whose rates are derived from a cost for each cell, this cell's cost, or infinity for a wall. Any
-    /// other rule returns NaN.
+    /// For a rule whose rates are derived from a cost for each cell, this cell's cost, or infinity
+    /// for a wall. Any other rule returns NaN.
     #[doc(hidden)]
     #[inline(always)]
     fn cell_cost(&self, _cell: &T, _: Private) -> f64 {
@@ -66,8 +66,8 @@ pub trait CostRule<T> {
     }
 }
 
-/// What is known of a rule's rates. The type is `pub` because a hidden method of [`CostRule`] returns it, but other
-/// crates cannot name it.
+/// What is known of a rule's rates. The type is `pub` because a hidden method of [`CostRule`]
+/// returns it, but other crates cannot name it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum CostModel {
     /// Nothing is known.
@@ -91,8 +91,8 @@ impl CostModel {
 /// The rate of a step between two cells that have these costs, under [`MeanCost`].
 #[inline(always)]
 pub(crate) fn mean_rate(from: f64, to: f64) -> f64 {
-    // A mean would hide a negative cost beside an expensive cell, so the negative cost is returned for the search to
-    // report. Halving each cost first keeps the sum from overflowing.
+    // A mean would hide a negative cost beside an expensive cell, so the negative cost is returned
+    // for the search to report. Halving each cost first keeps the sum from overflowing.
     if from < 0.0 || to < 0.0 { from.min(to) } else { from / 2.0 + to / 2.0 }
 }
 
@@ -154,8 +154,8 @@ impl<T, F: Fn(&T) -> bool, R: CostRule<T>> CostRule<T> for And<F, R> {
     }
 }
 
-/// A cost rule whose closure gives the cost of entering each cell, per unit of length. A cell that costs `None` or
-/// infinity is a wall.
+/// A cost rule whose closure gives the cost of entering each cell, per unit of length. A cell that
+/// costs `None` or infinity is a wall.
 ///
 /// ```
 /// use brushfire::{CellCost, Dijkstra, Grid};
@@ -178,7 +178,8 @@ impl<T, C: Into<f64>, F: Fn(&T) -> Option<C>> CostRule<T> for CellCost<F> {
 
     #[inline]
     fn is_open(&self, cell: &T) -> bool {
-        // A negative or NaN cost leaves the cell open, so that a step into it is reported as an error.
+        // A negative or NaN cost leaves the cell open, so that a step into it is reported as an
+        // error.
         self.0(cell).is_some_and(|cost| cost.into() != f64::INFINITY)
     }
 
@@ -200,8 +201,8 @@ impl<T, C: Into<f64>, F: Fn(&T) -> Option<C>> CostRule<T> for CellCost<F> {
     }
 }
 
-/// A cost rule in which a step costs the mean of its two cells' costs, per unit of length, as on a friction raster. A
-/// cell that costs `None` or infinity is a wall.
+/// A cost rule in which a step costs the mean of its two cells' costs, per unit of length, as on a
+/// friction raster. A cell that costs `None` or infinity is a wall.
 ///
 /// ```
 /// use brushfire::{Dijkstra, Grid, MeanCost};

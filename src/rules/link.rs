@@ -5,8 +5,8 @@ use crate::grid::{Layout, Pos};
 
 /// A step from one cell to any other: a portal, a stair, a ferry.
 ///
-/// A link is one-way unless it is made [`both_ways`](Self::both_ways). The rule is not asked about a link, but a wall
-/// at either end blocks it. [`Bfs`](crate::Bfs) counts a link as one step.
+/// A link is one-way unless it is made [`both_ways`](Self::both_ways). The rule is not asked about
+/// a link, but a wall at either end blocks it. [`Bfs`](crate::Bfs) counts a link as one step.
 ///
 /// ```
 /// use brushfire::{Bfs, ByTerrain, Grid, Link};
@@ -51,8 +51,8 @@ impl Link {
         self
     }
 
-    /// Sets the total cost of taking the link. Infinity closes the link, and a negative or NaN cost makes every search
-    /// return [`Error::InvalidCost`].
+    /// Sets the total cost of taking the link. Infinity closes the link, and a negative or NaN cost
+    /// makes every search return [`Error::InvalidCost`].
     ///
     /// ```
     /// use brushfire::{ByTerrain, Dijkstra, Grid, Link, Uniform};

@@ -1,8 +1,9 @@
 //! How users describe a search: which steps are legal, what they cost, and where to start and stop.
 //!
-//! A [`MoveRule`] or a [`CostRule`] answers questions about a [`Step`]. [`Cells`] names sources and goals, and a
-//! [`Link`] adds a step between any two cells. `readers` hides the user's types behind trait objects, so that the
-//! searches are not generic. `rounding` holds the tolerances for comparing costs.
+//! A [`MoveRule`] or a [`CostRule`] answers questions about a [`Step`]. [`Cells`] names sources and
+//! goals, and a [`Link`] adds a step between any two cells. `readers` hides the user's types behind
+//! trait objects, so that the searches are not generic. `rounding` holds the tolerances for
+//! comparing costs.
 //!
 //! This folder may import `support`, `grid`, `moves`, `error.rs` and `tuning.rs`.
 

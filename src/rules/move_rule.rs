@@ -12,9 +12,10 @@ use super::Step;
 /// | [`Passable::and`] | walls and another rule |
 /// | [`ByTerrain`] | a cell type with its own rule |
 ///
-/// A rule is directed: it may allow a step but forbid the reverse. Write it for forward travel, even if the search runs
-/// backwards. A rule must be pure, because it may be asked about any step between open cells, in any order and more
-/// than once. It is never asked about a step that leaves the grid, or that starts or ends on a wall.
+/// A rule is directed: it may allow a step but forbid the reverse. Write it for forward travel,
+/// even if the search runs backwards. A rule must be pure, because it may be asked about any step
+/// between open cells, in any order and more than once. It is never asked about a step that leaves
+/// the grid, or that starts or ends on a wall.
 ///
 /// ```
 /// use brushfire::{Bfs, Grid, MoveRule, Step};
@@ -48,8 +49,8 @@ pub trait MoveRule<T> {
     /// Whether this step between two open cells may be taken.
     fn allows(&self, step: Step<'_, T>) -> bool;
 
-    /// Whether a cell is open, as every cell is by default. Any other cell is a wall: it is never entered or left, and
-    /// is never reached as a source or goal.
+    /// Whether a cell is open, as every cell is by default. Any other cell is a wall: it is never
+    /// entered or left, and is never reached as a source or goal.
     fn is_open(&self, _cell: &T) -> bool {
         true
     }
@@ -63,8 +64,8 @@ impl<T, F: Fn(&T, &T) -> bool> MoveRule<T> for F {
     }
 }
 
-/// A move rule for open cells and walls. The closure says which cells are open, and any step between open cells is
-/// legal.
+/// A move rule for open cells and walls. The closure says which cells are open, and any step
+/// between open cells is legal.
 ///
 /// ```
 /// use brushfire::{Bfs, Grid, Passable};

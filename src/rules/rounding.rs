@@ -1,7 +1,7 @@
 //! The tolerances for floating-point rounding, and where each applies.
 //!
-//! A sum of `n` costs has a relative error of about √n × 10⁻¹⁶, and of n × 10⁻¹⁶ at worst. Each tolerance here is
-//! relative to the total that it applies to. From the least to the greatest:
+//! A sum of `n` costs has a relative error of about √n × 10⁻¹⁶, and of n × 10⁻¹⁶ at worst. Each
+//! tolerance here is relative to the total that it applies to. From the least to the greatest:
 //!
 //! | Tolerance | Name | Allows for |
 //! |---|---|---|
@@ -12,13 +12,14 @@
 //! | 10⁻⁶ | [`Precision::F32`] | a few operations on each `f32` cost, before it is widened. This is also promised to users. |
 //! | 2 × 10⁻⁶ | [`greatest_key`] | a heuristic that is too high by that much, and the rounding of a long path's sum |
 //!
-//! The tolerances that decide an answer are also capped below 1 in absolute terms, so that integer costs stay distinct
-//! up to 2⁵³.
+//! The tolerances that decide an answer are also capped below 1 in absolute terms, so that integer
+//! costs stay distinct up to 2⁵³.
 
 use std::any::type_name;
 
-/// Whether a step that costs `cost` lowers the heuristic by that whole cost, from `h` at its tail to `head_h` at its
-/// head. If so, the head's key is no greater than the tail's, apart from rounding.
+/// Whether a step that costs `cost` lowers the heuristic by that whole cost, from `h` at its tail
+/// to `head_h` at its head. If so, the head's key is no greater than the tail's, apart from
+/// rounding.
 #[inline(always)]
 pub(crate) fn is_as_foreseen(h: f64, cost: f64, head_h: f64) -> bool {
     cost + head_h <= h * (1.0 + 8.0 * f64::EPSILON)
@@ -33,15 +34,15 @@ pub(crate) fn rounding_noise(distance: f64) -> f64 {
 /// The [`slack`] as a share of a cost that is not huge.
 pub(crate) const RELATIVE_SLACK: f64 = 1e-13;
 
-/// The smallest improvement on `cost` that a search by blocks propagates. Ignoring smaller ones keeps neighbouring
-/// blocks from rescheduling each other over rounding errors.
+/// The smallest improvement on `cost` that a search by blocks propagates. Ignoring smaller ones
+/// keeps neighbouring blocks from rescheduling each other over rounding errors.
 #[inline(always)]
 pub(crate) fn slack(cost: f64) -> f64 {
     (cost.abs() * RELATIVE_SLACK).min(0.25)
 }
 
-/// The precision in which a rule computes its costs, which decides the tolerance for rounding. The type is `pub`
-/// because a hidden method of `CostRule` returns it, but other crates cannot name it.
+/// The precision in which a rule computes its costs, which decides the tolerance for rounding. The
+/// type is `pub` because a hidden method of `CostRule` returns it, but other crates cannot name it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Precision {
     /// The rule returns `f32`.
@@ -74,8 +75,8 @@ impl Precision {
         -self.upper_bound(-cost)
     }
 
-    /// The value that a rule of this precision returns where its author wrote `cost`. If that value is not within the
-    /// tolerance of `cost`, this returns `cost` unchanged.
+    /// The value that a rule of this precision returns where its author wrote `cost`. If that value
+    /// is not within the tolerance of `cost`, this returns `cost` unchanged.
     pub(crate) fn round(self, cost: f64) -> f64 {
         let rounded = if self == Self::F32 { f64::from(cost as f32) } else { cost };
         let is_near = (self.lower_bound(cost)..=self.upper_bound(cost)).contains(&rounded);
@@ -103,13 +104,14 @@ impl LeastRate {
     }
 }
 
-/// Whether the `sum` of a path's steps equals the `total` that a search gave the path, apart from rounding.
+/// Whether the `sum` of a path's steps equals the `total` that a search gave the path, apart from
+/// rounding.
 pub(crate) fn is_same_sum(sum: f64, total: f64) -> bool {
     (sum - total).abs() <= (sum * 1e-10).min(0.25)
 }
 
-/// The greatest key that a node on a path of this cost can have. Too large a result only prunes less, so
-/// this tolerance needs no cap.
+/// The greatest key that a node on a path of this cost can have. Too large a result only prunes
+/// less, so this tolerance needs no cap.
 pub(crate) fn greatest_key(cost: f64) -> f64 {
     if cost.is_infinite() { cost } else { (cost + cost.abs() * 2e-6).min(f64::MAX) }
 }

@@ -3,7 +3,8 @@
 use crate::grid::Pos;
 use crate::moves::euclidean;
 
-/// One step of travel, as a rule sees it. It always points in the direction of travel, even in a backward search.
+/// One step of travel, as a rule sees it. It always points in the direction of travel, even in a
+/// backward search.
 ///
 /// ```
 /// use brushfire::{MoveRule, Step, hill::HillClimb};
@@ -23,20 +24,21 @@ pub struct Step<'a, T> {
     pub from_pos: Pos,
     /// Where the step ends.
     pub to_pos: Pos,
-    /// The move, as `(rows down, columns right)`. Across the joined edge of a wrapping board, this is still the move
-    /// that was made, not the difference between the positions.
+    /// The move, as `(rows down, columns right)`. Across the joined edge of a wrapping board, this
+    /// is still the move that was made, not the difference between the positions.
     pub offset: (isize, isize),
-    /// The step's Euclidean length, scaled by the [`cell_size`](crate::Moves::cell_size). It is 1 on hexes and under
-    /// [`unit_lengths`](crate::Moves::unit_lengths).
+    /// The step's Euclidean length, scaled by the [`cell_size`](crate::Moves::cell_size). It is 1
+    /// on hexes and under [`unit_lengths`](crate::Moves::unit_lengths).
     pub length: f64,
-    /// If the step takes a [`Link`](crate::Link), that link's index in the engine's list. The step's `offset` is then
-    /// the difference between the link's ends, and its `length` is 1. A rule is never asked about a link, but the
-    /// closure of a search with state is.
+    /// If the step takes a [`Link`](crate::Link), that link's index in the engine's list. The
+    /// step's `offset` is then the difference between the link's ends, and its `length` is 1. A
+    /// rule is never asked about a link, but the closure of a search with state is.
     pub link: Option<usize>,
 }
 
 impl<'a, T> Step<'a, T> {
-    /// A step directly from one position to another, with its Euclidean length. Use this to test a rule.
+    /// A step directly from one position to another, with its Euclidean length. Use this to test a
+    /// rule.
     ///
     /// ```
     /// # use brushfire::*;
@@ -50,7 +52,8 @@ impl<'a, T> Step<'a, T> {
         Self { from, to, from_pos, to_pos, offset, length: euclidean(offset), link: None }
     }
 
-    /// The same step, with `part` applied to both cells. Use this to pass one field of each cell to another rule.
+    /// The same step, with `part` applied to both cells. Use this to pass one field of each cell to
+    /// another rule.
     ///
     /// ```
     /// use brushfire::{ByStep, MoveRule, Step, hill::HillClimb};

@@ -1,5 +1,5 @@
-//! The best-first loop: A* (Hart, Nilsson and Raphael, 1968), which is Dijkstra's search if the heuristic is 0. The
-//! loop works in any [`Space`], and asks only about the nodes that it reaches.
+//! The best-first loop: A* (Hart, Nilsson and Raphael, 1968), which is Dijkstra's search if the
+//! heuristic is 0. The loop works in any [`Space`], and asks only about the nodes that it reaches.
 //!
 //! A node's *key* is its distance plus `h`, the heuristic's lower bound on the remaining cost.
 //!
@@ -28,7 +28,8 @@ pub(crate) struct BestFirst<L> {
     pub goals: Vec<u32>,
     /// How many nodes have a label.
     pub reached: usize,
-    /// The least `h` of any root or closed node. It measures how close the search has come to the goals.
+    /// The least `h` of any root or closed node. It measures how close the search has come to the
+    /// goals.
     pub least_h: f64,
     open: Pooled<BucketQueue>,
     until: Until,
@@ -61,7 +62,8 @@ impl<L: Labels<f64>> BestFirst<L> {
         self.add(root, Label::new(seed, Parent::ROOT), root, h);
     }
 
-    /// Labels and queues a node that was reached from the node `from`, unless it is beyond the limit.
+    /// Labels and queues a node that was reached from the node `from`, unless it is beyond the
+    /// limit.
     pub fn add(&mut self, node: u32, label: Label<f64>, from: u32, h: f64) {
         let key = key(label.distance, h);
         if label.distance <= self.limit && key <= self.key_limit {
@@ -110,8 +112,8 @@ impl<L: Labels<f64>> BestFirst<L> {
             batch.len = 0;
             batch.h = h;
             self.close_into(&mut batch, node, label.distance);
-            // With a heuristic, nodes are expanded singly. Expanding all the ties together would widen a search that
-            // could run straight to its goal.
+            // With a heuristic, nodes are expanded singly. Expanding all the ties together would
+            // widen a search that could run straight to its goal.
             next = if !heuristic.is_aimed() {
                 self.add_ties(&mut batch, budget, |node| is_goal(space, node));
                 self.expand::<S, false>(space, heuristic, &batch)?
@@ -120,7 +122,8 @@ impl<L: Labels<f64>> BestFirst<L> {
             };
             budget -= batch.len;
         }
-        // An overflow is an error only if its node was reached in no other way, and no goal was found.
+        // An overflow is an error only if its node was reached in no other way, and no goal was
+        // found.
         let is_lost = |node: &&u32| self.labels.get(**node).reached().is_none();
         if let Some(&node) = self.overflows.iter().find(is_lost).filter(|_| self.goals.is_empty()) {
             space.report_overflow(node)?;
@@ -136,11 +139,12 @@ impl<L: Labels<f64>> BestFirst<L> {
         batch.len += 1;
     }
 
-    /// Fills the batch, up to `most` nodes, with nodes whose key equals the last key popped. It stops at a goal, and
-    /// puts that back in the queue for the main loop to find.
+    /// Fills the batch, up to `most` nodes, with nodes whose key equals the last key popped. It
+    /// stops at a goal, and puts that back in the queue for the main loop to find.
     #[inline(always)]
     fn add_ties(&mut self, batch: &mut Batch, most: usize, is_goal: impl Fn(u32) -> bool) {
-        // All the ties are popped before any label is read, so that the labels' cache misses overlap.
+        // All the ties are popped before any label is read, so that the labels' cache misses
+        // overlap.
         let mut end = batch.len;
         while end < most.min(BEST_FIRST_BATCH)
             && let Some(node) = self.open.pop_tie()
@@ -163,8 +167,8 @@ impl<L: Labels<f64>> BestFirst<L> {
         }
     }
 
-    /// Relaxes the edges out of a batch. Returns a node to expand next without queueing it, if there is one. If
-    /// `IS_AIMED` is false, the heuristic is taken to be 0.
+    /// Relaxes the edges out of a batch. Returns a node to expand next without queueing it, if
+    /// there is one. If `IS_AIMED` is false, the heuristic is taken to be 0.
     #[inline(always)]
     fn expand<S: Space, const IS_AIMED: bool>(
         &mut self,
@@ -182,8 +186,8 @@ impl<L: Labels<f64>> BestFirst<L> {
             |space, nth, edge| {
                 let total = batch.distances[nth] + edge.cost;
                 let old = labels.get(edge.head);
-                // Among routes of equal cost, the one that arrives by the straightest move wins. That keeps a straight
-                // line straight.
+                // Among routes of equal cost, the one that arrives by the straightest move wins.
+                // That keeps a straight line straight.
                 let is_better = match total == old.distance {
                     true => edge.parent < old.parent() && old.parent() != Parent::ROOT,
                     false => total < old.distance,
@@ -201,10 +205,11 @@ impl<L: Labels<f64>> BestFirst<L> {
                 }
                 labels.set(edge.head, Label::new(total, edge.parent), batch.nodes[nth]);
                 self.reached += usize::from(old.reached().is_none());
-                // If a step lowers `h` by exactly its cost, its head has the same key as its tail. The head is then
-                // expanded at once, with no new key to be rounded, so a search on open ground runs straight to its
-                // goal. The step's rate must be exactly the minimum: the tolerance grows with `h`, and could otherwise
-                // accept a step that really is more expensive.
+                // If a step lowers `h` by exactly its cost, its head has the same key as its tail.
+                // The head is then expanded at once, with no new key to be rounded, so a search on
+                // open ground runs straight to its goal. The step's rate must be exactly the
+                // minimum: the tolerance grows with `h`, and could otherwise accept a step that
+                // really is more expensive.
                 let is_foreseen = IS_AIMED
                     && head_h < h
                     && edge.is_at_min_rate
@@ -214,7 +219,8 @@ impl<L: Labels<f64>> BestFirst<L> {
                 } else if is_foreseen {
                     open.push_first(edge.head);
                 } else if total < old.distance {
-                    // A tie is not pushed: it changes only the parent, and the node is queued already.
+                    // A tie is not pushed: it changes only the parent, and the node is queued
+                    // already.
                     open.push(key, edge.head);
                 }
             },
@@ -223,7 +229,8 @@ impl<L: Labels<f64>> BestFirst<L> {
     }
 }
 
-/// A node's key. The sum is capped at `f64::MAX`, so that every node with a finite distance is expanded.
+/// A node's key. The sum is capped at `f64::MAX`, so that every node with a finite distance is
+/// expanded.
 #[inline(always)]
 fn key(distance: f64, h: f64) -> f64 {
     lesser(distance + h, f64::MAX)

@@ -1,5 +1,5 @@
-//! The first-in-first-out loop: breadth-first search (E. F. Moore, *The shortest path through a maze*, 1959). The loop
-//! works in any [`Space`], and asks only about the nodes that it reaches.
+//! The first-in-first-out loop: breadth-first search (E. F. Moore, *The shortest path through a
+//! maze*, 1959). The loop works in any [`Space`], and asks only about the nodes that it reaches.
 //!
 //! Invariant: `front` is exactly the nodes that are `steps` from the roots.
 
@@ -9,7 +9,8 @@ use std::task::Poll;
 use super::{Parent, Space, Visited};
 use crate::support::push_if;
 
-/// The state of a breadth-first search, which can pause between calls of [`advance`](Self::advance).
+/// The state of a breadth-first search, which can pause between calls of
+/// [`advance`](Self::advance).
 pub(crate) struct Fifo<V> {
     pub visited: V,
     pub front: Vec<u32>,
@@ -40,8 +41,8 @@ impl<V: Visited> Fifo<V> {
         while let Ok(Poll::Pending) = self.advance(space, |_, _| false, u32::MAX, usize::MAX) {}
     }
 
-    /// Expands up to `budget` nodes. Returns `Ready` when the front holds a goal, is `limit` steps from the roots, or
-    /// is empty.
+    /// Expands up to `budget` nodes. Returns `Ready` when the front holds a goal, is `limit` steps
+    /// from the roots, or is empty.
     pub fn advance<S: Space>(
         &mut self,
         space: &mut S,

@@ -1,7 +1,7 @@
 //! The parts from which every search is built, and the two loops that expand one node at a time.
 //!
-//! A loop sees a problem only as a [`Space`] of numbered nodes. So the same loop can search the cells of a grid, cells
-//! with a state, or any other graph.
+//! A loop sees a problem only as a [`Space`] of numbered nodes. So the same loop can search the
+//! cells of a grid, cells with a state, or any other graph.
 //!
 //! | Module | Holds |
 //! |---|---|

@@ -5,8 +5,8 @@ use crate::grid::Layout;
 use crate::rules::{CellSet, Reader};
 use crate::support::ones;
 
-/// A user's set of cells, checked against a grid. If a closure picks the cells, it is run over the whole grid only when
-/// a list of them is needed.
+/// A user's set of cells, checked against a grid. If a closure picks the cells, it is run over the
+/// whole grid only when a list of them is needed.
 pub(crate) enum Selection<'a> {
     /// Indices in ascending order, without duplicates.
     Listed(Vec<u32>),
@@ -22,7 +22,8 @@ impl<'a> Selection<'a> {
         Ok(Self::Listed(cells))
     }
 
-    /// Drops the walls from a list. A closure is left as it is, since a search never reaches the walls that it picks.
+    /// Drops the walls from a list. A closure is left as it is, since a search never reaches the
+    /// walls that it picks.
     pub fn without_walls(mut self, reader: &dyn Reader) -> Self {
         if let Self::Listed(cells) = &mut self {
             cells.retain(|&cell| reader.is_open(cell as usize));

@@ -1,4 +1,5 @@
-//! The graph interface of the search loops. The FIFO and best-first loops see a problem only as a [`Space`].
+//! The graph interface of the search loops. The FIFO and best-first loops see a problem only as a
+//! [`Space`].
 
 use super::Parent;
 use crate::grid::Pos;
@@ -8,11 +9,12 @@ pub(crate) trait Space {
     /// [`Infallible`](std::convert::Infallible), unless the costs come from a user's rule.
     type Error;
 
-    /// Calls `visit` with each edge out of `node`. Edges with invalid costs are skipped, and the first of them is
-    /// returned as the error.
+    /// Calls `visit` with each edge out of `node`. Edges with invalid costs are skipped, and the
+    /// first of them is returned as the error.
     fn expand(&mut self, node: u32, visit: impl FnMut(&Self, Edge)) -> Result<(), Self::Error>;
 
-    /// Expands each of `nodes` in turn. `visit` is also given the index in `nodes` of each edge's tail.
+    /// Expands each of `nodes` in turn. `visit` is also given the index in `nodes` of each edge's
+    /// tail.
     #[inline(always)]
     fn expand_all(
         &mut self,
@@ -29,8 +31,8 @@ pub(crate) trait Space {
         Ok(())
     }
 
-    /// Reports a node that was left out because its distance is too large for an `f64`. That cannot happen in a space
-    /// whose costs are small.
+    /// Reports a node that was left out because its distance is too large for an `f64`. That cannot
+    /// happen in a space whose costs are small.
     fn report_overflow(&self, _node: u32) -> Result<(), Self::Error> {
         Ok(())
     }

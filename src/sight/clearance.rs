@@ -5,9 +5,9 @@ use crate::grid::{Grid, Pos};
 impl<T> Grid<T> {
     /// Finds where a rectangular unit fits. `dim` is the unit's size as `(rows, cols)`.
     ///
-    /// A cell of the result is `true` if the unit, with its top left corner on that cell, covers only cells for which
-    /// `is_open` is true. To move the unit, search the resulting grid. The time taken does not depend on the unit's
-    /// size.
+    /// A cell of the result is `true` if the unit, with its top left corner on that cell, covers
+    /// only cells for which `is_open` is true. To move the unit, search the resulting grid. The
+    /// time taken does not depend on the unit's size.
     ///
     /// ```
     /// use brushfire::Grid;
@@ -24,8 +24,8 @@ impl<T> Grid<T> {
     pub fn fits(&self, dim: (usize, usize), is_open: impl FnMut(&T) -> bool) -> Grid<bool> {
         let (rows, cols) = dim;
         let mut fits = self.map(is_open);
-        // For each column, the number of consecutive rows, from this one down, that have at least `cols` open cells
-        // starting at that column.
+        // For each column, the number of consecutive rows, from this one down, that have at least
+        // `cols` open cells starting at that column.
         let mut heights = vec![0; self.ncols()];
         for row in (0..self.nrows()).rev() {
             // How many open cells there are from here to the right.
@@ -40,12 +40,12 @@ impl<T> Grid<T> {
         fits
     }
 
-    /// The Euclidean distance from each cell's centre to the centre of the nearest wall. Everything outside the grid
-    /// counts as wall. The result is exact, and the time is linear in the number of cells (Meijster, Roerdink and
-    /// Hesselink, 2000).
+    /// The Euclidean distance from each cell's centre to the centre of the nearest wall. Everything
+    /// outside the grid counts as wall. The result is exact, and the time is linear in the number
+    /// of cells (Meijster, Roerdink and Hesselink, 2000).
     ///
-    /// Cells are treated as squares of side 1. A wall's side is 0.5 nearer than its centre, and its corner is 0.71
-    /// nearer. So a round unit needs a clearance of its radius plus that margin.
+    /// Cells are treated as squares of side 1. A wall's side is 0.5 nearer than its centre, and its
+    /// corner is 0.71 nearer. So a round unit needs a clearance of its radius plus that margin.
     ///
     /// ```
     /// use brushfire::Grid;
@@ -80,7 +80,8 @@ impl<T> Grid<T> {
     }
 }
 
-/// The squared distance from the cells of a row to the nearest wall in column `col`, as a function of their column.
+/// The squared distance from the cells of a row to the nearest wall in column `col`, as a function
+/// of their column.
 #[derive(Clone, Copy)]
 struct Parabola {
     col: i64,
@@ -97,7 +98,8 @@ impl Parabola {
 
     /// The first column where a parabola from farther right is below this one.
     fn overtaken_by(self, later: Self) -> i64 {
-        // The quadratic terms cancel, so the difference between the two is linear. Take the first column past its zero.
+        // The quadratic terms cancel, so the difference between the two is linear. Take the first
+        // column past its zero.
         1 + (later.at(0) - self.at(0)).div_euclid(2 * (later.col - self.col))
     }
 }

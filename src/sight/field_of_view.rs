@@ -1,9 +1,10 @@
 //! What a cell sees, by shadow casting.
 //!
-//! The diagonals through the viewer, or *eye*, cut the view into four quadrants. In each quadrant, intervals of slopes
-//! are carried outwards one row or column at a time, and each wall removes the slopes of the rays that touch its
-//! square. Each slope is computed by a single division of two small numbers, so equal fractions give equal floats. The
-//! diagonals are walked separately, since a wall in either adjoining quadrant can block a diagonal.
+//! The diagonals through the viewer, or *eye*, cut the view into four quadrants. In each quadrant,
+//! intervals of slopes are carried outwards one row or column at a time, and each wall removes the
+//! slopes of the rays that touch its square. Each slope is computed by a single division of two
+//! small numbers, so equal fractions give equal floats. The diagonals are walked separately, since
+//! a wall in either adjoining quadrant can block a diagonal.
 
 use std::iter::FusedIterator;
 
@@ -14,13 +15,14 @@ use crate::moves::{KING, Offset, euclidean};
 impl<T> Grid<T> {
     /// The cells within `radius` that a viewer at `from` can see, in reading order.
     ///
-    /// The viewer sees each open cell to which it has a [line of sight](Self::line_of_sight). It also sees the walls
-    /// next to those cells, including diagonally, except on the sides that face back towards `from`. So a viewer inside
-    /// a room sees all of the room's walls, including the corners. The viewer's own cell never blocks the view, so a
-    /// unit in a doorway or in smoke can see out.
+    /// The viewer sees each open cell to which it has a [line of sight](Self::line_of_sight). It
+    /// also sees the walls next to those cells, including diagonally, except on the sides that face
+    /// back towards `from`. So a viewer inside a room sees all of the room's walls, including the
+    /// corners. The viewer's own cell never blocks the view, so a unit in a doorway or in smoke can
+    /// see out.
     ///
-    /// Cells are treated as squares, and `radius` is measured between their centres. The time taken depends on the
-    /// number of cells seen.
+    /// Cells are treated as squares, and `radius` is measured between their centres. The time taken
+    /// depends on the number of cells seen.
     ///
     /// ```
     /// use brushfire::Grid;
@@ -32,8 +34,8 @@ impl<T> Grid<T> {
     /// ```
     ///
     /// # Errors
-    /// [`Error::OutOfBounds`] for a position outside the grid, and [`Error::InvalidRadius`] for a radius that is
-    /// negative or NaN.
+    /// [`Error::OutOfBounds`] for a position outside the grid, and [`Error::InvalidRadius`] for a
+    /// radius that is negative or NaN.
     #[doc(alias = "fov", alias = "shadowcasting", alias = "viewshed")]
     pub fn field_of_view<P: Into<Pos>, F: FnMut(&T) -> bool>(
         &self,
@@ -69,8 +71,8 @@ fn seen_from(
     Ok(view.seen)
 }
 
-/// The rays whose slopes are above `low` and below `high`, as they reach the row or column that is `depth` cells from
-/// the eye.
+/// The rays whose slopes are above `low` and below `high`, as they reach the row or column that is
+/// `depth` cells from the eye.
 #[derive(Clone, Copy)]
 struct Light {
     depth: isize,
@@ -95,8 +97,8 @@ impl View<'_> {
             .then(|| self.layout.index(pos))
     }
 
-    /// Whether light passes through a cell. A cell outside the grid or the radius counts as a wall, which is harmless
-    /// because it shades only cells that are also outside.
+    /// Whether light passes through a cell. A cell outside the grid or the radius counts as a wall,
+    /// which is harmless because it shades only cells that are also outside.
     fn is_transparent(&mut self, offset: Offset) -> bool {
         self.index(offset).is_some_and(&mut self.is_open)
     }
@@ -116,8 +118,8 @@ impl View<'_> {
         }
     }
 
-    /// Adds the cells that are seen along a diagonal. The diagonal touches the cells on both sides of each vertex that
-    /// it passes, so those must be open too.
+    /// Adds the cells that are seen along a diagonal. The diagonal touches the cells on both sides
+    /// of each vertex that it passes, so those must be open too.
     fn walk_diagonal(&mut self, diagonal: Offset) {
         let (down, right) = diagonal;
         for depth in 1.. {

@@ -3,7 +3,8 @@
 use crate::grid::Point;
 
 /// A path of straight segments, or *legs*, between arbitrary points. Made by
-/// [`AnyAngleRouter::path`](crate::AnyAngleRouter::path) and [`CostSurface::line_from`](crate::CostSurface::line_from).
+/// [`AnyAngleRouter::path`](crate::AnyAngleRouter::path) and
+/// [`CostSurface::line_from`](crate::CostSurface::line_from).
 ///
 /// ```
 /// use brushfire::{AnyAngleRouter, Grid};
@@ -18,8 +19,8 @@ pub struct Line {
 }
 
 impl Line {
-    /// The line through `all`, which must not be empty. Repeated points, and points at which the line does not bend,
-    /// are dropped.
+    /// The line through `all`, which must not be empty. Repeated points, and points at which the
+    /// line does not bend, are dropped.
     pub(crate) fn through(all: &[Point]) -> Self {
         let mut points: Vec<Point> = Vec::with_capacity(all.len());
         for &next in all {
@@ -57,8 +58,8 @@ impl Line {
         self.points.windows(2).fold(0.0, |sum, leg| sum + leg[0].distance_to(leg[1]))
     }
 
-    /// The point that is `distance` cells along the line. A distance past the end gives the end, and a negative or NaN
-    /// distance gives the start.
+    /// The point that is `distance` cells along the line. A distance past the end gives the end,
+    /// and a negative or NaN distance gives the start.
     ///
     /// ```
     /// # use brushfire::*;
@@ -68,7 +69,8 @@ impl Line {
     /// ```
     pub fn point_at(&self, distance: f64) -> Point {
         let distance = distance.max(0.0);
-        // The legs are summed in the same order as in `length`, so that the full length gives exactly the end.
+        // The legs are summed in the same order as in `length`, so that the full length gives
+        // exactly the end.
         let mut behind = 0.0;
         for leg in self.points.windows(2) {
             let length = leg[0].distance_to(leg[1]);

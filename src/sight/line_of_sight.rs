@@ -4,11 +4,12 @@ use crate::Error;
 use crate::grid::{Grid, Pos};
 
 impl<T> Grid<T> {
-    /// Whether the straight line between two cells' centres touches only cells for which `is_open` is true. Both end
-    /// cells count, and so does a cell that the line touches only at a corner. The answer is exact, and is the same in
-    /// both directions.
+    /// Whether the straight line between two cells' centres touches only cells for which `is_open`
+    /// is true. Both end cells count, and so does a cell that the line touches only at a corner.
+    /// The answer is exact, and is the same in both directions.
     ///
-    /// Cells are treated as squares on a board that does not wrap, so the answer is wrong for hexes.
+    /// Cells are treated as squares on a board that does not wrap, so the answer is wrong for
+    /// hexes.
     ///
     /// ```
     /// use brushfire::Grid;
@@ -41,11 +42,13 @@ impl<T> Grid<T> {
         let cells = self.padded();
         let mut is_clear = |index: usize, by: isize| is_open(&cells[index.wrapping_add_signed(by)]);
 
-        // `lean` is positive if the line leaves this cell for the next row, and negative if it leaves for the next
-        // column. At 0 the line leaves through the point where four cells meet, and so touches them all.
+        // `lean` is positive if the line leaves this cell for the next row, and negative if it
+        // leaves for the next column. At 0 the line leaves through the point where four cells meet,
+        // and so touches them all.
         //
-        // After `i` changes of row, the next change is (2i + 1) / (2 × rows) of the way along the line, and likewise
-        // after `j` changes of column. Cross-multiplied, the two fractions differ by (2j + 1) × rows − (2i + 1) × cols.
+        // After `i` changes of row, the next change is (2i + 1) / (2 × rows) of the way along the
+        // line, and likewise after `j` changes of column. Cross-multiplied, the two fractions
+        // differ by (2j + 1) × rows − (2i + 1) × cols.
         let mut lean = rows - cols;
         while is_clear(here, 0) {
             if here == end {

@@ -1,4 +1,5 @@
-//! Geometry on a grid of square cells: what a straight line touches, and how much room there is between walls.
+//! Geometry on a grid of square cells: what a straight line touches, and how much room there is
+//! between walls.
 //!
 //! | Module | Holds |
 //! |---|---|

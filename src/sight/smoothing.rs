@@ -1,8 +1,9 @@
 //! Path smoothing, also known as string pulling.
 //!
-//! A *leg* is a straight segment of the result. A *bend* is a point where legs meet, stored as an index into the path's
-//! cells. Smoothing first goes from each bend to a distant cell that is in sight. It then moves bends back along the
-//! path where that shortens the legs. Finally it drops the bends that can be skipped.
+//! A *leg* is a straight segment of the result. A *bend* is a point where legs meet, stored as an
+//! index into the path's cells. Smoothing first goes from each bend to a distant cell that is in
+//! sight. It then moves bends back along the path where that shortens the legs. Finally it drops
+//! the bends that can be skipped.
 
 use super::tuning::LOOK_AHEAD;
 use crate::Error;
@@ -10,8 +11,8 @@ use crate::engines::Path;
 use crate::grid::{Grid, Pos};
 use crate::moves::euclidean;
 
-/// A path of straight segments, or *legs*, between the centres of cells. No leg touches a wall. Made by
-/// [`Path::smooth`].
+/// A path of straight segments, or *legs*, between the centres of cells. No leg touches a wall.
+/// Made by [`Path::smooth`].
 ///
 /// ```
 /// use brushfire::{Grid, Pos, shortest_path};
@@ -58,9 +59,10 @@ impl Polyline {
 impl Path {
     /// Straightens the path into a polyline, for a unit that can move at any angle.
     ///
-    /// Each leg has a [line of sight](Grid::line_of_sight), and no bend can be dropped without losing that. If the
-    /// path's ends can see each other, the result is a single leg. The polyline is never longer than the path, but it
-    /// may not be the shortest possible, and it ignores costs.
+    /// Each leg has a [line of sight](Grid::line_of_sight), and no bend can be dropped without
+    /// losing that. If the path's ends can see each other, the result is a single leg. The polyline
+    /// is never longer than the path, but it may not be the shortest possible, and it ignores
+    /// costs.
     ///
     /// ```
     /// use brushfire::{Bfs, Grid, Passable, Pos};
@@ -72,8 +74,8 @@ impl Path {
     /// ```
     ///
     /// # Errors
-    /// - [`Error::CannotSmooth`] on hexes, and for a step that leaps, wraps, takes a link or touches a wall. A step
-    ///   that cuts a corner touches a wall.
+    /// - [`Error::CannotSmooth`] on hexes, and for a step that leaps, wraps, takes a link or
+    ///   touches a wall. A step that cuts a corner touches a wall.
     /// - [`Error::OutOfBounds`] if the path leaves the grid.
     #[doc(alias = "string pulling", alias = "any-angle")]
     pub fn smooth<T>(
@@ -130,9 +132,10 @@ fn length(from: Pos, to: Pos) -> f64 {
     euclidean(from.offset_to(to))
 }
 
-/// The index of a cell of the path that is in sight of `from`, and that is either `last` or followed by a hidden cell.
-/// It may not be the farthest such cell, since a path can come back into sight. The search doubles its stride and then
-/// bisects, which keeps the time roughly proportional to the length of the leg.
+/// The index of a cell of the path that is in sight of `from`, and that is either `last` or
+/// followed by a hidden cell. It may not be the farthest such cell, since a path can come back into
+/// sight. The search doubles its stride and then bisects, which keeps the time roughly proportional
+/// to the length of the leg.
 fn far_in_sight(from: usize, last: usize, sees: &mut impl FnMut(usize, usize) -> bool) -> usize {
     // One step is always in sight, as `check_smoothable` has shown.
     let mut seen = from + 1;
@@ -144,8 +147,8 @@ fn far_in_sight(from: usize, last: usize, sees: &mut impl FnMut(usize, usize) ->
     seen
 }
 
-/// Moves `bend` back towards `before`, by strides that halve, wherever that shortens its two legs and
-/// keeps both in sight. Sight is tested last, since it costs the most.
+/// Moves `bend` back towards `before`, by strides that halve, wherever that shortens its two legs
+/// and keeps both in sight. Sight is tested last, since it costs the most.
 fn best_bend(
     cells: &[Pos],
     before: usize,
@@ -165,8 +168,9 @@ fn best_bend(
     bend
 }
 
-/// Skips from each bend to the end of the path if the end is in sight, or else to the farthest visible bend among the
-/// next few. This helps because a path can come back into sight after several hidden bends.
+/// Skips from each bend to the end of the path if the end is in sight, or else to the farthest
+/// visible bend among the next few. This helps because a path can come back into sight after
+/// several hidden bends.
 fn with_shortcuts(bends: &[usize], sees: &mut impl FnMut(usize, usize) -> bool) -> Vec<usize> {
     let last = bends.len() - 1;
     let next = |&from: &usize| {

@@ -1,5 +1,5 @@
-//! The serialized forms of a point and a line. docs/guide.md describes them, and the files in tests/fixtures keep them
-//! from changing.
+//! The serialized forms of a point and a line. docs/guide.md describes them, and the files in
+//! tests/fixtures keep them from changing.
 
 use serde::de::{Deserialize, Deserializer, Error as _};
 use serde::ser::{Serialize, Serializer};
@@ -56,7 +56,8 @@ impl Serialize for Line {
     }
 }
 
-/// Needs the `serde` feature. It rejects a line that has no points, or a point that no grid could contain.
+/// Needs the `serde` feature. It rejects a line that has no points, or a point that no grid could
+/// contain.
 impl<'de> Deserialize<'de> for Line {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let stored = StoredLine::deserialize(deserializer)?.points;

@@ -7,8 +7,9 @@ use crate::engines::{AStar, AsLinks, Bfs, Dijkstra};
 use crate::rules::{CostRule, MoveRule, Step};
 
 impl<R, L: AsLinks> Bfs<R, L> {
-    /// Makes each node a pair of a cell and a state, beginning in the state `start`. The closure `next` is given a step
-    /// and the state before the step. It returns the state after the step, or `None` to forbid the step.
+    /// Makes each node a pair of a cell and a state, beginning in the state `start`. The closure
+    /// `next` is given a step and the state before the step. It returns the state after the step,
+    /// or `None` to forbid the step.
     ///
     /// ```
     /// # use brushfire::*;
@@ -29,9 +30,9 @@ impl<R, L: AsLinks> Bfs<R, L> {
 }
 
 impl<R, L: AsLinks> Dijkstra<R, L> {
-    /// Makes each node a pair of a cell and a state, beginning in the state `start`. The closure `next` is given a step
-    /// and the state before the step. It returns the state after the step and a cost to add to the step's own cost, or
-    /// `None` to forbid the step.
+    /// Makes each node a pair of a cell and a state, beginning in the state `start`. The closure
+    /// `next` is given a step and the state before the step. It returns the state after the step
+    /// and a cost to add to the step's own cost, or `None` to forbid the step.
     ///
     /// ```
     /// # use brushfire::*;
@@ -54,9 +55,9 @@ impl<R, L: AsLinks> Dijkstra<R, L> {
 }
 
 impl<R, L: AsLinks> AStar<R, L> {
-    /// Makes each node a pair of a cell and a state, beginning in the state `start`. The closure `next` is given a step
-    /// and the state before the step. It returns the state after the step and a cost to add to the step's own cost, or
-    /// `None` to forbid the step.
+    /// Makes each node a pair of a cell and a state, beginning in the state `start`. The closure
+    /// `next` is given a step and the state before the step. It returns the state after the step
+    /// and a cost to add to the step's own cost, or `None` to forbid the step.
     ///
     /// ```
     /// # use brushfire::*;

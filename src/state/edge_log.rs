@@ -3,8 +3,8 @@
 use super::{ChunkedList, GrowingBits, RouteLabels};
 use crate::search::{Parent, Visited};
 
-/// A visited bit for each node, and a log of the edge by which each node was first reached. The bits are small enough
-/// to stay in the processor's cache, and the log is written sequentially.
+/// A visited bit for each node, and a log of the edge by which each node was first reached. The
+/// bits are small enough to stay in the processor's cache, and the log is written sequentially.
 #[derive(Default)]
 pub(crate) struct EdgeLog {
     reached: GrowingBits,
@@ -37,7 +37,8 @@ impl Visited for EdgeLog {
 }
 
 impl RouteLabels for EdgeLog {
-    /// A node is logged after its parent, so one backward pass through the log finds all of a node's ancestors.
+    /// A node is logged after its parent, so one backward pass through the log finds all of a
+    /// node's ancestors.
     fn parents(&self) -> impl FnMut(u32) -> Option<u32> {
         let mut backwards = self.log.backwards();
         move |node| Some(backwards.find(|edge| edge.to == node)?.from).filter(|&from| from != node)

@@ -1,4 +1,5 @@
-//! The queries that a search with state answers. They are not generic, so they are compiled only once.
+//! The queries that a search with state answers. They are not generic, so they are compiled only
+//! once.
 
 use super::{
     Automaton, EdgeLog, Finished, NodeLabels, RouteTree, States, TracedRoute, cheapest_route,
@@ -35,7 +36,8 @@ impl StateEngine<'_> {
         Ok(graph)
     }
 
-    /// Returns a shortest route, and the [layer](super::layers) at each of its cells, which identifies the state there.
+    /// Returns a shortest route, and the [layer](super::layers) at each of its cells, which
+    /// identifies the state there.
     pub fn path(
         &self,
         reader: &dyn Reader,
@@ -78,7 +80,8 @@ impl StateEngine<'_> {
         Ok(dag.map(|(dag, cost)| AllShortest::new(&graph.board, dag, cost)))
     }
 
-    /// Returns each cell's least distance over the accepted states, and the routes that achieve those distances.
+    /// Returns each cell's least distance over the accepted states, and the routes that achieve
+    /// those distances.
     pub fn field(
         &self,
         reader: &dyn Reader,
@@ -102,11 +105,12 @@ impl StateEngine<'_> {
     }
 }
 
-/// Reduces the labels of nodes to a field over cells, by taking each cell's nearest node in an accepted state.
+/// Reduces the labels of nodes to a field over cells, by taking each cell's nearest node in an
+/// accepted state.
 ///
-/// A shortest route may pass through a cell in a state that is not the best one for that cell, so one parent for each
-/// cell cannot describe the routes. The `Tree` therefore holds only distances, with every cell marked as a root, and
-/// the routes are returned separately.
+/// A shortest route may pass through a cell in a state that is not the best one for that cell, so
+/// one parent for each cell cannot describe the routes. The `Tree` therefore holds only distances,
+/// with every cell marked as a root, and the routes are returned separately.
 ///
 /// `store` is the variant of `Store` that holds such labels.
 fn best_for_each_cell<D: Length>(

@@ -120,8 +120,9 @@ pub(crate) struct Finished<'a, L> {
     goals: Vec<u32>,
 }
 
-/// Runs a search to its end. Nodes are first numbered by [bands](Grain), so that most steps need no hashing. If the
-/// bands stay too empty to be worth their memory, the search restarts with a layer for each node.
+/// Runs a search to its end. Nodes are first numbered by [bands](Grain), so that most steps need no
+/// hashing. If the bands stay too empty to be worth their memory, the search restarts with a layer
+/// for each node.
 pub(crate) fn explore<'a, P: Loop>(
     mut space: States<'a>,
     query: Query<'_>,
@@ -155,8 +156,9 @@ pub(crate) fn explore<'a, P: Loop>(
     Err(Error::TooManyStates { max_states: max_nodes })
 }
 
-/// Finds the cheapest route to a goal. The lazy loop is tried first, unless the search needs something that only the
-/// best-first loop has: a heuristic, or a preference for the straightest of equally cheap routes.
+/// Finds the cheapest route to a goal. The lazy loop is tried first, unless the search needs
+/// something that only the best-first loop has: a heuristic, or a preference for the straightest of
+/// equally cheap routes.
 pub(crate) fn cheapest_route(
     mut space: States<'_>,
     query: Query<'_>,
@@ -171,8 +173,9 @@ pub(crate) fn cheapest_route(
     Ok(explore::<BestFirst<NodeLabels<f64>>>(space, query, max_nodes)?.trace())
 }
 
-/// Runs the lazy loop to its end. Returns `None` if the search nears `max_nodes`, its memory limit or the last node
-/// number, or if a total cost overflows. Only a loop with labels can judge those cases exactly.
+/// Runs the lazy loop to its end. Returns `None` if the search nears `max_nodes`, its memory limit
+/// or the last node number, or if a total cost overflows. Only a loop with labels can judge those
+/// cases exactly.
 fn run_lazily(
     space: &mut States<'_>,
     query: Query<'_>,
@@ -183,7 +186,8 @@ fn run_lazily(
     let roots: Vec<u32> = query.roots.iter().map(|&cell| space.start(cell)).collect();
     let mut search = LazyDijkstra::new(&roots, query.limit);
     loop {
-        // A large batch is quicker but may add many layers at once, so the batch size grows with the search.
+        // A large batch is quicker but may add many layers at once, so the batch size grows with
+        // the search.
         let budget =
             most_expansions(space.graph, max_nodes).min(search.offers()).clamp(1, LARGEST_BATCH);
         let progress = search.advance(space, |space, node| is_goal(space, query, node), budget)?;
@@ -247,7 +251,8 @@ struct NodeEdge {
 }
 
 impl<D: Length> Finished<'_, NodeLabels<D>> {
-    /// Returns the graph of all the shortest routes, with each node replaced by its cell, and the routes' cost.
+    /// Returns the graph of all the shortest routes, with each node replaced by its cell, and the
+    /// routes' cost.
     pub fn shortest_dag(mut self) -> Option<(ShortestDag, f64)> {
         let labels = &self.labels;
         let distance = |node| labels.get(node).reached().map_or(f64::NEG_INFINITY, Into::into);
@@ -258,11 +263,12 @@ impl<D: Length> Finished<'_, NodeLabels<D>> {
     }
 }
 
-/// Builds the graph of all the shortest routes from the *tight* edges: those whose cost equals the difference between
-/// their ends' distances.
+/// Builds the graph of all the shortest routes from the *tight* edges: those whose cost equals the
+/// difference between their ends' distances.
 ///
-/// A state transition cannot be run backwards, so this finds the edges by expanding each node in `reached` again. Every
-/// other node must have a `distance` of minus infinity, so that no edge into it is tight.
+/// A state transition cannot be run backwards, so this finds the edges by expanding each node in
+/// `reached` again. Every other node must have a `distance` of minus infinity, so that no edge into
+/// it is tight.
 fn shortest_dag(
     space: &mut States<'_>,
     reached: &[u32],
@@ -279,8 +285,8 @@ fn shortest_dag(
         if so_far > cost + tolerance {
             continue;
         }
-        // Invalid costs can be ignored here. The search reported any that it met, and the rest are on no shortest
-        // route.
+        // Invalid costs can be ignored here. The search reported any that it met, and the rest are
+        // on no shortest route.
         space.visit_valid_edges(&[node], |_, _, edge| {
             if is_tight(so_far, edge.cost, distance(edge.head) + tolerance) {
                 tight.push(NodeEdge { tail: node, head: edge.head, cost: edge.cost });
@@ -307,13 +313,15 @@ fn shortest_dag(
 
 /// Labels from which a route through nodes with state can be traced.
 pub(crate) trait RouteLabels: Default {
-    /// Returns a function that gives a node's parent, or `None` for a root. After the first call, each call must pass
-    /// the node that the previous call returned.
+    /// Returns a function that gives a node's parent, or `None` for a root. After the first call,
+    /// each call must pass the node that the previous call returned.
     fn parents(&self) -> impl FnMut(u32) -> Option<u32>;
 
-    /// A node's distance, or `None` if these labels store none. The distance is then the number of its ancestors.
+    /// A node's distance, or `None` if these labels store none. The distance is then the number of
+    /// its ancestors.
     fn cost(&self, node: u32) -> Option<f64>;
 
-    /// The bytes in use. The count is the same on every platform, so that searches make the same choices everywhere.
+    /// The bytes in use. The count is the same on every platform, so that searches make the same
+    /// choices everywhere.
     fn bytes(&self) -> usize;
 }

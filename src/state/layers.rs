@@ -1,7 +1,7 @@
 //! Numbers a user's states, so that the search need not know their type.
 //!
-//! A *band* is a range of consecutive indices of the grid, and a *layer* is one state over one band. Layers are
-//! numbered from 0 in the order in which the search meets them.
+//! A *band* is a range of consecutive indices of the grid, and a *layer* is one state over one
+//! band. Layers are numbered from 0 in the order in which the search meets them.
 
 use std::hash::{BuildHasher, Hash};
 
@@ -23,14 +23,15 @@ pub(super) struct LayerKey<S> {
     pub band: u32,
 }
 
-/// Gives each distinct key a layer number. The hash table holds only numbers, so each state is stored once, in `keys`.
+/// Gives each distinct key a layer number. The hash table holds only numbers, so each state is
+/// stored once, in `keys`.
 pub(super) struct Layers<S> {
     /// The key of each layer.
     keys: Vec<LayerKey<S>>,
     /// A hash table of layers, with linear probing. It is at most half full.
     table: Vec<u32>,
-    /// For each layer and shape of step, the layer that such a step last led to. The next such step usually leads to
-    /// the same layer, and then one comparison replaces the hashing.
+    /// For each layer and shape of step, the layer that such a step last led to. The next such step
+    /// usually leads to the same layer, and then one comparison replaces the hashing.
     hints: Vec<[u32; HINTS_PER_LAYER]>,
     keeps_hints: bool,
 }
@@ -61,8 +62,8 @@ impl<S: Copy + Eq + Hash> Layers<S> {
         self.keys.push(key);
         self.table[index] = layer;
         if self.keeps_hints {
-            // A hint is checked before use, so any initial value is safe. The layer itself is right for a step that
-            // changes neither state nor band.
+            // A hint is checked before use, so any initial value is safe. The layer itself is right
+            // for a step that changes neither state nor band.
             self.hints.push([layer; HINTS_PER_LAYER]);
         }
         if 2 * self.keys.len() > self.table.len() {
@@ -71,7 +72,8 @@ impl<S: Copy + Eq + Hash> Layers<S> {
         layer
     }
 
-    /// Like [`intern`](Self::intern), but first tries the hint for a step of this `shape` out of the layer `tail`.
+    /// Like [`intern`](Self::intern), but first tries the hint for a step of this `shape` out of
+    /// the layer `tail`.
     #[inline(always)]
     pub fn intern_after(&mut self, tail: u32, shape: usize, key: LayerKey<S>) -> u32 {
         // The list is empty if hints are not kept.
@@ -85,7 +87,8 @@ impl<S: Copy + Eq + Hash> Layers<S> {
         layer
     }
 
-    /// The index in the table that holds the key's layer, or else the vacant index where that layer belongs.
+    /// The index in the table that holds the key's layer, or else the vacant index where that layer
+    /// belongs.
     #[inline(always)]
     fn index_of(&self, key: LayerKey<S>) -> usize {
         let mask = self.table.len() - 1;

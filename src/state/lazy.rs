@@ -1,9 +1,10 @@
 //! Dijkstra's search with *lazy deletion*, for one route among nodes with state.
 //!
-//! The search stores no distances. Every edge to a node that is not closed is logged and queued as an *offer*, and the
-//! first offer popped for a node closes that node. So the search needs only a bit for each node and a log that is
-//! written sequentially, whereas the best-first loop would miss the cache on its labels. The `kernels` benchmark
-//! measures the gain that justifies this separate loop.
+//! The search stores no distances. Every edge to a node that is not closed is logged and queued as
+//! an *offer*, and the first offer popped for a node closes that node. So the search needs only a
+//! bit for each node and a log that is written sequentially, whereas the best-first loop would miss
+//! the cache on its labels. The `kernels` benchmark measures the gain that justifies this separate
+//! loop.
 //!
 //! Invariant: offers are popped in order of total cost, so a node is closed at its final distance.
 
@@ -46,14 +47,16 @@ pub(crate) struct LazyDijkstra {
     /// The log indices of the waiting offers, keyed by total cost.
     open: Pooled<BucketQueue>,
     closed: GrowingBits,
-    /// A direct-mapped cache of the latest offers. It keeps most offers that cannot win out of the queue.
+    /// A direct-mapped cache of the latest offers. It keeps most offers that cannot win out of the
+    /// queue.
     recent: Vec<Total>,
     /// How many offers were popped after their nodes had been closed.
     lost: usize,
     limit: f64,
     /// The log index of the offer that reached a goal.
     goal: Option<u32>,
-    /// Scratch for the nodes that are expanded together, for their offers' log indices, and for their edges.
+    /// Scratch for the nodes that are expanded together, for their offers' log indices, and for
+    /// their edges.
     batch: Vec<u32>,
     log_indices: Vec<u32>,
     candidates: Vec<Candidate>,
@@ -86,7 +89,8 @@ impl LazyDijkstra {
         self.log.len()
     }
 
-    /// Pops up to `budget` offers. Returns `Ready` at a goal, or when no offer within the limit is left.
+    /// Pops up to `budget` offers. Returns `Ready` at a goal, or when no offer within the limit is
+    /// left.
     #[inline(never)]
     pub fn advance(
         &mut self,
@@ -94,8 +98,8 @@ impl LazyDijkstra {
         is_goal: impl Fn(&States<'_>, u32) -> bool,
         mut budget: usize,
     ) -> Result<Poll<()>, Error> {
-        // The cache of recent offers pays off only where most offers lose. Once enabled it stays enabled, because the
-        // offers that it drops are not counted as lost.
+        // The cache of recent offers pays off only where most offers lose. Once enabled it stays
+        // enabled, because the offers that it drops are not counted as lost.
         let is_wasteful = !self.recent.is_empty() || self.lost > self.log.len() / OFFERS_PER_LOSS;
         while budget > 0 {
             let Some(first) = self.open.pop().filter(|_| self.open.last_key() <= self.limit) else {
@@ -131,8 +135,8 @@ impl LazyDijkstra {
         Some((route, self.open.last_key()))
     }
 
-    /// Fills the batch with the nodes closed by the offer at index `first` and by the offers with the same total.
-    /// Returns the number of offers consumed, which is at most `most`.
+    /// Fills the batch with the nodes closed by the offer at index `first` and by the offers with
+    /// the same total. Returns the number of offers consumed, which is at most `most`.
     #[inline(always)]
     fn close_ties(&mut self, first: u32, most: usize) -> usize {
         self.batch.clear();
@@ -151,8 +155,8 @@ impl LazyDijkstra {
         taken
     }
 
-    /// Groups the batch's nodes by [layer](super::layers), and so by state, which makes the branches in the user's
-    /// closure predictable. This is a counting sort on the layer's low byte.
+    /// Groups the batch's nodes by [layer](super::layers), and so by state, which makes the
+    /// branches in the user's closure predictable. This is a counting sort on the layer's low byte.
     #[inline(never)]
     fn sort_by_layer(&mut self, space: &States<'_>) {
         let digit = |node: u32| usize::from(space.layer(node) as u8);
@@ -220,7 +224,8 @@ impl LazyDijkstra {
     }
 }
 
-/// Fibonacci hashing. It spreads out the nodes of one cell, whose numbers differ only in their high bits.
+/// Fibonacci hashing. It spreads out the nodes of one cell, whose numbers differ only in their high
+/// bits.
 #[inline(always)]
 fn scattered(node: u32) -> usize {
     (node.wrapping_mul(0x9e37_79b9) >> (u32::BITS - MOST_RECENT.ilog2())) as usize

@@ -1,15 +1,17 @@
 //! Searches whose nodes are pairs of a cell and a user's state, such as the keys held or the time.
 //!
-//! The core's FIFO and best-first loops run on the product of the grid's graph and the states. The user's state type
-//! stops at the trait object [`Automaton`], so those loops are compiled only once.
+//! The core's FIFO and best-first loops run on the product of the grid's graph and the states. The
+//! user's state type stops at the trait object [`Automaton`], so those loops are compiled only
+//! once.
 //!
-//! Nodes are numbered as follows. The grid's indices are cut into *bands* of up to 8,192 consecutive indices, and a
-//! *layer* is one state over one band. A node's number is its layer's number followed by its cell's offset in the band,
-//! so a step that stays within a layer needs no hashing.
+//! Nodes are numbered as follows. The grid's indices are cut into *bands* of up to 8,192
+//! consecutive indices, and a *layer* is one state over one band. A node's number is its layer's
+//! number followed by its cell's offset in the band, so a step that stays within a layer needs no
+//! hashing.
 //!
-//! A search visits each cell in many states, so it caches the steps that the rule allows out of each cell. It also runs
-//! the user's closure on a whole batch of nodes in one dynamic call. A search by cost for one route with no heuristic
-//! first tries a loop of its own, in [`lazy`].
+//! A search visits each cell in many states, so it caches the steps that the rule allows out of
+//! each cell. It also runs the user's closure on a whole batch of nodes in one dynamic call. A
+//! search by cost for one route with no heuristic first tries a loop of its own, in [`lazy`].
 //!
 //! | Module | Holds |
 //! |---|---|
@@ -66,15 +68,18 @@ pub(crate) use route_tree::*;
 pub(crate) use space::*;
 use tuning::DEFAULT_MAX_STATES;
 
-/// The cap on `max_states`. Node numbers are `u32`s, and some of them go to nodes that are never labelled.
+/// The cap on `max_states`. Node numbers are `u32`s, and some of them go to nodes that are never
+/// labelled.
 const HIGHEST_MAX_STATES: usize = 1 << 30;
 
-/// An engine whose nodes are pairs of a cell and a state, such as the keys held, a heading or the time.
+/// An engine whose nodes are pairs of a cell and a state, such as the keys held, a heading or the
+/// time.
 ///
-/// Make one by calling `with_state` on [`Bfs`](Bfs::with_state), [`Dijkstra`](Dijkstra::with_state) or
-/// [`AStar`](AStar::with_state). It keeps that engine's rule, moves, links and limit.
+/// Make one by calling `with_state` on [`Bfs`](Bfs::with_state), [`Dijkstra`](Dijkstra::with_state)
+/// or [`AStar`](AStar::with_state). It keeps that engine's rule, moves, links and limit.
 ///
-/// The closure given to `with_state` must be pure. It is called only for steps that the rule allows.
+/// The closure given to `with_state` must be pure. It is called only for steps that the rule
+/// allows.
 ///
 /// ```
 /// use brushfire::{Bfs, Grid, Passable};
@@ -119,7 +124,8 @@ impl<E, S, F> WithState<E, S, F> {
 }
 
 impl<E, S, F, G> WithState<E, S, F, G> {
-    /// Counts a goal as reached only in a state for which `accepts` returns true. By default, any state counts.
+    /// Counts a goal as reached only in a state for which `accepts` returns true. By default, any
+    /// state counts.
     ///
     /// ```
     /// use brushfire::{Bfs, Grid, Passable};
@@ -136,8 +142,9 @@ impl<E, S, F, G> WithState<E, S, F, G> {
         WithState { engine, start, next, is_ending: accepts, may_stay, max_states }
     }
 
-    /// Allows waiting, as a step from a cell to itself. The step's offset is `(0, 0)` and its length is 1, whatever the
-    /// [cells' size](crate::Moves::cell_size). The rule is asked about this step like any other.
+    /// Allows waiting, as a step from a cell to itself. The step's offset is `(0, 0)` and its
+    /// length is 1, whatever the [cells' size](crate::Moves::cell_size). The rule is asked about
+    /// this step like any other.
     ///
     /// ```
     /// use brushfire::{Bfs, ByTerrain, Grid, Step};
@@ -154,8 +161,8 @@ impl<E, S, F, G> WithState<E, S, F, G> {
         self
     }
 
-    /// Sets how many pairs of a cell and a state a search may reach. The default is 2²⁶, and a count above 2³⁰ is
-    /// treated as 2³⁰.
+    /// Sets how many pairs of a cell and a state a search may reach. The default is 2²⁶, and a
+    /// count above 2³⁰ is treated as 2³⁰.
     ///
     /// Memory is at most `max_states × (100 + 3 × size_of::<S>())` bytes, plus the queue.
     ///
@@ -178,11 +185,12 @@ impl<E, S, F, G> WithState<E, S, F, G> {
     }
 }
 
-/// Implements the search methods for one engine. The engines' trait bounds differ, so they cannot share an `impl`.
+/// Implements the search methods for one engine. The engines' trait bounds differ, so they cannot
+/// share an `impl`.
 ///
 /// - `$rule` is the trait of the engine's rule.
-/// - `$answer` is the type that the user's closure returns in a `Some`. If it includes a cost, `$cost` names the cost's
-///   type.
+/// - `$answer` is the type that the user's closure returns in a `Some`. If it includes a cost,
+///   `$cost` names the cost's type.
 /// - `$priced` turns an answer into a state and an `f64` to add to the step's cost.
 /// - `$precision` is the precision of that cost.
 /// - `$distance` is the type of a field's distances.
@@ -193,8 +201,8 @@ macro_rules! searches {
         $distance:ty, $example:literal
     ) => {
         impl<R, L: AsLinks, S: Copy + Eq + Hash, F, G: Fn(S) -> bool> WithState<$engine<R, L>, S, F, G> {
-            /// Finds a shortest route from any of `sources`, in the starting state, to any of `goals`. The route
-            /// includes both ends. Returns `None` if there is no route.
+            /// Finds a shortest route from any of `sources`, in the starting state, to any of
+            /// `goals`. The route includes both ends. Returns `None` if there is no route.
             ///
             /// ```
             /// # use brushfire::*;
@@ -224,8 +232,8 @@ macro_rules! searches {
                 Ok(route.map(|(path, layers)| Route { path, states: states.states(&layers) }))
             }
 
-            /// Finds all the shortest routes from `sources` to `goals`, as paths without their states. Returns `None`
-            /// if there is no route.
+            /// Finds all the shortest routes from `sources` to `goals`, as paths without their
+            /// states. Returns `None` if there is no route.
             ///
             /// ```
             /// # use brushfire::*;
@@ -254,13 +262,14 @@ macro_rules! searches {
                 engine.all_shortest(&reader, &mut states, &sources, &CellReader::new(grid, goals))
             }
 
-            /// Finds each cell's least distance from `sources`, over the states that [`ending`](Self::ending) accepts.
+            /// Finds each cell's least distance from `sources`, over the states that
+            /// [`ending`](Self::ending) accepts.
             ///
             /// ```
             /// # use brushfire::*;
             #[doc = $example]
-            /// let table = walker.ending(|is_odd| is_odd).distances(&Grid::from_elem((1, 4), true)?, (0, 0))?;
-            /// assert_eq!(table.to_string(), ". 1 . 3");
+            /// let table = walker.ending(|is_odd| is_odd).distances(&Grid::from_elem((1, 4),
+            /// true)?, (0, 0))?; assert_eq!(table.to_string(), ". 1 . 3");
             /// # Ok::<(), Error>(())
             /// ```
             ///
@@ -283,7 +292,8 @@ macro_rules! searches {
                 Ok(Distances::with_routes(tree, std::sync::Arc::new(routes)))
             }
 
-            /// Wraps the user's closure so that it always returns a cost. One reader type then serves every engine.
+            /// Wraps the user's closure so that it always returns a cost. One reader type then
+            /// serves every engine.
             fn state_reader<'a, T $(, $cost: Into<f64>)?>(
                 &'a self,
                 grid: &'a Grid<T>,

@@ -1,4 +1,5 @@
-//! Labels for a space whose nodes are numbered as they are found, and whose parents may be any node.
+//! Labels for a space whose nodes are numbered as they are found, and whose parents may be any
+//! node.
 
 use super::RouteLabels;
 use crate::search::{Label, Labels, Length};
@@ -12,14 +13,15 @@ const CHUNK: usize = 1024;
 #[derive(Clone, Copy)]
 struct NodeEntry<D: Length> {
     label: Label<D>,
-    /// The parent's number, or the node's own for a root. It is stored as bytes so that an entry needs no padding.
+    /// The parent's number, or the node's own for a root. It is stored as bytes so that an entry
+    /// needs no padding.
     from: [u8; 4],
 }
 
 /// A distance and a parent for each node. Only the pages that are written take memory.
 pub(crate) struct NodeLabels<D: Length> {
-    /// For each page, the index of its first entry in the chunks. Unwritten pages all point to the blank page at index
-    /// 0, so that a read needs no branch.
+    /// For each page, the index of its first entry in the chunks. Unwritten pages all point to the
+    /// blank page at index 0, so that a read needs no branch.
     directory: Vec<u32>,
     chunks: Vec<Box<[NodeEntry<D>; CHUNK]>>,
     /// The number of entries in use, including the blank page's.

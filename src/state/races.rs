@@ -1,4 +1,5 @@
-//! Lets the `kernels` benchmark compare the lazy loop with the best-first loop on a search with state.
+//! Lets the `kernels` benchmark compare the lazy loop with the best-first loop on a search with
+//! state.
 
 use std::hash::Hash;
 
@@ -10,7 +11,8 @@ use crate::moves::Moves;
 use crate::rules::{RuleReader, Step};
 use crate::search::{BestFirst, Goals, Query};
 
-/// The cost of the cheapest route from the top left cell to the bottom right. Entering a cell costs that cell's digit.
+/// The cost of the cheapest route from the top left cell to the bottom right. Entering a cell costs
+/// that cell's digit.
 pub fn route_cost<S: Copy + Eq + Hash>(
     digits: &Grid<u8>,
     start: S,

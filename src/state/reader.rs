@@ -8,11 +8,11 @@ use crate::grid::{Grid, Layout};
 use crate::moves::Offset;
 use crate::rules::Step;
 
-/// A user's states and transitions. The search knows a state only by the number of a [layer](super::layers): a state
-/// paired with a band, which is a range of the grid's indices.
+/// A user's states and transitions. The search knows a state only by the number of a
+/// [layer](super::layers): a state paired with a band, which is a range of the grid's indices.
 pub(crate) trait Automaton {
-    /// Forgets all the layers. `keeps_hints` enables the hints in [`Layers`], which take memory but save time when each
-    /// layer has many nodes.
+    /// Forgets all the layers. `keeps_hints` enables the hints in [`Layers`], which take memory but
+    /// save time when each layer has many nodes.
     fn restart(&mut self, keeps_hints: bool);
 
     /// The layer of the starting state in a band.
@@ -43,7 +43,8 @@ pub(crate) struct BatchNode {
     pub steps: Range<u32>,
 }
 
-/// A step that the rule allows, but that the state may yet forbid. Its `cost` excludes what the state adds.
+/// A step that the rule allows, but that the state may yet forbid. Its `cost` excludes what the
+/// state adds.
 #[derive(Clone, Copy)]
 pub(crate) struct ListedStep {
     pub to: u32,

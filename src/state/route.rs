@@ -6,8 +6,9 @@ use std::{slice, vec};
 use crate::engines::Path;
 use crate::grid::Pos;
 
-/// A shortest route found by a search [with state](crate::WithState). It dereferences to a [`Path`], and also holds the
-/// state at each of the path's cells. A route may pass through a cell more than once.
+/// A shortest route found by a search [with state](crate::WithState). It dereferences to a
+/// [`Path`], and also holds the state at each of the path's cells. A route may pass through a cell
+/// more than once.
 ///
 /// ```
 /// use brushfire::{Bfs, ByTerrain, Grid};

@@ -1,10 +1,11 @@
-//! The routes of a field with state. A route may pass through a cell twice, so one parent for each cell cannot describe
-//! the routes.
+//! The routes of a field with state. A route may pass through a cell twice, so one parent for each
+//! cell cannot describe the routes.
 
 use crate::engines::Routes;
 use crate::support::{QuickMap, trace, trace_into};
 
-/// A tree of the nodes that lie on the best route to any cell. Each node is kept as a *stop*, without its state.
+/// A tree of the nodes that lie on the best route to any cell. Each node is kept as a *stop*,
+/// without its state.
 #[derive(Clone, Default)]
 pub(crate) struct RouteTree {
     stops: Vec<Stop>,
@@ -22,7 +23,8 @@ struct Stop {
 }
 
 impl RouteTree {
-    /// Builds the routes to `best_nodes`, which maps each cell to its best node. Each node is walked once.
+    /// Builds the routes to `best_nodes`, which maps each cell to its best node. Each node is
+    /// walked once.
     pub fn new(
         best_nodes: QuickMap<u32, u32>,
         cell_of: &dyn Fn(u32) -> u32,
@@ -33,7 +35,8 @@ impl RouteTree {
         let mut indices = QuickMap::<u32, u32>::default();
         let mut walked = Vec::new();
         for (cell, end) in best_nodes {
-            // Walk back to a root or to a node that has a stop, and then add stops from there forwards.
+            // Walk back to a root or to a node that has a stop, and then add stops from there
+            // forwards.
             trace_into(&mut walked, end, |node| {
                 parent(node).filter(|_| !indices.contains_key(&node))
             });
@@ -49,7 +52,8 @@ impl RouteTree {
         routes
     }
 
-    /// Adds a stop after the one at index `before`, or as a route's first stop if that is `None`. Returns its index.
+    /// Adds a stop after the one at index `before`, or as a route's first stop if that is `None`.
+    /// Returns its index.
     fn add_stop(&mut self, cell: u32, before: Option<u32>) -> u32 {
         let index = self.stops.len() as u32;
         let source = before.map_or(cell, |before| self.stops[before as usize].source);

@@ -1,7 +1,8 @@
 //! The product of a graph of cells and a user's states.
 //!
-//! The grid's indices are cut into ranges called *bands*, and a *layer* is one state over one band. A node's number has
-//! its layer in the high bits, and its cell's offset within the band in the low bits.
+//! The grid's indices are cut into ranges called *bands*, and a *layer* is one state over one band.
+//! A node's number has its layer in the high bits, and its cell's offset within the band in the low
+//! bits.
 
 use super::step_cache::StepCache;
 use super::tuning::MAX_BAND_BITS;
@@ -61,8 +62,8 @@ impl<'a> States<'a> {
         self.automaton.restart(grain == Grain::Bands);
     }
 
-    /// One more than the highest node number in the layers met so far. If this exceeds `u32::MAX`, edges may have been
-    /// dropped, and the search's result is invalid.
+    /// One more than the highest node number in the layers met so far. If this exceeds `u32::MAX`,
+    /// edges may have been dropped, and the search's result is invalid.
     pub fn numbers(&self) -> u64 {
         (self.band_starts.len() as u64) << self.band_bits
     }
@@ -100,7 +101,8 @@ impl<'a> States<'a> {
         (1 << self.band_bits) - 1
     }
 
-    /// Records a layer's band if the layer is new. Layers are numbered in the order in which they are met.
+    /// Records a layer's band if the layer is new. Layers are numbered in the order in which they
+    /// are met.
     #[inline(always)]
     fn note_layer(&mut self, layer: u32, cell: u32) {
         if layer as usize == self.band_starts.len() {
@@ -131,7 +133,8 @@ impl<'a> States<'a> {
         }
     }
 
-    /// Records the bands of new layers, and drops the successors whose node numbers would not fit in a `u32`.
+    /// Records the bands of new layers, and drops the successors whose node numbers would not fit
+    /// in a `u32`.
     #[cold]
     fn note_new_layers(&mut self) {
         for nth in 0..self.successors.len() {
@@ -142,7 +145,8 @@ impl<'a> States<'a> {
         self.successors.retain(|successor| successor.layer <= last_layer);
     }
 
-    /// The error for a successor whose rate or extra cost is invalid. If both are invalid, it reports the extra cost.
+    /// The error for a successor whose rate or extra cost is invalid. If both are invalid, it
+    /// reports the extra cost.
     #[cold]
     fn cost_error(&self, successor: Successor) -> Error {
         let tail = self.batch[successor.tail as usize].cell;
@@ -175,8 +179,8 @@ impl Space for States<'_> {
 }
 
 impl States<'_> {
-    /// Calls `visit` with each edge out of `nodes` whose cost is valid. Returns the first successor whose cost is
-    /// invalid, if there is one.
+    /// Calls `visit` with each edge out of `nodes` whose cost is valid. Returns the first successor
+    /// whose cost is invalid, if there is one.
     #[inline(always)]
     pub fn visit_valid_edges(
         &mut self,

@@ -1,6 +1,7 @@
 //! The legal steps out of the cells that a search with state has visited.
 //!
-//! A search with state reaches each cell in many states, and the rule gives the same answers every time.
+//! A search with state reaches each cell in many states, and the rule gives the same answers every
+//! time.
 
 use std::ops::Range;
 
@@ -8,7 +9,8 @@ use super::tuning::{MAX_CACHE_ENTRIES, NODES_PER_ENTRY, STEPS_PER_ENTRY};
 use super::{ListedStep, StepShape};
 use crate::search::{CellStep, Edge, Graph, Parent, StepKind};
 
-/// The initial number of entries, which is enough for a short search. The number is always a power of two.
+/// The initial number of entries, which is enough for a short search. The number is always a power
+/// of two.
 const FIRST_ENTRIES: usize = 16;
 
 /// A direct-mapped cache, which grows with the number of misses.
@@ -57,7 +59,8 @@ impl StepCache {
         cache
     }
 
-    /// Grows the cache, or empties it if it is full. A call invalidates every range that `steps_of` has returned.
+    /// Grows the cache, or empties it if it is full. A call invalidates every range that `steps_of`
+    /// has returned.
     #[inline]
     pub fn make_room(&mut self) {
         if self.steps.len() > STEPS_PER_ENTRY * self.max_entries {
@@ -99,8 +102,8 @@ impl StepCache {
         self.invalid.iter().find(|&&(index, _)| index == nth).map(|&(_, rate)| rate)
     }
 
-    /// Asks the rule for a cell's steps, and appends them. An evicted cell's steps stay until the cache is emptied, so
-    /// all the ranges in one batch remain valid.
+    /// Asks the rule for a cell's steps, and appends them. An evicted cell's steps stay until the
+    /// cache is emptied, so all the ranges in one batch remain valid.
     #[inline(never)]
     fn read(&mut self, graph: &Graph<'_>, cell: u32) -> Range<u32> {
         self.misses += 1;

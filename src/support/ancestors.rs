@@ -14,7 +14,8 @@ pub(crate) fn trace_into<N: Copy>(
     }
 }
 
-/// Returns `end` and its ancestors as a new list. `expected_steps` is an estimate of the number of ancestors.
+/// Returns `end` and its ancestors as a new list. `expected_steps` is an estimate of the number of
+/// ancestors.
 #[inline(always)]
 pub(crate) fn trace<N: Copy>(
     end: N,

@@ -4,7 +4,8 @@ use fearless_simd::{prelude::*, u8x64};
 
 use super::with_simd;
 
-/// A set of numbers from 0 up, with one bit for each. Most often the numbers are the indices of a grid's cells.
+/// A set of numbers from 0 up, with one bit for each. Most often the numbers are the indices of a
+/// grid's cells.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Bits(pub Vec<u64>);
 
@@ -37,8 +38,8 @@ impl Bits {
         self.0[index / 64] &= !(1 << (index % 64));
     }
 
-    /// The 64 bits that start at index `64 * word + by`: with a `by` of 1, `0b110` gives `0b011`. Bits beyond either
-    /// end of the bitmap are 0.
+    /// The 64 bits that start at index `64 * word + by`: with a `by` of 1, `0b110` gives `0b011`.
+    /// Bits beyond either end of the bitmap are 0.
     #[inline]
     pub fn shifted(&self, word: usize, by: isize) -> u64 {
         // These divide by 64 rounding down, so that the remainder is never negative.

@@ -6,11 +6,12 @@ use std::hash::{BuildHasherDefault, Hasher};
 pub(crate) type QuickHashing = BuildHasherDefault<QuickHasher>;
 pub(crate) type QuickMap<K, V> = HashMap<K, V, QuickHashing>;
 
-/// 2⁶⁴ divided by the golden ratio. Multiplying by it spreads out keys that are close together (Fibonacci hashing).
+/// 2⁶⁴ divided by the golden ratio. Multiplying by it spreads out keys that are close together
+/// (Fibonacci hashing).
 const MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
 
-/// A product's high bits are its best mixed. Rotating brings them down, where the next multiplication
-/// spreads them again.
+/// A product's high bits are its best mixed. Rotating brings them down, where the next
+/// multiplication spreads them again.
 const ROTATION: u32 = 26;
 
 /// Takes one multiplication for each word of a key, and one more to finish.
@@ -34,8 +35,8 @@ impl Hasher for QuickHasher {
     }
 }
 
-/// The two halves of the full product, combined by exclusive or, so that high bits reach low ones too:
-/// `1 << 63` times 6 gives 3.
+/// The two halves of the full product, combined by exclusive or, so that high bits reach low ones
+/// too: `1 << 63` times 6 gives 3.
 #[inline(always)]
 fn folded_multiply(a: u64, b: u64) -> u64 {
     let product = u128::from(a) * u128::from(b);

@@ -33,12 +33,13 @@ pub(crate) use order::*;
 pub(crate) use simd::*;
 pub(crate) use union_find::*;
 
-/// A token that other crates cannot name or construct, so they cannot call or override a method that takes one.
+/// A token that other crates cannot name or construct, so they cannot call or override a method
+/// that takes one.
 #[derive(Clone, Copy, Debug)]
 pub struct Private;
 
-/// Asserts a kernel's invariant in this crate's own tests. Such checks take longer than the kernels do,
-/// so a user's debug build has none.
+/// Asserts a kernel's invariant in this crate's own tests. Such checks take longer than the kernels
+/// do, so a user's debug build has none.
 macro_rules! check_invariant {
     ($($assertion:tt)+) => {
         if cfg!(test) {
@@ -48,8 +49,8 @@ macro_rules! check_invariant {
 }
 pub(crate) use check_invariant;
 
-/// The minimum of two floats, or `b` if either is NaN. This takes one instruction, whereas `f64::min` takes several to
-/// handle NaN.
+/// The minimum of two floats, or `b` if either is NaN. This takes one instruction, whereas
+/// `f64::min` takes several to handle NaN.
 #[inline(always)]
 pub(crate) fn lesser<F: PartialOrd>(a: F, b: F) -> F {
     if a < b { a } else { b }
@@ -61,7 +62,8 @@ pub(crate) fn greater<F: PartialOrd>(a: F, b: F) -> F {
     if a > b { a } else { b }
 }
 
-/// Logs which kernel a search runs, or why the search changed kernels. It does nothing without the `log` feature.
+/// Logs which kernel a search runs, or why the search changed kernels. It does nothing without the
+/// `log` feature.
 macro_rules! event {
     ($($message:tt)+) => {{
         #[cfg(feature = "log")]
@@ -75,8 +77,8 @@ macro_rules! event {
 }
 pub(crate) use event;
 
-/// Pushes `item` if `is_wanted`. The item is always written and then removed if unwanted, which is faster than an
-/// unpredictable branch.
+/// Pushes `item` if `is_wanted`. The item is always written and then removed if unwanted, which is
+/// faster than an unpredictable branch.
 #[inline(always)]
 pub(crate) fn push_if<T: Copy>(list: &mut Vec<T>, item: T, is_wanted: bool) {
     let len = list.len();

@@ -1,5 +1,5 @@
-//! One sort that serves lists of any type, because each instantiation of the standard sort adds about 1% to the crate's
-//! build time.
+//! One sort that serves lists of any type, because each instantiation of the standard sort adds
+//! about 1% to the crate's build time.
 
 /// The indices into `keys`, in ascending order of key. Equal keys keep their order.
 #[inline(never)]

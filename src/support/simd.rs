@@ -1,7 +1,8 @@
 //! Picks vector instructions at run time.
 //!
-//! Each macro runs a job with a token, which proves that the processor has some instruction set. On x86-64 a job is
-//! compiled only for AVX2 and for the SSE2 baseline, because each extra copy lengthens the build.
+//! Each macro runs a job with a token, which proves that the processor has some instruction set. On
+//! x86-64 a job is compiled only for AVX2 and for the SSE2 baseline, because each extra copy
+//! lengthens the build.
 
 use fearless_simd::Level;
 
@@ -36,7 +37,8 @@ macro_rules! vectorize {
     }};
 }
 
-/// Runs a job with the baseline instruction set. Use this where choosing at run time would cost more than it saves.
+/// Runs a job with the baseline instruction set. Use this where choosing at run time would cost
+/// more than it saves.
 #[cfg(target_arch = "x86_64")]
 macro_rules! with_baseline {
     ($simd:pat => $job:expr) => {{
@@ -59,7 +61,8 @@ macro_rules! with_simd {
 #[cfg(target_arch = "x86_64")]
 pub(crate) use {vectorize, with_baseline, with_simd};
 
-/// Other platforms leave the choice to `fearless_simd`. AArch64 and wasm32 each have only one instruction set.
+/// Other platforms leave the choice to `fearless_simd`. AArch64 and wasm32 each have only one
+/// instruction set.
 #[cfg(not(target_arch = "x86_64"))]
 macro_rules! with_simd {
     ($simd:pat => $job:expr) => {

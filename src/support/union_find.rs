@@ -1,10 +1,10 @@
 //! Disjoint sets of numbered nodes, as a forest in which each tree is a set.
 //!
-//! Invariant: a parent's number is never greater than its child's. So each set's root is its lowest node, and one pass
-//! in ascending order can label every node from its parent.
+//! Invariant: a parent's number is never greater than its child's. So each set's root is its lowest
+//! node, and one pass in ascending order can label every node from its parent.
 
-/// A union-find forest. `S` stores each node's parent, and is a `Vec`, or an array where allocation must be avoided. A
-/// root is its own parent.
+/// A union-find forest. `S` stores each node's parent, and is a `Vec`, or an array where allocation
+/// must be avoided. A root is its own parent.
 pub(crate) struct UnionFind<S> {
     parents: S,
 }
@@ -18,7 +18,8 @@ pub(crate) struct SetLabels {
 }
 
 impl<const N: usize> UnionFind<[u32; N]> {
-    /// A forest with room for `N` nodes. Each node must be passed to [`Self::make_set`] before any other use.
+    /// A forest with room for `N` nodes. Each node must be passed to [`Self::make_set`] before any
+    /// other use.
     #[inline(always)]
     pub fn on_stack() -> Self {
         Self { parents: [0; N] }
@@ -42,7 +43,8 @@ impl UnionFind<Vec<u32>> {
     }
 
     pub fn into_labels(self) -> SetLabels {
-        // This works in place: the entries before `node` hold labels, and the rest still hold parents.
+        // This works in place: the entries before `node` hold labels, and the rest still hold
+        // parents.
         let mut labels = self.parents;
         let mut count = 0;
         for node in 0..labels.len() {
@@ -70,7 +72,8 @@ impl<S: AsRef<[u32]> + AsMut<[u32]>> UnionFind<S> {
         node
     }
 
-    /// The root of a node's set, with path halving: each node visited is reattached to its grandparent.
+    /// The root of a node's set, with path halving: each node visited is reattached to its
+    /// grandparent.
     #[inline]
     pub fn find(&mut self, mut node: u32) -> u32 {
         loop {

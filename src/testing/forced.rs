@@ -68,7 +68,8 @@ impl<T, R: CostRule<T>> Forced<'_, T, R> {
         self.engine().all_shortest(&self.reader(), &sources, &goals).unwrap()
     }
 
-    /// The tree that the search for a path leaves behind, which shows which kernel finished the search.
+    /// The tree that the search for a path leaves behind, which shows which kernel finished the
+    /// search.
     pub fn tree_of_path(&self, sources: &[Pos], goals: &[Pos]) -> Tree {
         self.tree_of(sources, goals, |query| query)
     }
@@ -89,7 +90,8 @@ impl<T, R: CostRule<T>> Forced<'_, T, R> {
     }
 }
 
-/// Runs a job once with each instruction set that this processor has and the kernels are compiled for.
+/// Runs a job once with each instruction set that this processor has and the kernels are compiled
+/// for.
 pub fn at_each_level<O>(job: impl Fn() -> O) -> Vec<O> {
     let best = Level::new();
     #[cfg(target_arch = "x86_64")]

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use brushfire::{CellCost, Grid, Passable};
 use proptest::test_runner::{Config, RngSeed};
 
-// These use function pointers so that each has a single type. Every new rule type would compile its own copy of the
-// generic code.
+// These use function pointers so that each has a single type. Every new rule type would compile its
+// own copy of the generic code.
 pub const DIGITS: CellCost<fn(&char) -> Option<u32>> = CellCost(|cell| cell.to_digit(10));
 pub const FLOOR: Passable<fn(&char) -> bool> = Passable(|cell| *cell != '#');
 

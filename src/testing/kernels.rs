@@ -77,8 +77,8 @@ pub fn check_field(world: &World, tree: &Tree, expected: &Grid<f64>) {
     }
 }
 
-/// Checks fields in both directions, and paths, against the naive search. Returns the kernels that finished the
-/// forward field and the search for listed goals.
+/// Checks fields in both directions, and paths, against the naive search. Returns the kernels that
+/// finished the forward field and the search for listed goals.
 pub fn check(world: &World, rule: &impl CostRule<bool>, plan: Plan, bounds: Bounds) -> [Kernel; 2] {
     let World { grid, sources, goals, .. } = world;
     let forced = world.forced(rule, plan, bounds);
@@ -156,7 +156,8 @@ pub fn all_paths(
     world.grid.iter().step_by(7).map(|(pos, _)| path_in(&field, pos)).chain([to_goals]).collect()
 }
 
-/// On open ground, checks that the path to the end of each of [`World::lines_from`] follows that straight line.
+/// On open ground, checks that the path to the end of each of [`World::lines_from`] follows that
+/// straight line.
 pub fn check_straight_lines(world: &World, rule: &impl CostRule<bool>, plan: Plan, bounds: Bounds) {
     let Some(&start) = world.sources.first() else { return };
     let forced = world.forced(rule, plan, bounds);

@@ -1,4 +1,5 @@
-//! Helpers that the tests of several folders share. They may import any core folder, but no feature.
+//! Helpers that the tests of several folders share. They may import any core folder, but no
+//! feature.
 //!
 //! | Module | Holds |
 //! |---|---|

@@ -39,8 +39,8 @@ impl<'a> StepTable<'a> {
         Self { world: self.world, steps }
     }
 
-    /// The cost from the nearest of `roots` to each cell, by Dijkstra's algorithm. It is infinite for a cell that is
-    /// unreachable or costs more than `limit`.
+    /// The cost from the nearest of `roots` to each cell, by Dijkstra's algorithm. It is infinite
+    /// for a cell that is unreachable or costs more than `limit`.
     pub fn search(&self, roots: &[Pos], limit: f64) -> Grid<f64> {
         let grid = &self.world.grid;
         let mut costs = vec![f64::INFINITY; self.steps.len()];
@@ -84,8 +84,8 @@ pub fn distances<N: Copy + Ord>(
     distances
 }
 
-/// How many shortest paths lead from the nodes at distance 0 to a goal at distance `best`, or `None`
-/// if that overflows. Every step must cost more than [`TIE`].
+/// How many shortest paths lead from the nodes at distance 0 to a goal at distance `best`, or
+/// `None` if that overflows. Every step must cost more than [`TIE`].
 pub fn count_shortest<N: Copy + Ord>(
     distances: &BTreeMap<N, f64>,
     successors: impl Fn(N) -> Vec<(N, f64)>,

@@ -51,8 +51,8 @@ proptest! {
                     .map(|(field, seed)| field[pos] + seed.1)
                     .fold(f64::INFINITY, f64::min);
                 let found = if backward { flow.get(pos) } else { table.get(pos) };
-                // Both sides are raised by 100, because the tolerance is relative, and a total near 0 still carries the
-                // rounding error of its larger terms.
+                // Both sides are raised by 100, because the tolerance is relative, and a total near
+                // 0 still carries the rounding error of its larger terms.
                 assert_close(
                     found.unwrap_or(f64::INFINITY) + 100.0,
                     if least <= limit { least + 100.0 } else { f64::INFINITY },

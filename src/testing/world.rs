@@ -16,16 +16,16 @@ type Offset = (isize, isize);
 const STRAIGHT: [Offset; 4] = [(0, 1), (1, 0), (0, -1), (-1, 0)];
 const DIAGONAL: [Offset; 4] = [(1, 1), (1, -1), (-1, 1), (-1, -1)];
 
-/// A proptest configuration with a fixed seed. `BRUSHFIRE_CASES` overrides the number of cases. Proptest's own variable
-/// is not used for that, because it would also override [`seeded_in_full`].
+/// A proptest configuration with a fixed seed. `BRUSHFIRE_CASES` overrides the number of cases.
+/// Proptest's own variable is not used for that, because it would also override [`seeded_in_full`].
 pub fn seeded(cases: u32) -> ProptestConfig {
     let cases = std::env::var("BRUSHFIRE_CASES").map_or(cases, |cases| cases.parse().unwrap());
     let rng_seed = RngSeed::Fixed(12);
     ProptestConfig { cases, rng_seed, failure_persistence: None, ..ProptestConfig::default() }
 }
 
-/// Like [`seeded`], but never with fewer than `cases`. This is for a test that asserts what its cases cover, which a
-/// shorter run could fail.
+/// Like [`seeded`], but never with fewer than `cases`. This is for a test that asserts what its
+/// cases cover, which a shorter run could fail.
 pub fn seeded_in_full(cases: u32) -> ProptestConfig {
     ProptestConfig { cases: seeded(cases).cases.max(cases), ..seeded(cases) }
 }
@@ -72,7 +72,8 @@ pub struct LegalStep {
     pub link: Option<usize>,
 }
 
-/// Side lengths that are tiny, or lie on either side of a size that a kernel works in: 8, 16, 32 and 64.
+/// Side lengths that are tiny, or lie on either side of a size that a kernel works in: 8, 16, 32
+/// and 64.
 pub fn sides() -> impl Strategy<Value = usize> + Clone {
     prop_oneof![3 => 1..=4_usize, 2 => 7..=9_usize, 3 => 15..=18_usize, 1 => 31..=34_usize, 1 => 63..=65_usize]
 }
@@ -127,8 +128,8 @@ pub fn worlds_of_size(
         let mut pick = || random_pos(&mut rng, (rows, cols));
         let sources = (0..sources).map(|_| pick()).collect();
         let goals = (0..goals).map(|_| pick()).collect();
-        // A link's offset is a multiple of this size. With 1 × 1, links lead anywhere. Otherwise they act as stairs,
-        // which join the matching cells of storeys of this size.
+        // A link's offset is a multiple of this size. With 1 × 1, links lead anywhere. Otherwise
+        // they act as stairs, which join the matching cells of storeys of this size.
         let [height, width] = [[1, 1], [1, 1], [6, cols], [rows, 5], [9, 4]][seed as usize % 5];
         let in_step = |from: usize, to: usize, stride: usize| {
             if to < from { from - (from - to) / stride * stride } else { to - (to - from) % stride }
@@ -203,8 +204,8 @@ impl World {
         Self { grid: self.grid.map(|_| true), banned: 0.0, links: Vec::new(), ..self }
     }
 
-    /// On squares, the straight line from `start` along each move. On a board that wraps, each line stops before going
-    /// the other way round could be as short.
+    /// On squares, the straight line from `start` along each move. On a board that wraps, each line
+    /// stops before going the other way round could be as short.
     pub fn lines_from(&self, start: Pos) -> Vec<Vec<Pos>> {
         let (rows, cols) = self.grid.dim();
         let most = if self.wrap.is_some() { rows.min(cols).div_ceil(2) } else { usize::MAX };
@@ -213,7 +214,8 @@ impl World {
         self.offsets(start).into_iter().map(line).collect()
     }
 
-    /// The same world with no bans, and an entry cost for each cell. A cell that costs infinity is a wall.
+    /// The same world with no bans, and an entry cost for each cell. A cell that costs infinity is
+    /// a wall.
     pub fn with_entry_costs(self) -> Self {
         let world = Self { banned: 0.0, ..self.clone() };
         let cost = |pos| world.rate(pos, (0, 0)).filter(|cost| self.grid[pos] && cost.is_finite());
@@ -231,7 +233,8 @@ impl World {
         }
     }
 
-    /// The entry cost of `cell`, which must be a reference into this world's grid: its address gives its position.
+    /// The entry cost of `cell`, which must be a reference into this world's grid: its address
+    /// gives its position.
     pub fn entry_cost_of(&self, cell: &bool) -> Option<f64> {
         let index = std::ptr::from_ref(cell).addr() - self.grid.padded().as_ptr().addr();
         self.rate(self.grid.layout().pos(index), (0, 0)).filter(|_| *cell)
@@ -357,8 +360,8 @@ impl World {
         steps
     }
 
-    /// The cost from the nearest of `roots` to each cell or, if `backward`, from each cell to the nearest root. It is
-    /// infinite for a cell that is unreachable or costs more than `limit`.
+    /// The cost from the nearest of `roots` to each cell or, if `backward`, from each cell to the
+    /// nearest root. It is infinite for a cell that is unreachable or costs more than `limit`.
     pub fn search(&self, roots: &[Pos], backward: bool, limit: f64) -> Grid<f64> {
         let steps = StepTable::new(self);
         if backward { steps.reversed().search(roots, limit) } else { steps.search(roots, limit) }
@@ -373,8 +376,8 @@ impl World {
         self.goals.iter().map(|&goal| costs[goal]).fold(f64::INFINITY, f64::min)
     }
 
-    /// Checks that `path` leads legally from a cell of `from` to a cell of `to` at a cost of `best`. If `best` is
-    /// infinite, `path` must be `None`.
+    /// Checks that `path` leads legally from a cell of `from` to a cell of `to` at a cost of
+    /// `best`. If `best` is infinite, `path` must be `None`.
     #[track_caller]
     pub fn check(&self, path: Option<&Path>, from: &[Pos], to: &[Pos], best: f64) {
         let Some(path) = path else { return assert_eq!(best, f64::INFINITY, "no path was found") };
@@ -390,7 +393,8 @@ impl World {
     }
 }
 
-/// Asserts that two totals are equal, apart from the rounding caused by summing in a different order.
+/// Asserts that two totals are equal, apart from the rounding caused by summing in a different
+/// order.
 #[track_caller]
 pub fn assert_close(found: f64, expected: f64) {
     let is_close = (found - expected).abs() <= 1e-12 * found.min(expected);

@@ -1,9 +1,9 @@
 //! A search by blocks of 8×8×16 voxels. Blocks are taken best first, as they are in two dimensions,
 //! and each is settled by the [row kernel](crate::kernels::rows).
 //!
-//! Invariant: a step can improve on a distance only if it leaves a row that is pending for the block
-//! that it enters, and that block waits under a key no greater than the one that the step offers.
-//! Steps past the cutoff, and gains within the slack, are exempt.
+//! Invariant: a step can improve on a distance only if it leaves a row that is pending for the
+//! block that it enters, and that block waits under a key no greater than the one that the step
+//! offers. Steps past the cutoff, and gains within the slack, are exempt.
 
 use std::cmp::Reverse;
 
@@ -57,8 +57,8 @@ struct Sweep<'a> {
     nearest_goal: Option<u32>,
 }
 
-/// Searches into an empty `store`, and returns the node of the nearest goal if it finds one. It gives
-/// up once its work is `spare_work` more than a search by voxels would have taken.
+/// Searches into an empty `store`, and returns the node of the nearest goal if it finds one. It
+/// gives up once its work is `spare_work` more than a search by voxels would have taken.
 pub(super) fn search(
     graph: &Graph<'_>,
     query: &Query<'_>,

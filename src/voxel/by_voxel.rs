@@ -1,5 +1,6 @@
-//! A search one voxel at a time, in the shared best-first loop. It serves any rule and any moves, and it is the search
-//! that reports a bad cost, since it asks only about the steps out of voxels that it has reached.
+//! A search one voxel at a time, in the shared best-first loop. It serves any rule and any moves,
+//! and it is the search that reports a bad cost, since it asks only about the steps out of voxels
+//! that it has reached.
 
 use std::cell::RefCell;
 use std::task::Poll;
@@ -38,7 +39,8 @@ impl Labels<f64> for SharedStore<'_, '_> {
 struct Voxels<'a, 's> {
     graph: &'a Graph<'a>,
     store: SharedStore<'a, 's>,
-    /// The node and the position of the head of the last edge, which the heuristic is asked about next.
+    /// The node and the position of the head of the last edge, which the heuristic is asked about
+    /// next.
     last_head: (u32, Voxel),
 }
 
@@ -105,8 +107,9 @@ impl NodeHeuristic<Voxels<'_, '_>> for OpenSpace {
     }
 }
 
-/// Searches into an empty `store`, and returns the node of the nearest goal if it finds one. With `idle_rounds` this is a
-/// trial: it gives up, and is pending, once that many rounds of expansions have not brought it nearer to the goals.
+/// Searches into an empty `store`, and returns the node of the nearest goal if it finds one. With
+/// `idle_rounds` this is a trial: it gives up, and is pending, once that many rounds of expansions
+/// have not brought it nearer to the goals.
 pub(super) fn search(
     graph: &Graph<'_>,
     query: &Query<'_>,

@@ -7,8 +7,9 @@ use crate::support::Private;
 
 /// The sources or goals of a search in a volume of `T`. This trait is sealed.
 ///
-/// It is a position; an array, slice, `Vec`, `HashSet` or `BTreeSet` of positions, owned or borrowed; or a closure that
-/// picks voxels. Order and duplicates change nothing, and walls are left out.
+/// It is a position; an array, slice, `Vec`, `HashSet` or `BTreeSet` of positions, owned or
+/// borrowed; or a closure that picks voxels. Order and duplicates change nothing, and walls are
+/// left out.
 ///
 /// ```
 /// # use brushfire::{ndarray::array, voxel::*, Passable};
@@ -50,7 +51,8 @@ impl<T> Cells<T> for Voxel {
     }
 }
 
-/// Implements [`Cells`] for some collections. Each comes after its generic parameters, which are in square brackets.
+/// Implements [`Cells`] for some collections. Each comes after its generic parameters, which are in
+/// square brackets.
 macro_rules! collections {
     ($([$($generics:tt)*] $kind:ty),+) => {$(
         impl<T, $($generics)*> Cells<T> for $kind {

@@ -1,4 +1,5 @@
-//! What every engine does once its rule is behind a reader: it checks the input, runs a plan, and makes a result.
+//! What every engine does once its rule is behind a reader: it checks the input, runs a plan, and
+//! makes a result.
 
 use super::fields::Field;
 use super::graph::Graph;
@@ -99,7 +100,8 @@ fn open_among(graph: &Graph<'_>, set: &dyn VoxelSet) -> Result<Vec<Voxel>, Error
     Ok(picked)
 }
 
-/// The open voxels of a user's list, in ascending order. It fails for the first that is outside the volume.
+/// The open voxels of a user's list, in ascending order. It fails for the first that is outside the
+/// volume.
 fn checked(graph: &Graph<'_>, mut voxels: Vec<Voxel>) -> Result<Vec<Voxel>, Error> {
     if let Some(&pos) = voxels.iter().find(|&&pos| !is_inside(pos, graph.dim)) {
         return Err(Error::VoxelOutOfBounds { pos, dim: graph.dim });

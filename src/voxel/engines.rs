@@ -14,8 +14,9 @@ use crate::rules::Uniform;
 /// Finds the fewest steps in a volume under a [`MoveRule`]. Every step counts as 1, a diagonal too.
 ///
 /// # Errors
-/// Every search returns [`Error::VoxelOutOfBounds`] for a position outside the volume, [`Error::Empty`] for a volume with
-/// no voxels, and [`Error::VolumeTooLarge`] for one with over 2³¹, or if there is no memory for the search.
+/// Every search returns [`Error::VoxelOutOfBounds`] for a position outside the volume,
+/// [`Error::Empty`] for a volume with no voxels, and [`Error::VolumeTooLarge`] for one with over
+/// 2³¹, or if there is no memory for the search.
 #[derive(Clone, Copy)]
 #[must_use]
 pub struct Bfs<R> {
@@ -120,7 +121,8 @@ impl<R> Bfs<R> {
             .map(Distances::of)
     }
 
-    /// The steps from every voxel to the nearest of `goals`, and the way there. The rule is still the one for forward travel.
+    /// The steps from every voxel to the nearest of `goals`, and the way there. The rule is still
+    /// the one for forward travel.
     ///
     /// ```
     /// # use brushfire::{CellCost, Passable, ndarray::Array3, voxel::*};
@@ -145,11 +147,13 @@ impl<R> Bfs<R> {
     }
 }
 
-/// Finds the lowest costs in a volume under a [`CostRule`]. For one path to known voxels, [`AStar`] searches less.
+/// Finds the lowest costs in a volume under a [`CostRule`]. For one path to known voxels, [`AStar`]
+/// searches less.
 ///
 /// # Errors
 /// Every search may return those of [`Bfs`](Bfs#errors), and also:
-/// - [`Error::InvalidVoxelCost`] for a negative or NaN cost on a step out of a voxel that it has reached;
+/// - [`Error::InvalidVoxelCost`] for a negative or NaN cost on a step out of a voxel that it has
+///   reached;
 /// - [`Error::VoxelCostOverflow`] when a total that it needs is too large for an `f64`;
 /// - [`Error::InvalidMaxCost`] for a limit of NaN.
 #[derive(Clone, Copy)]
@@ -186,7 +190,8 @@ impl<R> Dijkstra<R> {
         self
     }
 
-    /// Reaches only voxels that cost at most `cost`. Rounding is forgiven as in [two dimensions](crate::Dijkstra::max_cost).
+    /// Reaches only voxels that cost at most `cost`. Rounding is forgiven as in [two
+    /// dimensions](crate::Dijkstra::max_cost).
     ///
     /// ```
     /// # use brushfire::{CellCost, Passable, ndarray::Array3, voxel::*};
@@ -254,7 +259,8 @@ impl<R> Dijkstra<R> {
             .map(Distances::of)
     }
 
-    /// The cost from every voxel to the nearest of `goals`, and the way there. The rule is still the one for forward travel.
+    /// The cost from every voxel to the nearest of `goals`, and the way there. The rule is still
+    /// the one for forward travel.
     ///
     /// ```
     /// # use brushfire::{CellCost, Passable, ndarray::Array3, voxel::*};
@@ -279,14 +285,15 @@ impl<R> Dijkstra<R> {
     }
 }
 
-/// Finds a cheapest path in a volume under a [`CostRule`], searching towards the goals. It derives its heuristic from the
-/// [`Moves`], and from the least that a step can cost for each unit of length.
+/// Finds a cheapest path in a volume under a [`CostRule`], searching towards the goals. It derives
+/// its heuristic from the [`Moves`], and from the least that a step can cost for each unit of
+/// length.
 ///
 /// # Errors
 /// Those of [`Dijkstra`](Dijkstra#errors), and also:
 /// - [`Error::InvalidMinCost`] for a least cost that is negative, infinite or NaN;
-/// - [`Error::VoxelCostBelowMinimum`] when a search meets a step that is cheaper. A cheaper step that it never meets may
-///   leave the path short of optimal.
+/// - [`Error::VoxelCostBelowMinimum`] when a search meets a step that is cheaper. A cheaper step
+///   that it never meets may leave the path short of optimal.
 #[derive(Clone, Copy)]
 #[must_use]
 pub struct AStar<R> {
@@ -295,7 +302,8 @@ pub struct AStar<R> {
 }
 
 impl<R> AStar<R> {
-    /// An engine that follows `rule`, six ways, with no limit. The rule must never answer less than `min_cost`.
+    /// An engine that follows `rule`, six ways, with no limit. The rule must never answer less than
+    /// `min_cost`.
     ///
     /// ```
     /// # use brushfire::{CellCost, Passable, ndarray::Array3, voxel::*};
@@ -324,7 +332,8 @@ impl<R> AStar<R> {
         self
     }
 
-    /// Reaches only voxels that cost at most `cost`. Rounding is forgiven as in [two dimensions](crate::Dijkstra::max_cost).
+    /// Reaches only voxels that cost at most `cost`. Rounding is forgiven as in [two
+    /// dimensions](crate::Dijkstra::max_cost).
     ///
     /// ```
     /// # use brushfire::{CellCost, Passable, ndarray::Array3, voxel::*};

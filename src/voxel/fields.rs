@@ -125,22 +125,24 @@ impl Field {
     }
 }
 
-/// Voxels that follow each other along the last axis. `first` counts voxels in the order of their positions.
+/// Voxels that follow each other along the last axis. `first` counts voxels in the order of their
+/// positions.
 #[derive(Clone, Copy)]
 struct Run {
     first: u32,
     len: u32,
 }
 
-/// How far every voxel is from its nearest source: in `u32` steps from [`Bfs`](super::Bfs), or as an `f64` cost from
-/// [`Dijkstra`](super::Dijkstra).
+/// How far every voxel is from its nearest source: in `u32` steps from [`Bfs`](super::Bfs), or as
+/// an `f64` cost from [`Dijkstra`](super::Dijkstra).
 #[derive(Clone)]
 pub struct Distances<D: Length = u32> {
     field: Field,
     length: PhantomData<D>,
 }
 
-/// How far every voxel is from its nearest goal, and which way to go. Any number of units can follow one field.
+/// How far every voxel is from its nearest goal, and which way to go. Any number of units can
+/// follow one field.
 #[derive(Clone)]
 pub struct FlowField<D: Length = u32> {
     field: Field,
@@ -160,7 +162,8 @@ macro_rules! example {
     };
 }
 
-/// Writes the methods that the two kinds of field share. `$search` names the method that makes each.
+/// Writes the methods that the two kinds of field share. `$search` names the method that makes
+/// each.
 macro_rules! field_methods {
     ($($face:ident from $search:literal),+) => {$(
         impl<D: Length> $face<D> {
@@ -210,7 +213,8 @@ macro_rules! field_methods {
             }
         }
 
-        /// Fields are equal if their sizes and distances are. Their choices among equal paths may differ.
+        /// Fields are equal if their sizes and distances are. Their choices among equal paths may
+        /// differ.
         impl<D: Length> PartialEq for $face<D> {
             fn eq(&self, other: &Self) -> bool {
                 self.dim() == other.dim() && self.iter().eq(other.iter())
@@ -229,7 +233,8 @@ macro_rules! field_methods {
 field_methods!(Distances from "distances", FlowField from "flow_field");
 
 impl<D: Length> Distances<D> {
-    /// The voxel before `pos` on [`path_to`](Self::path_to). `None` at a source, and where no source reaches.
+    /// The voxel before `pos` on [`path_to`](Self::path_to). `None` at a source, and where no
+    /// source reaches.
     ///
     /// ```
     #[doc = example!("distances")]

@@ -18,8 +18,8 @@ pub(super) struct Graph<'a> {
     /// Whether the search follows the moves in reverse, from the goals.
     pub is_backward: bool,
     pub least_rate: LeastRate,
-    /// By direction, a bit for each move whose end must be open for this one to be legal. It is empty if no move needs
-    /// more than its own end.
+    /// By direction, a bit for each move whose end must be open for this one to be legal. It is
+    /// empty if no move needs more than its own end.
     boxes: Vec<u64>,
     /// By direction, how far the search goes when it follows the move.
     headings: Neighborhood,
@@ -41,7 +41,8 @@ pub(super) struct VoxelStep {
 impl<'a> Graph<'a> {
     pub fn new(reader: &'a dyn Reader, moves: &Moves, is_backward: bool, min_cost: f64) -> Self {
         let steps: Vec<Move> = moves.steps().collect();
-        // As 6 bits, which way a move goes along each axis. A move ends in another's box if its bits are a subset.
+        // As 6 bits, which way a move goes along each axis. A move ends in another's box if its
+        // bits are a subset.
         let ways = |step: &Move| {
             step.offset
                 .iter()
@@ -82,8 +83,9 @@ impl<'a> Graph<'a> {
         self.headings.offsets[direction]
     }
 
-    /// Calls `visit` with each legal step that the search can take out of an open voxel, by direction.
-    /// It may skip those that are on no shortest path, given the `parent` by which the search came.
+    /// Calls `visit` with each legal step that the search can take out of an open voxel, by
+    /// direction. It may skip those that are on no shortest path, given the `parent` by which the
+    /// search came.
     #[inline(always)]
     pub fn for_each_step(&self, pos: Voxel, parent: Parent, mut visit: impl FnMut(VoxelStep)) {
         let mut rates = [0.0; MAX_OFFSETS];

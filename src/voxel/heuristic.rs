@@ -1,8 +1,9 @@
 //! The cost of crossing open space at the least rate, derived from any moves.
 //!
-//! Give each axis a price, such that no move's distances along the axes cost more than its length. Then no path is
-//! shorter than the price of the gaps between its ends. The best such prices are the vertices of a polytope, and the
-//! bound is the greatest over them. For 6, 18 and 26 ways it is the true length of an unobstructed path, but for parity.
+//! Give each axis a price, such that no move's distances along the axes cost more than its length.
+//! Then no path is shorter than the price of the gaps between its ends. The best such prices are
+//! the vertices of a polytope, and the bound is the greatest over them. For 6, 18 and 26 ways it is
+//! the true length of an unobstructed path, but for parity.
 
 use super::Voxel;
 use super::graph::Graph;
@@ -20,8 +21,8 @@ pub(super) struct OpenSpace {
     prices: Vec<Vector>,
     /// The lowest and the highest corner of some boxes that hold all the goals.
     boxes: Vec<[Vector; 2]>,
-    /// Whether the moves treat all axes alike. The gaps are then sorted, and only the prices that are
-    /// in descending order are kept: for 6, 18 or 26 ways, just one or two.
+    /// Whether the moves treat all axes alike. The gaps are then sorted, and only the prices that
+    /// are in descending order are kept: for 6, 18 or 26 ways, just one or two.
     is_isotropic: bool,
 }
 
@@ -64,8 +65,8 @@ impl OpenSpace {
         self.along::<1>(pos, 0)[0]
     }
 
-    /// The least of a voxel's value plus the bound, among the `lanes` of a row that starts at `first`
-    /// and runs along `axis`.
+    /// The least of a voxel's value plus the bound, among the `lanes` of a row that starts at
+    /// `first` and runs along `axis`.
     #[inline(always)]
     pub fn least_key(&self, first: Voxel, axis: usize, values: &[f64; BLOCK], lanes: u16) -> f64 {
         let bounds = self.along::<BLOCK>(first, axis);
@@ -127,7 +128,8 @@ fn limits_of(graph: &Graph<'_>) -> Vec<Limit> {
     limits
 }
 
-/// The vertices of the polytope of valid prices, less those that another vertex equals or beats on every axis.
+/// The vertices of the polytope of valid prices, less those that another vertex equals or beats on
+/// every axis.
 fn best_prices(moves: &[Limit]) -> Vec<Vector> {
     let not_negative = [([-1.0, 0.0, 0.0], 0.0), ([0.0, -1.0, 0.0], 0.0), ([0.0, 0.0, -1.0], 0.0)];
     let limits = [&not_negative, moves].concat();
@@ -156,7 +158,8 @@ fn best_prices(moves: &[Limit]) -> Vec<Vector> {
 /// How far rounding may move a vertex, as a share of its size.
 const ROUNDING: f64 = 1e-9;
 
-/// The prices at which three limits are all just met, by Cramer's rule. `None` if there is no single such point.
+/// The prices at which three limits are all just met, by Cramer's rule. `None` if there is no
+/// single such point.
 fn meeting_point(limits: [Limit; 3]) -> Option<Vector> {
     let [(a, a_length), (b, b_length), (c, c_length)] = limits;
     let [across_a, across_b, across_c] = [cross(b, c), cross(c, a), cross(a, b)];
@@ -168,7 +171,8 @@ fn meeting_point(limits: [Limit; 3]) -> Option<Vector> {
     (determinant != 0.0).then(|| [0, 1, 2].map(|axis| greater(part(axis), 0.0)))
 }
 
-/// `None` if the prices break a move's limit by more than rounding. Otherwise they are scaled to break none.
+/// `None` if the prices break a move's limit by more than rounding. Otherwise they are scaled to
+/// break none.
 fn within_limits(price: Vector, moves: &[Limit]) -> Option<Vector> {
     let mut excess = 1.0;
     for &(gaps, length) in moves {

@@ -1,8 +1,8 @@
 //! Shortest paths in three dimensions.
 //!
-//! The engines have the names that they have in two dimensions, and keep the same promises. A volume is any
-//! three-dimensional ndarray array or view, in any memory order, and is never copied. A position is a `[usize; 3]`, in
-//! the array's own order of axes.
+//! The engines have the names that they have in two dimensions, and keep the same promises. A
+//! volume is any three-dimensional ndarray array or view, in any memory order, and is never copied.
+//! A position is a `[usize; 3]`, in the array's own order of axes.
 //!
 //! ```
 //! use brushfire::ndarray::Array3;
@@ -19,14 +19,15 @@
 //!
 //! Links, searches with state, repairs and routers exist only in two dimensions.
 //!
-//! A volume may have up to 2³¹ voxels. A search's time and memory follow the part that it searches. Under
-//! [`Passable`](crate::Passable), [`CellCost`](crate::CellCost) and [`MeanCost`](crate::MeanCost), with 6, 18 or 26
-//! moves, a long search runs on vector instructions. Other rules and moves are followed one voxel at a time.
+//! A volume may have up to 2³¹ voxels. A search's time and memory follow the part that it searches.
+//! Under [`Passable`](crate::Passable), [`CellCost`](crate::CellCost) and
+//! [`MeanCost`](crate::MeanCost), with 6, 18 or 26 moves, a long search runs on vector
+//! instructions. Other rules and moves are followed one voxel at a time.
 
-// The public types are in `engines`, `moves`, `rules`, `cells`, `path` and `fields`. Below them, `reader` is the only
-// code that knows a user's types, and `graph` turns its answers into steps. `plan` runs a search in `by_voxel` or in
-// `by_block`, both of which write into the `store`. The folder imports the core, and the lines of a file
-// from `movingai`.
+// The public types are in `engines`, `moves`, `rules`, `cells`, `path` and `fields`. Below them,
+// `reader` is the only code that knows a user's types, and `graph` turns its answers into steps.
+// `plan` runs a search in `by_voxel` or in `by_block`, both of which write into the `store`. The
+// folder imports the core, and the lines of a file from `movingai`.
 
 mod by_block;
 mod by_voxel;
@@ -74,7 +75,8 @@ fn voxel_count(dim: [usize; 3]) -> Result<usize, Error> {
 /// A position, in the array's own order of axes.
 type Voxel = [usize; 3];
 
-/// The voxel at `offset` from `pos`. Past the low end of an axis it comes out huge, so one comparison tests both ends.
+/// The voxel at `offset` from `pos`. Past the low end of an axis it comes out huge, so one
+/// comparison tests both ends.
 #[inline(always)]
 fn shifted(pos: Voxel, offset: [isize; 3]) -> Voxel {
     [

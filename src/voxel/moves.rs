@@ -5,8 +5,8 @@ use std::fmt;
 use crate::Error;
 use crate::moves::{CELL_SIZES, MAX_OFFSETS, ranked_offsets};
 
-/// The moves to the 26 adjacent voxels. Those along one axis come first, so that ties favour them, and then those
-/// along two.
+/// The moves to the 26 adjacent voxels. Those along one axis come first, so that ties favour them,
+/// and then those along two.
 pub(super) const ADJACENT: [[i32; 3]; MAX_OFFSETS] = {
     let mut offsets = [[0; 3]; MAX_OFFSETS];
     let mut count = 0;
@@ -24,8 +24,9 @@ pub(super) const ADJACENT: [[i32; 3]; MAX_OFFSETS] = {
 
 /// The steps that exist in a volume. A rule then says which of them are legal.
 ///
-/// A diagonal step of [`EIGHTEEN`](Self::EIGHTEEN) or [`TWENTY_SIX`](Self::TWENTY_SIX) needs every voxel of the box
-/// that it crosses to be open, unless the moves are [`squeezing`](Self::squeezing).
+/// A diagonal step of [`EIGHTEEN`](Self::EIGHTEEN) or [`TWENTY_SIX`](Self::TWENTY_SIX) needs every
+/// voxel of the box that it crosses to be open, unless the moves are
+/// [`squeezing`](Self::squeezing).
 ///
 /// ```
 /// # use brushfire::{ndarray::Array3, voxel::*, Passable};
@@ -61,8 +62,8 @@ impl Moves {
         Self { offsets: ADJACENT, count, avoids_corners: count > 6, size: Some([1.0; 3]) }
     }
 
-    /// Leaps by the given offsets, over whatever lies between their ends. The reverse of a leap exists only if it is
-    /// listed too. Order and duplicates change nothing.
+    /// Leaps by the given offsets, over whatever lies between their ends. The reverse of a leap
+    /// exists only if it is listed too. Order and duplicates change nothing.
     ///
     /// ```
     /// # use brushfire::{ndarray::Array3, voxel::*, Passable};
@@ -72,7 +73,8 @@ impl Moves {
     /// ```
     ///
     /// # Errors
-    /// [`Error::InvalidOffsets`] for no offsets, more than 64, `[0, 0, 0]`, or a part that does not fit in an `i32`.
+    /// [`Error::InvalidOffsets`] for no offsets, more than 64, `[0, 0, 0]`, or a part that does not
+    /// fit in an `i32`.
     pub fn offsets(offsets: impl IntoIterator<Item = [isize; 3]>) -> Result<Self, Error> {
         let (offsets, count) = ranked_offsets(offsets)?;
         Ok(Self { offsets, count, ..Self::SIX })
@@ -107,7 +109,8 @@ impl Moves {
         self
     }
 
-    /// The same moves through voxels that have this size along each axis. A step's length is then its length in space.
+    /// The same moves through voxels that have this size along each axis. A step's length is then
+    /// its length in space.
     ///
     /// ```
     /// # use brushfire::{ndarray::Array3, voxel::*, CellCost};
@@ -117,8 +120,8 @@ impl Moves {
     /// ```
     ///
     /// # Errors
-    /// [`Error::InvalidVoxelSize`] after [`unit_lengths`](Self::unit_lengths), and for a size that is not from 10⁻¹⁰⁰
-    /// to 10¹⁰⁰.
+    /// [`Error::InvalidVoxelSize`] after [`unit_lengths`](Self::unit_lengths), and for a size that
+    /// is not from 10⁻¹⁰⁰ to 10¹⁰⁰.
     #[doc(alias = "sampling", alias = "anisotropy", alias = "spacing")]
     pub fn voxel_size(self, size: [f64; 3]) -> Result<Self, Error> {
         let reason = if !size.iter().all(|side| CELL_SIZES.contains(side)) {

@@ -1,7 +1,8 @@
-//! Maps and scenarios of the Moving AI voxel benchmarks (D. Brewer and N. Sturtevant, *Benchmarks for Pathfinding in 3D
-//! Voxel Space*, 2018).
+//! Maps and scenarios of the Moving AI voxel benchmarks (D. Brewer and N. Sturtevant, *Benchmarks
+//! for Pathfinding in 3D Voxel Space*, 2018).
 //!
-//! A position is `[x, y, z]`, as in the files. The published lengths assume [`Moves::TWENTY_SIX`](super::Moves::TWENTY_SIX).
+//! A position is `[x, y, z]`, as in the files. The published lengths assume
+//! [`Moves::TWENTY_SIX`](super::Moves::TWENTY_SIX).
 //!
 //! ```
 //! use brushfire::voxel::{AStar, Moves, movingai};
@@ -32,7 +33,8 @@ pub struct Scenario {
     pub length: f64,
 }
 
-/// Parses the text of a `.3dmap` file, which gives a size and then lists the walls. An open voxel is `true`.
+/// Parses the text of a `.3dmap` file, which gives a size and then lists the walls. An open voxel
+/// is `true`.
 ///
 /// ```
 /// let map = brushfire::voxel::movingai::parse_map("voxel 2 3 4\n1 2 3\n")?;
@@ -41,8 +43,8 @@ pub struct Scenario {
 /// ```
 ///
 /// # Errors
-/// [`Error::Malformed`], with the line number, for a bad header or a bad wall. [`Error::VolumeTooLarge`] for a size of
-/// over 2³¹ voxels, or one for which there is no memory.
+/// [`Error::Malformed`], with the line number, for a bad header or a bad wall.
+/// [`Error::VolumeTooLarge`] for a size of over 2³¹ voxels, or one for which there is no memory.
 #[inline]
 pub fn parse_map(text: &str) -> Result<Array3<bool>, Error> {
     let mut lines = filled_lines(text)?;
@@ -63,8 +65,8 @@ pub fn parse_map(text: &str) -> Result<Array3<bool>, Error> {
     Ok(map)
 }
 
-/// Parses the text of a version 1 `.3dscen` file. It does not keep the map's name, nor the last field of each query,
-/// which is the ratio of its length to the distance through open space.
+/// Parses the text of a version 1 `.3dscen` file. It does not keep the map's name, nor the last
+/// field of each query, which is the ratio of its length to the distance through open space.
 ///
 /// ```
 /// let scenarios = brushfire::voxel::movingai::parse_scenarios("version 1\na.3dmap\n0 0 0 0 0 2 2 1\n")?;
@@ -73,7 +75,8 @@ pub fn parse_map(text: &str) -> Result<Array3<bool>, Error> {
 /// ```
 ///
 /// # Errors
-/// [`Error::Malformed`], with the line number, for a missing name, or a missing, extra or bad field.
+/// [`Error::Malformed`], with the line number, for a missing name, or a missing, extra or bad
+/// field.
 #[inline]
 pub fn parse_scenarios(text: &str) -> Result<Vec<Scenario>, Error> {
     let mut lines = lines_after_version(text)?;
@@ -101,7 +104,8 @@ fn scenario(line: FileLine<'_>) -> Result<Scenario, Error> {
     Ok(scenario)
 }
 
-/// The words of `text`, which is a part of `line`. There must be `N` of them, and `names` says what they are.
+/// The words of `text`, which is a part of `line`. There must be `N` of them, and `names` says what
+/// they are.
 #[inline]
 fn fields<'a, const N: usize>(
     line: FileLine<'_>,

@@ -4,7 +4,8 @@ use std::{slice, vec};
 
 /// An optimal route through a volume: every voxel from its source to its goal, both included.
 ///
-/// The same call gives the same path on every run and platform, whatever the array's order in memory.
+/// The same call gives the same path on every run and platform, whatever the array's order in
+/// memory.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Path {
     cells: Vec<[usize; 3]>,

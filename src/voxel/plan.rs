@@ -1,7 +1,8 @@
 //! Chooses how a search runs.
 //!
-//! A search that may prove short starts voxel by voxel. If it outgrows that trial, it starts again in blocks; and if they
-//! give up, once more voxel by voxel. The choice depends on counts of work, so every machine finds the same path.
+//! A search that may prove short starts voxel by voxel. If it outgrows that trial, it starts again
+//! in blocks; and if they give up, once more voxel by voxel. The choice depends on counts of work,
+//! so every machine finds the same path.
 
 use std::task::Poll;
 

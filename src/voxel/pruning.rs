@@ -1,10 +1,11 @@
 //! The steps that a search may skip, if every open voxel costs the same and all 26 moves have their
 //! true lengths.
 //!
-//! Two steps in a row can lie on a shortest path through open space only if one lies in the box that
-//! the other crosses. After any other pair, a strictly shorter way leads from the first voxel to the
-//! last, inside the box that those two span. So the second step is useless if that box is open. This is
-//! the pruning of jump point search (Harabor and Grastien, AAAI 2011), without its jumps or its ties.
+//! Two steps in a row can lie on a shortest path through open space only if one lies in the box
+//! that the other crosses. After any other pair, a strictly shorter way leads from the first voxel
+//! to the last, inside the box that those two span. So the second step is useless if that box is
+//! open. This is the pruning of jump point search (Harabor and Grastien, AAAI 2011), without its
+//! jumps or its ties.
 
 use super::moves::ADJACENT;
 use crate::support::ones;
@@ -44,8 +45,8 @@ const fn is_between(point: [i32; 3], a: [i32; 3], b: [i32; 3]) -> bool {
         && (point[2] - a[2]) * (point[2] - b[2]) <= 0
 }
 
-/// A bit for each useless move out of a voxel that was entered in the direction `entered_by`. `open` has
-/// a bit for each move whose end is open.
+/// A bit for each useless move out of a voxel that was entered in the direction `entered_by`.
+/// `open` has a bit for each move whose end is open.
 #[inline]
 pub(super) fn useless_moves(entered_by: usize, open: u64) -> u64 {
     let Turns { sharp, boxes } = &TURNS[entered_by];

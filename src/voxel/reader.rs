@@ -1,4 +1,5 @@
-//! The loops that call a user's closures. They are compiled in the user's crate, and all else sees them as trait objects.
+//! The loops that call a user's closures. They are compiled in the user's crate, and all else sees
+//! them as trait objects.
 
 use ndarray::{ArrayRef3, ArrayView3};
 
@@ -21,8 +22,8 @@ pub(super) trait Reader {
     /// False for a wall, and outside the volume.
     fn is_open(&self, pos: Voxel) -> bool;
 
-    /// Writes the cost of the voxel at each of some offsets from `pos`, and returns a bit for each of
-    /// those that is open.
+    /// Writes the cost of the voxel at each of some offsets from `pos`, and returns a bit for each
+    /// of those that is open.
     fn costs_around(
         &self,
         pos: Voxel,
@@ -30,8 +31,8 @@ pub(super) trait Reader {
         costs: &mut [f64; MAX_OFFSETS],
     ) -> u64;
 
-    /// Writes the rates of the `wanted` moves out of an open voxel, or in a backward search into it. Their other ends
-    /// must be open.
+    /// Writes the rates of the `wanted` moves out of an open voxel, or in a backward search into
+    /// it. Their other ends must be open.
     fn rates(
         &self,
         pos: Voxel,
@@ -41,8 +42,8 @@ pub(super) trait Reader {
         rates: &mut [f64; MAX_OFFSETS],
     );
 
-    /// Writes the costs of some rows of voxels, which are infinity outside the volume. The rows run along `lane_axis`,
-    /// and follow each other along `row_axis`.
+    /// Writes the costs of some rows of voxels, which are infinity outside the volume. The rows run
+    /// along `lane_axis`, and follow each other along `row_axis`.
     fn voxel_costs(
         &self,
         first: Voxel,
@@ -196,7 +197,8 @@ impl<T, R: CostRule<T>> Reader for RuleReader<'_, T, R> {
                 *row = [f64::INFINITY; STRIDE];
                 if is_inside(inside, dim) {
                     let voxels = &all[(inside[0] * dim[1] + inside[1]) * dim[2] + inside[2]..];
-                    // Two runs of fixed lengths, which may overlap, are quicker than one of any length.
+                    // Two runs of fixed lengths, which may overlap, are quicker than one of any
+                    // length.
                     if count >= BLOCK {
                         read_run::<_, BLOCK>(&mut row[skipped..], voxels, cost_of);
                         read_run::<_, { STRIDE - BLOCK }>(&mut row[skipped + count - (STRIDE - BLOCK)..], &voxels[count - (STRIDE - BLOCK)..], cost_of);

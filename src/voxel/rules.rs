@@ -3,7 +3,8 @@
 use crate::rules::{And, ByStep, CellCost, CostModel, MeanCost, Passable, Precision, Uniform};
 use crate::support::Private;
 
-/// One step of travel in a volume, as a rule sees it. It always points forwards, also in a backward search.
+/// One step of travel in a volume, as a rule sees it. It always points forwards, also in a backward
+/// search.
 ///
 /// ```
 /// # use brushfire::{ndarray::Array3, voxel::*, ByStep};
@@ -53,8 +54,9 @@ impl<T> Copy for Step<'_, T> {}
 
 /// Says which steps are legal in a volume of `T`. This trait is sealed.
 ///
-/// A move rule is [`Passable`], a closure `|from: &T, to: &T| -> bool`, [`ByStep`] with a closure over a [`Step`], or
-/// one of those after [`Passable::and`]. As in [two dimensions](crate::MoveRule), it is directed and must be pure.
+/// A move rule is [`Passable`], a closure `|from: &T, to: &T| -> bool`, [`ByStep`] with a closure
+/// over a [`Step`], or one of those after [`Passable::and`]. As in [two
+/// dimensions](crate::MoveRule), it is directed and must be pure.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a move rule for this volume's voxels",
     note = "write `Passable(|voxel: &T| ..)`, `|from: &T, to: &T| ..` or `ByStep(|step: voxel::Step<T>| ..)`"
@@ -130,19 +132,22 @@ impl<T, F: Fn(&T) -> bool, R: MoveRule<T>> MoveRule<T> for And<F, R> {
 
 /// Says what steps cost in a volume of `T`, for each unit of length. This trait is sealed.
 ///
-/// A cost rule is [`CellCost`], [`MeanCost`], a closure `|from: &T, to: &T| -> Option<impl Into<f64>>`, [`ByStep`] with
-/// a closure over a [`Step`], a move rule in [`Uniform`], or one of those after [`Passable::and`]. Costs mean what they
-/// do in [two dimensions](crate::CostRule).
+/// A cost rule is [`CellCost`], [`MeanCost`], a closure
+/// `|from: &T, to: &T| -> Option<impl Into<f64>>`, [`ByStep`] with a closure over a [`Step`], a
+/// move rule in [`Uniform`], or one of those after [`Passable::and`]. Costs mean what they do in
+/// [two dimensions](crate::CostRule).
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a cost rule for this volume's voxels",
     note = "write `CellCost(|voxel: &T| Some(cost))` or `|from: &T, to: &T| Some(cost)`, or wrap a move rule in `Uniform(..)`"
 )]
 pub trait CostRule<T> {
-    /// What this step between two open voxels costs for each unit of length, or infinity if it is forbidden.
+    /// What this step between two open voxels costs for each unit of length, or infinity if it is
+    /// forbidden.
     #[doc(hidden)]
     fn rate(&self, step: Step<'_, T>, _: Private) -> f64;
 
-    /// Infinity for a wall. Otherwise it is the voxel's own cost, if the rule's model has such costs.
+    /// Infinity for a wall. Otherwise it is the voxel's own cost, if the rule's model has such
+    /// costs.
     #[doc(hidden)]
     #[inline(always)]
     fn voxel_cost(&self, _voxel: &T, _: Private) -> f64 {
@@ -240,7 +245,8 @@ impl<T, R: MoveRule<T>> CostRule<T> for Uniform<R> {
 
     #[inline(always)]
     fn voxel_cost(&self, voxel: &T, _: Private) -> f64 {
-        // Infinity differs from 1 in just this bit. Unlike a choice between them, this is vectorised.
+        // Infinity differs from 1 in just this bit. Unlike a choice between them, this is
+        // vectorised.
         f64::from_bits(1.0_f64.to_bits() | u64::from(!self.0.is_open(voxel, Private)) << 62)
     }
 

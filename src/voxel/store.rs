@@ -1,7 +1,7 @@
 //! The distances and parents of the blocks that a search has touched.
 //!
-//! A block's rows follow each other in one list, plane by plane. Rows outside the volume take no memory. A voxel's *node*
-//! is 16 times its row's slot in that list, plus its lane.
+//! A block's rows follow each other in one list, plane by plane. Rows outside the volume take no
+//! memory. A voxel's *node* is 16 times its row's slot in that list, plus its lane.
 
 use super::tiling::{EXTENT, Local, Tiling};
 use super::{Voxel, is_inside};
@@ -12,7 +12,8 @@ use crate::support::{Pooled, QuickMap, Scratch, Slots};
 #[derive(Clone, Copy)]
 pub(super) struct Row {
     pub values: [f64; BLOCK],
-    /// Each is a [`Parent`], with the bit [`CLOSED`] once a search by voxels has expanded the voxel.
+    /// Each is a [`Parent`], with the bit [`CLOSED`] once a search by voxels has expanded the
+    /// voxel.
     pub tags: [u8; BLOCK],
     /// The slot of the row's block in [`Blocks::touched`].
     block: u32,
@@ -111,7 +112,8 @@ impl Store {
         self.blocks.rows.grow_early(self.tiling.row_count())
     }
 
-    /// The block that holds a position, if the position is in the volume and the block has been touched.
+    /// The block that holds a position, if the position is in the volume and the block has been
+    /// touched.
     #[inline]
     pub fn block_at(&self, local: Local) -> Option<&TouchedBlock> {
         let slot = self

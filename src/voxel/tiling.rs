@@ -24,8 +24,8 @@ pub(super) struct Tiling {
 }
 
 impl Tiling {
-    /// Rows run along the last axis, unless rounding that up to whole rows would waste too much memory. The choice
-    /// ignores the array's order in memory, so that ties do not depend on it.
+    /// Rows run along the last axis, unless rounding that up to whole rows would waste too much
+    /// memory. The choice ignores the array's order in memory, so that ties do not depend on it.
     pub fn of(dim: [usize; 3]) -> Self {
         let padding = |axis: usize| dim[axis].next_multiple_of(BLOCK) as f64 / dim[axis] as f64;
         let axes = match padding(2) {

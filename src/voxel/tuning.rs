@@ -1,8 +1,9 @@
-//! The numbers that choose how a volume is searched. Each says what it bounds, and names the benchmark
-//! or test that shows its effect.
+//! The numbers that choose how a volume is searched. Each says what it bounds, and names the
+//! benchmark or test that shows its effect.
 
-/// Rows run along the last axis unless rounding it up to 16 voxels multiplies the memory by more than
-/// this. The bound of 11 bytes a voxel, which tests/memory.rs checks, leaves about this much room.
+/// Rows run along the last axis unless rounding it up to 16 voxels multiplies the memory by more
+/// than this. The bound of 11 bytes a voxel, which tests/memory.rs checks, leaves about this much
+/// room.
 pub(super) const MOST_PADDING: f64 = 1.125;
 
 /// The heuristic measures to at most this many boxes around the goals. The value is an unmeasured
@@ -16,13 +17,13 @@ pub(super) const EXPANSIONS_PER_ROUND: usize = 32;
 /// unmeasured estimate.
 pub(super) const STEPS_NEARER_PER_ROUND: f64 = 8.0;
 
-/// A trial ends after this many idle rounds, which take about as long as a short search by blocks. In
-/// `crates: voxel A*`, 2 rounds make the usual query on Simple 1.7× as slow, and 30 make the total on
-/// Complex 1.2× as slow.
+/// A trial ends after this many idle rounds, which take about as long as a short search by blocks.
+/// In `crates: voxel A*`, 2 rounds make the usual query on Simple 1.7× as slow, and 30 make the
+/// total on Complex 1.2× as slow.
 pub(super) const IDLE_ROUNDS: usize = 12;
 
-// A unit of work is one turn of one row. These three are estimates. With them, blocks give up on none
-// of the volumes of `voxel field`.
+// A unit of work is one turn of one row. These three are estimates. With them, blocks give up on
+// none of the volumes of `voxel field`.
 
 /// Blocks may do this much work, plus [`ROW_TURNS_PER_VOXEL`] for each voxel that they reach.
 pub(super) const SPARE_ROW_TURNS: usize = 10_000;

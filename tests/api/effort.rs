@@ -84,7 +84,8 @@ fn a_plateau_is_crossed_by_blocks_and_its_paths_do_not_wander() {
     let floor = Grid::from_elem((200, 200), true).unwrap();
     let calls = &Cell::new(0);
     let free = |_: &bool, to: &bool| counting(calls)(to).then_some(0);
-    // Each step is asked about for its cost and again for its parent, and eight ways for the corner rule too.
+    // Each step is asked about for its cost and again for its parent, and eight ways for the corner
+    // rule too.
     for (moves, asks_per_cell) in [(Moves::FOUR, 10), (Moves::EIGHT, 30)] {
         let field = Dijkstra::new(free).moves(moves).distances(&floor, (70, 90)).unwrap();
         let asked = calls.take();

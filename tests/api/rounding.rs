@@ -49,7 +49,8 @@ fn path_toward_stops_short_of_an_overflow() {
 
 #[test]
 fn all_shortest_lists_no_path_whose_losses_add_up_past_the_tolerance() {
-    // Going right along a lower row is dearer, each time by most of the tolerance for the whole path.
+    // Going right along a lower row is dearer, each time by most of the tolerance for the whole
+    // path.
     let rate = |step: Step<()>| {
         1.0 + if step.offset == (0, 1) && step.to_pos.row > 0 { 8e-12 } else { 0.0 }
     };

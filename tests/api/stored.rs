@@ -1,4 +1,5 @@
-//! The stored forms. The fixtures are what released versions wrote: add new ones, but never edit them.
+//! The stored forms. The fixtures are what released versions wrote: add new ones, but never edit
+//! them.
 
 use brushfire::hill::Elevation;
 use brushfire::movingai::{self, Tile};

@@ -1,5 +1,5 @@
-//! A large map that turns into another, a patch at a time, between bursts of queries. Its sizes are those of
-//! the largest map in the dynamic track of the Grid-based Path Planning Competition.
+//! A large map that turns into another, a patch at a time, between bursts of queries. Its sizes are
+//! those of the largest map in the dynamic track of the Grid-based Path Planning Competition.
 
 use std::cell::LazyCell;
 

@@ -1,4 +1,5 @@
-//! Searches with state, against the same by hand over dense arrays. Both sides list the route's cells.
+//! Searches with state, against the same by hand over dense arrays. Both sides list the route's
+//! cells.
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
@@ -37,7 +38,8 @@ struct Cart {
     run: u8,
 }
 
-/// Dijkstra's search over nodes whose runs are below `RUNS`. `step` gives a legal move's node and cost.
+/// Dijkstra's search over nodes whose runs are below `RUNS`. `step` gives a legal move's node and
+/// cost.
 fn cheapest<const RUNS: usize>(
     map: &Bytes,
     start: Cart,

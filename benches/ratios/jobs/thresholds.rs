@@ -1,5 +1,5 @@
-//! Jobs that show what a number in a `tuning.rs` earns, where no other job does. To use one, change the
-//! number and compare the times before and after.
+//! Jobs that show what a number in a `tuning.rs` earns, where no other job does. To use one, change
+//! the number and compare the times before and after.
 
 use std::cell::{LazyCell, RefCell};
 
@@ -59,7 +59,8 @@ fn near_goals(arena: &mut Arena, map: &Map) {
         .enter("CostRouter", || routed_costs(&cost_router, map), Vec::from);
 }
 
-/// Goals, or the entrances of links, on all sides of the source. One box around them would hold the source too.
+/// Goals, or the entrances of links, on all sides of the source. One box around them would hold the
+/// source too.
 fn aiming(arena: &mut Arena) {
     let grid = &scatter(512, 0.1);
     let source = middle(grid);
@@ -81,7 +82,8 @@ fn ranges(arena: &mut Arena, map: &Map, steps: u32) {
     arena.contest("ranges", &map.name, map.queries.len()).time("Bfs", to_rim, check);
 }
 
-/// The state is one of eight headings, and any turn is legal. So there are eight ways into each node.
+/// The state is one of eight headings, and any turn is legal. So there are eight ways into each
+/// node.
 fn headings(arena: &mut Arena) {
     let turn = |step: Step<u8>, heading| Some((step.offset, u8::from(step.offset != heading)));
     let walker = Dijkstra::new(CellCost(toll)).moves(Moves::EIGHT).with_state((0, 0), turn);

@@ -1,6 +1,7 @@
 //! One corner, and the order of its edges.
 //!
-//! The tangent directions fill the two quadrants beside the wall's. With the wall at the bottom right:
+//! The tangent directions fill the two quadrants beside the wall's. With the wall at the bottom
+//! right:
 //!
 //! ```text
 //!          |  second
@@ -8,9 +9,10 @@
 //!   first  |########
 //! ```
 //!
-//! Each quadrant's edges are sorted by their angle from the wall. A path through the corner is *taut* if it continues
-//! into the quadrant that it was heading for, and either goes straight on or bends towards the wall. Only a taut path
-//! can be shortest, so a search reads only the start of one quadrant's list.
+//! Each quadrant's edges are sorted by their angle from the wall. A path through the corner is
+//! *taut* if it continues into the quadrant that it was heading for, and either goes straight on or
+//! bends towards the wall. Only a taut path can be shortest, so a search reads only the start of
+//! one quadrant's list.
 
 use super::runs::RunMap;
 use crate::grid::{Point, Pos};
@@ -63,7 +65,8 @@ impl Corner {
         if quadrant == 0 { (down, -right) } else { (-down, right) }
     }
 
-    /// Whether the line from a point to the corner is tangent: if it were extended, it would not enter the wall.
+    /// Whether the line from a point to the corner is tangent: if it were extended, it would not
+    /// enter the wall.
     #[inline(always)]
     pub fn is_tangent_from(self, from: Point) -> bool {
         let (down, right) = self.towards_wall(from, self.point());

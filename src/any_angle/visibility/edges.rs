@@ -1,7 +1,8 @@
 //! Finds a corner's edges, and caches as many as there is room for.
 //!
-//! If many corners all see each other, the number of edges is quadratic. So the stored edges are only a cache. A query
-//! finds the edges that are missing, and adds them while there is room. No answer depends on what the cache holds.
+//! If many corners all see each other, the number of edges is quadratic. So the stored edges are
+//! only a cache. A query finds the edges that are missing, and adds them while there is room. No
+//! answer depends on what the cache holds.
 
 use std::borrow::Cow;
 use std::sync::OnceLock;
@@ -73,8 +74,8 @@ impl VisibilityGraph {
         })
     }
 
-    /// Caches every corner's edges, if a sample suggests that they all fit. Otherwise the room is better left for the
-    /// corners that queries reach.
+    /// Caches every corner's edges, if a sample suggests that they all fit. Otherwise the room is
+    /// better left for the corners that queries reach.
     pub(super) fn find_edges_if_they_fit(&self) -> Result<(), Error> {
         let scanner = &mut Scanner::default();
         let count = self.corners.len() as u32;
@@ -103,8 +104,8 @@ impl VisibilityGraph {
         let line = from.row as usize;
         let mut lists = Vec::with_capacity(32);
         lists.push(0);
-        // Each entry sorts by angle: its high half has the bits of the angle's tangent, and its low half has the number
-        // of the edge's head.
+        // Each entry sorts by angle: its high half has the bits of the angle's tangent, and its low
+        // half has the number of the edge's head.
         let mut edges: Vec<u128> = Vec::with_capacity(32);
         for quadrant in 0..2 {
             let mut add = |vertex: Pos| {

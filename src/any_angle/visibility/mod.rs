@@ -1,9 +1,10 @@
 //! The visibility graph of a map of open cells and walls.
 //!
-//! A shortest line bends only at *corners*: the vertices of the grid that have exactly one wall among their four cells.
-//! An edge joins two corners that see each other, if it is *tangent* at both. That means that the edge, if it were
-//! extended, would not enter either corner's wall (Oh and Leong, *Edge N-level sparse visibility graphs*, SoCS 2017).
-//! An edge stops at the first corner in its way, so corners that lie in a straight line have few edges.
+//! A shortest line bends only at *corners*: the vertices of the grid that have exactly one wall
+//! among their four cells. An edge joins two corners that see each other, if it is *tangent* at
+//! both. That means that the edge, if it were extended, would not enter either corner's wall (Oh
+//! and Leong, *Edge N-level sparse visibility graphs*, SoCS 2017). An edge stops at the first
+//! corner in its way, so corners that lie in a straight line have few edges.
 //!
 //! A vertex is named by the position of the cell that has the vertex at its top left.
 //!
@@ -51,12 +52,14 @@ pub(crate) struct VisibilityGraph {
 impl VisibilityGraph {
     /// `open` is 1 at each open cell's index, and 0 elsewhere.
     pub fn new(layout: Layout, open: Vec<u8>) -> Result<Self, Error> {
-        // Each cell takes 4 bytes for a corner's number. On a chequerboard it also takes half of an 8-byte run.
+        // Each cell takes 4 bytes for a corner's number. On a chequerboard it also takes half of an
+        // 8-byte run.
         layout.check_memory_per_cell(8)?;
         let map = RunMap::new(layout, open);
         let mut numbers = vec![NO_CORNER; layout.len()];
         let mut corners = Vec::new();
-        // A vertex on the grid's border has at least two cells outside the map, so it is never a corner.
+        // A vertex on the grid's border has at least two cells outside the map, so it is never a
+        // corner.
         for row in 1..layout.rows {
             for col in 1..layout.cols {
                 let vertex = Pos::new(row, col);
@@ -81,7 +84,8 @@ impl VisibilityGraph {
 
     /// Turns an open cell into a wall, or a wall into an open cell.
     pub fn flip(&mut self, pos: Pos) {
-        // An edge changes only if it touches the cell. Both ends of such an edge see the cell while the cell is open.
+        // An edge changes only if it touches the cell. Both ends of such an edge see the cell while
+        // the cell is open.
         if self.map.is_open(pos) {
             self.forget_edges_in_sight(pos);
             self.map.flip(pos);
@@ -97,7 +101,8 @@ impl VisibilityGraph {
     fn forget_edges_in_sight(&mut self, cell: Pos) {
         let layout = self.map.layout;
         Scanner::default().corners_that_may_see(&self.map, cell, &mut |vertex| {
-            // The cell's own vertices have not been updated yet, so a new corner among them has no number.
+            // The cell's own vertices have not been updated yet, so a new corner among them has no
+            // number.
             let number = self.numbers[layout.index(vertex)];
             if number != NO_CORNER {
                 self.cache.forget(number);
@@ -128,7 +133,8 @@ impl VisibilityGraph {
     }
 }
 
-/// Pushes an item, and grows a full list by only an eighth. Doubling would break the router's bound on memory.
+/// Pushes an item, and grows a full list by only an eighth. Doubling would break the router's bound
+/// on memory.
 fn push_sparingly<T>(list: &mut Vec<T>, item: T) {
     if list.len() == list.capacity() {
         list.reserve_exact(list.len() / LIST_GROWTH_DIVISOR + 1);

@@ -2,8 +2,8 @@
 
 use crate::grid::{Layout, Point, Pos};
 
-/// The open cells in the columns `start..end`, with a wall beyond each end. As coordinates of points, `start` and `end`
-/// are the run's left and right sides.
+/// The open cells in the columns `start..end`, with a wall beyond each end. As coordinates of
+/// points, `start` and `end` are the run's left and right sides.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Run {
     pub start: u32,
@@ -17,8 +17,8 @@ pub(super) struct RowRun {
     pub run: Run,
 }
 
-/// A point on open ground, with the runs through which a line may leave it upwards and downwards. The two differ only
-/// if the point lies on the boundary between two rows.
+/// A point on open ground, with the runs through which a line may leave it upwards and downwards.
+/// The two differ only if the point lies on the boundary between two rows.
 #[derive(Clone, Copy)]
 pub(crate) struct Endpoint {
     pub point: Point,
@@ -83,7 +83,8 @@ impl RunMap {
         (f64::from(run.start) <= col).then_some(RowRun { row, run })
     }
 
-    /// Finds the runs around a point, which must be within the map. Returns `None` if the point is inside the walls.
+    /// Finds the runs around a point, which must be within the map. Returns `None` if the point is
+    /// inside the walls.
     pub fn endpoint(&self, point: Point) -> Option<Endpoint> {
         let downwards = self.run_at(point.row as usize, point.col);
         let upwards = self.run_at((point.row.ceil() as usize).wrapping_sub(1), point.col);
@@ -103,7 +104,8 @@ impl RunMap {
         *flag ^= 1;
         let runs = &mut self.runs[pos.row];
         let col = pos.col as u32;
-        // The runs that hold the cell or touch it are taken out, and `whole` spans them and the cell.
+        // The runs that hold the cell or touch it are taken out, and `whole` spans them and the
+        // cell.
         let position = runs.partition_point(|run| run.end < col);
         let mut whole = Run { start: col, end: col + 1 };
         while runs.get(position).is_some_and(|run| run.start <= col + 1) {

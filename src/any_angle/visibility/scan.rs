@@ -1,14 +1,16 @@
 //! Finds the corners that are in sight, by carrying intervals of slopes from row to row.
 //!
-//! A *beam* is an interval of rays that have reached one run of open cells. Where a beam leaves its row, it is clipped
-//! to each run of the next row that overlaps the beam's run by more than a point. So no ray passes between walls that
-//! touch. An end of such an overlap is a corner, unless both runs end there.
+//! A *beam* is an interval of rays that have reached one run of open cells. Where a beam leaves its
+//! row, it is clipped to each run of the next row that overlaps the beam's run by more than a
+//! point. So no ray passes between walls that touch. An end of such an overlap is a corner, unless
+//! both runs end there.
 //!
-//! A ray's *slope* is the number of columns that it moves right for each row that it travels. A slope is computed by
-//! one division of two differences. So from a vertex or a cell's centre, equal fractions give equal slopes, and unequal
-//! fractions compare correctly.
+//! A ray's *slope* is the number of columns that it moves right for each row that it travels. A
+//! slope is computed by one division of two differences. So from a vertex or a cell's centre, equal
+//! fractions give equal slopes, and unequal fractions compare correctly.
 //!
-//! A beam excludes its two bounding slopes. A ray therefore stops at the first corner that it touches.
+//! A beam excludes its two bounding slopes. A ray therefore stops at the first corner that it
+//! touches.
 
 use super::runs::{Endpoint, RowRun, Run, RunMap};
 use crate::grid::{Point, Pos};
@@ -27,7 +29,8 @@ pub(super) struct Slopes {
 impl Slopes {
     const ALL: Self = Self { low: f64::NEG_INFINITY, high: f64::INFINITY };
 
-    /// The vertical ray, and every ray to its right if `right` is positive, or otherwise to its left.
+    /// The vertical ray, and every ray to its right if `right` is positive, or otherwise to its
+    /// left.
     pub fn towards(right: isize) -> Self {
         if right > 0 {
             Self { low: -GRAZE, ..Self::ALL }
@@ -50,9 +53,9 @@ struct Beam {
 /// Where rays start, and which way they cross the rows.
 #[derive(Clone, Copy)]
 pub(super) struct Fan {
-    /// The points from which a beam's left and right bounds are drawn. For rays from one point, both are that point.
-    /// For rays from a cell, each apex is on the opposite side of the cell from its bound, so that the bounds hold for
-    /// rays from anywhere in the cell.
+    /// The points from which a beam's left and right bounds are drawn. For rays from one point,
+    /// both are that point. For rays from a cell, each apex is on the opposite side of the cell
+    /// from its bound, so that the bounds hold for rays from anywhere in the cell.
     left_apex: Point,
     right_apex: Point,
     /// 1 if the rays go down, and -1 if they go up.
@@ -64,8 +67,9 @@ impl Fan {
         Self { left_apex: point, right_apex: point, down }
     }
 
-    /// The fan of every line that touches a cell and leads `down` and `right`, each of which is 1 or -1. All those
-    /// lines cross the cell's diagonal that faces that way, so the diagonal's ends are the apexes. For down and right:
+    /// The fan of every line that touches a cell and leads `down` and `right`, each of which is 1
+    /// or -1. All those lines cross the cell's diagonal that faces that way, so the diagonal's ends
+    /// are the apexes. For down and right:
     ///
     /// ```text
     ///        +------+ back
@@ -82,9 +86,10 @@ impl Fan {
             Point::new(centre.row + ahead * down as f64, centre.col + aside * right as f64)
         };
         let back = at(-HALF, HALF + MARGIN);
-        // A slope from a point on the line that beams leave by would be infinite, so the front apex is set back from
-        // that line. The shallowest ray that matters crosses `cols` columns in one row. Over the setback that ray moves
-        // half a column, so the apex moves outwards by half a column too.
+        // A slope from a point on the line that beams leave by would be infinite, so the front apex
+        // is set back from that line. The shallowest ray that matters crosses `cols` columns in one
+        // row. Over the setback that ray moves half a column, so the apex moves outwards by half a
+        // column too.
         let setback = HALF / cols as f64;
         let front = at(HALF - setback, -(HALF + MARGIN + HALF));
         let (left_apex, right_apex) = if right > 0 { (back, front) } else { (front, back) };
@@ -99,8 +104,8 @@ pub(crate) struct Scanner {
 }
 
 impl Scanner {
-    /// Whether the straight line between two points is clear. This may return false for a clear line that touches a
-    /// corner. The search then finds that line by way of the corner.
+    /// Whether the straight line between two points is clear. This may return false for a clear
+    /// line that touches a corner. The search then finds that line by way of the corner.
     pub fn is_clear(&mut self, map: &RunMap, from: &Endpoint, to: &Endpoint) -> bool {
         if from.row_runs().any(|row_run| to.row_runs().any(|other| other == row_run)) {
             return true;
@@ -175,8 +180,9 @@ impl Scanner {
         }
     }
 
-    /// Follows the rays of a fan from the run `first`, and calls `visit` with each corner that they reach. If `last` is
-    /// given, the scan stops at that run's row, and returns whether any ray reaches that run.
+    /// Follows the rays of a fan from the run `first`, and calls `visit` with each corner that they
+    /// reach. If `last` is given, the scan stops at that run's row, and returns whether any ray
+    /// reaches that run.
     #[inline(never)]
     pub(super) fn scan(
         &mut self,
@@ -199,7 +205,8 @@ impl Scanner {
         false
     }
 
-    /// Carries a beam into the next row. Returns one of the resulting beams, and pushes the others on the stack.
+    /// Carries a beam into the next row. Returns one of the resulting beams, and pushes the others
+    /// on the stack.
     #[inline(always)]
     fn enter_next_row(
         &mut self,
@@ -257,8 +264,9 @@ impl Scanner {
     }
 }
 
-/// Follows the grid line along the top of row `line`, from `col`. It goes left if `right` is -1, and right if it is 1.
-/// Finds the first vertex where a run ends in the row above or below, and returns that vertex if it is a corner.
+/// Follows the grid line along the top of row `line`, from `col`. It goes left if `right` is -1,
+/// and right if it is 1. Finds the first vertex where a run ends in the row above or below, and
+/// returns that vertex if it is a corner.
 pub(super) fn corner_along_line(map: &RunMap, line: usize, col: f64, right: isize) -> Option<Pos> {
     let next_end = |row: usize| {
         let runs = map.in_row(row);

@@ -1,7 +1,8 @@
-//! The visibility graph as a space to search. From each corner, it offers only the edges that keep the path
-//! [taut](super::corner).
+//! The visibility graph as a space to search. From each corner, it offers only the edges that keep
+//! the path [taut](super::corner).
 //!
-//! Those edges depend on where the search came from, so the space reads the labels that the search loop writes.
+//! Those edges depend on where the search came from, so the space reads the labels that the search
+//! loop writes.
 
 use std::cell::RefCell;
 use std::convert::Infallible;
@@ -11,8 +12,9 @@ use crate::grid::Point;
 use crate::search::{Edge, Label, Labels, Space};
 use crate::support::{Paged, Pooled};
 
-/// A path may bend away from the wall by this fraction of its slope and still count as taut. The start can be any
-/// point, so rounding can hide a corner behind another corner that the line only just clears.
+/// A path may bend away from the wall by this fraction of its slope and still count as taut. The
+/// start can be any point, so rounding can hide a corner behind another corner that the line only
+/// just clears.
 const TURN_TOLERANCE: f64 = 1e-9;
 
 #[derive(Clone, Copy, Default)]

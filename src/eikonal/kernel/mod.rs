@@ -1,17 +1,18 @@
-//! The block kernel for cost surfaces: a first-order upwind scheme for the eikonal equation, on the eight
-//! triangles around each cell (J. N. Tsitsiklis, *Efficient algorithms for globally optimal trajectories*, IEEE
-//! TAC 40(9), 1995).
+//! The block kernel for cost surfaces: a first-order upwind scheme for the eikonal equation, on the
+//! eight triangles around each cell (J. N. Tsitsiklis, *Efficient algorithms for globally optimal
+//! trajectories*, IEEE TAC 40(9), 1995).
 //!
-//! A cell's *value* is its cost from the nearest source, and an [`offer`] is a candidate for that value. An offer
-//! depends on three cells, which may lie in different blocks. So neighbouring blocks do not pass values to a block;
-//! they only tell it which cells have changed. The block then reads their values into a [`patch`], which is a copy of
-//! the block and the ring of cells around it.
+//! A cell's *value* is its cost from the nearest source, and an [`offer`] is a candidate for that
+//! value. An offer depends on three cells, which may lie in different blocks. So neighbouring
+//! blocks do not pass values to a block; they only tell it which cells have changed. The block then
+//! reads their values into a [`patch`], which is a copy of the block and the ring of cells around
+//! it.
 //!
-//! A block is settled by [`scans`], or from a [`worklist`] if its passages are narrow. Each cell records its [`upwind`]
-//! direction, from which its value came.
+//! A block is settled by [`scans`], or from a [`worklist`] if its passages are narrow. Each cell
+//! records its [`upwind`] direction, from which its value came.
 //!
-//! Invariant: in a settled block, no offer improves on a value by more than the tolerance that [`offer::WITHIN_SLACK`]
-//! sets.
+//! Invariant: in a settled block, no offer improves on a value by more than the tolerance that
+//! [`offer::WITHIN_SLACK`] sets.
 //!
 //! Besides the core, this folder imports only the parent folder's `SurfaceBlock` and tuning.
 
@@ -39,8 +40,8 @@ pub(crate) struct EikonalKernel {
     /// For offers from row to row, and from column to column.
     spacings: [Spacing; 2],
     patch: Pooled<Patch>,
-    /// The cells whose costs are invalid, or so large that a total could overflow. The kernel treats a cell with an
-    /// invalid cost as a wall.
+    /// The cells whose costs are invalid, or so large that a total could overflow. The kernel
+    /// treats a cell with an invalid cost as a wall.
     pub suspects: Vec<u32>,
 }
 
@@ -54,7 +55,8 @@ impl EikonalKernel {
         Self { spacings, patch: Pooled::take(), suspects: Vec::new() }
     }
 
-    /// Wakes each neighbouring block that the `changed` cells may improve, and marks those cells as pending there.
+    /// Wakes each neighbouring block that the `changed` cells may improve, and marks those cells as
+    /// pending there.
     fn wake_neighbors(&self, blocks: &mut TouchedBlocks<Self>, origin: Pos, changed: &CellBits) {
         let mut changed_in_cols = [0; 2];
         for (row, bits) in changed.iter().enumerate() {
@@ -64,7 +66,8 @@ impl EikonalKernel {
         let least_length = lesser(self.spacings[0].least, self.spacings[1].least);
         let border = |by: isize| if by < 0 { 1 } else { BLOCK };
         for (down, right) in KING {
-            // The changed cells along the side that faces this neighbour, or the single cell at that corner.
+            // The changed cells along the side that faces this neighbour, or the single cell at
+            // that corner.
             let lanes = match (down, right) {
                 (0, _) => changed_in_cols[usize::from(right > 0)],
                 (_, 0) => changed[border(down)],

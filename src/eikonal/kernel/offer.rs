@@ -5,13 +5,15 @@
 //!          cell
 //! ```
 //!
-//! The names `lower` and `higher` refer to the cells' indices along that row or column, not to their values.
+//! The names `lower` and `higher` refer to the cells' indices along that row or column, not to
+//! their values.
 //!
-//! A route may arrive from the straight cell, or from either diagonal cell if the straight cell is open. Those *steps*
-//! are charged at the mean of their two cells' costs, as under [`MeanCost`](crate::MeanCost). A route may also arrive
-//! from a point *between* the straight cell and a diagonal one, where the value is interpolated. That offer uses the
-//! cost of the most expensive open cell of the three. So a route cannot slip past an expensive cell, and no offer rises
-//! when a value falls.
+//! A route may arrive from the straight cell, or from either diagonal cell if the straight cell is
+//! open. Those *steps* are charged at the mean of their two cells' costs, as under
+//! [`MeanCost`](crate::MeanCost). A route may also arrive from a point *between* the straight cell
+//! and a diagonal one, where the value is interpolated. That offer uses the cost of the most
+//! expensive open cell of the three. So a route cannot slip past an expensive cell, and no offer
+//! rises when a value falls.
 
 use fearless_simd::{f64x4, prelude::*};
 
@@ -33,8 +35,8 @@ pub(super) struct Spacing {
     pub diagonal: f64,
     /// The sine of the angle between a diagonal step and a straight one.
     widest_sine: f64,
-    /// A length that bounds offers from below. An offer exceeds each value that it is computed from by at least this
-    /// length times the offer's cost for each unit of length.
+    /// A length that bounds offers from below. An offer exceeds each value that it is computed from
+    /// by at least this length times the offer's cost for each unit of length.
     pub least: f64,
 }
 
@@ -62,16 +64,18 @@ pub(super) struct Stencils<S: Simd> {
 }
 
 impl<S: Simd> Stencils<S> {
-    /// The offer for a step of this `length` from one of the three cells. It does not check that the step is legal.
+    /// The offer for a step of this `length` from one of the three cells. It does not check that
+    /// the step is legal.
     #[inline(always)]
     pub fn step_offer(&self, from: Cells<S>, length: f64) -> f64x4<S> {
         from.value + (from.half + self.cell.half) * length
     }
 
-    /// The interpolated offer, or infinity where the best route does not come from between two cells.
+    /// The interpolated offer, or infinity where the best route does not come from between two
+    /// cells.
     ///
-    /// The gradient's magnitude equals the cost, and `slope` is its component along the row or column behind. Its
-    /// component towards the cell follows by Pythagoras' theorem.
+    /// The gradient's magnitude equals the cost, and `slope` is its component along the row or
+    /// column behind. Its component towards the cell follows by Pythagoras' theorem.
     #[inline(always)]
     pub fn between_offer(&self, spacing: &Spacing) -> f64x4<S> {
         let infinity = f64x4::splat(self.cell.value.simd, f64::INFINITY);
@@ -90,8 +94,8 @@ impl<S: Simd> Stencils<S> {
     }
 }
 
-/// The scalar form of [`Stencils::between_offer`]. `half` is half the cell's cost, and the arrays describe the three
-/// cells behind it.
+/// The scalar form of [`Stencils::between_offer`]. `half` is half the cell's cost, and the arrays
+/// describe the three cells behind it.
 #[inline(always)]
 pub(super) fn between_offer(
     half: f64,

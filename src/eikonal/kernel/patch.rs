@@ -1,5 +1,5 @@
-//! A *patch* is a working copy of one block and the ring of cells around it. It holds their values and half their
-//! costs.
+//! A *patch* is a working copy of one block and the ring of cells around it. It holds their values
+//! and half their costs.
 
 use fearless_simd::{f64x4, prelude::*};
 
@@ -29,8 +29,8 @@ pub(super) fn inner_cells(row: usize) -> u32 {
     if (1..=BLOCK).contains(&row) { 0xffff << 1 } else { 0 }
 }
 
-/// A patch's values and costs, either as they lie or transposed. A row of the transposed arrays is a column of the
-/// patch.
+/// A patch's values and costs, either as they lie or transposed. A row of the transposed arrays is
+/// a column of the patch.
 #[derive(Clone, Copy, Default)]
 pub(super) struct PatchArrays {
     pub values: Ringed<f64>,
@@ -72,14 +72,16 @@ pub(super) struct Patch {
     /// The transpose of `rows`. It is stale until [`transpose`](Self::transpose) is called.
     pub cols: PatchArrays,
     pub open: CellBits,
-    /// The [record](super::upwind) of each cell that has been lowered in this visit, indexed by row and column.
+    /// The [record](super::upwind) of each cell that has been lowered in this visit, indexed by row
+    /// and column.
     pub records: Ringed<u8>,
     /// Scratch for reading the costs.
     costs: [[f64; BLOCK]; RINGED],
 }
 
 impl Patch {
-    /// Reads the block at `origin`, and its ring. Adds any cells whose costs are out of range to `suspects`.
+    /// Reads the block at `origin`, and its ring. Adds any cells whose costs are out of range to
+    /// `suspects`.
     #[inline(never)]
     pub fn read(
         &mut self,
@@ -171,8 +173,9 @@ impl Patch {
         (1..RINGED).map(squares_above).sum::<u32>() < FEW_OPEN_SQUARES
     }
 
-    /// Whether a cell on the block's border may lower any ring cell of the neighbouring block in the direction
-    /// `towards`. An offer is at least the cell's value plus `least_length` times the two cells' mean cost.
+    /// Whether a cell on the block's border may lower any ring cell of the neighbouring block in
+    /// the direction `towards`. An offer is at least the cell's value plus `least_length` times the
+    /// two cells' mean cost.
     #[inline(always)]
     pub fn may_lower_ring(&self, cell: Pos, towards: Offset, least_length: f64) -> bool {
         let PatchArrays { values, halves } = &self.rows;

@@ -1,8 +1,9 @@
-//! Settles a block a row or column at a time: the fast sweeping method (H. Zhao, Math. Comp. 74, 2005).
+//! Settles a block a row or column at a time: the fast sweeping method (H. Zhao, Math. Comp. 74,
+//! 2005).
 //!
-//! Scans towards the four sides take turns. Each takes offers only from the rows or columns that have changed since the
-//! last scan towards the same side. Scans east and west run on the transposed patch, so the code always works on rows.
-//! A *lane* is a cell's index along such a row.
+//! Scans towards the four sides take turns. Each takes offers only from the rows or columns that
+//! have changed since the last scan towards the same side. Scans east and west run on the
+//! transposed patch, so the code always works on rows. A *lane* is a cell's index along such a row.
 
 use fearless_simd::{f64x4, mask64x4, prelude::*, u64x4};
 
@@ -15,7 +16,8 @@ use crate::kernels::blocks::sides::{Slant, crosses_rows, heading_towards};
 use crate::moves::{EAST, NORTH, SOUTH, WEST, opposite};
 use crate::support::{ones, with_simd};
 
-/// Propagates the values of the `changed` cells through the block, and adds every cell that it lowers to `changed`.
+/// Propagates the values of the `changed` cells through the block, and adds every cell that it
+/// lowers to `changed`.
 #[inline(never)]
 pub(super) fn settle(patch: &mut Patch, spacings: &[Spacing; 2], changed: &mut CellBits) {
     patch.transpose();
@@ -72,8 +74,8 @@ pub(super) fn settle(patch: &mut Patch, spacings: &[Spacing; 2], changed: &mut C
     });
 }
 
-/// The record for each kind of offer towards one side. Each is stored in the low bits of an `f64`, so that the mask
-/// from comparing offers can select it.
+/// The record for each kind of offer towards one side. Each is stored in the low bits of an `f64`,
+/// so that the mask from comparing offers can select it.
 struct Codes {
     straight: f64,
     from_lower: f64,
@@ -94,7 +96,8 @@ impl Codes {
     }
 }
 
-/// Returns false if no offer from the row `behind` can lower `row`. This quick test rules out most rows.
+/// Returns false if no offer from the row `behind` can lower `row`. This quick test rules out most
+/// rows.
 #[inline(always)]
 fn may_gain<S: Simd>(
     simd: S,
@@ -115,8 +118,8 @@ fn may_gain<S: Simd>(
     may_gain.to_bitmask() != 0
 }
 
-/// Lowers the cells of `row` by the offers from the row `behind`, and writes each cell's best offer's record to
-/// `records`. Returns a bit for each lane that was lowered.
+/// Lowers the cells of `row` by the offers from the row `behind`, and writes each cell's best
+/// offer's record to `records`. Returns a bit for each lane that was lowered.
 #[inline(always)]
 fn lower_row<S: Simd>(
     simd: S,

@@ -1,7 +1,7 @@
 //! Records where each cell's value came from, in one byte.
 //!
-//! A cell's record describes the offer that last lowered its value. Records therefore form no cycles, even among cells
-//! with equal values.
+//! A cell's record describes the offer that last lowered its value. Records therefore form no
+//! cycles, even among cells with equal values.
 
 use std::hint::select_unpredictable;
 
@@ -12,8 +12,8 @@ use crate::kernels::blocks::sides::crosses_rows;
 use crate::moves::{KING, Offset, opposite};
 use crate::support::{greater, lesser};
 
-// The lowest two bits of a completed record give the side that the offer led towards. These flags follow. A *lane* is
-// an index along the row or column that the offer came from.
+// The lowest two bits of a completed record give the side that the offer led towards. These flags
+// follow. A *lane* is an index along the row or column that the offer came from.
 const IS_FROM_HIGHER_LANE: u8 = 1 << 2;
 const IS_DIAGONAL: u8 = 1 << 3;
 const IS_EVEN: u8 = 1 << 4;
@@ -34,12 +34,14 @@ impl Record {
 #[derive(Clone, Copy)]
 pub(crate) struct Upwind {
     pub kind: UpwindKind,
-    /// The offset to an open cell that shares a side with this one. For a diagonal step, it is the cheaper of the two
-    /// cells beside the step.
+    /// The offset to an open cell that shares a side with this one. For a diagonal step, it is the
+    /// cheaper of the two cells beside the step.
     pub ahead: Offset,
-    /// The offset from the cell `ahead` to the diagonal cell. It is meaningless for a straight step.
+    /// The offset from the cell `ahead` to the diagonal cell. It is meaningless for a straight
+    /// step.
     pub aside: Offset,
-    /// Whether this cell, the diagonal one and the two between them are all open and cost about the same.
+    /// Whether this cell, the diagonal one and the two between them are all open and cost about the
+    /// same.
     pub is_even: bool,
 }
 
@@ -74,24 +76,26 @@ impl Upwind {
     }
 }
 
-/// The provisional record of an interpolated offer towards `side`. A step's provisional record is just its heading.
-/// Both kinds must be [`completed`].
+/// The provisional record of an interpolated offer towards `side`. A step's provisional record is
+/// just its heading. Both kinds must be [`completed`].
 #[inline(always)]
 pub(super) fn between(side: usize) -> Record {
     Record(IS_BETWEEN | side as u8)
 }
 
-/// Completes a provisional record with the flags that depend on the cells around `cell`, which is an index into the
-/// flattened `rows`.
+/// Completes a provisional record with the flags that depend on the cells around `cell`, which is
+/// an index into the flattened `rows`.
 #[inline(always)]
 pub(super) fn completed(record: Record, rows: &PatchArrays, cell: usize) -> Record {
-    /// For each heading, the sides that a step leads towards: two for a diagonal, and otherwise the same side twice.
+    /// For each heading, the sides that a step leads towards: two for a diagonal, and otherwise the
+    /// same side twice.
     const SIDES: [[usize; 2]; 8] = [[0, 0], [1, 1], [2, 2], [3, 3], [0, 2], [0, 3], [1, 2], [1, 3]];
     let values = rows.values.as_flattened();
     let halves = rows.halves.as_flattened();
     let behind = |side: usize| cell.wrapping_add_signed(-DELTAS[side]);
 
-    // A side has the same number as its straight heading, so this works for both kinds of provisional record.
+    // A side has the same number as its straight heading, so this works for both kinds of
+    // provisional record.
     let heading = usize::from(record.0 % 8);
     let is_diagonal = heading >= 4;
     let sides = SIDES[heading];

@@ -1,4 +1,5 @@
-//! Settles a block a cell at a time, from a FIFO queue. In narrow, winding passages this is faster than scans.
+//! Settles a block a cell at a time, from a FIFO queue. In narrow, winding passages this is faster
+//! than scans.
 
 use super::offer::{Spacing, WITHIN_SLACK, between_offer};
 use super::patch::{CellBits, DELTAS, Patch, PatchArrays, inner_cells};
@@ -8,10 +9,12 @@ use crate::kernels::blocks::sides::crosses_rows;
 use crate::moves::legs;
 use crate::support::ones;
 
-/// The queue's size: a power of two above the number of cells in a patch. A cell is never in the queue twice at once.
+/// The queue's size: a power of two above the number of cells in a patch. A cell is never in the
+/// queue twice at once.
 const CAPACITY: usize = 512;
 
-/// Maps a 3×3 square of bits, in reading order, to the headings from its centre to the bits that are set.
+/// Maps a 3×3 square of bits, in reading order, to the headings from its centre to the bits that
+/// are set.
 const HEADINGS: [u8; 512] = {
     const BIT_BY_HEADING: [usize; 8] = [1, 7, 3, 5, 0, 2, 6, 8];
     let mut headings = [0; 512];
@@ -23,7 +26,8 @@ const HEADINGS: [u8; 512] = {
     headings
 };
 
-/// Propagates the values of the `changed` cells through the block, and adds every cell that it lowers to `changed`.
+/// Propagates the values of the `changed` cells through the block, and adds every cell that it
+/// lowers to `changed`.
 #[inline(never)]
 pub(super) fn settle(patch: &mut Patch, spacings: &[Spacing; 2], changed: &mut CellBits) {
     // A ring buffer of indices into the patch.
@@ -31,7 +35,8 @@ pub(super) fn settle(patch: &mut Patch, spacings: &[Spacing; 2], changed: &mut C
     let mut taken = 0;
     let mut added = 0;
     let mut waiting = *changed;
-    // The block's open cells, padded with an empty row above and below the patch and an empty column to its left.
+    // The block's open cells, padded with an empty row above and below the patch and an empty
+    // column to its left.
     let mut open_cells = [0; RINGED + 2];
     for row in 0..RINGED {
         open_cells[row + 1] = (patch.open[row] & inner_cells(row)) << 1;
@@ -72,8 +77,8 @@ pub(super) fn settle(patch: &mut Patch, spacings: &[Spacing; 2], changed: &mut C
     }
 }
 
-/// Returns the best offer to the neighbour of `tail` on `heading`, among the offers that involve `tail`, and that
-/// offer's provisional record.
+/// Returns the best offer to the neighbour of `tail` on `heading`, among the offers that involve
+/// `tail`, and that offer's provisional record.
 #[inline(always)]
 fn best_offer(
     rows: &PatchArrays,

@@ -67,7 +67,8 @@ fn a_line_is_refracted_between_two_costs() {
     let source = Point::from((10, 10));
     let surface = walker().distances(&land, (10, 10)).unwrap();
     for end in [(199, 10), (199, 120), (150, 239), (110, 200)] {
-        // By Fermat's principle, the route crosses the shore at the point that minimises the total cost.
+        // By Fermat's principle, the route crosses the shore at the point that minimises the total
+        // cost.
         let by = |col: f64| {
             straight(source, Point::new(SHORE, col))
                 + 2.5 * straight(Point::new(SHORE, col), end.into())

@@ -59,7 +59,8 @@ impl Land {
         walker.max_cost(self.limit).distances(&self.costs, &self.sources).unwrap()
     }
 
-    /// The least offer over the eight triangles. Each is computed from the angle at which a route crosses the triangle.
+    /// The least offer over the eight triangles. Each is computed from the angle at which a route
+    /// crosses the triangle.
     fn offer(&self, values: &Grid<f64>, pos: Pos) -> f64 {
         let cell = |offset| {
             let at = pos
@@ -111,7 +112,8 @@ impl Land {
         }
     }
 
-    /// Checks that the line leads to a source, and that every point of it is in or beside a reached cell.
+    /// Checks that the line leads to a source, and that every point of it is in or beside a reached
+    /// cell.
     fn check_line(&self, surface: &CostSurface, from: Pos) {
         let line = surface.line_from(from).unwrap();
         let points = line.points();
@@ -152,7 +154,8 @@ impl Land {
         shares.windows(2).filter(|ends| ends[1] - ends[0] > 1e-12).map(piece).sum()
     }
 
-    /// Checks that an agent reaches a source if it starts anywhere in a cell and follows each cell's direction.
+    /// Checks that an agent reaches a source if it starts anywhere in a cell and follows each
+    /// cell's direction.
     fn check_steering(&self, surface: &CostSurface, from: Pos, rng: &mut Rng) {
         let mut at = Point::new(from.row as f64 + rng.f64(), from.col as f64 + rng.f64());
         let stride = rng.choice([0.11, 0.5, 0.99]).unwrap();

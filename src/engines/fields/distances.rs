@@ -1,4 +1,5 @@
-//! The two public types of field: one searched forwards from sources, and one searched backwards from goals.
+//! The two public types of field: one searched forwards from sources, and one searched backwards
+//! from goals.
 
 use std::fmt;
 use std::marker::PhantomData;
@@ -57,8 +58,8 @@ pub struct FlowField<D: Length = u32> {
     length: PhantomData<D>,
 }
 
-/// Defines the methods and traits that both types share. `$search` names the method that makes each type, for the doc
-/// examples.
+/// Defines the methods and traits that both types share. `$search` names the method that makes each
+/// type, for the doc examples.
 macro_rules! field_methods {
     ($($name:ident from $search:literal),+) => {$(
         impl<D: Length> $name<D> {
@@ -134,7 +135,8 @@ macro_rules! field_methods {
             }
         }
 
-        /// Fields are equal if their sizes and distances are. Their choices among equal paths may differ.
+        /// Fields are equal if their sizes and distances are. Their choices among equal paths may
+        /// differ.
         impl<D: Length> PartialEq for $name<D> {
             fn eq(&self, other: &Self) -> bool {
                 self.dim() == other.dim() && self.iter().eq(other)
@@ -167,11 +169,12 @@ impl<D: Length> Distances<D> {
         Self { field: Field { tree, recipe: None }, routes: Some(routes), length: PhantomData }
     }
 
-    /// The cell before `pos` on [`path_to`](Self::path_to). Returns `None` at a source, and if `pos` was not reached.
+    /// The cell before `pos` on [`path_to`](Self::path_to). Returns `None` at a source, and if
+    /// `pos` was not reached.
     ///
-    /// After a search with state, the best route to `pos` may pass through the previous cell without using that cell's
-    /// own best route. This method then returns `None` too. So following `previous` repeatedly always retraces
-    /// `path_to`, but may stop short of the source.
+    /// After a search with state, the best route to `pos` may pass through the previous cell
+    /// without using that cell's own best route. This method then returns `None` too. So following
+    /// `previous` repeatedly always retraces `path_to`, but may stop short of the source.
     ///
     /// ```
     /// # use brushfire::*;
@@ -208,7 +211,8 @@ impl<D: Length> Distances<D> {
         }
     }
 
-    /// For each cell, the source that [`path_to`](Self::path_to) starts from, or `None` if the cell was not reached.
+    /// For each cell, the source that [`path_to`](Self::path_to) starts from, or `None` if the cell
+    /// was not reached.
     ///
     /// ```
     /// use brushfire::{Bfs, ByTerrain, Grid};
@@ -248,7 +252,8 @@ impl<D: Length> FlowField<D> {
         self.field.tree.get(pos).and_then(|_| self.field.tree.parent(pos))
     }
 
-    /// The path that [`next`](Self::next) follows from `pos` to its nearest goal, or `None` if no goal can be reached.
+    /// The path that [`next`](Self::next) follows from `pos` to its nearest goal, or `None` if no
+    /// goal can be reached.
     ///
     /// ```
     /// # use brushfire::*;
@@ -260,7 +265,8 @@ impl<D: Length> FlowField<D> {
         path_in(&self.field.tree, pos.into())
     }
 
-    /// For each cell, the goal that [`next`](Self::next) leads to, or `None` if no goal can be reached.
+    /// For each cell, the goal that [`next`](Self::next) leads to, or `None` if no goal can be
+    /// reached.
     ///
     /// ```
     /// # use brushfire::*;
@@ -277,8 +283,9 @@ impl<D: Length> FlowField<D> {
     }
 }
 
-/// The path between `end` and its root, in the direction of travel. This and the two functions below
-/// stand outside the `impl`s so that they are compiled once, whatever the type of the distances.
+/// The path between `end` and its root, in the direction of travel. This and the two functions
+/// below stand outside the `impl`s so that they are compiled once, whatever the type of the
+/// distances.
 fn path_in(tree: &Tree, end: Pos) -> Option<Path> {
     Some(Path::along(&tree.board, tree.trace(end)?))
 }

@@ -1,7 +1,7 @@
 //! Fields: the distance and the parent of every reached cell.
 //!
-//! [`distances`] has the public types [`Distances`] and [`FlowField`], which both wrap a [`Field`]. [`reached`] has the
-//! iterator over their cells.
+//! [`distances`] has the public types [`Distances`] and [`FlowField`], which both wrap a [`Field`].
+//! [`reached`] has the iterator over their cells.
 
 mod distances;
 mod reached;
@@ -22,14 +22,14 @@ pub(crate) struct Field {
     pub recipe: Option<Recipe>,
 }
 
-/// The best route to each cell of a field, for a search in which one parent for each cell cannot describe the routes.
-/// Cells are given by their indices.
+/// The best route to each cell of a field, for a search in which one parent for each cell cannot
+/// describe the routes. Cells are given by their indices.
 pub(crate) trait Routes: Send + Sync + RefUnwindSafe {
     /// The cells of the best route to a cell, from there back to its source.
     fn cells_to(&self, end: u32) -> Option<Vec<u32>>;
 
-    /// The cell before `end` on the best route to `end`. `None` unless the route up to that cell is also that cell's
-    /// own best route.
+    /// The cell before `end` on the best route to `end`. `None` unless the route up to that cell is
+    /// also that cell's own best route.
     fn cell_before(&self, end: u32) -> Option<u32>;
 
     /// The cell where the best route to a cell starts.

@@ -34,7 +34,8 @@ pub(crate) trait DistanceTable: Sync + RefUnwindSafe {
     /// Ranges of up to [`SPAN`] indices that hold every reached cell, in reading order.
     fn spans(&self) -> Vec<Range<usize>>;
 
-    /// Fills `distances` from the span that starts at the index `first`. A cell that was not reached gets infinity.
+    /// Fills `distances` from the span that starts at the index `first`. A cell that was not
+    /// reached gets infinity.
     fn read_span(&self, first: usize, distances: &mut [f64]);
 }
 

@@ -1,4 +1,5 @@
-//! Every shortest path at once. They are held as the graph of their steps, and listed only on demand.
+//! Every shortest path at once. They are held as the graph of their steps, and listed only on
+//! demand.
 
 use std::fmt;
 use std::iter::FusedIterator;
@@ -11,12 +12,12 @@ use crate::moves::{Board, Frame};
 /// [`Bfs`](crate::Bfs::all_shortest), [`Dijkstra`](crate::Dijkstra::all_shortest) and
 /// [`WithState`](crate::WithState).
 ///
-/// Memory depends on the number of cells on those paths, not on the number of paths. Two paths are distinct if their
-/// cells or states differ.
+/// Memory depends on the number of cells on those paths, not on the number of paths. Two paths are
+/// distinct if their cells or states differ.
 ///
-/// Two totals tie if they are within the tolerance for rounding that [`Dijkstra::max_cost`](crate::Dijkstra::max_cost)
-/// describes. If several steps that each nearly tie could add up to more than that tolerance, the paths through those
-/// steps are left out.
+/// Two totals tie if they are within the tolerance for rounding that
+/// [`Dijkstra::max_cost`](crate::Dijkstra::max_cost) describes. If several steps that each nearly
+/// tie could add up to more than that tolerance, the paths through those steps are left out.
 ///
 /// ```
 /// use brushfire::{Bfs, ByTerrain, Grid};
@@ -41,8 +42,8 @@ pub struct AllShortest {
 }
 
 impl AllShortest {
-    /// The nodes of `dag` are the indices of cells. After a search with state, a cell may be among them
-    /// more than once.
+    /// The nodes of `dag` are the indices of cells. After a search with state, a cell may be among
+    /// them more than once.
     pub(crate) fn new(board: &Board, dag: ShortestDag, cost: f64) -> Self {
         let layout = board.layout;
         let frame = Frame::new(layout, &board.moves);
@@ -79,8 +80,8 @@ impl AllShortest {
         self.cost
     }
 
-    /// The number of paths. Returns `None` if the number overflows a `u128`, or if a cycle of steps that cost 0 makes
-    /// it infinite.
+    /// The number of paths. Returns `None` if the number overflows a `u128`, or if a cycle of steps
+    /// that cost 0 makes it infinite.
     ///
     /// ```
     /// # use brushfire::*;
@@ -120,7 +121,8 @@ impl AllShortest {
         index.is_ok_and(|index| self.in_reading_order.binary_search(&(index as u32)).is_ok())
     }
 
-    /// An iterator over the paths. Each path is built only when it is asked for, in time proportional to its length.
+    /// An iterator over the paths. Each path is built only when it is asked for, in time
+    /// proportional to its length.
     ///
     /// ```
     /// # use brushfire::*;

@@ -1,7 +1,7 @@
 //! The public types for paths.
 //!
-//! [`path`] has a single [`Path`], and `stored` has its serde form. [`all_shortest`] has [`AllShortest`], which keeps
-//! every shortest path in the graph that [`shortest_dag`] builds.
+//! [`path`] has a single [`Path`], and `stored` has its serde form. [`all_shortest`] has
+//! [`AllShortest`], which keeps every shortest path in the graph that [`shortest_dag`] builds.
 
 mod all_shortest;
 mod path;

@@ -13,8 +13,8 @@ use crate::support::check_invariant;
 /// An optimal route: every cell from its source to its goal, both included. A path from a
 /// [`PendingPath`](crate::PendingPath) may not be optimal if the grid was edited during the search.
 ///
-/// The same call gives the same path on every run and platform. The choice among equally short paths may change between
-/// releases.
+/// The same call gives the same path on every run and platform. The choice among equally short
+/// paths may change between releases.
 ///
 /// ```
 /// use brushfire::{Grid, Pos, shortest_path};
@@ -29,7 +29,8 @@ use crate::support::check_invariant;
 pub struct Path {
     cells: Vec<Pos>,
     cost: f64,
-    /// Needed to tell a turn from a straight line that crosses a joined edge or runs along staggered hexes.
+    /// Needed to tell a turn from a straight line that crosses a joined edge or runs along
+    /// staggered hexes.
     pub(crate) frame: Frame,
 }
 
@@ -139,8 +140,9 @@ impl Path {
         self.cells[self.steps()]
     }
 
-    /// The two ends of the path and the cells where it turns. A path of one cell gives that cell once. Going straight
-    /// along hexes, or straight across the edge of a wrapping board, does not count as a turn.
+    /// The two ends of the path and the cells where it turns. A path of one cell gives that cell
+    /// once. Going straight along hexes, or straight across the edge of a wrapping board, does not
+    /// count as a turn.
     ///
     /// ```
     /// # use brushfire::*;
@@ -155,8 +157,8 @@ impl Path {
             .map(|at| self.cells[at])
     }
 
-    /// Prints `grid` with an arrow in place of each cell that the path leaves. A step that stays on its cell is drawn
-    /// as `↻`. A cell that the path leaves twice shows the later step.
+    /// Prints `grid` with an arrow in place of each cell that the path leaves. A step that stays on
+    /// its cell is drawn as `↻`. A cell that the path leaves twice shows the later step.
     ///
     /// ```
     /// use brushfire::{Bfs, Grid, Passable};
@@ -168,7 +170,8 @@ impl Path {
     /// ```
     ///
     /// # Errors
-    /// [`Error::OutOfBounds`] if the path leaves the grid, and [`Error::TooLarge`] if there is no memory for the text.
+    /// [`Error::OutOfBounds`] if the path leaves the grid, and [`Error::TooLarge`] if there is no
+    /// memory for the text.
     #[doc(alias = "overlay", alias = "render")]
     pub fn draw<T: Display>(&self, grid: &Grid<T>) -> Result<String, Error> {
         const ARROWS: [[char; 3]; 3] = [['↖', '↑', '↗'], ['←', '↻', '→'], ['↙', '↓', '↘']];

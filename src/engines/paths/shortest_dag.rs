@@ -1,10 +1,11 @@
 //! The edges that lie on any shortest path, as a graph of their own. Only steps that cost nothing
 //! can give it a cycle.
 //!
-//! An edge's *loss* is how much more it costs to reach the edge's head by that edge than by the best one. Rounding
-//! gives true ties small losses, so small losses must be allowed. But losses add up along a path, and the documented
-//! tolerance bounds their sum. So the allowance for each edge starts as the whole tolerance, and is halved until no
-//! path loses too much. At worst the allowance falls to 0.
+//! An edge's *loss* is how much more it costs to reach the edge's head by that edge than by the
+//! best one. Rounding gives true ties small losses, so small losses must be allowed. But losses add
+//! up along a path, and the documented tolerance bounds their sum. So the allowance for each edge
+//! starts as the whole tolerance, and is halved until no path loses too much. At worst the
+//! allowance falls to 0.
 
 use std::ops::Range;
 
@@ -14,15 +15,16 @@ use crate::support::{Paged, Pooled, sorted_by, sorted_places};
 
 #[derive(Clone)]
 pub(crate) struct ShortestDag {
-    /// The nodes of the space, ordered by their steps from a goal, fewest first. The other fields name a node by its
-    /// index in this list.
+    /// The nodes of the space, ordered by their steps from a goal, fewest first. The other fields
+    /// name a node by its index in this list.
     pub nodes: Vec<u32>,
     /// The number of goals. They come first in `nodes`.
     pub goals: usize,
-    /// Offsets into `successors`: where each node's successors start, then where the sources start, then the end.
+    /// Offsets into `successors`: where each node's successors start, then where the sources start,
+    /// then the end.
     starts: Vec<usize>,
-    /// The successors of every node, and then the sources. A node's first successor is one step nearer a goal, so
-    /// following first successors always terminates.
+    /// The successors of every node, and then the sources. A node's first successor is one step
+    /// nearer a goal, so following first successors always terminates.
     pub successors: Vec<u32>,
 }
 
@@ -66,7 +68,8 @@ impl Searched<'_> {
             edge.cost >= 0.0 && is_tight(there, edge.cost, here + allowance)
         });
         if edges.is_empty() {
-            // The rule's answers have changed since the search, for example because it adds random jitter.
+            // The rule's answers have changed since the search, for example because it adds random
+            // jitter.
             edges.extend(from_nearer);
         }
     }
@@ -93,8 +96,8 @@ impl ShortestDag {
         }
     }
 
-    /// Builds the graph of the edges that lose at most `allowance`. Also returns their losses, in the order of
-    /// `successors`.
+    /// Builds the graph of the edges that lose at most `allowance`. Also returns their losses, in
+    /// the order of `successors`.
     fn of_tight_edges(goals: &[u32], searched: &Searched<'_>, allowance: f64) -> (Self, Vec<f64>) {
         let distance = searched.distance;
         // Each node's index in `nodes`, plus 1. It is 0 for a node that is not listed.
@@ -194,8 +197,8 @@ impl ShortestDag {
         total.filter(|_| is_acyclic)
     }
 
-    /// For each node, an upper bound on the total loss of any path to it. Nodes are taken in *levels* of equal
-    /// distance, since steps of cost 0 inside a level may form cycles.
+    /// For each node, an upper bound on the total loss of any path to it. Nodes are taken in
+    /// *levels* of equal distance, since steps of cost 0 inside a level may form cycles.
     fn worst_losses(&self, losses: &[f64], distance: &dyn Fn(u32) -> f64) -> Vec<f64> {
         // Distances are not negative, so they sort as their bits do.
         let levels: Vec<u64> = self.nodes.iter().map(|&node| distance(node).to_bits()).collect();
@@ -221,10 +224,11 @@ impl ShortestDag {
         worst
     }
 
-    /// An iterator over each path's nodes, built on demand. If there is a cycle, the iterator never ends.
+    /// An iterator over each path's nodes, built on demand. If there is a cycle, the iterator never
+    /// ends.
     pub fn paths(&self) -> impl Iterator<Item = Vec<u32>> + '_ {
-        // For each node of the latest path, a range of `successors`: the node itself, and then its untried
-        // alternatives.
+        // For each node of the latest path, a range of `successors`: the node itself, and then its
+        // untried alternatives.
         let mut choices = vec![self.sources()];
         // If the rule has forbidden a step since the search, there may be no path at all.
         choices.pop_if(|sources| sources.start == sources.end);

@@ -22,8 +22,8 @@ struct StoredPath<C> {
     cells: C,
 }
 
-/// The board, and what the path's steps may do on it. Reading checks the cells against this. Binary formats store the
-/// variants by number, so new variants must go last.
+/// The board, and what the path's steps may do on it. Reading checks the cells against this. Binary
+/// formats store the variants by number, so new variants must go last.
 #[derive(Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Steps {
@@ -36,7 +36,8 @@ enum Steps {
     HexEvenRows,
     HexOddCols,
     HexEvenCols,
-    /// In this and the later variants, a step may go anywhere and a cell may repeat, as on a route with state.
+    /// In this and the later variants, a step may go anywhere and a cell may repeat, as on a route
+    /// with state.
     Free,
     FreeHexOddRows,
     FreeHexEvenRows,
@@ -129,8 +130,8 @@ impl StoredPath<Vec<Pos>> {
     }
 }
 
-/// Needs the `serde` feature. The stored form has the cells, the cost, and what [`waypoints`](Path::waypoints) must
-/// know of the board.
+/// Needs the `serde` feature. The stored form has the cells, the cost, and what
+/// [`waypoints`](Path::waypoints) must know of the board.
 impl Serialize for Path {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let cells = self.cells();
@@ -152,7 +153,8 @@ impl Serialize for Path {
     }
 }
 
-/// Needs the `serde` feature. Deserialising fails for a path that no search could have found on any grid.
+/// Needs the `serde` feature. Deserialising fails for a path that no search could have found on any
+/// grid.
 impl<'de> Deserialize<'de> for Path {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let damaged = |cause| D::Error::custom(format_args!("a damaged path: {cause}"));

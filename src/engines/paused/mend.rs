@@ -43,14 +43,14 @@ pub(crate) fn mended(
     let (mut cells, cost) =
         if has_detours { without_loops(graph, mender.cells) } else { (mender.cells, cost) };
     cells.reverse();
-    // If nothing was edited, the two costs differ only by rounding. Keep the search's own cost then, since that is what
-    // `AStar::path` returns.
+    // If nothing was edited, the two costs differ only by rounding. Keep the search's own cost
+    // then, since that is what `AStar::path` returns.
     let cost = if is_same_sum(cost, path.cost) { path.cost } else { cost };
     Ok(Some(TracedPath { cells, cost }))
 }
 
-/// A detour may run back along the path before it, or cross the path ahead. Returns the cells with each
-/// such loop cut out, and what their steps then cost.
+/// A detour may run back along the path before it, or cross the path ahead. Returns the cells with
+/// each such loop cut out, and what their steps then cost.
 fn without_loops(graph: &Graph<'_>, cells: Vec<Pos>) -> (Vec<Pos>, f64) {
     let index = |position: usize| graph.board.layout.index(cells[position]) as u32;
     let mut last_positions = QuickMap::<u32, u32>::default();
@@ -76,7 +76,8 @@ struct Mender<'a> {
 }
 
 impl Mender<'_> {
-    /// Extends the new path to whichever cell of `old[ahead]` is cheapest to reach. Returns that cell's index in `old`.
+    /// Extends the new path to whichever cell of `old[ahead]` is cheapest to reach. Returns that
+    /// cell's index in `old`.
     fn detour(&mut self, old: &[Pos], ahead: Range<usize>) -> Result<Option<usize>, Error> {
         let index = |pos: &Pos| self.graph.board.layout.index(*pos) as u32;
         let mut goals: Vec<u32> = old[ahead.clone()].iter().map(index).collect();

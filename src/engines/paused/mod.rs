@@ -1,7 +1,7 @@
 //! An A* search that can be spread over several frames of a game, while the grid is edited.
 //!
-//! The search carries on as if the grid had not changed. When it ends, [`mend`] checks the path against the current
-//! grid, and routes around any steps that have been blocked.
+//! The search carries on as if the grid had not changed. When it ends, [`mend`] checks the path
+//! against the current grid, and routes around any steps that have been blocked.
 
 mod mend;
 #[cfg(test)]
@@ -20,8 +20,8 @@ pub(crate) use mend::*;
 
 /// A search that runs a little at a time. Made by [`AStar::start`], which has an example.
 ///
-/// It does not borrow the grid, so you can store it, for example in a game's component, and edit the grid between
-/// calls.
+/// It does not borrow the grid, so you can store it, for example in a game's component, and edit
+/// the grid between calls.
 #[must_use = "nothing is searched until `advance` is called"]
 pub struct PendingPath<R, L = [Link; 0]> {
     engine: AStar<R, L>,
@@ -46,7 +46,8 @@ struct Ends {
     goals: Vec<u32>,
 }
 
-/// One run of the search from its sources. If edits break its path beyond mending, another attempt is made.
+/// One run of the search from its sources. If edits break its path beyond mending, another attempt
+/// is made.
 struct Attempt {
     search: CostSearch,
     /// The sources and goals that were open when the attempt began.
@@ -71,16 +72,16 @@ impl<R, L: AsLinks> PendingPath<R, L> {
         Ok(Self { engine, links, search })
     }
 
-    /// Does about `budget` cells of work, and makes some progress even if `budget` is 0. When the search ends, this
-    /// returns `Ready` with a path as cheap as [`AStar::path`] would find. Calling it after that starts the search
-    /// again.
+    /// Does about `budget` cells of work, and makes some progress even if `budget` is 0. When the
+    /// search ends, this returns `Ready` with a path as cheap as [`AStar::path`] would find.
+    /// Calling it after that starts the search again.
     ///
-    /// If the grid has been edited since the search began, the path is legal on `grid` and its cost is correct for
-    /// `grid`, but a cheaper path may exist. A stretch of the path that an edit has blocked is replaced by a short
-    /// detour. If there is no short detour, the search starts again.
+    /// If the grid has been edited since the search began, the path is legal on `grid` and its cost
+    /// is correct for `grid`, but a cheaper path may exist. A stretch of the path that an edit has
+    /// blocked is replaced by a short detour. If there is no short detour, the search starts again.
     ///
-    /// `Ready(None)` means that there is no path on the grid given to this call. To be sure of that, the call runs a
-    /// whole search, whatever its budget.
+    /// `Ready(None)` means that there is no path on the grid given to this call. To be sure of
+    /// that, the call runs a whole search, whatever its budget.
     ///
     /// ```
     /// # use brushfire::*;
@@ -138,7 +139,8 @@ impl PausedSearch {
         let graph = &engine.graph(reader, Travel::FromRoots)?;
         let limit = engine.limit(graph);
         let may_have_changed = self.attempt.is_some();
-        // The attempt is taken out of `self`, so that an error or a panic leaves no half-finished step behind.
+        // The attempt is taken out of `self`, so that an error or a panic leaves no half-finished
+        // step behind.
         let Attempt { mut search, ends } = self.attempt.take().unwrap_or_else(|| {
             let ends = self.ends.without_walls(graph);
             Attempt { search: CostSearch::new(self.plan, graph, ends.query(limit)), ends }
@@ -158,8 +160,8 @@ impl PausedSearch {
                 Some(path) if path.cost <= limit => Some(path),
                 _ => return Ok(self.start_again()),
             },
-            // An edit may have opened a path through cells that were already searched. Only a search that runs within
-            // one call can rule that out.
+            // An edit may have opened a path through cells that were already searched. Only a
+            // search that runs within one call can rule that out.
             None if may_have_changed => {
                 let ends = self.ends.without_walls(graph);
                 engine.plan.run(graph, ends.query(limit))?.into_path()
@@ -170,8 +172,9 @@ impl PausedSearch {
         Ok(Poll::Ready(path.map(|path| Path::along(&graph.board, path))))
     }
 
-    /// Restarts after a path could not be traced or mended. The next attempt goes cell by cell and records parents. Its
-    /// path can therefore be traced despite edits, and despite plateaus of steps that cost 0.
+    /// Restarts after a path could not be traced or mended. The next attempt goes cell by cell and
+    /// records parents. Its path can therefore be traced despite edits, and despite plateaus of
+    /// steps that cost 0.
     fn start_again(&mut self) -> Poll<Option<Path>> {
         self.plan.blocks = None;
         Poll::Pending

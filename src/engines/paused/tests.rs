@@ -1,4 +1,5 @@
-//! Checks a search that pauses while cells are walled up and opened, against the grid as it ends up.
+//! Checks a search that pauses while cells are walled up and opened, against the grid as it ends
+//! up.
 
 use std::task::Poll;
 

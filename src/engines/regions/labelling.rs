@@ -1,8 +1,8 @@
-//! Labels regions a run at a time (He, Chao and Suzuki, *A run-based two-scan labeling algorithm*, 2008): a *run* is a
-//! stretch of a row that can be walked both ways, and each run is one node.
+//! Labels regions a run at a time (He, Chao and Suzuki, *A run-based two-scan labeling algorithm*,
+//! 2008): a *run* is a stretch of a row that can be walked both ways, and each run is one node.
 //!
-//! The rule's answers become one bitmap for each move, so 64 cells are compared at once. Where several parallel steps
-//! join the same two runs, only the first is examined.
+//! The rule's answers become one bitmap for each move, so 64 cells are compared at once. Where
+//! several parallel steps join the same two runs, only the first is examined.
 
 use super::partition::Partition;
 use super::{LabelledRuns, Runs};
@@ -52,8 +52,8 @@ struct StepBitmaps<'a> {
     may_enter: Vec<Bits>,
 }
 
-/// For one direction and the 64 cells of one bitmap word, the steps between each cell and the cell *behind* it, from
-/// which that move would enter it.
+/// For one direction and the 64 cells of one bitmap word, the steps between each cell and the cell
+/// *behind* it, from which that move would enter it.
 #[derive(Clone, Copy)]
 struct WordSteps {
     /// The cells that can be entered from behind.
@@ -124,22 +124,24 @@ fn add_adjacent_steps(
     }
 }
 
-/// Drops each step that joins the same two runs as the step before it. `run_starts` marks the steps whose head or tail
-/// starts a run. For example, steps `0b1111` and starts `0b0100` give `0b0101`.
+/// Drops each step that joins the same two runs as the step before it. `run_starts` marks the steps
+/// whose head or tail starts a run. For example, steps `0b1111` and starts `0b0100` give `0b0101`.
 #[inline(always)]
 fn without_repeats(steps: u64, run_starts: u64) -> u64 {
     steps & !(steps << 1 & !run_starts)
 }
 
-/// Adds links, leaps and steps across a joined edge. The bitmaps lack these, so they are read a cell at a time.
+/// Adds links, leaps and steps across a joined edge. The bitmaps lack these, so they are read a
+/// cell at a time.
 fn add_other_steps(forward: &Graph<'_>, runs: &Runs, partition: &mut Partition) {
     let Board { layout, ref moves, .. } = forward.board;
     let backward = forward.reversed();
     let mut predecessors = Vec::new();
     let mut add_steps_from = |index: usize| {
         predecessors.clear();
-        // `predecessors` is scanned for each step, and a cell may have any number of links, so links are left out of
-        // it. A two-way link is then added as two one-way edges, which form a cycle.
+        // `predecessors` is scanned for each step, and a cell may have any number of links, so
+        // links are left out of it. A two-way link is then added as two one-way edges, which form a
+        // cycle.
         backward.for_each_step(index as u32, |edge| {
             predecessors.extend(matches!(edge.kind, StepKind::Move(_)).then_some(edge.head));
         });

@@ -1,7 +1,9 @@
-//! The regions of a grid: its strongly connected components, stored as one label for each run of open cells.
+//! The regions of a grid: its strongly connected components, stored as one label for each run of
+//! open cells.
 //!
-//! [`labelling`] cuts the rows into [`runs`], and finds the steps between runs. [`partition`] unites the runs that
-//! two-way steps join, and [`strong_components`] unites those on cycles of one-way steps.
+//! [`labelling`] cuts the rows into [`runs`], and finds the steps between runs. [`partition`]
+//! unites the runs that two-way steps join, and [`strong_components`] unites those on cycles of
+//! one-way steps.
 
 mod labelling;
 mod partition;
@@ -16,8 +18,8 @@ use crate::grid::{Grid, Layout, Pos, write_table};
 pub(crate) use labelling::*;
 pub(crate) use runs::*;
 
-/// The open cells of a grid, divided into regions. Two cells share a region if each can reach the other. Made by
-/// [`Bfs::regions`](crate::Bfs::regions).
+/// The open cells of a grid, divided into regions. Two cells share a region if each can reach the
+/// other. Made by [`Bfs::regions`](crate::Bfs::regions).
 ///
 /// Regions are numbered from 0, in the reading order of their first cells. They print as a table of
 /// those numbers, with `.` for a wall.
@@ -130,8 +132,8 @@ impl Regions {
         Grid::over(self.layout, |pos| self.get(pos))
     }
 
-    /// The region at an index. `None` for a wall, and for the fringe, so `iter` can go through every
-    /// index.
+    /// The region at an index. `None` for a wall, and for the fringe, so `iter` can go through
+    /// every index.
     #[inline]
     fn at(&self, index: usize) -> Option<u32> {
         self.runs.open.get(index).then(|| self.labels[self.runs.at(index) as usize])
@@ -140,8 +142,8 @@ impl Regions {
 
 /// The number of cells in each region.
 ///
-/// A run's length is its last index plus 1, minus its first index. So one pass adds the ends and another subtracts the
-/// starts. The sums may wrap in between.
+/// A run's length is its last index plus 1, minus its first index. So one pass adds the ends and
+/// another subtracts the starts. The sums may wrap in between.
 fn region_sizes(labelled: &LabelledRuns) -> Vec<usize> {
     let LabelledRuns { runs, regions } = labelled;
     let mut sizes = vec![0_usize; regions.count];

@@ -1,7 +1,7 @@
 //! Divides the nodes of a directed graph into strongly connected components.
 //!
-//! The ends of an edge that goes both ways are united at once. One-way edges are kept until the end,
-//! when the cycles that they form are united too.
+//! The ends of an edge that goes both ways are united at once. One-way edges are kept until the
+//! end, when the cycles that they form are united too.
 
 use super::strong_components::{OneWayEdge, unite_cycles};
 use crate::Error;

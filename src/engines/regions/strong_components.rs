@@ -1,8 +1,9 @@
 //! Strong components by the path-based method (Gabow, 2000).
 //!
-//! A depth-first walk divides its path into stretches that are known to be strongly connected. The first
-//! node of each is its *leader*. An edge back into a stretch closes a cycle, which unites that stretch
-//! with all the later ones. When the walk leaves a leader, the leader's component is complete.
+//! A depth-first walk divides its path into stretches that are known to be strongly connected. The
+//! first node of each is its *leader*. An edge back into a stretch closes a cycle, which unites
+//! that stretch with all the later ones. When the walk leaves a leader, the leader's component is
+//! complete.
 
 use crate::support::UnionFind;
 
@@ -115,7 +116,8 @@ impl<'a> GabowWalk<'a> {
         self.leaders.push(node);
     }
 
-    /// Follows an edge to a reached node. That closes a cycle, unless the node's component is complete.
+    /// Follows an edge to a reached node. That closes a cycle, unless the node's component is
+    /// complete.
     #[inline]
     fn revisit(&mut self, node: u32) {
         if self.is_complete[self.sets.find(node) as usize] {

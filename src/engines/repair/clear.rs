@@ -1,13 +1,14 @@
 //! The first stage of a repair, which finds and erases the old distances that are now too low.
 //!
-//! An edge is *tight* if its tail's distance plus its cost is no more than its head's distance. Cells are judged in the
-//! order of their old distances, so every nearer cell has been judged already. A cell *stands*, and keeps its distance,
-//! if a tight edge leads to it from a nearer cell that stands. That cell need not be its parent, which is what keeps
-//! most repairs small. Otherwise the cell is cleared, and its children are judged.
+//! An edge is *tight* if its tail's distance plus its cost is no more than its head's distance.
+//! Cells are judged in the order of their old distances, so every nearer cell has been judged
+//! already. A cell *stands*, and keeps its distance, if a tight edge leads to it from a nearer cell
+//! that stands. That cell need not be its parent, which is what keeps most repairs small. Otherwise
+//! the cell is cleared, and its children are judged.
 //!
-//! On a *plateau*, where neighbours have equal distances, two cells could each justify the other's distance. So among
-//! cells at the same distance, only a cell's own parent can make it stand, and the cell is judged again if that parent
-//! is cleared. This is safe because parents form no cycles.
+//! On a *plateau*, where neighbours have equal distances, two cells could each justify the other's
+//! distance. So among cells at the same distance, only a cell's own parent can make it stand, and
+//! the cell is judged again if that parent is cleared. This is safe because parents form no cycles.
 
 use std::ops::ControlFlow;
 
@@ -25,8 +26,8 @@ enum Verdict {
 }
 
 impl Repair<'_> {
-    /// Clears each of `suspects` that does not stand, and then their descendants. Returns `None` if the budget runs
-    /// out.
+    /// Clears each of `suspects` that does not stand, and then their descendants. Returns `None` if
+    /// the budget runs out.
     pub(super) fn clear(
         &mut self,
         draft: &mut Draft<'_, impl Repairable>,

@@ -44,8 +44,8 @@ impl Arrival {
     }
 }
 
-/// Writes one arrival. Returns whether the store cannot name the cell's parent, which must then be recorded as a
-/// non-local parent.
+/// Writes one arrival. Returns whether the store cannot name the cell's parent, which must then be
+/// recorded as a non-local parent.
 fn write(store: &mut Store, board: &Board, arrival: Arrival) -> bool {
     let Arrival { cell, distance, parent, .. } = arrival;
     let pos = board.layout.pos(cell as usize);
@@ -76,9 +76,10 @@ fn write_label<D: Length>(pages: &mut Sparse<[Label<D>; PAGE]>, arrival: Arrival
     pages.get_mut(index / PAGE)[index % PAGE] = Label::new(distance, arrival.parent);
 }
 
-/// Writes an arrival into blocks of steps. These blocks find a cell's parent among the exits that lead to the cell, and
-/// an edit may have made those exits stale. So only the parent's exit is kept. Returns whether the parent has such an
-/// exit, which it does not if it is joined by a link or across a joined edge.
+/// Writes an arrival into blocks of steps. These blocks find a cell's parent among the exits that
+/// lead to the cell, and an edit may have made those exits stale. So only the parent's exit is
+/// kept. Returns whether the parent has such an exit, which it does not if it is joined by a link
+/// or across a joined edge.
 fn write_steps(blocks: &mut Sparse<StepBlock>, board: &Board, pos: Pos, arrival: Arrival) -> bool {
     let tiling = Tiling::of(board.layout);
     // Infinity saturates to `UNREACHED_STEPS`.

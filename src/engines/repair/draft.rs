@@ -6,8 +6,8 @@ use crate::moves::Board;
 use crate::rules::rounding_noise;
 use crate::search::{CellLabels, Label, Labels, Parent};
 
-/// The parent in the label of a cell that has been cleared. Any value would do except [`Parent::UNKNOWN`], which marks
-/// the labels that have not been written.
+/// The parent in the label of a cell that has been cleared. Any value would do except
+/// [`Parent::UNKNOWN`], which marks the labels that have not been written.
 const CLEARED: Parent = Parent::ROOT;
 
 pub(super) struct Draft<'a, F> {
@@ -15,8 +15,8 @@ pub(super) struct Draft<'a, F> {
     pub old: &'a F,
     /// The cells that have been cleared, or that have a new distance.
     pub written: Vec<u32>,
-    /// The current arrivals of the cells that were judged to stand. The search may still give those cells lower
-    /// distances.
+    /// The current arrivals of the cells that were judged to stand. The search may still give those
+    /// cells lower distances.
     pub confirmed: Vec<Arrival>,
     new: CellLabels<f64>,
 }
@@ -31,8 +31,8 @@ impl<'a, F: Repairable> Draft<'a, F> {
         self.set(cell, Label::new(f64::INFINITY, CLEARED), cell);
     }
 
-    /// Whether a cell has been cleared. Call this only before the search starts, since afterwards it is also true of
-    /// the cells that the search has improved.
+    /// Whether a cell has been cleared. Call this only before the search starts, since afterwards
+    /// it is also true of the cells that the search has improved.
     #[inline]
     pub fn is_cleared(&self, cell: u32) -> bool {
         self.is_written(cell)
@@ -49,8 +49,8 @@ impl<'a, F: Repairable> Draft<'a, F> {
         self.new.get(cell).parent() != Parent::UNKNOWN
     }
 
-    /// Every change, in order: a later arrival at a cell overrides an earlier one. A cell that has become unreachable
-    /// has an arrival at infinity.
+    /// Every change, in order: a later arrival at a cell overrides an earlier one. A cell that has
+    /// become unreachable has an arrival at infinity.
     pub fn into_arrivals(self) -> Vec<Arrival> {
         let board = self.board;
         let mut arrivals = self.confirmed;
@@ -66,8 +66,9 @@ impl<'a, F: Repairable> Draft<'a, F> {
 }
 
 impl<F: Repairable> Labels<f64> for Draft<'_, F> {
-    /// An old distance is reported slightly too low, so that an improvement by a mere rounding error does not spread
-    /// through the field. Its parent is reported as `ROOT`, which the search never replaces on a tie.
+    /// An old distance is reported slightly too low, so that an improvement by a mere rounding
+    /// error does not spread through the field. Its parent is reported as `ROOT`, which the search
+    /// never replaces on a tie.
     #[inline]
     fn get(&self, cell: u32) -> Label<f64> {
         let label = self.new.get(cell);

@@ -9,8 +9,8 @@ use crate::search::Selection;
 use crate::support::event;
 
 impl<R, L: AsLinks> Bfs<R, L> {
-    /// Updates a field from [`distances`](Self::distances) after edits. The promises and the meaning of `changed` are
-    /// those of [`repair_flow_field`](Self::repair_flow_field).
+    /// Updates a field from [`distances`](Self::distances) after edits. The promises and the
+    /// meaning of `changed` are those of [`repair_flow_field`](Self::repair_flow_field).
     ///
     /// ```
     /// # use brushfire::*;
@@ -40,22 +40,22 @@ impl<R, L: AsLinks> Bfs<R, L> {
         self.engine().repair(distances.field_mut(), &self.reader(grid), &sources, &changed)
     }
 
-    /// Updates a field from [`flow_field`](Self::flow_field) after edits. The field then has the same distances as a
-    /// fresh one, though it may choose differently among equally short paths.
+    /// Updates a field from [`flow_field`](Self::flow_field) after edits. The field then has the
+    /// same distances as a fresh one, though it may choose differently among equally short paths.
     ///
-    /// The time depends on the number of cells whose paths have changed. At worst it is the time of two fresh fields,
-    /// one from before the edit and one from after.
+    /// The time depends on the number of cells whose paths have changed. At worst it is the time of
+    /// two fresh fields, one from before the edit and one from after.
     ///
-    /// Pass `grid` and `goals` as they are now. `changed` must include every cell whose contents have changed. If the
-    /// rule reads anything besides a step's own two cells, `changed` must also include one end of every step for which
-    /// the rule's answer has changed.
+    /// Pass `grid` and `goals` as they are now. `changed` must include every cell whose contents
+    /// have changed. If the rule reads anything besides a step's own two cells, `changed` must also
+    /// include one end of every step for which the rule's answer has changed.
     ///
-    /// Changes to the links are detected automatically. So are changes to the goals, if either the old or the new goals
-    /// are a list. If closures pick both, `changed` must include every cell that has become a goal or stopped being
-    /// one.
+    /// Changes to the links are detected automatically. So are changes to the goals, if either the
+    /// old or the new goals are a list. If closures pick both, `changed` must include every cell
+    /// that has become a goal or stopped being one.
     ///
-    /// A closure that picks the goals is asked only about cells that the repair touches. A closure that picks the
-    /// changed cells is run over the whole grid.
+    /// A closure that picks the goals is asked only about cells that the repair touches. A closure
+    /// that picks the changed cells is run over the whole grid.
     ///
     /// ```
     /// # use brushfire::*;
@@ -70,8 +70,8 @@ impl<R, L: AsLinks> Bfs<R, L> {
     ///
     /// # Errors
     /// - [`Error::WrongGrid`] if the field was made on a grid of another size;
-    /// - [`Error::CannotRepair`] if it was made with other moves or another limit, from seeds, or by a search with
-    ///   state;
+    /// - [`Error::CannotRepair`] if it was made with other moves or another limit, from seeds, or
+    ///   by a search with state;
     /// - those of [`Bfs`](Bfs#errors).
     ///
     /// After an error the field is unchanged.
@@ -93,8 +93,8 @@ impl<R, L: AsLinks> Bfs<R, L> {
 }
 
 impl<R, L: AsLinks> Dijkstra<R, L> {
-    /// Updates a field from [`distances`](Self::distances) after edits. The promises and the meaning of `changed` are
-    /// those of [`repair_flow_field`](Self::repair_flow_field).
+    /// Updates a field from [`distances`](Self::distances) after edits. The promises and the
+    /// meaning of `changed` are those of [`repair_flow_field`](Self::repair_flow_field).
     ///
     /// ```
     /// # use brushfire::*;
@@ -124,8 +124,9 @@ impl<R, L: AsLinks> Dijkstra<R, L> {
         self.engine().repair(distances.field_mut(), &self.reader(grid), &sources, &changed)
     }
 
-    /// Updates a field from [`flow_field`](Self::flow_field) after edits. The field then has the same costs as a fresh
-    /// one, to within 1 part in 10¹². [`Bfs::repair_flow_field`] says which cells `changed` must include.
+    /// Updates a field from [`flow_field`](Self::flow_field) after edits. The field then has the
+    /// same costs as a fresh one, to within 1 part in 10¹². [`Bfs::repair_flow_field`] says which
+    /// cells `changed` must include.
     ///
     /// ```
     /// # use brushfire::*;
@@ -140,8 +141,8 @@ impl<R, L: AsLinks> Dijkstra<R, L> {
     ///
     /// # Errors
     /// - [`Error::WrongGrid`] if the field was made on a grid of another size;
-    /// - [`Error::CannotRepair`] if it was made with other moves or another limit, from seeds, or by a search with
-    ///   state;
+    /// - [`Error::CannotRepair`] if it was made with other moves or another limit, from seeds, or
+    ///   by a search with state;
     /// - those of [`Dijkstra`](Dijkstra#errors).
     ///
     /// After an error the field is unchanged.
@@ -198,8 +199,8 @@ impl Engine<'_> {
             event!("repair: making a fresh field, past a budget of {budget} cells");
             let mut roots = match roots {
                 Selection::Listed(cells) => cells,
-                // Only an old root or a changed cell can be a root now, so the closure need not be run over the whole
-                // grid.
+                // Only an old root or a changed cell can be a root now, so the closure need not be
+                // run over the whole grid.
                 Selection::Picked(set) => {
                     let mut cells = tree.roots();
                     cells.extend(changed);
@@ -225,7 +226,8 @@ impl Engine<'_> {
         }
     }
 
-    /// Returns a field's recipe, or an error if the field was made with other settings. The rule cannot be checked.
+    /// Returns a field's recipe, or an error if the field was made with other settings. The rule
+    /// cannot be checked.
     fn own_recipe<'t>(&self, field: &'t Field, layout: Layout) -> Result<&'t Recipe, Error> {
         let Field { tree, recipe } = field;
         let reason = match recipe {

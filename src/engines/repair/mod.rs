@@ -3,14 +3,17 @@
 //!
 //! A *suspect* is a cell that may be the head of a changed step. A repair has three stages:
 //!
-//! 1. [`clear`] erases the distance of each suspect, and each descendant of one, that has lost every path from a root
-//!    at its old distance. Every distance that is left *stands*: it is the cost of a real path.
-//! 2. The best-first loop continues from the old labels. It starts at each suspect and each cleared cell whose distance
-//!    a neighbour can improve.
-//! 3. [`commit`] writes the changes. Until then they are only a [`draft`], so an error leaves the field unchanged.
+//! 1. [`clear`] erases the distance of each suspect, and each descendant of one, that has lost
+//!    every path from a root at its old distance. Every distance that is left *stands*: it is the
+//!    cost of a real path.
+//! 2. The best-first loop continues from the old labels. It starts at each suspect and each cleared
+//!    cell whose distance a neighbour can improve.
+//! 3. [`commit`] writes the changes. Until then they are only a [`draft`], so an error leaves the
+//!    field unchanged.
 //!
-//! A repair goes cell by cell, so it gives up once its work nears that of a fresh field. [`methods`] has the public
-//! methods, and [`recipe`] has what a field remembers so that it can be repaired.
+//! A repair goes cell by cell, so it gives up once its work nears that of a fresh field.
+//! [`methods`] has the public methods, and [`recipe`] has what a field remembers so that it can be
+//! repaired.
 
 mod clear;
 mod commit;
@@ -55,11 +58,12 @@ pub(crate) trait Repairable {
     /// The distance at `pos`, if it was reached.
     fn get(&self, pos: Pos) -> Option<f64>;
 
-    /// Whether `parent` may be the parent of the reached cell `child`. The distance of `parent` is no greater than that
-    /// of `child`.
+    /// Whether `parent` may be the parent of the reached cell `child`. The distance of `parent` is
+    /// no greater than that of `child`.
     fn may_be_child(&self, child: Pos, parent: Pos) -> bool;
 
-    /// Writes all the `arrivals` in order. If one of them does not fit in the storage, nothing is written.
+    /// Writes all the `arrivals` in order. If one of them does not fit in the storage, nothing is
+    /// written.
     fn commit(&mut self, arrivals: &[Arrival]) -> Repaired;
 }
 
@@ -116,8 +120,8 @@ pub(crate) fn repair(
     Ok(tree.commit(&arrivals))
 }
 
-/// The work budget for repairing `tree`: the number of cells that a repair can look at in about two thirds of the time
-/// that a fresh field takes.
+/// The work budget for repairing `tree`: the number of cells that a repair can look at in about two
+/// thirds of the time that a fresh field takes.
 pub(crate) fn repair_budget(tree: &Tree) -> usize {
     let cells_per_repaired_cell = match tree.store {
         Store::StepBlocks { .. } => STEP_BLOCK_CELLS_PER_REPAIR,
@@ -135,9 +139,9 @@ impl Repair<'_> {
         Some(())
     }
 
-    /// Lists the suspects in ascending order, or returns `None` if the budget runs out. A change at a cell may affect
-    /// the steps into it, the steps out of it, and the diagonals past its corners. All of those end at the cell or at
-    /// one of its successors.
+    /// Lists the suspects in ascending order, or returns `None` if the budget runs out. A change at
+    /// a cell may affect the steps into it, the steps out of it, and the diagonals past its
+    /// corners. All of those end at the cell or at one of its successors.
     fn suspects(&mut self) -> Option<Vec<u32>> {
         self.spend(self.edit.changed.len())?;
         let layout = self.graph.board.layout;
@@ -151,7 +155,8 @@ impl Repair<'_> {
         Some(suspects)
     }
 
-    /// Calls `visit` with each cell that a move or a link leads the search to, whether or not it is legal.
+    /// Calls `visit` with each cell that a move or a link leads the search to, whether or not it is
+    /// legal.
     #[inline]
     fn for_each_successor(&self, cell: u32, visit: &mut impl FnMut(Pos)) {
         let board = &self.graph.board;
@@ -178,7 +183,8 @@ impl Repair<'_> {
     ) -> Result<Option<Draft<'t, F>>, Error> {
         starts.retain(|&suspect| !draft.is_cleared(suspect));
         starts.extend(&draft.written);
-        // All the arrivals are computed before any is added, so that each is based on an old label that stands.
+        // All the arrivals are computed before any is added, so that each is based on an old label
+        // that stands.
         let mut arrivals = Vec::new();
         for cell in starts {
             match self.best_arrival(&draft, cell)? {
@@ -202,9 +208,9 @@ impl Repair<'_> {
         Ok(progress.is_ready().then_some(search.labels))
     }
 
-    /// Prefers straight steps among ties. If a straight step from a rewritten cell reaches a standing cell at that
-    /// cell's distance, the rewritten cell becomes its parent. Otherwise a path would keep swerving round a wall that
-    /// has been removed.
+    /// Prefers straight steps among ties. If a straight step from a rewritten cell reaches a
+    /// standing cell at that cell's distance, the rewritten cell becomes its parent. Otherwise a
+    /// path would keep swerving round a wall that has been removed.
     fn straighten(&self, draft: &mut Draft<'_, impl Repairable>) {
         for &cell in &draft.written {
             let here = draft.get(cell).distance;
@@ -227,7 +233,8 @@ impl Repair<'_> {
         }
     }
 
-    /// The cheapest arrival at a cell from the cells that stand. Among equally cheap steps it takes the straightest.
+    /// The cheapest arrival at a cell from the cells that stand. Among equally cheap steps it takes
+    /// the straightest.
     fn best_arrival(
         &self,
         draft: &Draft<'_, impl Repairable>,

@@ -1,4 +1,5 @@
-//! What a field remembers of how it was made, so that a repair can detect changes to the roots and the links.
+//! What a field remembers of how it was made, so that a repair can detect changes to the roots and
+//! the links.
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -18,8 +19,8 @@ pub(crate) struct Recipe {
 }
 
 impl Recipe {
-    /// The cells that are roots of `tree` or among the `new` roots, but not both. If closures pick both sets, this
-    /// returns none, since only a scan of the whole grid could compare them.
+    /// The cells that are roots of `tree` or among the `new` roots, but not both. If closures pick
+    /// both sets, this returns none, since only a scan of the whole grid could compare them.
     pub fn changed_roots(&self, tree: &Tree, new: &Selection<'_>) -> Vec<u32> {
         match (&self.listed_roots, new) {
             (None, Selection::Picked(_)) => Vec::new(),

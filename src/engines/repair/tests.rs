@@ -1,4 +1,5 @@
-//! Applies long runs of edits to fields from each kernel, and checks them against a fresh naive search.
+//! Applies long runs of edits to fields from each kernel, and checks them against a fresh naive
+//! search.
 
 use std::cell::RefCell;
 
@@ -51,7 +52,8 @@ fn edit(world: &mut World, rng: &mut Rng) -> Vec<Pos> {
             world.links.push(if rng.bool() { link.both_ways() } else { link });
             return vec![link.from, link.to];
         }
-        // Whole rows and columns cut regions off and join them again, and a ring walls a root in or frees it.
+        // Whole rows and columns cut regions off and join them again, and a ring walls a root in or
+        // frees it.
         2 => cells_where(&|pos| pos.row == at.row),
         3 => cells_where(&|pos| pos.col == at.col),
         4 => cells_where(&|pos| pos.row.abs_diff(root.row).max(pos.col.abs_diff(root.col)) == 1),
@@ -88,8 +90,8 @@ fn check_parents(world: &World, tree: &Tree) {
     }
 }
 
-/// Runs a series of edits and repairs. For each repair that was made in place, returns the kernel that made the field.
-/// Some repairs run out of budget.
+/// Runs a series of edits and repairs. For each repair that was made in place, returns the kernel
+/// that made the field. Some repairs run out of budget.
 fn check(mut world: World, plan: Plan, limit: f64) -> Vec<Kernel> {
     let mut rng = world.rng_for(&[]);
     let travel = if rng.bool() { Travel::FromRoots } else { Travel::ToRoots };

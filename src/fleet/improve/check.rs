@@ -1,4 +1,5 @@
-//! Checks a user's schedule against the fleet. Any schedule that passes can be improved, whichever fleet made it.
+//! Checks a user's schedule against the fleet. Any schedule that passes can be improved, whichever
+//! fleet made it.
 
 use super::{Reservations, WorkingPlan};
 use crate::Error;

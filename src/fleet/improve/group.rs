@@ -1,13 +1,16 @@
-//! Chooses the members to replan together: one that is delayed, and some of those that are in its way.
+//! Chooses the members to replan together: one that is delayed, and some of those that are in its
+//! way.
 
 use super::WorkingPlan;
 use crate::fleet::tuning::{LARGEST_GROUP, WALKS};
 
 impl WorkingPlan<'_> {
-    /// Returns a group, in the order in which to replan its members. Returns `None` if no member is delayed.
+    /// Returns a group, in the order in which to replan its members. Returns `None` if no member is
+    /// delayed.
     #[inline(never)]
     pub(super) fn pick_group(&mut self) -> Option<Vec<u32>> {
-        // The size varies because small groups fail less often in a crowd, while large ones can make bigger changes.
+        // The size varies because small groups fail less often in a crowd, while large ones can
+        // make bigger changes.
         let size = 1 + self.random.below(LARGEST_GROUP);
         let mut group = vec![self.pick_late_member()?];
         for _ in 0..WALKS {
@@ -32,8 +35,9 @@ impl WorkingPlan<'_> {
         Some(member as u32)
     }
 
-    /// Simulates a walk that leaves the member's path at a random tick, follows a random shortest path to its goal, and
-    /// waits there. Adds the members that the walk meets to `group`, until the group has `size` members.
+    /// Simulates a walk that leaves the member's path at a random tick, follows a random shortest
+    /// path to its goal, and waits there. Adds the members that the walk meets to `group`, until
+    /// the group has `size` members.
     fn add_obstacles(&mut self, member: u32, group: &mut Vec<u32>, size: usize) {
         let path = &self.paths[member as usize];
         let start = self.random.below(path.len());

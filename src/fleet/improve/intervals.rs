@@ -1,8 +1,9 @@
-//! Finds one member's quickest path around the others, by safe interval path planning (Phillips and Likhachev, ICRA
-//! 2011). The intervals form a `Space` for the best-first loop.
+//! Finds one member's quickest path around the others, by safe interval path planning (Phillips and
+//! Likhachev, ICRA 2011). The intervals form a `Space` for the best-first loop.
 //!
-//! A node is an *interval*: a run of ticks during which a cell is free, between two other members' stays. A node's
-//! distance is the earliest arrival in its interval, since the member can wait there until any later tick of it.
+//! A node is an *interval*: a run of ticks during which a cell is free, between two other members'
+//! stays. A node's distance is the earliest arrival in its interval, since the member can wait
+//! there until any later tick of it.
 
 use std::cell::RefCell;
 use std::convert::Infallible;
@@ -13,8 +14,8 @@ use crate::fleet::Problem;
 use crate::search::{BestFirst, Edge, Label, Labels, NodeHeuristic, Parent, Space, Until};
 use crate::support::{Paged, Pooled, trace};
 
-/// Returns the member's cell at each tick of a quickest path between the ends of its `old` path. Returns `None` unless
-/// the member can reach its goal by tick `latest` and then stay there.
+/// Returns the member's cell at each tick of a quickest path between the ends of its `old` path.
+/// Returns `None` unless the member can reach its goal by tick `latest` and then stay there.
 pub(super) fn quickest_path(
     problem: &Problem<'_>,
     reservations: &Reservations,
@@ -24,7 +25,8 @@ pub(super) fn quickest_path(
 ) -> Option<Vec<u32>> {
     let start = old[0];
     let goal = old[old.len() - 1];
-    // If another member is on the goal too late, fail now. The search would only find that out after trying every path.
+    // If another member is on the goal too late, fail now. The search would only find that out
+    // after trying every path.
     if reservations.stays(goal).last().is_some_and(|stay| stay.end as usize > latest) {
         return None;
     }
@@ -62,8 +64,8 @@ struct Node {
     label: Label<f64>,
 }
 
-/// The nodes, in a `RefCell` because they are shared. The loop writes their labels, and the space reads the labels,
-/// since a node's edges depend on the arrival time.
+/// The nodes, in a `RefCell` because they are shared. The loop writes their labels, and the space
+/// reads the labels, since a node's edges depend on the arrival time.
 #[derive(Default)]
 struct Nodes(RefCell<Vec<Node>>);
 
@@ -90,13 +92,15 @@ struct Intervals<'a> {
     problem: &'a Problem<'a>,
     reservations: &'a Reservations,
     nodes: &'a Nodes,
-    /// For each cell, one more than the node number of its first interval, or 0 if the search has not met the cell.
+    /// For each cell, one more than the node number of its first interval, or 0 if the search has
+    /// not met the cell.
     first_nodes: Pooled<Paged<u32>>,
 }
 
 impl Intervals<'_> {
-    /// Returns the node number of a cell's first interval, creating the cell's nodes if need be. A cell has an interval
-    /// before each of its stays, and one after the last. Some intervals may be empty.
+    /// Returns the node number of a cell's first interval, creating the cell's nodes if need be. A
+    /// cell has an interval before each of its stays, and one after the last. Some intervals may be
+    /// empty.
     #[inline(never)]
     fn first_node(&mut self, cell: u32) -> u32 {
         let first = self.first_nodes.get_mut(cell as usize);
@@ -135,7 +139,8 @@ impl Space for Intervals<'_> {
                     .get(nth)
                     .map_or(FOREVER, |stay| stay.start)
                     .min(must_leave.saturating_add(1));
-                // A swap is possible only with the member that enters this cell next, at tick `must_leave`.
+                // A swap is possible only with the member that enters this cell next, at tick
+                // `must_leave`.
                 let is_clear = |&tick: &u32| {
                     !((may_cross || tick == must_leave)
                         && reservations.obstructs(problem.roadmap, cell, head, tick))

@@ -1,10 +1,10 @@
-//! Improves a plan by large neighbourhood search (Li, Chen, Harabor, Stuckey and Koenig, *Anytime multi-agent path
-//! finding via large neighborhood search*, IJCAI 2021).
+//! Improves a plan by large neighbourhood search (Li, Chen, Harabor, Stuckey and Koenig, *Anytime
+//! multi-agent path finding via large neighborhood search*, IJCAI 2021).
 //!
-//! First, [`check`] validates the user's schedule. Each round then removes a [`group`] of members from the
-//! [`reservations`], and puts them back one at a time, each on its quickest path through the [`intervals`] that the
-//! other members leave free. The round is undone unless every member finds a path and the group's total cost is no
-//! higher than before.
+//! First, [`check`] validates the user's schedule. Each round then removes a [`group`] of members
+//! from the [`reservations`], and puts them back one at a time, each on its quickest path through
+//! the [`intervals`] that the other members leave free. The round is undone unless every member
+//! finds a path and the group's total cost is no higher than before.
 //!
 //! This folder may import the core and the rest of `fleet`.
 
@@ -31,7 +31,8 @@ struct WorkingPlan<'a> {
     random: Random,
 }
 
-/// Runs up to `rounds` rounds on `schedule`, and returns each member's cells up to its last arrival at its goal.
+/// Runs up to `rounds` rounds on `schedule`, and returns each member's cells up to its last arrival
+/// at its goal.
 pub(super) fn improve(
     problem: &Problem<'_>,
     lineup: &Lineup,

@@ -14,7 +14,8 @@ pub(super) struct Stay {
 }
 
 pub(super) struct Reservations {
-    /// For each cell, its index in `lists`. Cells that have never been booked share index 0, whose list stays empty.
+    /// For each cell, its index in `lists`. Cells that have never been booked share index 0, whose
+    /// list stays empty.
     list_indices: Vec<u32>,
     /// Each list holds one cell's stays, in order of time.
     lists: Vec<Vec<Stay>>,
@@ -44,7 +45,8 @@ impl Reservations {
             .map(|stay| stay.member)
     }
 
-    /// Whether a step that ends at `tick` would swap cells with another member, or cross its diagonal step.
+    /// Whether a step that ends at `tick` would swap cells with another member, or cross its
+    /// diagonal step.
     #[inline(never)]
     pub fn obstructs(&self, roadmap: &Roadmap, from: u32, to: u32, tick: u32) -> bool {
         let is_taken = |from: u32, to: u32| {

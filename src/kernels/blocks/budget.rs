@@ -1,8 +1,8 @@
 //! When blocks of costs should give up.
 //!
-//! *Work* is counted in the cells that the best-first loop would expand in the same time. Blocks give up
-//! when their work would have settled all the reached cells one by one. So a map that defeats them
-//! takes at most about twice what it would have.
+//! *Work* is counted in the cells that the best-first loop would expand in the same time. Blocks
+//! give up when their work would have settled all the reached cells one by one. So a map that
+//! defeats them takes at most about twice what it would have.
 
 use crate::kernels::CostBlock;
 use crate::kernels::blocks::GaveUp;
@@ -30,7 +30,8 @@ impl WorkBudget {
             return Ok(());
         }
         self.allowance = self.spare_work + reached_cells(blocks);
-        // Counting reads every block. Going on only with an eighth to spare keeps the counts far apart.
+        // Counting reads every block. Going on only with an eighth to spare keeps the counts far
+        // apart.
         if self.spent + self.spent / 8 > self.allowance { Err(GaveUp::Losing) } else { Ok(()) }
     }
 }

@@ -1,8 +1,8 @@
 //! Searches that work on blocks of 16×16 cells in place of single cells.
 //!
-//! The [`scheduler`] picks the next block, and a vector kernel computes the distances inside it. There is one kernel
-//! for [`steps`], and there are two for costs: [`costs`] scans a block in place, and [`patches`] copies it
-//! out. The other modules serve the kernels:
+//! The [`scheduler`] picks the next block, and a vector kernel computes the distances inside it.
+//! There is one kernel for [`steps`], and there are two for costs: [`costs`] scans a block in
+//! place, and [`patches`] copies it out. The other modules serve the kernels:
 //!
 //! | Module | Holds |
 //! |---|---|

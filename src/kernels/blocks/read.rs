@@ -1,9 +1,9 @@
-//! Reads the rule's answers for one block, as exits or as *planes*. A plane holds the rate of leaving each cell of a
-//! block on one heading.
+//! Reads the rule's answers for one block, as exits or as *planes*. A plane holds the rate of
+//! leaving each cell of a block on one heading.
 //!
-//! The reader compares a run of 16 cells with the run beside it, and does not check the grid's borders. So for a block
-//! at the border, this module reads the nearest square whose steps all stay in the grid, and shifts the answers to
-//! where they belong.
+//! The reader compares a run of 16 cells with the run beside it, and does not check the grid's
+//! borders. So for a block at the border, this module reads the nearest square whose steps all stay
+//! in the grid, and shifts the answers to where they belong.
 
 use super::GaveUp;
 use super::ring::RINGED;
@@ -13,11 +13,12 @@ use crate::moves::{Board, Corners, EAST, KING, Offset, SOUTH, opposite};
 use crate::rules::{CostModel, FourHeadings, IndexedStep};
 use crate::search::{CellStep, Graph};
 
-/// Blocks hold only costs and seeds below this, so that no sum of them overflows on the largest grid.
+/// Blocks hold only costs and seeds below this, so that no sum of them overflows on the largest
+/// grid.
 pub(crate) const MAX_COST: f64 = 1e290;
 
-/// Whether a board can be searched in blocks. Its moves must be adjacent, and the grid must be taller and wider than a
-/// block.
+/// Whether a board can be searched in blocks. Its moves must be adjacent, and the grid must be
+/// taller and wider than a block.
 pub(crate) fn fit(board: &Board) -> bool {
     board.moves.are_adjacent() && board.layout.rows > BLOCK && board.layout.cols > BLOCK
 }
@@ -44,8 +45,8 @@ pub(crate) fn read_exits(graph: &Graph<'_>, origin: Pos, exits: &mut Exits) {
             headings.start += 4;
         }
     }
-    // The remaining headings are read one at a time. They include all those of a block at the border, and the diagonals
-    // of hexes.
+    // The remaining headings are read one at a time. They include all those of a block at the
+    // border, and the diagonals of hexes.
     for heading in headings {
         let readable = nearest_readable(board.layout, origin, heading);
         if readable == origin {
@@ -59,7 +60,8 @@ pub(crate) fn read_exits(graph: &Graph<'_>, origin: Pos, exits: &mut Exits) {
     apply_corner_rule(graph, origin, exits);
 }
 
-/// Fills a plane with the rate of leaving each cell of a block on a heading, ignoring the corner rule.
+/// Fills a plane with the rate of leaving each cell of a block on a heading, ignoring the corner
+/// rule.
 #[inline(never)]
 pub(crate) fn read_rates(graph: &Graph<'_>, origin: Pos, heading: usize, plane: &mut Square<f64>) {
     let readable = nearest_readable(graph.board.layout, origin, heading);
@@ -69,8 +71,9 @@ pub(crate) fn read_rates(graph: &Graph<'_>, origin: Pos, heading: usize, plane: 
     }
 }
 
-/// Fills `rows` with the entry costs of a block, and of the rows just above and below it. Returns the entry costs of
-/// the columns just to its left and right, over the same rows. Cells off the grid count as walls.
+/// Fills `rows` with the entry costs of a block, and of the rows just above and below it. Returns
+/// the entry costs of the columns just to its left and right, over the same rows. Cells off the
+/// grid count as walls.
 pub(crate) fn read_entry_costs(
     graph: &Graph<'_>,
     origin: Pos,
@@ -102,8 +105,8 @@ pub(crate) fn read_entry_costs(
     flanks
 }
 
-/// Appends the non-local edges out of a block to `steps`. Fails if one has an invalid rate, or a cost that blocks
-/// cannot hold.
+/// Appends the non-local edges out of a block to `steps`. Fails if one has an invalid rate, or a
+/// cost that blocks cannot hold.
 pub(crate) fn read_nonlocal_edges(
     graph: &Graph<'_>,
     origin: Pos,
@@ -141,8 +144,8 @@ fn is_inner(layout: Layout, origin: Pos) -> bool {
     layout.surrounds(origin) && layout.contains(origin.shifted((BLOCK as isize, BLOCK as isize)))
 }
 
-/// The top left cell of the square that is nearest to the block at `origin`, among those whose steps on `heading` all
-/// stay in the grid.
+/// The top left cell of the square that is nearest to the block at `origin`, among those whose
+/// steps on `heading` all stay in the grid.
 #[inline(always)]
 fn nearest_readable(layout: Layout, origin: Pos, heading: usize) -> Pos {
     let inside = |at: usize, by: isize, size: usize| {
@@ -160,8 +163,8 @@ enum Coverage {
     AlternateCols { first: usize },
 }
 
-/// Which cells of the square at `origin` have a move on `heading`. Only hexes lack any: some of their cells lack some
-/// diagonals, and the rule is never asked about those.
+/// Which cells of the square at `origin` have a move on `heading`. Only hexes lack any: some of
+/// their cells lack some diagonals, and the rule is never asked about those.
 #[inline(always)]
 fn coverage(board: &Board, origin: Pos, heading: usize) -> Coverage {
     let Some(hex) = board.moves.hex_layout().filter(|_| heading >= 4) else {
@@ -174,7 +177,8 @@ fn coverage(board: &Board, origin: Pos, heading: usize) -> Coverage {
     }
 }
 
-/// Sets the bit of a heading in each cell of a square that may be left on it, ignoring the corner rule.
+/// Sets the bit of a heading in each cell of a square that may be left on it, ignoring the corner
+/// rule.
 #[inline(always)]
 fn mark_exits(graph: &Graph<'_>, origin: Pos, heading: usize, exits: &mut Exits) {
     match coverage(&graph.board, origin, heading) {
@@ -190,7 +194,8 @@ fn mark_exits(graph: &Graph<'_>, origin: Pos, heading: usize, exits: &mut Exits)
     }
 }
 
-/// Fills a plane with the rate of leaving each cell of a square on a heading, ignoring the corner rule.
+/// Fills a plane with the rate of leaving each cell of a square on a heading, ignoring the corner
+/// rule.
 #[inline(never)]
 fn read_square_of_rates(graph: &Graph<'_>, origin: Pos, heading: usize, plane: &mut Square<f64>) {
     let layout = graph.board.layout;
@@ -229,14 +234,16 @@ fn slide_exits(read: &Exits, offset: Offset, exits: &mut Exits) {
     for (row, read) in (down..).zip(read) {
         if let Some(exits) = exits.get_mut(row as usize) {
             let read = u128::from_le_bytes(*read);
-            // A block that has one column in the grid may slide by all 16, which would overflow `>>`.
+            // A block that has one column in the grid may slide by all 16, which would overflow
+            // `>>`.
             let moved = if right < 0 { read.unbounded_shr(bits) } else { read << bits };
             *exits = (u128::from_le_bytes(*exits) | moved).to_le_bytes();
         }
     }
 }
 
-/// Shifts a plane by `offset`. The cells that are shifted in get an infinite rate, which forbids their steps.
+/// Shifts a plane by `offset`. The cells that are shifted in get an infinite rate, which forbids
+/// their steps.
 #[inline(never)]
 fn slide_rates(plane: &mut Square<f64>, offset: Offset) {
     let (down, right) = offset;
@@ -256,8 +263,9 @@ pub(crate) fn apply_corner_rule(graph: &Graph<'_>, origin: Pos, exits: &mut Exit
     if corners == Corners::Squeeze {
         return;
     }
-    // The two straight steps around a diagonal at the block's border may pass through a cell outside the block, and
-    // then run along its side. So the exits of those outside cells are read too.
+    // The two straight steps around a diagonal at the block's border may pass through a cell
+    // outside the block, and then run along its side. So the exits of those outside cells are read
+    // too.
     let mut window = Window::default();
     for (nth, beyond) in [-1, BLOCK as isize].into_iter().enumerate() {
         let row = &mut window.rows[nth * (BLOCK + 1)];
@@ -268,8 +276,8 @@ pub(crate) fn apply_corner_rule(graph: &Graph<'_>, origin: Pos, exits: &mut Exit
     window.apply_corner_rule(corners, exits);
 }
 
-/// Sets the exits of the 16 cells of a row or column that starts at `first`, on the heading `along` and on its
-/// opposite.
+/// Sets the exits of the 16 cells of a row or column that starts at `first`, on the heading `along`
+/// and on its opposite.
 fn mark_exits_along(graph: &Graph<'_>, first: Pos, along: usize, exits: &mut [u8]) {
     let layout = graph.board.layout;
     if !layout.contains(first) {

@@ -25,8 +25,8 @@ pub(crate) fn blocks_around<B: Copy>(blocks: &Sparse<B>, layout: Layout, origin:
     around
 }
 
-/// Fills `ringed` with the values that `part` selects from the block `home`, and from the adjacent cells of the blocks
-/// `around` it.
+/// Fills `ringed` with the values that `part` selects from the block `home`, and from the adjacent
+/// cells of the blocks `around` it.
 #[inline(always)]
 pub(crate) fn gather<B, V: Copy>(
     home: &B,

@@ -1,8 +1,8 @@
 //! How steps cross from one row or column of a block to the next.
 //!
-//! A *side* is one of the four straight headings. Steps towards north or south go from row to row, and steps towards
-//! west or east go from column to column. A cell's index within such a row or column is its *lane*, since the row or
-//! column is held in one vector.
+//! A *side* is one of the four straight headings. Steps towards north or south go from row to row,
+//! and steps towards west or east go from column to column. A cell's index within such a row or
+//! column is its *lane*, since the row or column is held in one vector.
 
 use crate::grid::{BLOCK, Pos};
 use crate::moves::{EAST, KING, NORTH, SOUTH, WEST};

@@ -1,5 +1,5 @@
-//! A *window* has a byte for each cell of a block and of the ring of cells around it. It is used to compute a block's
-//! exits, since the corner rule depends on the ring too.
+//! A *window* has a byte for each cell of a block and of the ring of cells around it. It is used to
+//! compute a block's exits, since the corner rule depends on the ring too.
 
 use fearless_simd::{mask8x16, prelude::*, u8x16};
 
@@ -19,7 +19,8 @@ pub(super) struct Window {
     pub flanks: [[u8; BLOCK + 2]; 2],
 }
 
-/// The bytes of a row, and for each of its cells the bytes of the neighbours to the west and the east.
+/// The bytes of a row, and for each of its cells the bytes of the neighbours to the west and the
+/// east.
 #[derive(Clone, Copy)]
 struct Row<S: Simd> {
     middle: u8x16<S>,
@@ -28,9 +29,9 @@ struct Row<S: Simd> {
 }
 
 impl Window {
-    /// A window with all ones for each open cell, and 0 for each wall. Each argument has a set bit for each open cell.
-    /// `rows` covers the rows, `flanks` the columns to the left and right of the block, and `diagonals` the four
-    /// corners of the ring.
+    /// A window with all ones for each open cell, and 0 for each wall. Each argument has a set bit
+    /// for each open cell. `rows` covers the rows, `flanks` the columns to the left and right of
+    /// the block, and `diagonals` the four corners of the ring.
     pub fn of_open_cells(rows: &[u16; BLOCK + 2], flanks: [u16; 2], diagonals: u16) -> Self {
         let mut window = Self::default();
         with_simd!(simd => {
@@ -47,7 +48,8 @@ impl Window {
         window
     }
 
-    /// Reads such a window of open cells for the block at `origin`. The block's ring must be inside the grid.
+    /// Reads such a window of open cells for the block at `origin`. The block's ring must be inside
+    /// the grid.
     pub fn read_open_cells(graph: &Graph<'_>, origin: Pos) -> Self {
         let layout = graph.board.layout;
         let first = layout.index(origin.shifted((-1, -1)));
@@ -76,8 +78,8 @@ impl Window {
         }
     }
 
-    /// Clears the diagonals among a block's `exits` that break the corner rule. The window must hold
-    /// the straight exits of the ring.
+    /// Clears the diagonals among a block's `exits` that break the corner rule. The window must
+    /// hold the straight exits of the ring.
     pub fn apply_corner_rule(&mut self, corners: Corners, exits: &mut Exits) {
         self.rows[1..=BLOCK].copy_from_slice(exits);
         with_simd!(simd => for (row, exits) in (1..).zip(exits) {
@@ -88,8 +90,8 @@ impl Window {
         });
     }
 
-    /// The exits of the block at `origin`, for a rule that allows every step between open cells. The window must be one
-    /// [of open cells](Self::of_open_cells).
+    /// The exits of the block at `origin`, for a rule that allows every step between open cells.
+    /// The window must be one [of open cells](Self::of_open_cells).
     pub fn exits_between_open_cells(&self, moves: &Moves, origin: Pos) -> Exits {
         let existing = existing_moves(moves, origin);
         let corners = moves.corners();

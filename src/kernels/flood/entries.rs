@@ -14,8 +14,9 @@ use crate::support::with_simd;
 /// The cells in a vector.
 const RUN: usize = 16;
 
-/// The entries of every cell, for a board that [suits the flood](super::can_flood). A move across a joined edge is recorded twice: in the cell
-/// that it enters, and in the fringe cell that it would enter if the board did not wrap.
+/// The entries of every cell, for a board that [suits the flood](super::can_flood). A move across a
+/// joined edge is recorded twice: in the cell that it enters, and in the fringe cell that it would
+/// enter if the board did not wrap.
 pub(crate) fn entries(graph: &Graph<'_>) -> Vec<u8> {
     let Board { layout, ref moves, .. } = graph.board;
     // The last vector of a row may overhang the fringe.
@@ -78,8 +79,8 @@ fn apply_corners(board: &Board, entries: &mut [u8]) {
     });
 }
 
-/// Adds the moves across joined edges, which reading by rows leaves out. For a border cell's other moves, both writes
-/// set a bit that is set already.
+/// Adds the moves across joined edges, which reading by rows leaves out. For a border cell's other
+/// moves, both writes set a bit that is set already.
 fn add_joined_edges(graph: &Graph<'_>, entries: &mut [u8]) {
     let layout = graph.board.layout;
     for index in layout.border().filter(|&index| graph.is_open(index as u32)) {

@@ -1,11 +1,13 @@
-//! The flood: a breadth-first search for cramped maps, with no branch that depends on the map (after Green, Dukhan and
-//! Vuduc, *Branch-avoiding graph algorithms*, SPAA 2015). It first reads the rule for the whole grid into
-//! [`entries`](mod@entries). It is separate from the FIFO loop because the `kernels` benchmark shows it to be far
-//! faster in mazes whose corridors are one cell wide.
+//! The flood: a breadth-first search for cramped maps, with no branch that depends on the map
+//! (after Green, Dukhan and Vuduc, *Branch-avoiding graph algorithms*, SPAA 2015). It first reads
+//! the rule for the whole grid into [`entries`](mod@entries). It is separate from the FIFO loop
+//! because the `kernels` benchmark shows it to be far faster in mazes whose corridors are one cell
+//! wide.
 //!
-//! Each cell has one `u32`, its *word*, so that probing a neighbour takes a single read. Until the cell is reached its
-//! word is [`unseen_word`], and after that its word is its count of steps. Every probe writes both the word and the
-//! next front. Only the length of that front depends on whether the neighbour was new.
+//! Each cell has one `u32`, its *word*, so that probing a neighbour takes a single read. Until the
+//! cell is reached its word is [`unseen_word`], and after that its word is its count of steps.
+//! Every probe writes both the word and the next front. Only the length of that front depends on
+//! whether the neighbour was new.
 //!
 //! Invariant: the front holds exactly the reached cells with the greatest count of steps.
 
@@ -24,8 +26,8 @@ pub(crate) use entries::*;
 /// How many neighbours are read together.
 const PROBE_GROUP: usize = 4;
 
-/// Whether a board's entries fit in a byte. Leaps must also not wrap, and must cross less than half of a
-/// row, so that no two of them probe the same index.
+/// Whether a board's entries fit in a byte. Leaps must also not wrap, and must cross less than half
+/// of a row, so that no two of them probe the same index.
 pub(crate) fn can_flood(board: &Board) -> bool {
     let Board { layout, moves, .. } = board;
     let is_short = |direction| {
@@ -53,8 +55,8 @@ pub(crate) fn flood(graph: &Graph<'_>, entries: Vec<u8>, query: Query<'_>) -> (S
     (Store::Flooded { steps: words, entries }, goals)
 }
 
-/// The word of a cell that has not been reached: [`UNSEEN`] and its [entries](mod@entries). Entries `0b0101` give
-/// `0x8000_0005`.
+/// The word of a cell that has not been reached: [`UNSEEN`] and its [entries](mod@entries). Entries
+/// `0b0101` give `0x8000_0005`.
 #[inline(always)]
 fn unseen_word(entries: u8) -> u32 {
     UNSEEN | u32::from(entries)
@@ -75,7 +77,8 @@ fn is_newly_entered(word: u32, direction: usize) -> bool {
 
 /// The cells at one distance.
 struct FloodFront {
-    /// The buffer has spare room after the cells, so that a cell can be written before it is known to be new.
+    /// The buffer has spare room after the cells, so that a cell can be written before it is known
+    /// to be new.
     buffer: Vec<u32>,
     len: usize,
 }
@@ -131,8 +134,8 @@ fn spread<const MOVES: usize>(graph: &Graph<'_>, words: &mut [u32], query: Query
     front.buffer
 }
 
-/// Whether the front holds a goal. It reads the front or the list of goals, whichever is shorter. A goal
-/// that has been reached must be in the front, since the search stops at the first.
+/// Whether the front holds a goal. It reads the front or the list of goals, whichever is shorter. A
+/// goal that has been reached must be in the front, since the search stops at the first.
 #[inline(always)]
 fn holds_a_goal(front: &[u32], words: &[u32], goals: Goals<'_>) -> bool {
     match goals.listed() {
@@ -143,7 +146,8 @@ fn holds_a_goal(front: &[u32], words: &[u32], goals: Goals<'_>) -> bool {
     }
 }
 
-/// Gives `steps` to each new neighbour of the front, and lists it in `next`. Returns how many there are.
+/// Gives `steps` to each new neighbour of the front, and lists it in `next`. Returns how many there
+/// are.
 #[inline(always)]
 fn advance<const MOVES: usize>(
     words: &mut [u32],
@@ -176,8 +180,8 @@ fn advance<const MOVES: usize>(
     count
 }
 
-/// Replaces each fringe cell in `front` by the cell on the opposite edge that it stands for, or drops it if that cell
-/// has been reached already. Returns how many cells are left.
+/// Replaces each fringe cell in `front` by the cell on the opposite edge that it stands for, or
+/// drops it if that cell has been reached already. Returns how many cells are left.
 fn cross_joined_edges(board: &Board, words: &mut [u32], steps: u32, front: &mut [u32]) -> usize {
     let layout = board.layout;
     let mut count = front.len();

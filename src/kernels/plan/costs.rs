@@ -1,8 +1,9 @@
 //! Chooses the kernel for costs.
 //!
-//! A search that may prove short starts with a trial in the best-first loop, which asks the rule the fewest questions.
-//! If the trial runs out, the search starts again in blocks. If blocks give up, it starts once more cell by cell. The
-//! choice depends on counts of work, never on time, so every machine finds the same path.
+//! A search that may prove short starts with a trial in the best-first loop, which asks the rule
+//! the fewest questions. If the trial runs out, the search starts again in blocks. If blocks give
+//! up, it starts once more cell by cell. The choice depends on counts of work, never on time, so
+//! every machine finds the same path.
 
 use std::task::Poll;
 
@@ -20,7 +21,8 @@ use crate::tuning::{
     PATH_CACHE_FACTOR, SPARE_WORK, TRIAL_EXTENSION,
 };
 
-/// How much work each kernel may do before the next takes over. Tests set these fields to force a kernel.
+/// How much work each kernel may do before the next takes over. Tests set these fields to force a
+/// kernel.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct CostPlan {
     /// The cells that a search which may prove short expands before it turns to blocks.
@@ -56,7 +58,8 @@ impl CostPlan {
         while search.advance(graph, query, usize::MAX)?.is_pending() {}
         match search.finish(graph, query, Tracing::Exact) {
             Some(found) => Ok(found),
-            // The best-first loop records parents as it goes, and so never asks the rule about a step again.
+            // The best-first loop records parents as it goes, and so never asks the rule about a
+            // step again.
             None => {
                 event!(
                     "costs: starting again cell by cell, since the rule has changed its answers"
@@ -89,8 +92,9 @@ impl CostPlan {
                 .iter()
                 .any(|&root| steps.at(|| board.layout.pos(root as usize)) <= NEAR_STEPS)
         };
-        // With entry costs, a block asks the rule only once for each cell. With a uniform rule, a limited field has a
-        // known size. Blocks waste little in those cases, so the long trial is cut to the length of the short one.
+        // With entry costs, a block asks the rule only once for each cell. With a uniform rule, a
+        // limited field has a known size. Blocks waste little in those cases, so the long trial is
+        // cut to the length of the short one.
         let suits_blocks = match graph.cost_model {
             CostModel::EntryCosts => !board.backward,
             CostModel::Uniform => query.until == Until::Exhausted,
@@ -105,7 +109,8 @@ impl CostPlan {
             Some(goals @ [_, ..]) if is_near(goals) => long,
             // The goals are distant, but the heuristic may lead straight to them.
             Some([_, ..]) if graph.least_rate.for_heuristics > 0.0 => short,
-            // There is no heuristic, so the search is likely to be short only if it has a limit or has no roots.
+            // There is no heuristic, so the search is likely to be short only if it has a limit or
+            // has no roots.
             _ if query.limit < f64::INFINITY || query.roots.is_empty() => long,
             _ => 0,
         }
@@ -201,9 +206,9 @@ impl CostSearch {
         Ok(Poll::Pending)
     }
 
-    /// The result, once `advance` has returned `Ready`. Blocks record parents only for a field, so a path is traced by
-    /// asking the rule again. Returns `None` if the trace fails, which happens if the rule's answers have changed or if
-    /// a loose trace exceeds its budget.
+    /// The result, once `advance` has returned `Ready`. Blocks record parents only for a field, so
+    /// a path is traced by asking the rule again. Returns `None` if the trace fails, which happens
+    /// if the rule's answers have changed or if a loose trace exceeds its budget.
     pub fn finish(self, graph: &Graph<'_>, query: Query<'_>, tracing: Tracing) -> Option<Found> {
         let is_field = query.output == Output::Tree;
         let mut nonlocal_parents = QuickMap::default();
@@ -282,8 +287,9 @@ impl Stage {
 }
 
 impl Trial {
-    /// Charges the trial for `cells` expansions, after which the search's least `h` is `least_h`. A trial that runs out
-    /// is extended if it has come enough nearer the goals. Returns whether the trial has cells left.
+    /// Charges the trial for `cells` expansions, after which the search's least `h` is `least_h`. A
+    /// trial that runs out is extended if it has come enough nearer the goals. Returns whether the
+    /// trial has cells left.
     fn goes_on(&mut self, graph: &Graph<'_>, cells: usize, least_h: f64) -> bool {
         self.cells_left -= cells;
         let least_step = graph.least_rate.for_heuristics * graph.board.moves.shortest_step();

@@ -1,5 +1,5 @@
-//! The choice of kernel: which loop or block kernel runs a query, and when another takes over. There is one plan for
-//! [`steps`] and one for [`costs`].
+//! The choice of kernel: which loop or block kernel runs a query, and when another takes over.
+//! There is one plan for [`steps`] and one for [`costs`].
 
 mod costs;
 mod steps;

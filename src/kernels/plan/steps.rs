@@ -18,14 +18,17 @@ use crate::tuning::{
     STEP_TRIAL_CELLS, TINY_STEPS,
 };
 
-/// How much work each kernel may do before the next takes over. Tests set these fields to force a kernel.
+/// How much work each kernel may do before the next takes over. Tests set these fields to force a
+/// kernel.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct StepPlan {
     /// The most cells that a trial may expand before the search starts again in blocks.
     pub trial_cells: usize,
-    /// The work budget of blocks: the scans that a block may take on average. `None` disables blocks.
+    /// The work budget of blocks: the scans that a block may take on average. `None` disables
+    /// blocks.
     pub scans_per_block: Option<usize>,
-    /// The flood takes over once the FIFO loop has expanded `1 / flood_share` of the grid. `None` disables the flood.
+    /// The flood takes over once the FIFO loop has expanded `1 / flood_share` of the grid. `None`
+    /// disables the flood.
     pub flood_share: Option<usize>,
 }
 
@@ -65,7 +68,8 @@ impl StepPlan {
             .map_or_else(|| run_flood(graph, query), Ok)
     }
 
-    /// Searches by blocks alone. Gives up at once if the plan disables blocks, or if they do not fit the board.
+    /// Searches by blocks alone. Gives up at once if the plan disables blocks, or if they do not
+    /// fit the board.
     pub fn run_in_blocks(self, graph: &Graph<'_>, query: Query<'_>) -> Result<Found, GaveUp> {
         let Some(scans_per_block) = self.scans_per_block.filter(|_| blocks::fit(&graph.board))
         else {
@@ -163,7 +167,8 @@ fn heuristic_for(graph: &Graph<'_>, query: Query<'_>) -> Option<StepHeuristic> {
     // The link itself is one step. The cast rounds down, and saturates.
     let ceiling = (1.0 + OpenGround::new(&unit_steps, goals, 1.0).after_last_link(graph)) as u16;
     let capped = StepHeuristic::new(board, goal, ceiling);
-    // Both the capped bound and the folded bound allow for links. Use whichever is greater at the first root.
+    // Both the capped bound and the folded bound allow for links. Use whichever is greater at the
+    // first root.
     let root = board.layout.pos(*query.roots.first()? as usize);
     let folded = graph.links().folded_periods(board).map(|periods| capped.folded(periods));
     Some(folded.filter(|folded| folded.at(root) > capped.at(root)).unwrap_or(capped))
@@ -180,8 +185,8 @@ fn run_flood(graph: &Graph<'_>, query: Query<'_>) -> Result<Found, Error> {
     Ok(finish(graph, store, heads.collect(), goals))
 }
 
-/// Makes a tree of the steps in `store`, and traces the path to the first goal. `heads` are the heads of the non-local
-/// edges.
+/// Makes a tree of the steps in `store`, and traces the path to the first goal. `heads` are the
+/// heads of the non-local edges.
 #[inline(never)]
 fn finish(graph: &Graph<'_>, store: Store, heads: Vec<u32>, goals: Vec<u32>) -> Found {
     let mut tree = Tree::new(&graph.board, store);
@@ -190,8 +195,8 @@ fn finish(graph: &Graph<'_>, store: Store, heads: Vec<u32>, goals: Vec<u32>) -> 
     Found::in_tree(tree, goals, traced)
 }
 
-/// Records the parent of each of `cells` that was reached only by a non-local edge. The tree finds every other parent
-/// by itself, among a cell's neighbours.
+/// Records the parent of each of `cells` that was reached only by a non-local edge. The tree finds
+/// every other parent by itself, among a cell's neighbours.
 fn assign_nonlocal_parents(graph: &Graph<'_>, tree: &mut Tree, cells: Vec<u32>) {
     if cells.is_empty() {
         return;
@@ -201,8 +206,8 @@ fn assign_nonlocal_parents(graph: &Graph<'_>, tree: &mut Tree, cells: Vec<u32>) 
     for cell in cells {
         let pos = layout.pos(cell as usize);
         let steps = |at| tree.get(at).unwrap_or(f64::INFINITY);
-        // Roots are skipped. A root never gets a parent, so the search for one would be repeated for every link into
-        // it.
+        // Roots are skipped. A root never gets a parent, so the search for one would be repeated
+        // for every link into it.
         if tree.get(pos).is_some_and(|steps| steps > 0.0)
             && tree.parent(pos).is_none()
             && let Some(edge) = parent_step(reverse, steps, pos)

@@ -16,12 +16,14 @@ pub(crate) trait Block: Copy + 'static {
     /// A block in which no cell has been reached.
     const BLANK: Self;
 
-    /// The distance at `pos`, a position in the grid that lies in this block. Infinity if not reached.
+    /// The distance at `pos`, a position in the grid that lies in this block. Infinity if not
+    /// reached.
     fn distance(&self, pos: Pos) -> f64;
 }
 
-/// A block of step counts. It records no parents: a cell's parent is any nearer cell with an exit that leads to it.
-/// When a repair rewrites a cell, it clears every exit into that cell except the parent's.
+/// A block of step counts. It records no parents: a cell's parent is any nearer cell with an exit
+/// that leads to it. When a repair rewrites a cell, it clears every exit into that cell except the
+/// parent's.
 #[derive(Clone, Copy)]
 #[repr(C, align(32))]
 pub(crate) struct StepBlock {
@@ -66,7 +68,8 @@ impl CostBlock {
     pub fn for_each_without_parent(&self, limit: f64, mut visit: impl FnMut(usize, usize)) {
         for row in 0..BLOCK {
             for col in ones(0, self.unknown_parents(row).into()) {
-                // The remainder avoids a bounds check. Making the limit finite leaves out the unreached cells.
+                // The remainder avoids a bounds check. Making the limit finite leaves out the
+                // unreached cells.
                 if self.costs[row][col % BLOCK] <= limit.min(f64::MAX) {
                     visit(row, col);
                 }
@@ -74,7 +77,8 @@ impl CostBlock {
         }
     }
 
-    /// A bit for each cell of a row whose parent is unknown: `0b101` if they are in columns 0 and 2.
+    /// A bit for each cell of a row whose parent is unknown: `0b101` if they are in columns 0
+    /// and 2.
     #[inline(always)]
     pub fn unknown_parents(&self, row: usize) -> u16 {
         let bytes = self.parents[row].map(|parent| parent.0);

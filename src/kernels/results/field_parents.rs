@@ -1,8 +1,8 @@
 //! Completes the parents of a field in blocks of costs.
 //!
-//! The kernel records a parent only if that parent is nearer and is in the same block. That leaves the roots, the cells
-//! that are entered from another block or by a non-local edge, and the cells on a [plateau](super::tight), where
-//! neighbours have equal distances.
+//! The kernel records a parent only if that parent is nearer and is in the same block. That leaves
+//! the roots, the cells that are entered from another block or by a non-local edge, and the cells
+//! on a [plateau](super::tight), where neighbours have equal distances.
 
 use std::cell::RefCell;
 
@@ -14,8 +14,9 @@ use crate::search::{Fifo, Graph, Parent, Query, Space, Visited};
 use crate::support::{QuickMap, Sparse};
 use crate::tuning::WIDE_PLATEAU;
 
-/// Gives a parent to each reached cell that has none, and returns the non-local parents. Returns `None` if no parent
-/// can be found for some cell, which means that the rule's answers have changed.
+/// Gives a parent to each reached cell that has none, and returns the non-local parents. Returns
+/// `None` if no parent can be found for some cell, which means that the rule's answers have
+/// changed.
 pub(crate) fn assign_remaining_parents(
     graph: &Graph<'_>,
     blocks: &mut Sparse<CostBlock>,
@@ -53,8 +54,8 @@ pub(crate) fn assign_remaining_parents(
         }
     }
 
-    // The remaining plateau cells get parents from a breadth-first search. It starts at the cells of the same plateaus
-    // that have parents already.
+    // The remaining plateau cells get parents from a breadth-first search. It starts at the cells
+    // of the same plateaus that have parents already.
     let mut entrances = Vec::new();
     let mut backwards = Plateaus { graph: reverse, distance };
     for &block in &blocks_with_plateaus {
@@ -76,7 +77,8 @@ pub(crate) fn assign_remaining_parents(
     Some(search.visited.nonlocal_parents)
 }
 
-/// A field's parents, as the visited set of a search of the plateaus. A cell counts as visited if it has a parent.
+/// A field's parents, as the visited set of a search of the plateaus. A cell counts as visited if
+/// it has a parent.
 struct FieldParents<'a> {
     layout: Layout,
     blocks: &'a RefCell<&'a mut Sparse<CostBlock>>,

@@ -11,13 +11,14 @@ pub(crate) struct Found {
     pub goals: Vec<u32>,
     /// A shortest path to the first goal.
     traced: Option<TracedPath>,
-    /// `None` if the search went cell by cell, and only its path is wanted. Its labels then stay in scratch memory.
+    /// `None` if the search went cell by cell, and only its path is wanted. Its labels then stay in
+    /// scratch memory.
     pub tree: Option<Box<Tree>>,
 }
 
 impl Found {
-    /// The result of a search that went cell by cell. `store` is the variant of [`Store`] that holds its kind of
-    /// labels.
+    /// The result of a search that went cell by cell. `store` is the variant of [`Store`] that
+    /// holds its kind of labels.
     pub fn in_labels<D: Length>(
         board: &Board,
         query: Query<'_>,
@@ -52,8 +53,8 @@ impl Found {
         self.traced
     }
 
-    /// The tree of a query that asked for more than a path. Unless the search ran to exhaustion, only the distances on
-    /// shortest paths to its goals are final.
+    /// The tree of a query that asked for more than a path. Unless the search ran to exhaustion,
+    /// only the distances on shortest paths to its goals are final.
     pub fn into_tree(self) -> Tree {
         *self.tree.expect("the query asked for distances")
     }

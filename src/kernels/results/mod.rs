@@ -1,7 +1,7 @@
 //! What a search leaves behind: distances, parents, and the paths that the parents make.
 //!
-//! Each kernel leaves its distances in its own form, and they are read from there without being converted. Kernels that
-//! do not record parents have them worked out afterwards.
+//! Each kernel leaves its distances in its own form, and they are read from there without being
+//! converted. Kernels that do not record parents have them worked out afterwards.
 //!
 //! | Module | Holds |
 //! |---|---|

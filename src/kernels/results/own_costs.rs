@@ -1,18 +1,20 @@
 //! Recovers the costs of paths that are lost in rounding because their root's seed (its starting
 //! distance) is huge.
 //!
-//! A path's own cost is the distance at its end minus the seed of its root. But adding small steps to a huge seed loses
-//! their low bits: 10¹⁷ + 3 rounds to 10¹⁷. So for cells near such a seed, the steps are summed separately.
+//! A path's own cost is the distance at its end minus the seed of its root. But adding small steps
+//! to a huge seed loses their low bits: 10¹⁷ + 3 rounds to 10¹⁷. So for cells near such a seed, the
+//! steps are summed separately.
 
 use super::Tree;
 use crate::search::{Graph, Query};
 use crate::support::QuickMap;
 
-/// A cost that is at least this fraction of its seed loses no more than 10 bits when added to the seed.
+/// A cost that is at least this fraction of its seed loses no more than 10 bits when added to the
+/// seed.
 const EXACT_ENOUGH: f64 = 1.0 / 1024.0;
 
-/// Maps each cell to the cost of the path from its root, if that cost is too small beside the seed to be recovered by
-/// subtraction.
+/// Maps each cell to the cost of the path from its root, if that cost is too small beside the seed
+/// to be recovered by subtraction.
 pub(crate) fn own_costs(graph: &Graph<'_>, tree: &Tree, query: Query<'_>) -> QuickMap<u32, f64> {
     let pos = |cell: u32| graph.board.layout.pos(cell as usize);
     let mut costs = QuickMap::default();

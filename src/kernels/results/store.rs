@@ -19,8 +19,8 @@ pub(crate) enum Store {
     StepLabels(Sparse<[Label<u32>; PAGE]>),
     /// From the best-first loop.
     CostLabels(Sparse<[Label<f64>; PAGE]>),
-    /// From the flood: for every index, its steps and a bit for each legal move into it. A cell that a repair
-    /// has written keeps only the bit of its parent.
+    /// From the flood: for every index, its steps and a bit for each legal move into it. A cell
+    /// that a repair has written keeps only the bit of its parent.
     Flooded {
         steps: Vec<u32>,
         entries: Vec<u8>,
@@ -88,7 +88,8 @@ impl Store {
         }
     }
 
-    /// Fills `distances` from the span that starts at the index `first`. A cell that was not reached gets infinity.
+    /// Fills `distances` from the span that starts at the index `first`. A cell that was not
+    /// reached gets infinity.
     pub fn read_span(&self, layout: Layout, first: usize, distances: &mut [f64]) {
         fn fill<V: Copy>(distances: &mut [f64], values: &[V], distance: impl Fn(V) -> Option<f64>) {
             for (slot, &value) in distances.iter_mut().zip(values) {
@@ -196,8 +197,8 @@ impl Store {
 
     /// Keeps the blocks' memory for the thread's next search.
     pub fn recycle(self) {
-        // Each value taken from the pool is overwritten and dropped at once, which wipes the blocks and puts them in
-        // the pool.
+        // Each value taken from the pool is overwritten and dropped at once, which wipes the blocks
+        // and puts them in the pool.
         match self {
             Self::StepBlocks { blocks, .. } => *Pooled::take() = blocks,
             Self::CostBlocks { blocks, .. } => *Pooled::take() = blocks,
@@ -247,7 +248,8 @@ fn copy_labels<D: Length>(
     all
 }
 
-/// Copies the values of every block into one list in reading order, converting each with `distance`.
+/// Copies the values of every block into one list in reading order, converting each with
+/// `distance`.
 pub(crate) fn copy_blocks<'a, V: Copy + 'a, D: Copy>(
     layout: Layout,
     block: impl Fn(usize) -> &'a Square<V>,

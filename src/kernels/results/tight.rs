@@ -15,14 +15,15 @@ use crate::grid::{Layout, Pos, Tiling};
 use crate::search::{CellLabels, CellStep, Edge, Fifo, Graph, Query, Space};
 use crate::support::{Sparse, trace};
 
-/// Whether an edge that costs `cost` is tight, if its tail is at the distance `from` and its head at `to`.
+/// Whether an edge that costs `cost` is tight, if its tail is at the distance `from` and its head
+/// at `to`.
 #[inline(always)]
 pub(crate) fn is_tight(from: f64, cost: f64, to: f64) -> bool {
     from + cost <= to
 }
 
-/// The straightest tight edge from a nearer cell to the one at `pos`. `reverse` is the reverse of the graph that was
-/// searched, so the parent is the head of the returned step.
+/// The straightest tight edge from a nearer cell to the one at `pos`. `reverse` is the reverse of
+/// the graph that was searched, so the parent is the head of the returned step.
 #[inline(always)]
 pub(crate) fn parent_step(
     reverse: &Graph<'_>,
@@ -42,7 +43,8 @@ pub(crate) fn parent_step(
     reverse.try_steps_where(pos, is_parent, take_if_parent).break_value()
 }
 
-/// [`parent_step`] for blocks of costs. It is quicker because most of a cell's neighbours are in the cell's own block.
+/// [`parent_step`] for blocks of costs. It is quicker because most of a cell's neighbours are in
+/// the cell's own block.
 #[inline(always)]
 pub(super) fn parent_step_in(
     reverse: &Graph<'_>,
@@ -89,9 +91,9 @@ pub(super) fn cost_at(blocks: &Sparse<CostBlock>, layout: Layout, cell: u32) -> 
 pub(crate) enum Tracing {
     /// Along tight edges only.
     Exact,
-    /// For a grid that may have been edited since it was searched. Where no edge is tight, the path goes on to the
-    /// neighbour with the least distance, by a step that need not be legal. The trace gives up after searching
-    /// `plateau_budget` cells of plateaus.
+    /// For a grid that may have been edited since it was searched. Where no edge is tight, the path
+    /// goes on to the neighbour with the least distance, by a step that need not be legal. The
+    /// trace gives up after searching `plateau_budget` cells of plateaus.
     Loose { plateau_budget: usize },
 }
 
@@ -146,7 +148,8 @@ impl Tracer<'_> {
         self.blocks.get(Tiling::of(self.reverse.board.layout).index(pos)).distance(pos)
     }
 
-    /// Whether a path ends at `pos`. A root that was reached for less than its seed has a parent like any other cell.
+    /// Whether a path ends at `pos`. A root that was reached for less than its seed has a parent
+    /// like any other cell.
     #[inline(always)]
     fn is_root(&self, pos: Pos) -> bool {
         let cell = self.reverse.board.layout.index(pos) as u32;
@@ -156,8 +159,8 @@ impl Tracer<'_> {
             .is_ok_and(|nth| self.query.seed(nth) == self.distance(pos))
     }
 
-    /// The neighbour of `pos` with the least distance, if that is less than the distance of `pos`. Every cell that a
-    /// move or a link joins to `pos` counts, whether or not the step is legal.
+    /// The neighbour of `pos` with the least distance, if that is less than the distance of `pos`.
+    /// Every cell that a move or a link joins to `pos` counts, whether or not the step is legal.
     fn least_distant_neighbor(&self, pos: Pos) -> Option<Pos> {
         let board = &self.reverse.board;
         let mut least = pos;
@@ -183,9 +186,10 @@ impl Tracer<'_> {
         self.is_root(pos) || parent_step_in(self.reverse, self.blocks, pos).is_some()
     }
 
-    /// Searches the plateau around `start` for the nearest cell that is a root or has a nearer parent. Returns the
-    /// route from that cell to `start`, excluding `start`, or `None` if there is no such cell. Each other cell that the
-    /// search reaches is charged to `budget`, and the result is `Pending` if the budget runs out.
+    /// Searches the plateau around `start` for the nearest cell that is a root or has a nearer
+    /// parent. Returns the route from that cell to `start`, excluding `start`, or `None` if there
+    /// is no such cell. Each other cell that the search reaches is charged to `budget`, and the
+    /// result is `Pending` if the budget runs out.
     #[inline(never)]
     fn cross_plateau(&self, start: Pos, budget: &mut usize) -> Poll<Option<Vec<Pos>>> {
         let board = &self.reverse.board;

@@ -12,7 +12,8 @@ pub(crate) struct Tree {
     pub store: Store,
     /// Maps a cell's index to its parent's, for the parents that a direction cannot name.
     pub nonlocal_parents: QuickMap<u32, u32>,
-    /// Maps a cell's index to the cost of its path, where [a huge seed hides](super::own_costs()) that cost.
+    /// Maps a cell's index to the cost of its path, where [a huge seed hides](super::own_costs())
+    /// that cost.
     pub own_costs: QuickMap<u32, f64>,
 }
 
@@ -72,12 +73,13 @@ impl Tree {
         }
     }
 
-    /// The path between `end` and its root, if `end` was reached. The path's cost does not include the root's seed.
+    /// The path between `end` and its root, if `end` was reached. The path's cost does not include
+    /// the root's seed.
     pub fn trace(&self, end: Pos) -> Option<TracedPath> {
         let distance = self.get(end)?;
         let cells = match &self.store {
-            // Tracing takes much of the time of a search in blocks of steps, so this store has its own copy of the
-            // loop.
+            // Tracing takes much of the time of a search in blocks of steps, so this store has its
+            // own copy of the loop.
             Store::StepBlocks { blocks, .. } => {
                 trace(end, distance as usize, |pos| self.parent_in_step_blocks(blocks, pos))
             }
@@ -118,7 +120,8 @@ impl Tree {
         behind.find(|&behind| steps[layout.index(behind)] < steps[index])
     }
 
-    /// An adjacent cell that has fewer steps than `pos` and an exit to it, or else its non-local parent.
+    /// An adjacent cell that has fewer steps than `pos` and an exit to it, or else its non-local
+    /// parent.
     #[inline(always)]
     fn parent_in_step_blocks(&self, blocks: &Sparse<StepBlock>, pos: Pos) -> Option<Pos> {
         let layout = self.board.layout;

@@ -1,12 +1,14 @@
 //! The arithmetic that settles one block of costs, in two dimensions or in three.
 //!
-//! It is a fast sweeping method (H. Zhao, Math. Comp. 74, 2005) on rows of 16 cells. A block and the
-//! ring of cells around it are copied into a [`Patch`]. A row *waits* if a step from it may lower a
-//! value. When its turn comes, it carries its values along itself, and then takes each move into the
-//! rows around it by unaligned vector loads. A row that gains records by which moves, and waits in
-//! turn. So parents need no pass of their own, and they form no cycle even where steps cost 0.
+//! It is a fast sweeping method (H. Zhao, Math. Comp. 74, 2005) on rows of 16 cells. A block and
+//! the ring of cells around it are copied into a [`Patch`]. A row *waits* if a step from it may
+//! lower a value. When its turn comes, it carries its values along itself, and then takes each move
+//! into the rows around it by unaligned vector loads. A row that gains records by which moves, and
+//! waits in turn. So parents need no pass of their own, and they form no cycle even where steps
+//! cost 0.
 //!
-//! Nothing is written into another block. A settled block only works out which of its neighbours gain.
+//! Nothing is written into another block. A settled block only works out which of its neighbours
+//! gain.
 //!
 //! | Module | Job |
 //! |---|---|
@@ -75,7 +77,8 @@ impl<W: Weights> RowSolver for W {
     }
 }
 
-/// The steps of a block: their offsets, their weights, and the vector instructions that handle them.
+/// The steps of a block: their offsets, their weights, and the vector instructions that handle
+/// them.
 #[derive(Clone, Copy)]
 struct Steps<'a, L, W> {
     lanes: L,

@@ -50,7 +50,8 @@ impl Layer {
         self.0[index % CAPACITY]
     }
 
-    /// The first `count` rows as aligned lines. The padding at each end repeats a number from the rows.
+    /// The first `count` rows as aligned lines. The padding at each end repeats a number from the
+    /// rows.
     #[inline(always)]
     fn lines_mut(&mut self, count: usize) -> &mut [[f64; BLOCK]] {
         let end = MARGIN + count * STRIDE;
@@ -79,21 +80,23 @@ pub(crate) struct Patch {
     step_costs: Vec<StepLayer>,
     /// By row, a bit for each of its 16 cells that has gained since the block was loaded.
     pub gained: [u16; MAX_ROWS],
-    /// For each of those cells, the direction of the move by which it last gained, [`in_lane`]. These
-    /// rows have no ring.
+    /// For each of those cells, the direction of the move by which it last gained, [`in_lane`].
+    /// These rows have no ring.
     parents: Layer,
     pub columns: Columns,
-    /// By direction and row, a bit for each cell that the move may enter. Bit 0 is the ring's first cell.
+    /// By direction and row, a bit for each cell that the move may enter. Bit 0 is the ring's first
+    /// cell.
     legal: [[u32; MAX_ROWS]; MAX_MOVES],
-    /// A bit for each direction whose `legal` bits count. Only a wall forbids a step in another direction.
+    /// A bit for each direction whose `legal` bits count. Only a wall forbids a step in another
+    /// direction.
     pub masked: u32,
     /// By row, a bit for each open cell, once [`find_open_cells`](Self::find_open_cells) has run.
     open: [u32; MAX_ROWS + 2 * SPARE_ROWS],
 }
 
 impl Patch {
-    /// Gives up unless each cost is infinity, or is at least `least` and too small for a sum to overflow. Returns
-    /// whether there are any walls.
+    /// Gives up unless each cost is infinity, or is at least `least` and too small for a sum to
+    /// overflow. Returns whether there are any walls.
     pub fn check_costs(&mut self, stencil: &Stencil, least: f64) -> Result<bool, GaveUp> {
         let most = MAX_COST / stencil.longest;
         let lines = self.costs.lines_mut(stencil.shape.patch_rows());
@@ -131,20 +134,22 @@ impl Patch {
         });
     }
 
-    /// Whether four open cells form a square, in a patch of one plane. If not, every diagonal passes a wall.
+    /// Whether four open cells form a square, in a patch of one plane. If not, every diagonal
+    /// passes a wall.
     pub fn has_open_square(&self, stencil: &Stencil) -> bool {
         let rows = &self.open[SPARE_ROWS..][..stencil.shape.patch_rows()];
         rows.windows(2).map(|pair| pair[0] & pair[1]).any(|both| both & both << 1 != 0)
     }
 
-    /// Forbids each diagonal step unless every cell of the box that it crosses is open. Of the other two
-    /// cells of a square, one is enough if `may_cut` is set. No move may be longer than one cell on any
-    /// axis, and the open cells must have been [found](Self::find_open_cells).
+    /// Forbids each diagonal step unless every cell of the box that it crosses is open. Of the
+    /// other two cells of a square, one is enough if `may_cut` is set. No move may be longer than
+    /// one cell on any axis, and the open cells must have been [found](Self::find_open_cells).
     pub fn forbid_corners(&mut self, stencil: &Stencil, may_cut: bool) {
         // Whole vectors of rows are quicker than a remainder.
         let row_count = stencil.shape.patch_rows().next_multiple_of(32);
         with_simd!(_simd => for step in &stencil.moves {
-            // A cell of the box lies back from the head along some of the move's axes. Each set of axes is 3 bits.
+            // A cell of the box lies back from the head along some of the move's axes. Each set of
+            // axes is 3 bits.
             let moving = (0..3)
                 .fold(0_usize, |axes, axis| axes | usize::from(step.offset[axis] != 0) << axis);
             if moving.is_power_of_two() {
@@ -183,8 +188,8 @@ impl Patch {
         self.gained[row % MAX_ROWS] |= lanes.bits(gains);
     }
 
-    /// Copies a settled row's values, and the parents of the cells that have gained. Returns how many
-    /// of them had no value before.
+    /// Copies a settled row's values, and the parents of the cells that have gained. Returns how
+    /// many of them had no value before.
     #[inline(always)]
     pub fn copy_out<L: Lanes>(
         &self,

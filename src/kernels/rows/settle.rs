@@ -28,8 +28,8 @@ pub(crate) struct Settled {
     pub turns: usize,
 }
 
-/// Takes the bits of a set in passes, upwards and downwards in turn, until none is left. Bits may be
-/// set meanwhile.
+/// Takes the bits of a set in passes, upwards and downwards in turn, until none is left. Bits may
+/// be set meanwhile.
 #[derive(Clone, Copy)]
 struct Passes {
     /// The bits that the current pass has yet to come to.
@@ -82,7 +82,8 @@ impl<L: Lanes, W: Weights> Steps<'_, L, W> {
             };
             let first = plane * shape.rows_per_plane();
             let due = (due >> first) as u32 & ((1 << shape.rows_per_plane()) - 1);
-            // The rows in and around one plane fit in a word, in which the plane starts at `SPARE_ROWS`.
+            // The rows in and around one plane fit in a word, in which the plane starts at
+            // `SPARE_ROWS`.
             let to_window = (first as u32).wrapping_sub(SPARE_ROWS as u32);
             let was_waiting = waiting.rotate_right(to_window) as u64;
             let mut window = was_waiting;
@@ -163,7 +164,8 @@ impl<L: Lanes, W: Weights> Steps<'_, L, W> {
         }
     }
 
-    /// Carries a row's values along it both ways, one cell at a time. Returns whether any cell gains.
+    /// Carries a row's values along it both ways, one cell at a time. Returns whether any cell
+    /// gains.
     #[inline(always)]
     fn carry(self, patch: &mut Patch, row: usize) -> bool {
         let lanes = self.lanes;

@@ -7,8 +7,8 @@ use super::{
 use crate::grid::BLOCK;
 use crate::support::ones;
 
-/// The gains are left in the ring's rows, and in the patch's [`Columns`]. They serve only to wake the neighbours, each of
-/// which takes those steps again when it is settled.
+/// The gains are left in the ring's rows, and in the patch's [`Columns`]. They serve only to wake
+/// the neighbours, each of which takes those steps again when it is settled.
 ///
 /// Each array has a set for the lanes below the block's own, for its own, and for those above.
 pub(crate) struct Spill {
@@ -87,8 +87,8 @@ impl<L: Lanes, W: Weights> Steps<'_, L, W> {
         spill
     }
 
-    /// Takes the steps from the `changed` rows into one lane of the ring. Returns the rows that gain, and the
-    /// rows from which they may have gained.
+    /// Takes the steps from the `changed` rows into one lane of the ring. Returns the rows that
+    /// gain, and the rows from which they may have gained.
     #[inline(always)]
     fn spill_into_lane(self, patch: &mut Patch, changed: RowSet, lane: isize) -> [RowSet; 2] {
         let Stencil { shape, moves, reach, .. } = self.stencil;

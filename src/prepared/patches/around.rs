@@ -1,4 +1,5 @@
-//! Looks at the neighbours of one cell: which of them it is joined to, and whether they stay connected without it.
+//! Looks at the neighbours of one cell: which of them it is joined to, and whether they stay
+//! connected without it.
 
 use super::Patches;
 use super::numbering::WALL;
@@ -9,8 +10,9 @@ use crate::moves::{Corners, EAST, KING, NORTH, Offset, Pattern, SOUTH, WEST};
 const QUARTER_TURNS: [[usize; 2]; 4] = [[NORTH, EAST], [EAST, SOUTH], [SOUTH, WEST], [WEST, NORTH]];
 
 impl Patches {
-    /// Whether diagonal moves can connect cells that straight moves do not. A diagonal that needs an open cell beside
-    /// it cannot, because two straight moves through that open cell lead to the same destination.
+    /// Whether diagonal moves can connect cells that straight moves do not. A diagonal that needs
+    /// an open cell beside it cannot, because two straight moves through that open cell lead to the
+    /// same destination.
     #[inline]
     pub(super) fn diagonals_matter(&self) -> bool {
         let moves = &self.board.moves;
@@ -32,14 +34,15 @@ impl Patches {
             .filter(move |&to| to != pos && self.at(to).is_some())
     }
 
-    /// Whether the open cells beside a cell are certain to be connected through the ring of eight cells around it.
+    /// Whether the open cells beside a cell are certain to be connected through the ring of eight
+    /// cells around it.
     ///
-    /// They are connected if they all lie on one unbroken arc of open cells in the ring. Arcs are counted by their
-    /// clockwise ends, so a ring that is all open counts as no arcs.
+    /// They are connected if they all lie on one unbroken arc of open cells in the ring. Arcs are
+    /// counted by their clockwise ends, so a ring that is all open counts as no arcs.
     pub fn has_bypass(&self, pos: Pos) -> bool {
         let layout = self.board.layout;
-        // The ring is read by index. At the joined edge of a wrapping board, that would find the fringe instead of the
-        // cells on the other side.
+        // The ring is read by index. At the joined edge of a wrapping board, that would find the
+        // fringe instead of the cells on the other side.
         let is_on_joined_edge = self.board.moves.wrap.is_some() && !layout.surrounds(pos);
         if self.diagonals_matter() || is_on_joined_edge {
             return false;

@@ -1,5 +1,5 @@
-//! A row or column of a block as bits, with the first cell in bit 0. A *run* is a stretch of set bits
-//! with none directly before or after it.
+//! A row or column of a block as bits, with the first cell in bit 0. A *run* is a stretch of set
+//! bits with none directly before or after it.
 
 use fearless_simd::{prelude::*, u8x16};
 

@@ -1,7 +1,8 @@
 //! Finds the *contacts* across a block's sides: the pairs of patches that one step joins.
 //!
-//! Invariant, when no block is stale: each contact is listed by the blocks at both of its ends. A list may repeat a
-//! contact. Across the joined edge of a wrapping board, a block may be in contact with itself.
+//! Invariant, when no block is stale: each contact is listed by the blocks at both of its ends. A
+//! list may repeat a contact. Across the joined edge of a wrapping board, a block may be in contact
+//! with itself.
 
 use super::bits::{open_bits, run_starts};
 use super::numbering::WALL;
@@ -10,7 +11,8 @@ use crate::grid::Pos;
 use crate::moves::Offset;
 use crate::support::ones;
 
-/// A step from the patch `tail` to the patch `head`. The block that lists this contact holds `tail`.
+/// A step from the patch `tail` to the patch `head`. The block that lists this contact holds
+/// `tail`.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Contact {
     pub tail: u32,
@@ -58,8 +60,8 @@ impl Patches {
         }
     }
 
-    /// Adds a stale block's contacts to its own list and to its neighbours' lists. The contacts are gathered in
-    /// `scratch`, so that the block's own list is allocated once.
+    /// Adds a stale block's contacts to its own list and to its neighbours' lists. The contacts are
+    /// gathered in `scratch`, so that the block's own list is allocated once.
     pub(super) fn add_contacts(&mut self, block: usize, scratch: &mut Vec<Contact>) {
         let numbering = self.numbering();
         scratch.clear();

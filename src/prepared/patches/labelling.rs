@@ -1,9 +1,10 @@
 //! Finds the patches of one block in two scans (He, Chao and Suzuki, *A run-based two-scan labeling
 //! algorithm*, 2008).
 //!
-//! The first scan cuts each row into runs of open cells, and unites each run with the runs that it touches in the row
-//! above. The second scan makes each set of runs a patch, and writes the patch's label to its cells. Building a router
-//! is mostly this work, so the scans keep their scratch memory on the stack.
+//! The first scan cuts each row into runs of open cells, and unites each run with the runs that it
+//! touches in the row above. The second scan makes each set of runs a patch, and writes the patch's
+//! label to its cells. Building a router is mostly this work, so the scans keep their scratch
+//! memory on the stack.
 
 use super::bits::{EVEN_COLS, ODD_COLS, lowest_run, open_bits};
 use super::numbering::{index_of_label, label_of_index};
@@ -37,8 +38,8 @@ struct BlockRuns {
 /// What the first scan remembers of a row while it reads the next.
 struct ScannedRow {
     open: u32,
-    /// For each column that has an open cell, the number of that cell's run. The second half is padding for
-    /// [`Self::note_run`].
+    /// For each column that has an open cell, the number of that cell's run. The second half is
+    /// padding for [`Self::note_run`].
     run_at: [u8; 2 * BLOCK],
 }
 
@@ -101,7 +102,8 @@ impl Patches {
         }
     }
 
-    /// Returns the upward diagonals for the block's row that starts at `row_start`. Moves repeat every two columns.
+    /// Returns the upward diagonals for the block's row that starts at `row_start`. Moves repeat
+    /// every two columns.
     #[inline(always)]
     fn upward_diagonals(&self, row_start: Pos) -> UpwardDiagonals {
         let cols_with = |diagonal: Offset| {
@@ -151,14 +153,15 @@ impl ScannedRow {
         Self { open, run_at: [0; 2 * BLOCK] }
     }
 
-    /// Records a run's number. Runs must be noted from left to right: each call fills a block's width, which is one
-    /// vector store, and the next call overwrites the excess.
+    /// Records a run's number. Runs must be noted from left to right: each call fills a block's
+    /// width, which is one vector store, and the next call overwrites the excess.
     #[inline(always)]
     fn note_run(&mut self, first_col: usize, run: u32) {
         self.run_at[first_col..][..BLOCK].fill(run as u8);
     }
 
-    /// The run that holds the lowest set bit of `open`, which must be a subset of this row's open cells.
+    /// The run that holds the lowest set bit of `open`, which must be a subset of this row's open
+    /// cells.
     #[inline(always)]
     fn run_of_lowest(&self, open: u32) -> u32 {
         // The remainder does not change the value, but lets the compiler drop a bounds check.
@@ -167,7 +170,8 @@ impl ScannedRow {
 }
 
 impl UpwardDiagonals {
-    /// The columns above that one step from `cols` reaches: with every diagonal, `0b0110` gives `0b1111`.
+    /// The columns above that one step from `cols` reaches: with every diagonal, `0b0110` gives
+    /// `0b1111`.
     #[inline(always)]
     fn reach(self, cols: u32) -> u32 {
         cols | (cols & self.to_left) >> 1 | (cols & self.to_right) << 1

@@ -6,15 +6,17 @@ use super::Patches;
 use crate::search::{Edge, LinkIndex, Space};
 use crate::support::check_invariant;
 
-/// The nodes are the patches' numbers. The edges are the contacts between patches, and the links that stay inside one
-/// region. So a search does not follow a new link until the regions at its ends have been merged.
+/// The nodes are the patches' numbers. The edges are the contacts between patches, and the links
+/// that stay inside one region. So a search does not follow a new link until the regions at its
+/// ends have been merged.
 ///
 /// No block may be stale.
 pub(crate) struct LinkedPatches<'a> {
     pub patches: &'a Patches,
     /// Every link goes both ways.
     links: &'a LinkIndex,
-    /// How many links have been looked at. Expanding a patch looks at every link that leaves any cell of its block.
+    /// How many links have been looked at. Expanding a patch looks at every link that leaves any
+    /// cell of its block.
     pub links_scanned: usize,
 }
 

@@ -1,9 +1,9 @@
-//! A map of open cells and walls as a small graph. A *patch* is a maximal set of open cells that are connected inside
-//! one block. Two patches are in *contact* if one step joins them. Each patch also holds the number of its region,
-//! which [`Components`](super::Components) assigns.
+//! A map of open cells and walls as a small graph. A *patch* is a maximal set of open cells that
+//! are connected inside one block. Two patches are in *contact* if one step joins them. Each patch
+//! also holds the number of its region, which [`Components`](super::Components) assigns.
 //!
-//! An edit only marks its block as *stale*. Until the block is labelled again, its recorded patches may have split or
-//! merged, but each open cell's patch still gives the cell's correct region.
+//! An edit only marks its block as *stale*. Until the block is labelled again, its recorded patches
+//! may have split or merged, but each open cell's patch still gives the cell's correct region.
 //!
 //! | Module | Job |
 //! |---|---|
@@ -63,15 +63,15 @@ struct BlockArea {
 }
 
 impl Patches {
-    /// Finds the patches. The board's moves must all be to adjacent cells. `open` is 1 at each open cell's index, and 0
-    /// elsewhere.
+    /// Finds the patches. The board's moves must all be to adjacent cells. `open` is 1 at each open
+    /// cell's index, and 0 elsewhere.
     pub fn new(board: Board, open: Vec<u8>) -> Self {
         let tiling = Tiling::of(board.layout);
         let unlabelled = BlockPatches { regions: Vec::new(), contacts: Vec::new(), is_stale: true };
         let blocks = vec![unlabelled; tiling.len()];
         let stale = (0..tiling.len()).collect();
-        // The flags serve as labels until the refresh: 0 is a wall, and 1 puts every open cell in its block's first
-        // patch.
+        // The flags serve as labels until the refresh: 0 is a wall, and 1 puts every open cell in
+        // its block's first patch.
         let mut patches = Self { board, tiling, labels: open, blocks, stale };
         patches.refresh();
         patches
@@ -101,7 +101,8 @@ impl Patches {
         Some(self.numbering().patch(self.tiling.index(pos), local_index))
     }
 
-    /// The region of an open cell, or `None` for a wall. The answer is correct even in a stale block.
+    /// The region of an open cell, or `None` for a wall. The answer is correct even in a stale
+    /// block.
     #[inline]
     pub fn region_at(&self, pos: Pos) -> Option<u32> {
         let local_index = self.local_index_at(pos)?;
@@ -125,7 +126,8 @@ impl Patches {
         let local_index =
             regions.iter().position(|&known| known == region).unwrap_or(regions.len());
         if local_index == MAX_BLOCK_PATCHES {
-            // Edits have used up the block's labels. Labelling it again frees the labels that no cell has.
+            // Edits have used up the block's labels. Labelling it again frees the labels that no
+            // cell has.
             self.refresh();
             return self.set_open(pos, region);
         }

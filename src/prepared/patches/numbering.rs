@@ -1,8 +1,8 @@
 //! The three ways to refer to a patch.
 //!
 //! - Its *local index* counts the patches of its block from 0.
-//! - Its *label* is the byte that each of its cells holds. A label is an `Option` of the local index, packed so that a
-//!   row of labels can be compared as one vector.
+//! - Its *label* is the byte that each of its cells holds. A label is an `Option` of the local
+//!   index, packed so that a row of labels can be compared as one vector.
 //! - Its *number* identifies it in the whole graph.
 
 /// The label of a wall, and of the fringe around the grid.
@@ -22,8 +22,9 @@ pub(super) fn index_of_label(label: u8) -> Option<usize> {
     usize::from(label).checked_sub(1)
 }
 
-/// Numbers the first patch of every block, then the second of every block, and so on. So the numbers in
-/// use lie close together when blocks have few patches, and do not depend on other blocks' patches.
+/// Numbers the first patch of every block, then the second of every block, and so on. So the
+/// numbers in use lie close together when blocks have few patches, and do not depend on other
+/// blocks' patches.
 #[derive(Clone, Copy)]
 pub(super) struct Numbering {
     blocks: u32,

@@ -1,4 +1,5 @@
-//! Edits to a [`CostRouter`]'s costs and links. A whole batch is checked before any of it is applied.
+//! Edits to a [`CostRouter`]'s costs and links. A whole batch is checked before any of it is
+//! applied.
 
 use super::{CostRouter, checked};
 use crate::Error;
@@ -11,7 +12,8 @@ use crate::search::directed;
 use crate::support::event;
 
 impl CostRouter {
-    /// Sets what a cell costs to enter. `None` makes the cell a wall. Every later query sees the change.
+    /// Sets what a cell costs to enter. `None` makes the cell a wall. Every later query sees the
+    /// change.
     ///
     /// Edits weaken the landmarks' heuristic. That slows queries, at worst to about the speed of
     /// [`AStar`](crate::AStar). Once the extra work that queries have done adds up to a search of
@@ -28,14 +30,15 @@ impl CostRouter {
     /// ```
     ///
     /// # Errors
-    /// [`Error::OutOfBounds`] for a position outside the map, and [`Error::InvalidCost`] as for [`new`](Self::new). The
-    /// router is then unchanged.
+    /// [`Error::OutOfBounds`] for a position outside the map, and [`Error::InvalidCost`] as for
+    /// [`new`](Self::new). The router is then unchanged.
     pub fn set_cost(&mut self, pos: impl Into<Pos>, cost: Option<f64>) -> Result<(), Error> {
         self.set_many([(pos.into(), cost)])
     }
 
-    /// Applies many edits in order, as [`set_cost`](Self::set_cost) would, but renews at most one landmark. The time
-    /// grows with the number of cells that change. If the batch changes much of the map, the router is rebuilt instead.
+    /// Applies many edits in order, as [`set_cost`](Self::set_cost) would, but renews at most one
+    /// landmark. The time grows with the number of cells that change. If the batch changes much of
+    /// the map, the router is rebuilt instead.
     ///
     /// ```
     /// # use brushfire::*;
@@ -63,7 +66,8 @@ impl CostRouter {
         if is_large_batch(edits, |pos| map.entry_costs[pos], map.layout().len() / CELLS_PER_REPAIR)
         {
             edits.iter().for_each(|&(pos, entry_cost)| map.entry_costs[pos] = entry_cost);
-            // The edits are kept even if there is not enough memory for the tables, which only speed up queries.
+            // The edits are kept even if there is not enough memory for the tables, which only
+            // speed up queries.
             if let Err(error) = self.prepare_regions().and_then(|()| self.place_landmarks()) {
                 event!("cost router: going on without its tables: {error}");
             }
@@ -91,12 +95,13 @@ impl CostRouter {
 
     /// Adds links, such as stairs between floors. Each link must go [both ways](Link::both_ways).
     ///
-    /// Taking a link costs the link's own cost, instead of the entry cost of the cell that it leads to. A link cannot
-    /// be taken while either end is a wall. If several links join the same two cells, a path takes the cheapest. A link
-    /// whose cost is infinite, or that leads from a cell to itself, is not kept.
+    /// Taking a link costs the link's own cost, instead of the entry cost of the cell that it leads
+    /// to. A link cannot be taken while either end is a wall. If several links join the same two
+    /// cells, a path takes the cheapest. A link whose cost is infinite, or that leads from a cell
+    /// to itself, is not kept.
     ///
-    /// Add many links in one call where you can. All the landmarks are placed again, which takes as long as
-    /// [`new`](Self::new), if either of these has happened since they were last placed:
+    /// Add many links in one call where you can. All the landmarks are placed again, which takes as
+    /// long as [`new`](Self::new), if either of these has happened since they were last placed:
     ///
     /// - The number of links has doubled, and is at least 64.
     /// - New links join regions, and the largest region has grown by half.
@@ -138,7 +143,8 @@ impl CostRouter {
         let ends: Vec<[Pos; 2]> = links.iter().map(|link| [link.from, link.to]).collect();
         let has_joined = components.add_links(&map.links, &ends);
         if landmarks.as_ref().is_some_and(|old| old.is_outgrown(map, components, has_joined)) {
-            // If there is not enough memory for landmarks, the router works without them, as after a large batch.
+            // If there is not enough memory for landmarks, the router works without them, as after
+            // a large batch.
             if let Err(error) = self.place_landmarks() {
                 event!("cost router: going on without landmarks: {error}");
             }
@@ -148,8 +154,9 @@ impl CostRouter {
         Ok(())
     }
 
-    /// Removes every link between each pair of cells. The order within a pair does not matter, and a pair with no link
-    /// is not an error. A call that removes any link scans all the links, so remove many in one call where you can.
+    /// Removes every link between each pair of cells. The order within a pair does not matter, and
+    /// a pair with no link is not an error. A call that removes any link scans all the links, so
+    /// remove many in one call where you can.
     ///
     /// ```
     /// # use brushfire::*;
@@ -180,7 +187,8 @@ impl CostRouter {
         Ok(())
     }
 
-    /// Repairs the landmarks at the ends of some links. Each cell is repaired once, however many links it has.
+    /// Repairs the landmarks at the ends of some links. Each cell is repaired once, however many
+    /// links it has.
     fn repair_ends(&mut self, ends: &[Pos], change: Change) {
         let Some(landmarks) = self.landmarks.as_mut().filter(|_| !ends.is_empty()) else { return };
         let layout = self.map.layout();

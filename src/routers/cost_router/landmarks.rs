@@ -1,13 +1,14 @@
 //! Landmarks for a map of entry costs.
 //!
-//! Landmarks need a symmetric graph, so they are measured and repaired under the rule [`Symmetrised`]. Adding that
-//! rule's [shortfall](Symmetrised::shortfall) turns their bound into a bound on the true cost.
+//! Landmarks need a symmetric graph, so they are measured and repaired under the rule
+//! [`Symmetrised`]. Adding that rule's [shortfall](Symmetrised::shortfall) turns their bound into a
+//! bound on the true cost.
 //!
-//! A bound that holds for lower costs also holds for the true costs. So the landmarks may treat a cell as cheaper than
-//! it is, and they do for two kinds of cell:
+//! A bound that holds for lower costs also holds for the true costs. So the landmarks may treat a
+//! cell as cheaper than it is, and they do for two kinds of cell:
 //!
-//! - A *soft wall* is an open cell that costs far more than most. Its cost is capped, because it would swamp the other
-//!   costs in an `f32`.
+//! - A *soft wall* is an open cell that costs far more than most. Its cost is capped, because it
+//!   would swamp the other costs in an `f32`.
 //! - The end of a link must not cost more than [`Symmetrised::highest_link_end`].
 
 use super::{CostMap, Symmetrised};
@@ -28,7 +29,8 @@ use crate::support::sorted_places;
 pub(super) struct CostLandmarks {
     pub landmarks: Landmarks,
     view: CostView,
-    /// The number of links when all the landmarks were last placed. Each direction of a link counts as one.
+    /// The number of links when all the landmarks were last placed. Each direction of a link counts
+    /// as one.
     links_when_placed: usize,
     /// The sampled size of the largest region at that time.
     region_when_placed: u32,
@@ -37,15 +39,16 @@ pub(super) struct CostLandmarks {
 /// The costs as the landmarks see them.
 #[derive(Clone)]
 struct CostView {
-    /// The least entry cost of a soft wall. Lowering it lowers some step costs, which makes the potentials invalid, so
-    /// the landmarks must be disabled whenever it falls.
+    /// The least entry cost of a soft wall. Lowering it lowers some step costs, which makes the
+    /// potentials invalid, so the landmarks must be disabled whenever it falls.
     soft_wall: f64,
     /// The entry costs, lowered at the ends of links. `None` until there has been a link.
     linked_costs: Option<Grid<f64>>,
 }
 
 impl CostLandmarks {
-    /// Returns `None` if blocks do not fit the board, since only the search by blocks uses landmarks.
+    /// Returns `None` if blocks do not fit the board, since only the search by blocks uses
+    /// landmarks.
     pub fn new(map: &CostMap, components: &Components) -> Result<Option<Self>, Error> {
         if !blocks::fit(&map.board()) {
             return Ok(None);
@@ -66,7 +69,8 @@ impl CostLandmarks {
         Ok(Some(Self { landmarks, view, links_when_placed, region_when_placed }))
     }
 
-    /// Returns a lower bound on the true cost from any cell to `goal`. The bound is strongest on the way from `start`.
+    /// Returns a lower bound on the true cost from any cell to `goal`. The bound is strongest on
+    /// the way from `start`.
     pub fn bound<'a>(&'a self, map: &'a CostMap, start: Pos, goal: Pos) -> impl Fn(Pos) -> f64 {
         let bound = self.landmarks.between(start, goal);
         let rule = self.view.rule(map);
@@ -81,11 +85,12 @@ impl CostLandmarks {
         }
     }
 
-    /// Repairs the landmarks after a `change` to one cell's entry cost or links. `map` must already show the change.
+    /// Repairs the landmarks after a `change` to one cell's entry cost or links. `map` must already
+    /// show the change.
     pub fn repair(&mut self, map: &CostMap, pos: Pos, mut change: Change) {
         self.view.update(map, pos);
-        // Under the symmetric rule, a link costs less the more its ends' costs differ. So raising the cost of one end
-        // may lower the link's cost.
+        // Under the symmetric rule, a link costs less the more its ends' costs differ. So raising
+        // the cost of one end may lower the link's cost.
         if !map.links.out_of_cell(pos).is_empty() {
             change = change.max(Change::Lowered);
         }
@@ -94,7 +99,8 @@ impl CostLandmarks {
         }
     }
 
-    /// Ends an edit or a batch whose greatest change was `change`, and renews a landmark if one is due.
+    /// Ends an edit or a batch whose greatest change was `change`, and renews a landmark if one is
+    /// due.
     pub fn end_edit(&mut self, map: &CostMap, components: &Components, change: Change) {
         if self.landmarks.note_edit(change) {
             self.renew(map, components);
@@ -107,7 +113,8 @@ impl CostLandmarks {
         self.view.with_graph(map, |graph| self.landmarks.renew(graph, components, soft_wall));
     }
 
-    /// Updates the threshold for soft walls, since edits may have changed the scale of the map's costs.
+    /// Updates the threshold for soft walls, since edits may have changed the scale of the map's
+    /// costs.
     fn review_soft_wall(&mut self, map: &CostMap) {
         let sampled = soft_wall_of(&map.entry_costs);
         if sampled < self.view.soft_wall / SOFT_WALL {
@@ -116,7 +123,8 @@ impl CostLandmarks {
         } else if sampled > self.view.soft_wall {
             let old_cap = self.view.cap();
             self.view.soft_wall = sampled;
-            // A cell whose cost was capped now counts as more expensive. That needs a repair only at the end of a link.
+            // A cell whose cost was capped now counts as more expensive. That needs a repair only
+            // at the end of a link.
             for links in map.links.all().chunk_by(|a, b| a.tail == b.tail) {
                 if self.view.costs(map)[links[0].tail] > old_cap {
                     self.repair(map, links[0].tail, Change::Raised);
@@ -125,8 +133,9 @@ impl CostLandmarks {
         }
     }
 
-    /// Whether new links have changed the map so much that all the landmarks should be placed again: the links have
-    /// doubled in number, or have grown the largest region by half. Neither can happen often.
+    /// Whether new links have changed the map so much that all the landmarks should be placed
+    /// again: the links have doubled in number, or have grown the largest region by half. Neither
+    /// can happen often.
     pub fn is_outgrown(&self, map: &CostMap, components: &Components, has_joined: bool) -> bool {
         let largest = || components.largest().map_or(0, |largest| largest.samples);
         map.links.all().len() >= LINK_GROWTH * self.links_when_placed.max(MANY_DIRECTED_LINKS)
@@ -160,7 +169,8 @@ impl CostView {
             if entry_cost.is_finite() { entry_cost.min(highest) } else { entry_cost };
     }
 
-    /// Runs `job` on the symmetric graph. The graph borrows a local reader, so it cannot be returned.
+    /// Runs `job` on the symmetric graph. The graph borrows a local reader, so it cannot be
+    /// returned.
     fn with_graph<O>(&self, map: &CostMap, job: impl FnOnce(&Graph<'_>) -> O) -> O {
         let rule = self.rule(map);
         let reader = RuleReader::new(self.costs(map), &rule);
@@ -168,8 +178,8 @@ impl CostView {
     }
 }
 
-/// Estimates the least entry cost of a soft wall from a sample of the cells. Cells that cost 0 are left out, since they
-/// say nothing about the scale of the costs.
+/// Estimates the least entry cost of a soft wall from a sample of the cells. Cells that cost 0 are
+/// left out, since they say nothing about the scale of the costs.
 fn soft_wall_of(entry_costs: &Grid<f64>) -> f64 {
     let sample = entry_costs.layout().sample(SAMPLED_CELLS).map(|pos| entry_costs[pos]);
     // Positive floats sort as their bits do.

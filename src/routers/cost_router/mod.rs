@@ -11,7 +11,8 @@
 //! | [`symmetrised`] | The symmetric rule |
 //! | [`weights`] | A fast way for the cost kernel to compute that rule's step costs |
 //!
-//! A generic public method converts its arguments and calls a private one, which is compiled only once.
+//! A generic public method converts its arguments and calls a private one, which is compiled only
+//! once.
 
 mod edits;
 mod landmarks;
@@ -39,12 +40,13 @@ use crate::search::{Goals, Graph, Heuristic, LinkIndex, OpenGround, Query};
 
 /// Finds cheapest paths on one map of costs, which may change between queries.
 ///
-/// Its paths cost the same as those of [`Dijkstra`](crate::Dijkstra) with [`CellCost`]. It searches far fewer cells,
-/// because it stores each cell's cost from 14 landmark cells and uses them as a heuristic. A router owns its data,
-/// which takes about 66 bytes per cell. Threads can share a router, and their queries do not block each other.
+/// Its paths cost the same as those of [`Dijkstra`](crate::Dijkstra) with [`CellCost`]. It searches
+/// far fewer cells, because it stores each cell's cost from 14 landmark cells and uses them as a
+/// heuristic. A router owns its data, which takes about 66 bytes per cell. Threads can share a
+/// router, and their queries do not block each other.
 ///
-/// If its moves include [leaps](Moves::offsets) over cells, the router prepares nothing, and is as fast as
-/// [`AStar`](crate::AStar).
+/// If its moves include [leaps](Moves::offsets) over cells, the router prepares nothing, and is as
+/// fast as [`AStar`](crate::AStar).
 ///
 /// ```
 /// use brushfire::{CostRouter, Grid, Moves};
@@ -61,13 +63,14 @@ use crate::search::{Goals, Graph, Heuristic, LinkIndex, OpenGround, Query};
 #[doc(alias = "ALT", alias = "landmarks")]
 pub struct CostRouter {
     map: CostMap,
-    /// A lower bound on every entry cost, which scales the open-ground heuristic. It rises only when the router is
-    /// rebuilt.
+    /// A lower bound on every entry cost, which scales the open-ground heuristic. It rises only
+    /// when the router is rebuilt.
     least_entry_cost: f64,
-    /// `None` if the moves include leaps, or if an edit found too little memory to rebuild the components. Queries then
-    /// search without them.
+    /// `None` if the moves include leaps, or if an edit found too little memory to rebuild the
+    /// components. Queries then search without them.
     components: Option<Components>,
-    /// `None` if `components` is, if an edit found too little memory for landmarks, or if blocks do not fit the board.
+    /// `None` if `components` is, if an edit found too little memory for landmarks, or if blocks do
+    /// not fit the board.
     landmarks: Option<CostLandmarks>,
 }
 
@@ -100,8 +103,8 @@ impl CostMap {
 }
 
 impl CostRouter {
-    /// Prepares a router. `cost` returns what a cell costs to enter, or `None` or infinity for a wall. Preparing takes
-    /// about as long as 20 searches of the whole map.
+    /// Prepares a router. `cost` returns what a cell costs to enter, or `None` or infinity for a
+    /// wall. Preparing takes about as long as 20 searches of the whole map.
     ///
     /// ```
     /// # use brushfire::*;
@@ -112,7 +115,8 @@ impl CostRouter {
     /// ```
     ///
     /// # Errors
-    /// - [`Error::InvalidCost`] for a negative or NaN cost. The error names that cell as both `from` and `to`.
+    /// - [`Error::InvalidCost`] for a negative or NaN cost. The error names that cell as both
+    ///   `from` and `to`.
     /// - [`Error::OddHexWrap`] for a hex board that cannot wrap.
     /// - [`Error::TooLarge`] if there is not enough memory for the router.
     pub fn new<T, C: Into<f64>>(
@@ -141,10 +145,12 @@ impl CostRouter {
     /// Recomputes the least entry cost and the components, and drops the landmarks.
     fn prepare_regions(&mut self) -> Result<(), Error> {
         let map = &self.map;
-        // The fold starts at `f64::MAX`, so that the result is finite even on a map that is all walls.
+        // The fold starts at `f64::MAX`, so that the result is finite even on a map that is all
+        // walls.
         self.least_entry_cost =
             map.entry_costs.iter().map(|(_, &cost)| cost).fold(f64::MAX, f64::min);
-        // The old tables are dropped first, so that the old and the new are never in memory together.
+        // The old tables are dropped first, so that the old and the new are never in memory
+        // together.
         self.landmarks = None;
         self.components = None;
         if map.moves.are_adjacent() {
@@ -187,8 +193,8 @@ impl CostRouter {
         self.map.entry_costs.get(pos).copied().filter(|entry_cost| entry_cost.is_finite())
     }
 
-    /// Returns the links that have been [added](Self::add_links), in no particular order. Each link appears once, and
-    /// starts at whichever of its ends comes first in reading order.
+    /// Returns the links that have been [added](Self::add_links), in no particular order. Each link
+    /// appears once, and starts at whichever of its ends comes first in reading order.
     ///
     /// ```
     /// # use brushfire::*;
@@ -203,8 +209,9 @@ impl CostRouter {
         onward.map(|link| Link::new(link.tail, link.head).both_ways().cost(link.cost))
     }
 
-    /// Returns whether there is a path from one cell to another. This is a look-up, unless the moves include leaps,
-    /// which need a search. A wall is connected to nothing, not even to itself.
+    /// Returns whether there is a path from one cell to another. This is a look-up, unless the
+    /// moves include leaps, which need a search. A wall is connected to nothing, not even to
+    /// itself.
     ///
     /// ```
     /// # use brushfire::*;
@@ -226,8 +233,8 @@ impl CostRouter {
         }
     }
 
-    /// Returns a cheapest path, or `None` if the two cells are not [connected](Self::connected). The path lists every
-    /// cell on the way, including both ends.
+    /// Returns a cheapest path, or `None` if the two cells are not [connected](Self::connected).
+    /// The path lists every cell on the way, including both ends.
     ///
     /// ```
     /// # use brushfire::*;
@@ -285,7 +292,8 @@ impl CostRouter {
         Ok(Some(Path::along(&graph.board, traced)))
     }
 
-    /// Returns the [`path`](Self::path) for each `(start, goal)` pair, in order. The searches run on rayon's threads.
+    /// Returns the [`path`](Self::path) for each `(start, goal)` pair, in order. The searches run
+    /// on rayon's threads.
     ///
     /// ```
     /// # use brushfire::*;
@@ -296,8 +304,8 @@ impl CostRouter {
     /// ```
     ///
     /// # Errors
-    /// Those of [`path`](Self::path). All positions are checked before any search, and the first one outside the map is
-    /// reported.
+    /// Those of [`path`](Self::path). All positions are checked before any search, and the first
+    /// one outside the map is reported.
     #[cfg(feature = "rayon")]
     #[doc(alias = "batch", alias = "paths")]
     pub fn par_paths<P: Into<Pos> + Copy + Sync>(
@@ -308,8 +316,8 @@ impl CostRouter {
         crate::prepared::answers_in_parallel(queries, check, |from, to| self.path(from, to))
     }
 
-    /// Returns whether `path` can be walked on the current map, with this router's moves and links. A clear path need
-    /// not be the cheapest.
+    /// Returns whether `path` can be walked on the current map, with this router's moves and links.
+    /// A clear path need not be the cheapest.
     ///
     /// ```
     /// # use brushfire::*;
@@ -323,8 +331,9 @@ impl CostRouter {
         self.can_walk(path.cells())
     }
 
-    /// Returns whether a unit can walk through `cells` in order. This is [`is_clear`](Self::is_clear) for part of a
-    /// path: pass the cells that remain, starting with the one where the unit stands.
+    /// Returns whether a unit can walk through `cells` in order. This is
+    /// [`is_clear`](Self::is_clear) for part of a path: pass the cells that remain, starting with
+    /// the one where the unit stands.
     ///
     /// ```
     /// # use brushfire::*;

@@ -57,8 +57,8 @@ impl<'a> Scenario<'a> {
         }
     }
 
-    /// Edits single cells, the ends of links, a whole row or column, or a ring around the top left corner, where
-    /// landmarks are placed.
+    /// Edits single cells, the ends of links, a whole row or column, or a ring around the top left
+    /// corner, where landmarks are placed.
     fn edit_cells(&mut self) {
         let (rows, cols) = self.entry_costs.dim();
         let line = self.pick();
@@ -155,7 +155,8 @@ fn marsh(soft_walls: impl Fn(Pos) -> bool) -> CostRouter {
     CostRouter::new(&costs, |cost| Some(*cost), Moves::FOUR).unwrap()
 }
 
-/// Asks for paths between cells near the four sides, and returns the least ratio of a bound to the path's cost.
+/// Asks for paths between cells near the four sides, and returns the least ratio of a bound to the
+/// path's cost.
 fn strength(router: &CostRouter) -> f64 {
     let ends = [(10, 20), (15, 80), (85, 70), (80, 12), (10, 20), (85, 70)].map(Pos::from);
     let share = |pair: &[Pos]| {

@@ -1,6 +1,7 @@
 //! Lengths as whole numbers, and the cells between two jump points.
 //!
-//! Jump point search must know when two lengths are equal, and floating-point sums of √2 would hide some ties.
+//! Jump point search must know when two lengths are equal, and floating-point sums of √2 would hide
+//! some ties.
 
 use std::f64::consts::SQRT_2;
 
@@ -17,8 +18,9 @@ impl Metric {
     /// A diagonal stands for two straight steps.
     pub const FOUR: Self = Self { straight: 1, diagonal: 2 };
 
-    /// The ratio of these lengths is a continued-fraction convergent of √2. No ratio of step counts on any grid falls
-    /// between that ratio and √2, so the whole numbers order paths exactly as their real lengths do.
+    /// The ratio of these lengths is a continued-fraction convergent of √2. No ratio of step counts
+    /// on any grid falls between that ratio and √2, so the whole numbers order paths exactly as
+    /// their real lengths do.
     pub const EIGHT: Self = Self { straight: 1_311_738_121, diagonal: 1_855_077_841 };
 
     /// The length of the path between two cells on open ground.
@@ -28,16 +30,17 @@ impl Metric {
         steps.diagonal as u64 * self.diagonal + steps.straight as u64 * self.straight
     }
 
-    /// Converts a real length, in which a straight step is 1, to this metric. The result is rounded down, and a
-    /// negative length gives 0, so a lower bound remains a lower bound.
+    /// Converts a real length, in which a straight step is 1, to this metric. The result is rounded
+    /// down, and a negative length gives 0, so a lower bound remains a lower bound.
     #[inline(always)]
     pub fn scale_bound(self, length: f64) -> u64 {
         // x86-64 has an instruction for the signed conversion.
         ((length * self.straight as f64) as i64).max(0) as u64
     }
 
-    /// Returns the cells and the real length of the path through `points`, which run from the goal back to the start.
-    /// The cells run from the start. Between two points, the diagonal steps come first.
+    /// Returns the cells and the real length of the path through `points`, which run from the goal
+    /// back to the start. The cells run from the start. Between two points, the diagonal steps come
+    /// first.
     pub fn join(self, points: &[Pos]) -> (Vec<Pos>, f64) {
         // Each stretch runs from one point to the next, in the order of travel.
         let stretches = points.windows(2).rev().map(|pair| (pair[1], pair[0]));
@@ -83,7 +86,8 @@ struct StepCounts {
 }
 
 impl StepCounts {
-    /// Counts the steps of a shortest path on open ground: 2 rows and 5 columns take 2 diagonal steps and 3 straight.
+    /// Counts the steps of a shortest path on open ground: 2 rows and 5 columns take 2 diagonal
+    /// steps and 3 straight.
     #[inline]
     fn between(from: Pos, to: Pos) -> Self {
         let rows = from.row.abs_diff(to.row);
@@ -92,7 +96,8 @@ impl StepCounts {
     }
 }
 
-/// Moves `from` by `rows` and `cols` towards `to`. It does not move along an axis on which the two already agree.
+/// Moves `from` by `rows` and `cols` towards `to`. It does not move along an axis on which the two
+/// already agree.
 #[inline]
 fn toward(from: Pos, to: Pos, rows: usize, cols: usize) -> Pos {
     let (down, right) = from.offset_to(to);

@@ -1,8 +1,9 @@
 //! Jump point search, over tables that are repaired after each edit.
 //!
-//! A shortest path needs to turn only at the corners of walls. The tables give each cell's distance to the next such
-//! turning point in each straight direction, so the search skips the cells between. An edit repairs those distances
-//! along the rows and columns through the edited cell and its neighbours.
+//! A shortest path needs to turn only at the corners of walls. The tables give each cell's distance
+//! to the next such turning point in each straight direction, so the search skips the cells
+//! between. An edit repairs those distances along the rows and columns through the edited cell and
+//! its neighbours.
 //!
 //! | Module | Holds |
 //! |---|---|

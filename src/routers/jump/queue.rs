@@ -1,7 +1,8 @@
 //! The open list of jump point search, whose keys are whole numbers too large for an `f64`.
 //!
-//! The list is a binary heap with two short cuts, because A* often pops what it has just pushed. A jump whose key ties
-//! with the last one popped goes on a stack. The least of the other new jumps is held outside the heap.
+//! The list is a binary heap with two short cuts, because A* often pops what it has just pushed. A
+//! jump whose key ties with the last one popped goes on a stack. The least of the other new jumps
+//! is held outside the heap.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -52,18 +53,19 @@ impl Jump {
 
 /// A [`Jump`] as one number, so that jumps compare by their keys with no branch.
 ///
-/// From the most significant end, it has 64 bits of `key`, 32 of `index`, 24 of `steps_done` and 8 of `directions`.
-/// Indices fit in 32 bits, so a diagonal has fewer than 2¹⁶ steps.
+/// From the most significant end, it has 64 bits of `key`, 32 of `index`, 24 of `steps_done` and 8
+/// of `directions`. Indices fit in 32 bits, so a diagonal has fewer than 2¹⁶ steps.
 type PackedJump = u128;
 
 #[derive(Default)]
 pub(crate) struct JumpQueue {
     /// The key of the last jump that was popped.
     last_key: u64,
-    /// Jumps whose key is `last_key`, or lower if the heuristic is inconsistent. The newest is nearest the goal, and is
-    /// popped first.
+    /// Jumps whose key is `last_key`, or lower if the heuristic is inconsistent. The newest is
+    /// nearest the goal, and is popped first.
     ties: Vec<PackedJump>,
-    /// The least of the other new jumps. It is often the next to be popped, and then never enters the heap.
+    /// The least of the other new jumps. It is often the next to be popped, and then never enters
+    /// the heap.
     held: Option<PackedJump>,
     heap: BinaryHeap<Reverse<PackedJump>>,
 }
@@ -89,13 +91,14 @@ impl JumpQueue {
         Some(jump)
     }
 
-    /// Whether the stack of ties holds any jumps. It is not sorted, so their keys may be below the last key popped.
+    /// Whether the stack of ties holds any jumps. It is not sorted, so their keys may be below the
+    /// last key popped.
     pub fn has_ties(&self) -> bool {
         !self.ties.is_empty()
     }
 
-    /// Removes the lesser of the held jump and the heap's top. If that is the top, the held jump replaces it in the
-    /// heap.
+    /// Removes the lesser of the held jump and the heap's top. If that is the top, the held jump
+    /// replaces it in the heap.
     #[inline(always)]
     fn pop_least(&mut self) -> Option<PackedJump> {
         let Some(held) = self.held.take() else { return Some(self.heap.pop()?.0) };

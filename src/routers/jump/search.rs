@@ -1,18 +1,19 @@
 //! Jump point search (Harabor and Grastien, AAAI 2011): A* over the corners of walls.
 //!
-//! Among equally short paths, the search follows only those that take their diagonal steps first. So from one jump
-//! point to the next, a path runs diagonally and then straight, and the cell where it bends is never queued. With
-//! four-way moves, a diagonal stands for two straight steps.
+//! Among equally short paths, the search follows only those that take their diagonal steps first.
+//! So from one jump point to the next, a path runs diagonally and then straight, and the cell where
+//! it bends is never queued. With four-way moves, a diagonal stands for two straight steps.
 //!
-//! The tables do not depend on the goal, so a jump may pass over the goal. The search therefore looks for a clear
-//! straight line to the goal from each jump point and each diagonal. The best path found in that way is the answer once
-//! no key in the open list is below its length.
+//! The tables do not depend on the goal, so a jump may pass over the goal. The search therefore
+//! looks for a clear straight line to the goal from each jump point and each diagonal. The best
+//! path found in that way is the answer once no key in the open list is below its length.
 //!
-//! The search does not use the core's best-first loop. Its own loop follows corridors without queueing their bends, and
-//! follows diagonals a stretch at a time. The `kernels` benchmark compares the two loops.
+//! The search does not use the core's best-first loop. Its own loop follows corridors without
+//! queueing their bends, and follows diagonals a stretch at a time. The `kernels` benchmark
+//! compares the two loops.
 //!
-//! Lengths are whole numbers, in the units of a [`Metric`]. A set of directions is a byte with a bit for each move of
-//! [`KING`]. The low four bits are the straight directions.
+//! Lengths are whole numbers, in the units of a [`Metric`]. A set of directions is a byte with a
+//! bit for each move of [`KING`]. The low four bits are the straight directions.
 //!
 //! Invariant: no key in the open list is above the length of a path that it could lead to.
 
@@ -24,8 +25,8 @@ use crate::moves::{EAST, KING, NORTH, SOUTH, WEST, legs};
 use crate::routers::tuning::{CORRIDOR_BENDS, DIAGONAL_STRETCH};
 use crate::support::{Paged, Pooled, Scratch, check_invariant, ones, trace};
 
-/// The initial capacity of a path's list of jump points. Few paths need more. Growing the list would make threads
-/// contend for the allocator.
+/// The initial capacity of a path's list of jump points. Few paths need more. Growing the list
+/// would make threads contend for the allocator.
 const EXPECTED_LEGS: usize = 63;
 
 /// What a search finds.
@@ -38,9 +39,9 @@ pub(crate) struct JumpPath {
 
 /// Returns the jump points of a shortest path between two connected cells.
 ///
-/// `extra_bound` gives a lower bound on the length from a cell to the goal, and need not be consistent. The heuristic
-/// is the greater of that bound and the length over open ground. The search is compiled for each closure, so `|_| 0`
-/// costs nothing.
+/// `extra_bound` gives a lower bound on the length from a cell to the goal, and need not be
+/// consistent. The heuristic is the greater of that bound and the length over open ground. The
+/// search is compiled for each closure, so `|_| 0` costs nothing.
 pub(crate) fn jump_points(
     tables: &JumpTables,
     metric: Metric,
@@ -76,7 +77,8 @@ pub(crate) fn jump_points(
 #[derive(Clone, Copy)]
 struct JumpLabel {
     length: u64,
-    /// The index of the previous jump point, or `None` at the start. No jump point has index 0, which is in the fringe.
+    /// The index of the previous jump point, or `None` at the start. No jump point has index 0,
+    /// which is in the fringe.
     parent: Option<NonZeroU32>,
     /// The directions that have been taken or queued from here at this length.
     directions: u8,
@@ -99,8 +101,8 @@ impl Default for JumpLabel {
 /// The buffers that are reused from one search to the next.
 #[derive(Default)]
 struct JumpMemory {
-    /// Indexed by the cell's id. The start is the only labelled cell that may lack an id of its own, so no two labels
-    /// clash.
+    /// Indexed by the cell's id. The start is the only labelled cell that may lack an id of its
+    /// own, so no two labels clash.
     labels: Paged<JumpLabel>,
     open_list: JumpQueue,
 }
@@ -142,8 +144,9 @@ impl<B: Fn(Pos) -> u64> JumpSearch<'_, B> {
                 self.expand(jump);
                 expansions += 1;
             } else if !self.memory.open_list.has_ties() {
-                // The heap is ordered, so nothing left in it can beat the best path. The stack of ties is unordered,
-                // and an inconsistent bound can leave a lower key in it, so it must be emptied first.
+                // The heap is ordered, so nothing left in it can beat the best path. The stack of
+                // ties is unordered, and an inconsistent bound can leave a lower key in it, so it
+                // must be emptied first.
                 break;
             }
         }
@@ -166,8 +169,9 @@ impl<B: Fn(Pos) -> u64> JumpSearch<'_, B> {
         let index = jump.index as usize;
         let length = self.memory.labels.get(self.tables.cells[index].id as usize).length;
         check_invariant!(jump.key >= length, "a key includes the length so far");
-        // An entry is stale if the search has since found a shorter way to its cell, and its key then differs. A
-        // resumed diagonal has the key of the cell where it paused, so it cannot be checked in this way.
+        // An entry is stale if the search has since found a shorter way to its cell, and its key
+        // then differs. A resumed diagonal has the key of the cell where it paused, so it cannot be
+        // checked in this way.
         let is_stale = length + self.heuristic(self.layout.pos(index)) != jump.key;
         if !jump.is_resumed() && is_stale {
             return;
@@ -185,9 +189,9 @@ impl<B: Fn(Pos) -> u64> JumpSearch<'_, B> {
         self.metric.between(pos, self.goal).max((self.extra_bound)(pos))
     }
 
-    /// Follows one stretch of a diagonal, and jumps straight from each cell on it that leads to a jump point. The
-    /// diagonal starts at the jump point `parent`, which was reached at `length`. The stretch starts `steps_done` steps
-    /// along the diagonal.
+    /// Follows one stretch of a diagonal, and jumps straight from each cell on it that leads to a
+    /// jump point. The diagonal starts at the jump point `parent`, which was reached at `length`.
+    /// The stretch starts `steps_done` steps along the diagonal.
     #[inline(always)]
     fn jump_diagonally(&mut self, parent: u32, diagonal: usize, length: u64, steps_done: u32) {
         let delta = self.deltas[diagonal];
@@ -215,7 +219,8 @@ impl<B: Fn(Pos) -> u64> JumpSearch<'_, B> {
         let (down, right) = KING[diagonal];
         let from = self.layout.pos(parent as usize);
         let pos_after = |steps: isize| from.shifted((down * steps, right * steps));
-        // A path can turn towards the goal only where the diagonal first meets the goal's row or column.
+        // A path can turn towards the goal only where the diagonal first meets the goal's row or
+        // column.
         let (goal_down, goal_right) = from.offset_to(self.goal);
         let steps_to_turn = (goal_down * down).min(goal_right * right);
         if (steps_done as isize + 1..=steps as isize).contains(&steps_to_turn) {
@@ -228,8 +233,9 @@ impl<B: Fn(Pos) -> u64> JumpSearch<'_, B> {
         }
     }
 
-    /// Goes straight from the cell at `index`, which was reached at `length`, to the next jump point. Queues that jump
-    /// point if there are new directions to try from it. The tables must show a jump point in `direction`.
+    /// Goes straight from the cell at `index`, which was reached at `length`, to the next jump
+    /// point. Queues that jump point if there are new directions to try from it. The tables must
+    /// show a jump point in `direction`.
     #[inline(always)]
     fn jump_straight(
         &mut self,
@@ -241,7 +247,8 @@ impl<B: Fn(Pos) -> u64> JumpSearch<'_, B> {
         let mut cell = self.tables.cells[index];
         let mut bends = 0;
         loop {
-            // The remainder does not change the value, but lets the compiler drop the bounds checks.
+            // The remainder does not change the value, but lets the compiler drop the bounds
+            // checks.
             direction %= 4;
             let hop = cell.hop(direction);
             index = index.wrapping_add_signed(self.deltas[direction] * hop as isize);
@@ -256,7 +263,8 @@ impl<B: Fn(Pos) -> u64> JumpSearch<'_, B> {
             if length > label.length {
                 return;
             } else if length == label.length {
-                // An equally short path that arrives from another side has other successors, which are needed too.
+                // An equally short path that arrives from another side has other successors, which
+                // are needed too.
                 directions &= !label.directions;
                 label.directions |= directions;
                 if directions == 0 {
@@ -278,15 +286,17 @@ impl<B: Fn(Pos) -> u64> JumpSearch<'_, B> {
                 self.memory.open_list.push(Jump::new(key, index as u32, directions));
                 return;
             };
-            // A bend in a corridor has only one way on, so the search follows it without queueing it.
+            // A bend in a corridor has only one way on, so the search follows it without queueing
+            // it.
             bends += 1;
             direction = way_on;
             parent = index as u32;
         }
     }
 
-    /// Records the path that continues from `pos` to the goal, if a clear straight line joins them and the path is the
-    /// best so far. `pos` was reached at `length`, and `parent` is the last jump point at or before `pos`.
+    /// Records the path that continues from `pos` to the goal, if a clear straight line joins them
+    /// and the path is the best so far. `pos` was reached at `length`, and `parent` is the last
+    /// jump point at or before `pos`.
     #[inline(always)]
     fn try_goal(&mut self, pos: Pos, length: u64, parent: u32) {
         if pos.row == self.goal.row || pos.col == self.goal.col {
@@ -294,8 +304,8 @@ impl<B: Fn(Pos) -> u64> JumpSearch<'_, B> {
         }
     }
 
-    /// Does the work of [`Self::try_goal`] for a cell in the goal's row or column. That case is rare, so it is not
-    /// inlined into the loops.
+    /// Does the work of [`Self::try_goal`] for a cell in the goal's row or column. That case is
+    /// rare, so it is not inlined into the loops.
     #[inline(never)]
     fn try_line_to_goal(&mut self, pos: Pos, length: u64, parent: u32) {
         let (down, right) = self.goal.offset_to(pos);

@@ -1,10 +1,11 @@
-//! Jump points, prepared as in JPS+ (Harabor and Grastien, *Improving jump point search*, ICAPS 2014),
-//! and how an edit repairs them.
+//! Jump points, prepared as in JPS+ (Harabor and Grastien, *Improving jump point search*, ICAPS
+//! 2014), and how an edit repairs them.
 //!
-//! A shortest path turns only at the corners of walls. A cell is *at a corner* if a diagonal neighbour is a wall and
-//! the two cells beside that diagonal are open. Such a cell is a *jump point* for a straight move that has just passed
-//! the wall. For each straight direction, each cell records its *hop*: the number of steps to the next jump point. So
-//! the search skips the cells between.
+//! A shortest path turns only at the corners of walls. A cell is *at a corner* if a diagonal
+//! neighbour is a wall and the two cells beside that diagonal are open. Such a cell is a *jump
+//! point* for a straight move that has just passed the wall. For each straight direction, each cell
+//! records its *hop*: the number of steps to the next jump point. So the search skips the cells
+//! between.
 //!
 //! ```text
 //! a b c d     Travelling east, `c` has just passed the wall, so it is a jump point, and the hop from `a`
@@ -19,7 +20,8 @@ use crate::grid::{Layout, Pos};
 use crate::moves::{Corners, EAST, KING, NORTH, SOUTH, WEST, legs, opposite};
 use crate::support::check_invariant;
 
-/// This direction and those after it are the diagonals: north-west, north-east, south-west and south-east.
+/// This direction and those after it are the diagonals: north-west, north-east, south-west and
+/// south-east.
 const FIRST_DIAGONAL: usize = 4;
 
 // Where the parts of a `JumpCell` start in its bits.
@@ -33,13 +35,13 @@ const HOP_BITS: usize = 5;
 /// A longer jump is made in several hops.
 const MAX_HOP: u32 = (1 << HOP_BITS) - 1;
 
-/// For each straight direction, the [corners](JumpCell::corners) that a step in it has just passed. A step
-/// north has passed those to the south-west and the south-east.
+/// For each straight direction, the [corners](JumpCell::corners) that a step in it has just passed.
+/// A step north has passed those to the south-west and the south-east.
 const PASSED: [u32; 4] = [0b1100, 0b0011, 0b1010, 0b0101];
 
-/// The directions that the search must try from a cell, indexed by the direction of arrival and the cell's corners.
-/// They are straight ahead, and those that each corner just passed forces. Other routes cover the rest at no greater
-/// length.
+/// The directions that the search must try from a cell, indexed by the direction of arrival and the
+/// cell's corners. They are straight ahead, and those that each corner just passed forces. Other
+/// routes cover the rest at no greater length.
 const SUCCESSORS: [[u8; 16]; 4] = {
     let mut successors = [[0; 16]; 4];
     let mut entry = 0;
@@ -52,8 +54,9 @@ const SUCCESSORS: [[u8; 16]; 4] = {
     successors
 };
 
-/// Returns the directions that the corners just passed force. Each corner forces the turn to its side, and the diagonal
-/// between that turn and straight ahead. For a move east, a corner to the south-west forces south and south-east.
+/// Returns the directions that the corners just passed force. Each corner forces the turn to its
+/// side, and the diagonal between that turn and straight ahead. For a move east, a corner to the
+/// south-west forces south and south-east.
 const fn forced(arrival: usize, corners: u32) -> u8 {
     let is_vertical = arrival == NORTH || arrival == SOUTH;
     let passed = corners & PASSED[arrival];
@@ -106,13 +109,14 @@ fn replace_bits(bits: u32, mask: u32, new: u32) -> u32 {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct JumpCell {
     bits: u32,
-    /// The index of the cell's label in a search. A cell that is, or ever was, at a corner has an id of its own. All
-    /// other cells share id 0, which a search uses only for its start.
+    /// The index of the cell's label in a search. A cell that is, or ever was, at a corner has an
+    /// id of its own. All other cells share id 0, which a search uses only for its start.
     pub id: u32,
 }
 
 impl JumpCell {
-    /// A bit for each straight direction that leads to a jump point, and each diagonal that is legal.
+    /// A bit for each straight direction that leads to a jump point, and each diagonal that is
+    /// legal.
     #[inline]
     pub fn directions(self) -> u8 {
         self.bits as u8
@@ -142,14 +146,15 @@ impl JumpCell {
         SUCCESSORS[arrival % 4][self.corners() as usize] & self.directions()
     }
 
-    /// The number of steps to the next jump point, capped at [`MAX_HOP`]. It is 0 if a wall comes first.
+    /// The number of steps to the next jump point, capped at [`MAX_HOP`]. It is 0 if a wall comes
+    /// first.
     #[inline]
     pub fn hop(self, direction: usize) -> u32 {
         self.bits >> (HOPS_SHIFT + HOP_BITS * direction) & MAX_HOP
     }
 
-    /// Returns this open cell with a new `shape`. The first time that the cell is at a corner, it takes `id_count` as
-    /// its id and increments the count.
+    /// Returns this open cell with a new `shape`. The first time that the cell is at a corner, it
+    /// takes `id_count` as its id and increments the count.
     #[inline]
     fn with_shape(self, shape: u8, id_count: &mut u32) -> Self {
         let has_corner = shape >> (CORNERS_SHIFT - SHAPE_SHIFT) != 0;
@@ -161,7 +166,8 @@ impl JumpCell {
         Self { bits, id }
     }
 
-    /// Returns this open cell with its hop in `direction` computed from `next`, its neighbour in that direction.
+    /// Returns this open cell with its hop in `direction` computed from `next`, its neighbour in
+    /// that direction.
     #[inline]
     fn with_hop(self, next: Self, direction: usize) -> Self {
         // One step more than the next cell's hop, unless that cell has no jump point ahead either.
@@ -176,8 +182,8 @@ impl JumpCell {
     }
 }
 
-/// Fills `shapes` for the cells from index `first` on. A shape has 4 bits for the legal diagonals, and
-/// above them 4 for the corners. A wall's shape means nothing.
+/// Fills `shapes` for the cells from index `first` on. A shape has 4 bits for the legal diagonals,
+/// and above them 4 for the corners. A wall's shape means nothing.
 #[inline(always)]
 fn read_shapes(layout: Layout, open: &[bool], first: usize, shapes: &mut [u8]) {
     let count = shapes.len();
@@ -213,15 +219,15 @@ pub(crate) struct JumpTables {
 impl JumpTables {
     pub fn new(layout: Layout, open: Vec<bool>) -> Self {
         let mut cells = vec![JumpCell::default(); layout.len()];
-        // A hop depends on the cell ahead. So a forward scan gives the hops north and west, and a backward scan gives
-        // the hops south and east.
+        // A hop depends on the cell ahead. So a forward scan gives the hops north and west, and a
+        // backward scan gives the hops south and east.
         let id_count = scan_forwards(layout, &open, &mut cells);
         scan_backwards(layout, &open, &mut cells);
         Self { layout, open, cells, id_count, cells_at_corners: id_count - 1 }
     }
 
-    /// Repairs the tables after the `flipped` cells have been opened or closed. [`open`](Self::open) must already show
-    /// those changes.
+    /// Repairs the tables after the `flipped` cells have been opened or closed.
+    /// [`open`](Self::open) must already show those changes.
     pub fn repair(&mut self, flipped: &[Pos]) {
         let layout = self.layout;
         let mut changed: Vec<u32> = flipped.iter().map(|&pos| layout.index(pos) as u32).collect();
@@ -271,7 +277,8 @@ impl JumpTables {
         }
     }
 
-    /// Repairs the hop in `direction` at `index`. Then repairs the hops of the cells behind it, until one is unchanged.
+    /// Repairs the hop in `direction` at `index`. Then repairs the hops of the cells behind it,
+    /// until one is unchanged.
     #[inline(never)]
     fn repair_line(&mut self, index: usize, direction: usize) {
         self.repair_hop(index, direction);

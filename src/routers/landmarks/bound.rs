@@ -1,12 +1,12 @@
 //! Lower bounds on the cost to one goal.
 //!
-//! If there are no extents, a cell's bound is its gap from the goal. A path can cost less than that gap only by
-//! crossing extents. So the goal is widened into a *target*, by as much as a path can save in that way, and a cell's
-//! bound is its gap from the target. The widening is done once for each query. After that, a bound takes the same time
-//! however many extents there are.
+//! If there are no extents, a cell's bound is its gap from the goal. A path can cost less than that
+//! gap only by crossing extents. So the goal is widened into a *target*, by as much as a path can
+//! save in that way, and a cell's bound is its gap from the target. The widening is done once for
+//! each query. After that, a bound takes the same time however many extents there are.
 //!
-//! [`super`] defines potentials, extents and gaps, and the examples here continue its example. In this file, "an
-//! extent" means one that is not a point.
+//! [`super`] defines potentials, extents and gaps, and the examples here continue its example. In
+//! this file, "an extent" means one that is not a point.
 
 use fearless_simd::prelude::*;
 
@@ -17,13 +17,14 @@ use crate::routers::tuning::{EXTENT_REACH, GAPS_PER_CELL, LANDMARKS};
 use crate::search::{Heuristic, OpenGround};
 use crate::support::{greater, lesser, with_baseline, with_simd};
 
-/// A lower bound on the cost to one goal. It is admissible but need not be consistent, so only a search that can reopen
-/// a node may use it.
+/// A lower bound on the cost to one goal. It is admissible but need not be consistent, so only a
+/// search that can reopen a node may use it.
 #[derive(Clone, Copy)]
 pub(crate) struct LandmarkBound<'a> {
     potentials: &'a [Potentials],
     target: Extent,
-    /// A cap on the bound: the least cost of a path through any extent that `target` does not allow for.
+    /// A cap on the bound: the least cost of a path through any extent that `target` does not allow
+    /// for.
     ceiling: f32,
 }
 
@@ -37,11 +38,12 @@ impl LandmarkBound<'_> {
 }
 
 impl Landmarks {
-    /// Returns a bound that is quick to make, because it assumes that a path crosses every extent. Returns `None` if
-    /// the landmarks are disabled.
+    /// Returns a bound that is quick to make, because it assumes that a path crosses every extent.
+    /// Returns `None` if the landmarks are disabled.
     ///
-    /// The bound is admissible because a cheapest path visits no cell twice. In each potential, the path therefore
-    /// saves at most the sum of all the extents' widths, and the goal is widened by that sum.
+    /// The bound is admissible because a cheapest path visits no cell twice. In each potential, the
+    /// path therefore saves at most the sum of all the extents' widths, and the goal is widened by
+    /// that sum.
     ///
     /// In the example, the goal `e` is widened by 6 to [10, 22], and the bound at `a` is 10.
     pub fn towards(&self, goal: Pos) -> Option<LandmarkBound<'_>> {
@@ -52,19 +54,23 @@ impl Landmarks {
         self.bound(target, f32::INFINITY)
     }
 
-    /// Returns a stronger bound than [`towards`](Self::towards), or `None` if the landmarks are disabled. This bound
-    /// charges a path for the gaps between the extents that it crosses, so most extents are not worth the detour. It
-    /// holds at every cell: `start` only limits the work of making it.
+    /// Returns a stronger bound than [`towards`](Self::towards), or `None` if the landmarks are
+    /// disabled. This bound charges a path for the gaps between the extents that it crosses, so
+    /// most extents are not worth the detour. It holds at every cell: `start` only limits the work
+    /// of making it.
     ///
-    /// To see that it is admissible, cut a path at each extent that it crosses. By the invariant, each piece costs at
-    /// least the gap between its ends. Let `d(X)` be the least sum of gaps along any chain of extents from `X` to the
-    /// goal, and let `X` be the first extent on the path. There are three cases.
+    /// To see that it is admissible, cut a path at each extent that it crosses. By the invariant,
+    /// each piece costs at least the gap between its ends. Let `d(X)` be the least sum of gaps
+    /// along any chain of extents from `X` to the goal, and let `X` be the first extent on the
+    /// path. There are three cases.
     ///
-    /// - The path crosses no extent. It costs at least its start's gap from the goal, and the target contains the goal.
-    /// - `d(X)` is within [reach](EXTENT_REACH). The path costs at least its start's gap from `X`, plus `d(X)`. The
-    ///   target is extended to within `d(X)` of all of `X`, so the start's gap from the target is no more than that
-    ///   sum.
-    /// - `d(X)` is beyond reach. The path costs at least `d(X)`, and the ceiling is the least `d` that is beyond reach.
+    /// - The path crosses no extent. It costs at least its start's gap from the goal, and the
+    ///   target contains the goal.
+    /// - `d(X)` is within [reach](EXTENT_REACH). The path costs at least its start's gap from `X`,
+    ///   plus `d(X)`. The target is extended to within `d(X)` of all of `X`, so the start's gap
+    ///   from the target is no more than that sum.
+    /// - `d(X)` is beyond reach. The path costs at least `d(X)`, and the ceiling is the least `d`
+    ///   that is beyond reach.
     ///
     /// In the example, `d(c)` is 16 − 11 = 5. The target is [10, 16], and the bound at `a` is 10.
     pub fn between(&self, start: Pos, goal: Pos) -> Option<LandmarkBound<'_>> {
@@ -86,8 +92,8 @@ impl Landmarks {
         Extent::point(self.potentials[self.layout.index(pos)])
     }
 
-    /// Takes a target and a ceiling that are admissible in exact arithmetic, and adds the margin for rounding. Returns
-    /// `None` if the landmarks are disabled.
+    /// Takes a target and a ceiling that are admissible in exact arithmetic, and adds the margin
+    /// for rounding. Returns `None` if the landmarks are disabled.
     fn bound(&self, mut target: Extent, ceiling: f32) -> Option<LandmarkBound<'_>> {
         let margin = self.rounding_margin();
         target.widen([margin; LANDMARKS]);
@@ -101,9 +107,10 @@ impl Landmarks {
 
     /// The most that rounding can add to a bound.
     ///
-    /// A measured potential is an `f64` cost that was rounded once. Those errors cancel along a path except at its
-    /// ends, so one `share` covers them all. A fitted potential is computed from rounded neighbours, so each fitted
-    /// cell may add another `share`. The oldest potential has had the most fits.
+    /// A measured potential is an `f64` cost that was rounded once. Those errors cancel along a
+    /// path except at its ends, so one `share` covers them all. A fitted potential is computed from
+    /// rounded neighbours, so each fitted cell may add another `share`. The oldest potential has
+    /// had the most fits.
     fn rounding_margin(&self) -> f32 {
         let widest_span = self.spans().into_iter().fold(0.0, f32::max);
         // Below `MIN_POSITIVE`, an error no longer shrinks with the value.
@@ -118,11 +125,11 @@ struct ExtentLabel<'a> {
     distance: f32,
 }
 
-/// Extends `target`, which starts as the goal, for each extent within `reach` of the goal. Returns the
-/// distance of the nearest other extent, or infinity if there is none.
+/// Extends `target`, which starts as the goal, for each extent within `reach` of the goal. Returns
+/// the distance of the nearest other extent, or infinity if there is none.
 ///
-/// This is Dijkstra's algorithm from the goal over the extents. An edge joins every pair of extents, so it scans an
-/// array instead of keeping a priority queue.
+/// This is Dijkstra's algorithm from the goal over the extents. An edge joins every pair of
+/// extents, so it scans an array instead of keeping a priority queue.
 #[inline(always)]
 fn extend_target<S: Simd>(
     simd: S,
@@ -154,7 +161,8 @@ fn extend_target<S: Simd>(
     }
 }
 
-/// The open-ground heuristic, with a second bound for cells on a block's border. There it takes the greater of the two.
+/// The open-ground heuristic, with a second bound for cells on a block's border. There it takes the
+/// greater of the two.
 pub(crate) struct WithBorderBound<F> {
     pub open_ground: OpenGround,
     pub border_bound: F,

@@ -1,5 +1,5 @@
-//! An *extent* is an interval of values in each landmark's potential. The *gap* between two extents is how far apart
-//! they lie.
+//! An *extent* is an interval of values in each landmark's potential. The *gap* between two extents
+//! is how far apart they lie.
 
 use fearless_simd::{f32x8, prelude::*};
 
@@ -41,8 +41,8 @@ impl Extent {
         }
     }
 
-    /// Grows this extent until no part of `other` lies more than `distance` outside it: [16, 16] extended to within 5
-    /// of [5, 11] is [10, 16].
+    /// Grows this extent until no part of `other` lies more than `distance` outside it: [16, 16]
+    /// extended to within 5 of [5, 11] is [10, 16].
     #[inline(always)]
     pub fn extend_to_within(&mut self, distance: f32, other: &Self) {
         for nth in 0..LANDMARKS {
@@ -52,8 +52,8 @@ impl Extent {
     }
 }
 
-/// The greatest distance between two extents' intervals in any one potential, or 0 if they overlap in every potential.
-/// [5, 11] and [16, 16] lie 5 apart.
+/// The greatest distance between two extents' intervals in any one potential, or 0 if they overlap
+/// in every potential. [5, 11] and [16, 16] lie 5 apart.
 #[inline(always)]
 pub(super) fn gap<S: Simd>(simd: S, a: &Extent, b: &Extent) -> f32 {
     let mut widest = f32x8::splat(simd, 0.0);

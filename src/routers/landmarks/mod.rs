@@ -1,22 +1,25 @@
-//! A heuristic from landmarks (Goldberg and Harrelson, *Computing the shortest path: A\* search meets
-//! graph theory*, SODA 2005), which stays admissible through edits.
+//! A heuristic from landmarks (Goldberg and Harrelson, *Computing the shortest path: A\* search
+//! meets graph theory*, SODA 2005), which stays admissible through edits.
 //!
 //! # Potentials
-//! A *potential* gives each cell a value, such that the values at the ends of a step differ by no more than the step
-//! costs. The difference between any two cells' values is then a lower bound on the cost of a path between them. The
-//! cost from a landmark is a potential if the graph is symmetric, which means that each step costs the same as its
-//! reverse. There is one potential for each landmark, and the heuristic takes the greatest of their bounds.
+//! A *potential* gives each cell a value, such that the values at the ends of a step differ by no
+//! more than the step costs. The difference between any two cells' values is then a lower bound on
+//! the cost of a path between them. The cost from a landmark is a potential if the graph is
+//! symmetric, which means that each step costs the same as its reverse. There is one potential for
+//! each landmark, and the heuristic takes the greatest of their bounds.
 //!
 //! # Extents
-//! An edit that raises a cost leaves every potential valid. An edit that lowers a cost can leave its cell with no value
-//! that is close enough to all its neighbours' values. That cell gets an [`Extent`]: an interval of values in each
-//! potential. Every other cell's extent is a single point. The *gap* between two extents is the greatest distance
-//! between their intervals in any one potential.
+//! An edit that raises a cost leaves every potential valid. An edit that lowers a cost can leave
+//! its cell with no value that is close enough to all its neighbours' values. That cell gets an
+//! [`Extent`]: an interval of values in each potential. Every other cell's extent is a single
+//! point. The *gap* between two extents is the greatest distance between their intervals in any one
+//! potential.
 //!
 //! Invariant: apart from rounding, no step costs less than the gap between its cells' extents.
 //!
 //! # Example
-//! A corridor has a landmark at `a`, and each step costs 4. Then an edit makes the steps at `c` cost 1.
+//! A corridor has a landmark at `a`, and each step costs 4. Then an edit makes the steps at `c`
+//! cost 1.
 //!
 //! ```text
 //!              a --4-- b --4-- c --4-- d --4-- e
@@ -26,14 +29,15 @@
 //! extent       0       4    [5, 11]    12      16
 //! ```
 //!
-//! The step from `b` needs `c`'s value to be at most 5, and the step from `d` needs it to be at least 11. So `c` takes
-//! that whole interval, and the bound lets a path cross its width of 6 at no cost. The bound from `a` to `e` falls from
-//! 16 to 16 − 6 = 10, which is the new cost.
+//! The step from `b` needs `c`'s value to be at most 5, and the step from `d` needs it to be at
+//! least 11. So `c` takes that whole interval, and the bound lets a path cross its width of 6 at no
+//! cost. The bound from `a` to `e` falls from 16 to 16 − 6 = 10, which is the new cost.
 //!
 //! # Renewal
-//! Extents weaken the bounds. Once queries have lost enough work to that, an edit *renews* one landmark: it measures
-//! that potential again, by a search of the whole map. If edits do more damage than is worth repairing, the landmarks
-//! are *disabled*, and give no bound until the next renewal.
+//! Extents weaken the bounds. Once queries have lost enough work to that, an edit *renews* one
+//! landmark: it measures that potential again, by a search of the whole map. If edits do more
+//! damage than is worth repairing, the landmarks are *disabled*, and give no bound until the next
+//! renewal.
 //!
 //! | Module | Holds |
 //! |---|---|
@@ -42,7 +46,8 @@
 //! | [`repair`] | How an edit restores the invariant, and when it disables the landmarks |
 //! | [`renewal`] | When and how a landmark is renewed |
 //!
-//! This folder imports the core, [`prepared`](crate::prepared) and the routers' [`tuning`](super::tuning).
+//! This folder imports the core, [`prepared`](crate::prepared) and the routers'
+//! [`tuning`](super::tuning).
 
 mod bound;
 mod extent;
@@ -63,11 +68,13 @@ use crate::routers::tuning::LANDMARKS;
 use crate::search::{Graph, Output, Query};
 use crate::support::{Bits, huge};
 
-/// The search from a landmark stops at this cost, so that an `f32` can hold potentials and their sums.
+/// The search from a landmark stops at this cost, so that an `f32` can hold potentials and their
+/// sums.
 const MAX_POTENTIAL: f64 = 1e30;
 
-/// The most error that rounding to `f32` can add at one cell, as a fraction of a potential's [span](Landmark::span).
-/// One operation is off by at most 2⁻²⁴ of its result, so this amply covers the few operations on each cell.
+/// The most error that rounding to `f32` can add at one cell, as a fraction of a potential's
+/// [span](Landmark::span). One operation is off by at most 2⁻²⁴ of its result, so this amply covers
+/// the few operations on each cell.
 const ROUNDING: f32 = 1.0 / (1 << 20) as f32;
 
 /// One cell's value in each potential, indexed by landmark.
@@ -79,8 +86,8 @@ pub(crate) struct Landmarks {
     /// The plan for the search that measures a potential.
     plan: CostPlan,
     landmarks: [Landmark; LANDMARKS],
-    /// Indexed by `layout`. A wall's potentials mean nothing. If a cell is in `extents`, its potentials lie within its
-    /// extent.
+    /// Indexed by `layout`. A wall's potentials mean nothing. If a cell is in `extents`, its
+    /// potentials lie within its extent.
     potentials: Vec<Potentials>,
     extents: Extents,
     /// The landmark whose potential was measured longest ago. It is the next to be renewed.
@@ -89,7 +96,8 @@ pub(crate) struct Landmarks {
     next_cell: u32,
     /// The cells that [`repair`] has fitted to their neighbours since the last renewal.
     fitted: Bits,
-    /// Whether edits have done more damage than is worth repairing. The potentials then mean nothing.
+    /// Whether edits have done more damage than is worth repairing. The potentials then mean
+    /// nothing.
     is_disabled: bool,
     ledger: Ledger,
 }
@@ -99,14 +107,16 @@ pub(crate) struct Landmarks {
 struct Landmark {
     /// The potential's greatest value. Its least is 0.
     span: f32,
-    /// An upper bound on the number of cells that have been fitted since the potential was measured.
+    /// An upper bound on the number of cells that have been fitted since the potential was
+    /// measured.
     fits: usize,
 }
 
 impl Landmarks {
-    /// Places and measures all the landmarks. Each landmark after the `first` is the cell in the same region that is
-    /// farthest from the earlier landmarks. A cell whose entry cost is `soft_wall` or more is never chosen that way,
-    /// because its own cost makes it far from every other cell. If `first` is `None`, the landmarks start disabled.
+    /// Places and measures all the landmarks. Each landmark after the `first` is the cell in the
+    /// same region that is farthest from the earlier landmarks. A cell whose entry cost is
+    /// `soft_wall` or more is never chosen that way, because its own cost makes it far from every
+    /// other cell. If `first` is `None`, the landmarks start disabled.
     pub fn new(
         graph: &Graph<'_>,
         plan: CostPlan,
@@ -143,8 +153,8 @@ impl Landmarks {
 
     /// Sets the oldest potential to the cost from `next_cell`.
     ///
-    /// It also chooses the next landmark's cell: the reached cell that is farthest from the nearest of the other
-    /// landmarks.
+    /// It also chooses the next landmark's cell: the reached cell that is farthest from the nearest
+    /// of the other landmarks.
     fn measure_oldest(
         &mut self,
         graph: &Graph<'_>,
@@ -155,14 +165,16 @@ impl Landmarks {
         let found = self
             .plan
             .run(graph, Query { output: Output::Distances, ..Query::field(&roots, MAX_POTENTIAL) });
-        // A router's costs are checked and the limit stops overflow, so only a lack of memory is an error.
+        // A router's costs are checked and the limit stops overflow, so only a lack of memory is an
+        // error.
         let tree = found?.into_tree();
         let nth = self.oldest;
         self.oldest = (nth + 1) % LANDMARKS;
 
         let mut unreached = open_cells;
         let mut span = 0.0;
-        // The landmarks that the next renewal will not move. A potential that is 0 everywhere has no landmark.
+        // The landmarks that the next renewal will not move. A potential that is 0 everywhere has
+        // no landmark.
         let is_staying = |other: &usize| *other != self.oldest && self.landmarks[*other].span > 0.0;
         let staying: Vec<usize> = (0..LANDMARKS).filter(is_staying).collect();
         // The cost to the best candidate so far from its nearest landmark.
@@ -187,8 +199,8 @@ impl Landmarks {
         );
         tree.store.recycle();
 
-        // The unreached cells lie in other regions, or beyond the limit. A potential is still valid when it is capped,
-        // so they all take the greatest value.
+        // The unreached cells lie in other regions, or beyond the limit. A potential is still valid
+        // when it is capped, so they all take the greatest value.
         let span = span as f32;
         unreached.for_each_one(|index| self.potentials[index][nth] = span);
         self.landmarks[nth] = Landmark { span, fits: 0 };

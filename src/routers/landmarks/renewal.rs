@@ -1,11 +1,12 @@
 //! Decides when to measure a landmark's potential again.
 //!
-//! Edits leave the bounds admissible, but weaker. A *renewal* measures the oldest potential again, which takes a search
-//! of the whole map. As in the ski rental problem, a renewal is put off until weak bounds have cost the queries as much
-//! work as the renewal would take. So a map that has many edits and few queries spends little on renewals.
+//! Edits leave the bounds admissible, but weaker. A *renewal* measures the oldest potential again,
+//! which takes a search of the whole map. As in the ski rental problem, a renewal is put off until
+//! weak bounds have cost the queries as much work as the renewal would take. So a map that has many
+//! edits and few queries spends little on renewals.
 //!
-//! Queries only add to a total of lost work, and only edits act on that total. So no result depends on the order in
-//! which threads run.
+//! Queries only add to a total of lost work, and only edits act on that total. So no result depends
+//! on the order in which threads run.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -17,7 +18,8 @@ use crate::routers::tuning::{
 use crate::search::Graph;
 use crate::support::event;
 
-/// The counts that decide whether a renewal is worth its cost. The unit of work is one cell of a search.
+/// The counts that decide whether a renewal is worth its cost. The unit of work is one cell of a
+/// search.
 #[derive(Default)]
 pub(super) struct Ledger {
     /// The work that queries have lost to weak bounds since the last renewal.
@@ -27,7 +29,8 @@ pub(super) struct Ledger {
     edits_since_renewal: usize,
     /// How many potentials have not been measured since the landmarks were last disabled.
     unmeasured_potentials: usize,
-    /// How many times in a row the landmarks were disabled again before all of them had been measured.
+    /// How many times in a row the landmarks were disabled again before all of them had been
+    /// measured.
     backoff_exponent: u32,
 }
 
@@ -55,8 +58,8 @@ impl Clone for Ledger {
 }
 
 impl Landmarks {
-    /// Estimates the work that a query lost to a weak bound, and adds it to the total. The query took `work` to find a
-    /// path that costs `cost`, and `bound` was the bound at its start.
+    /// Estimates the work that a query lost to a weak bound, and adds it to the total. The query
+    /// took `work` to find a path that costs `cost`, and `bound` was the bound at its start.
     pub fn note_query(&self, work: usize, bound: f64, cost: f64) {
         if cost > 0.0 {
             let weakness = 1.0 - bound / cost;
@@ -80,7 +83,8 @@ impl Landmarks {
         }
     }
 
-    /// Records one edit or batch, given the greatest change that it made. Returns whether a renewal is due.
+    /// Records one edit or batch, given the greatest change that it made. Returns whether a renewal
+    /// is due.
     pub fn note_edit(&mut self, change: Change) -> bool {
         let ledger = &mut self.ledger;
         ledger.edits_since_renewal = ledger.edits_since_renewal.saturating_add(1);
@@ -92,8 +96,8 @@ impl Landmarks {
         is_paid_for && (change > Change::Raised || ledger.edits_since_renewal >= RAISES_PER_RENEWAL)
     }
 
-    /// Moves the oldest landmark to where it is most needed, and measures its potential. Every extent
-    /// shrinks to a point in that potential. `soft_wall` is as for [`Self::new`].
+    /// Moves the oldest landmark to where it is most needed, and measures its potential. Every
+    /// extent shrinks to a point in that potential. `soft_wall` is as for [`Self::new`].
     pub fn renew(&mut self, graph: &Graph<'_>, components: &Components, soft_wall: f64) {
         let Some(largest) = components.largest() else { return };
         if !components.connects(largest.cell, self.layout.pos(self.next_cell as usize)) {
@@ -111,7 +115,8 @@ impl Landmarks {
             .check_memory_per_cell(2)
             .and_then(|()| self.measure_oldest(graph, graph.open_cells(), soft_wall));
         if measured.is_err() {
-            // There is no memory for the search. The old potential is still valid, and the edit must not fail.
+            // There is no memory for the search. The old potential is still valid, and the edit
+            // must not fail.
             return;
         }
         self.extents.update(|cell, extent| {

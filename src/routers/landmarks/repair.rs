@@ -1,15 +1,16 @@
 //! Restores the [invariant](super) after an edit.
 //!
-//! Making one cell cheaper can lower the true costs across much of the map, and updating them all would take a search.
-//! So an edit only *fits* the cells whose steps it changed. Each such cell gets new values in the potentials, or an
-//! extent (an interval of values) where no single value suits all its neighbours.
+//! Making one cell cheaper can lower the true costs across much of the map, and updating them all
+//! would take a search. So an edit only *fits* the cells whose steps it changed. Each such cell
+//! gets new values in the potentials, or an extent (an interval of values) where no single value
+//! suits all its neighbours.
 //!
-//! Extents weaken the bounds, and each fitted cell widens the bounds' margin for rounding. A [renewal](super::renewal)
-//! undoes both for one potential. The potentials are renewed in turn, so an extent that is not fitted again is gone
-//! after as many renewals as there are landmarks.
+//! Extents weaken the bounds, and each fitted cell widens the bounds' margin for rounding. A
+//! [renewal](super::renewal) undoes both for one potential. The potentials are renewed in turn, so
+//! an extent that is not fitted again is gone after as many renewals as there are landmarks.
 //!
-//! If there are too many extents or fitted cells, the landmarks are *disabled*. Edits then need no repair and queries
-//! get no bound, until renewals start to measure the potentials again.
+//! If there are too many extents or fitted cells, the landmarks are *disabled*. Edits then need no
+//! repair and queries get no bound, until renewals start to measure the potentials again.
 
 use super::{Extent, Extents, Landmarks, Potentials, ROUNDING};
 use crate::grid::Pos;
@@ -18,11 +19,13 @@ use crate::routers::tuning::{LANDMARKS, MAX_FITS};
 use crate::search::Graph;
 use crate::support::event;
 
-/// A cell gets no extent if its neighbours' demands conflict by at most this fraction of a potential's span, so
-/// rounding alone never makes an extent. This is well within the [`ROUNDING`] that the margin allows for each fit.
+/// A cell gets no extent if its neighbours' demands conflict by at most this fraction of a
+/// potential's span, so rounding alone never makes an extent. This is well within the [`ROUNDING`]
+/// that the margin allows for each fit.
 const NEGLIGIBLE_WIDTH: f32 = ROUNDING / 4.0;
 
-/// What an edit does to the steps at its cell. The variants are ordered by how much repair they need.
+/// What an edit does to the steps at its cell. The variants are ordered by how much repair they
+/// need.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Change {
     Nothing,
@@ -45,8 +48,8 @@ impl Change {
     }
 }
 
-/// What a cell's neighbours demand of its extent. Where `at_least` is above `at_most`, no single value meets both
-/// demands.
+/// What a cell's neighbours demand of its extent. Where `at_least` is above `at_most`, no single
+/// value meets both demands.
 struct Demands {
     /// The extent's high end must be at least this.
     at_least: Potentials,
@@ -55,26 +58,26 @@ struct Demands {
 }
 
 impl Landmarks {
-    /// Whether to call [`repair`](Self::repair) for an edit. Raising a cell's cost keeps the invariant, but is worth a
-    /// repair if the cell has an extent, which the repair may remove.
+    /// Whether to call [`repair`](Self::repair) for an edit. Raising a cell's cost keeps the
+    /// invariant, but is worth a repair if the cell has an extent, which the repair may remove.
     #[inline]
     pub fn needs_repair(&self, pos: Pos, change: Change) -> bool {
         let has_extent = || self.extents.get(self.layout.index(pos) as u32).is_some();
         !self.is_disabled && (change > Change::Raised || has_extent())
     }
 
-    /// Repairs the potentials after an edit at `pos` that [needs it](Self::needs_repair). `graph` must already show the
-    /// edit.
+    /// Repairs the potentials after an edit at `pos` that [needs it](Self::needs_repair). `graph`
+    /// must already show the edit.
     pub fn repair(&mut self, graph: &Graph<'_>, pos: Pos, change: Change) {
         self.fit(graph, pos);
         if change == Change::Opened && graph.board.moves.corners() != Corners::Squeeze {
-            // Opening a cell also allows diagonal steps between the cells at its sides. Each such step has one end
-            // directly above or below the cell.
+            // Opening a cell also allows diagonal steps between the cells at its sides. Each such
+            // step has one end directly above or below the cell.
             let ends = [NORTH, SOUTH].map(|side| graph.board.shift(pos, KING[side]));
             ends.into_iter().flatten().for_each(|end| self.fit(graph, end));
         }
-        // The time to make a bound grows with the square of the number of extents, while a search's time grows with the
-        // map's area.
+        // The time to make a bound grows with the square of the number of extents, while a search's
+        // time grows with the map's area.
         let has_too_many_extents = self.extents.values().len().pow(2) > self.layout.len();
         if has_too_many_extents || self.landmarks[self.oldest].fits > MAX_FITS {
             self.disable();
@@ -93,8 +96,8 @@ impl Landmarks {
         let cell = self.layout.index(pos) as u32;
         let Demands { at_least, at_most } = self.demands_on(graph, cell);
 
-        // Each value moves no more than it must. Where the demands conflict, the value becomes `at_most`, which is the
-        // extent's low end.
+        // Each value moves no more than it must. Where the demands conflict, the value becomes
+        // `at_most`, which is the extent's low end.
         let potentials = &mut self.potentials[cell as usize];
         *potentials =
             std::array::from_fn(|nth| potentials[nth].max(at_least[nth]).min(at_most[nth]));
@@ -113,10 +116,11 @@ impl Landmarks {
         self.extents.set(cell, extent);
     }
 
-    /// By the invariant, the gap between a cell's extent and each neighbour's must be at most the cost of the step
-    /// between them.
+    /// By the invariant, the gap between a cell's extent and each neighbour's must be at most the
+    /// cost of the step between them.
     fn demands_on(&self, graph: &Graph<'_>, cell: u32) -> Demands {
-        // Values must stay between 0 and the span, since the margin for rounding is a fraction of the span.
+        // Values must stay between 0 and the span, since the margin for rounding is a fraction of
+        // the span.
         let mut at_least: Potentials = [0.0; LANDMARKS];
         let mut at_most = self.spans();
         graph.for_each_step(cell, |edge| {

@@ -30,7 +30,8 @@ fn with_graph<O>(entry_costs: &Grid<f64>, moves: Moves, job: impl FnOnce(&Graph<
     job(&Symmetrised::with_links(Graph::new(board, &RuleReader::new(entry_costs, &rule))))
 }
 
-/// Checks both bounds from the landmarks at every cell, while single cells change and landmarks are renewed.
+/// Checks both bounds from the landmarks at every cell, while single cells change and landmarks are
+/// renewed.
 fn check_bounds(world: World, built_with: &[f64], edited_to: &[f64]) {
     let mut rng = world.rng_for(&[]);
     let draw_cost = |rng: &mut fastrand::Rng, choices: &[f64], is_open: bool| {

@@ -13,9 +13,9 @@ use crate::search::LinkIndex;
 impl Router {
     /// Makes a cell open or a wall. Every later query sees the change.
     ///
-    /// The time grows with the length of the unbroken rows and columns of open cells around `pos`. An edit that may
-    /// join or split regions of the map also searches those regions, by blocks of 16×16 cells, until the searches meet
-    /// or one of them has covered its region.
+    /// The time grows with the length of the unbroken rows and columns of open cells around `pos`.
+    /// An edit that may join or split regions of the map also searches those regions, by blocks of
+    /// 16×16 cells, until the searches meet or one of them has covered its region.
     ///
     /// ```
     /// # use brushfire::*;
@@ -31,8 +31,9 @@ impl Router {
         self.set_many([(pos.into(), open)])
     }
 
-    /// Applies many edits in order, as [`set_open`](Self::set_open) would, but repairs each stretch of a row or column
-    /// only once. If the batch changes much of the map, the router is rebuilt instead.
+    /// Applies many edits in order, as [`set_open`](Self::set_open) would, but repairs each stretch
+    /// of a row or column only once. If the batch changes much of the map, the router is rebuilt
+    /// instead.
     ///
     /// ```
     /// # use brushfire::*;
@@ -61,7 +62,8 @@ impl Router {
             |pos| open_cells[layout.index(pos)],
             layout.len() / CELLS_PER_REPAIR,
         );
-        // If there is not enough memory to rebuild the router, even a large batch is repaired cell by cell.
+        // If there is not enough memory to rebuild the router, even a large batch is repaired cell
+        // by cell.
         if is_large && layout.check_memory_per_cell(BYTES_PER_CELL).is_ok() {
             edits.iter().for_each(|&(pos, open)| open_cells[layout.index(pos)] = open);
             let had_landmarks = self.landmarks.take().is_some();

@@ -1,10 +1,12 @@
 //! [`Router`] answers many queries on one changing map of open cells and walls.
 //!
-//! A router keeps three things up to date through [`edits`]: the tables for jump point search, the connected
-//! components, and optional landmarks. If the components show that there is no path, a query returns at once. Otherwise
-//! [`query`] runs jump point search, or a block kernel if many cells are at a wall's corner.
+//! A router keeps three things up to date through [`edits`]: the tables for jump point search, the
+//! connected components, and optional landmarks. If the components show that there is no path, a
+//! query returns at once. Otherwise [`query`] runs jump point search, or a block kernel if many
+//! cells are at a wall's corner.
 //!
-//! A generic public method converts its arguments and calls a private one, which is compiled only once.
+//! A generic public method converts its arguments and calls a private one, which is compiled only
+//! once.
 
 mod edits;
 mod query;
@@ -23,16 +25,19 @@ use crate::prepared::Components;
 use crate::rules::{ByTerrain, RuleReader, Uniform};
 use crate::search::{Graph, LinkIndex};
 
-/// The `soft_wall` argument for [`Landmarks`]. Every open cell costs the same, so a landmark may be placed on any.
+/// The `soft_wall` argument for [`Landmarks`]. Every open cell costs the same, so a landmark may be
+/// placed on any.
 const NO_SOFT_WALLS: f64 = f64::INFINITY;
 
 /// The most memory that a router without landmarks takes for each cell.
 const BYTES_PER_CELL: usize = 13;
 
-/// Finds shortest paths in microseconds on one map of open cells and walls, which may change between queries.
+/// Finds shortest paths in microseconds on one map of open cells and walls, which may change
+/// between queries.
 ///
-/// A router owns its data, which takes 9 to 13 bytes per cell. Threads can share a router, and their queries do not
-/// block each other. Its paths are as short as those of [`AStar`](crate::AStar) with the same moves.
+/// A router owns its data, which takes 9 to 13 bytes per cell. Threads can share a router, and
+/// their queries do not block each other. Its paths are as short as those of
+/// [`AStar`](crate::AStar) with the same moves.
 ///
 /// ```
 /// use brushfire::{Grid, Moves, Router};
@@ -61,8 +66,8 @@ pub struct Router {
 }
 
 impl Router {
-    /// Prepares a router whose open cells are those for which `is_open` returns `true`. This takes a few times as long
-    /// as one search of the whole map.
+    /// Prepares a router whose open cells are those for which `is_open` returns `true`. This takes
+    /// a few times as long as one search of the whole map.
     ///
     /// ```
     /// # use brushfire::*;
@@ -73,8 +78,9 @@ impl Router {
     /// ```
     ///
     /// # Errors
-    /// [`Error::UnsupportedMoves`] unless `moves` is [`Moves::FOUR`] or [`Moves::EIGHT`], with no [cell
-    /// size](Moves::cell_size). [`Error::TooLarge`] if there is not enough memory for the router.
+    /// [`Error::UnsupportedMoves`] unless `moves` is [`Moves::FOUR`] or [`Moves::EIGHT`], with no
+    /// [cell size](Moves::cell_size). [`Error::TooLarge`] if there is not enough memory for the
+    /// router.
     pub fn new<T>(
         grid: &Grid<T>,
         is_open: impl FnMut(&T) -> bool,
@@ -98,11 +104,12 @@ impl Router {
         Self { layout, metric, tables, open_count, components, landmarks: None }
     }
 
-    /// Speeds up queries by storing each cell's distance from a few landmark cells. This takes 56 more bytes per cell,
-    /// and about as long as 20 searches of the whole map.
+    /// Speeds up queries by storing each cell's distance from a few landmark cells. This takes 56
+    /// more bytes per cell, and about as long as 20 searches of the whole map.
     ///
-    /// Edits weaken and renew the landmarks, as [`CostRouter::set_cost`](crate::CostRouter::set_cost) describes. If
-    /// there is not enough memory for landmarks, the router works without them.
+    /// Edits weaken and renew the landmarks, as
+    /// [`CostRouter::set_cost`](crate::CostRouter::set_cost) describes. If there is not enough
+    /// memory for landmarks, the router works without them.
     ///
     /// ```
     /// # use brushfire::*;
@@ -150,8 +157,8 @@ impl Router {
         self.layout.checked_index(pos.into()).is_ok_and(|index| self.tables.open[index])
     }
 
-    /// Returns whether there is a path between two cells. This is a look-up, not a search. A wall is connected to
-    /// nothing, not even to itself.
+    /// Returns whether there is a path between two cells. This is a look-up, not a search. A wall
+    /// is connected to nothing, not even to itself.
     ///
     /// ```
     /// # use brushfire::*;
@@ -170,8 +177,8 @@ impl Router {
         Ok(self.components.connects(a, b))
     }
 
-    /// Returns a shortest path, or `None` if the two cells are not [connected](Self::connected). The path lists every
-    /// cell on the way, including both ends.
+    /// Returns a shortest path, or `None` if the two cells are not [connected](Self::connected).
+    /// The path lists every cell on the way, including both ends.
     ///
     /// ```
     /// # use brushfire::*;
@@ -195,7 +202,8 @@ impl Router {
         self.search(from, to).map(Some)
     }
 
-    /// Returns the [`path`](Self::path) for each `(start, goal)` pair, in order. The searches run on rayon's threads.
+    /// Returns the [`path`](Self::path) for each `(start, goal)` pair, in order. The searches run
+    /// on rayon's threads.
     ///
     /// ```
     /// use brushfire::{Grid, Moves, Router};
@@ -222,8 +230,8 @@ impl Router {
         )
     }
 
-    /// Returns whether `path` can be walked on the current map, with this router's moves and without cutting a corner.
-    /// A clear path need not be the shortest.
+    /// Returns whether `path` can be walked on the current map, with this router's moves and
+    /// without cutting a corner. A clear path need not be the shortest.
     ///
     /// ```
     /// # use brushfire::*;
@@ -237,8 +245,9 @@ impl Router {
         self.can_walk(path.cells())
     }
 
-    /// Returns whether a unit can walk through `cells` in order. This is [`is_clear`](Self::is_clear) for part of a
-    /// path: pass the cells that remain, starting with the one where the unit stands.
+    /// Returns whether a unit can walk through `cells` in order. This is
+    /// [`is_clear`](Self::is_clear) for part of a path: pass the cells that remain, starting with
+    /// the one where the unit stands.
     ///
     /// ```
     /// # use brushfire::*;
@@ -253,8 +262,8 @@ impl Router {
             && cells.windows(2).all(|pair| self.is_legal_step(pair[0], pair[1]))
     }
 
-    /// Whether one move leads from one open cell to another. Games check paths on every tick, so this
-    /// does not set up a graph to ask.
+    /// Whether one move leads from one open cell to another. Games check paths on every tick, so
+    /// this does not set up a graph to ask.
     fn is_legal_step(&self, from: Pos, to: Pos) -> bool {
         match (from.row.abs_diff(to.row), from.col.abs_diff(to.col)) {
             (0, 1) | (1, 0) => true,
@@ -270,7 +279,8 @@ fn board(layout: Layout, metric: Metric) -> Board {
     Board { layout, moves, backward: false }
 }
 
-/// Runs `job` on the graph of the open cells. The graph borrows a local reader, so it cannot be returned.
+/// Runs `job` on the graph of the open cells. The graph borrows a local reader, so it cannot be
+/// returned.
 fn with_graph<O>(tables: &JumpTables, metric: Metric, job: impl FnOnce(&Graph<'_>) -> O) -> O {
     let reader = RuleReader::of_padded(&tables.open, tables.layout, &Uniform(ByTerrain));
     let mut graph = Graph::new(board(tables.layout, metric), &reader).with_only_walls();

@@ -1,4 +1,5 @@
-//! Chooses how a [`Router`] searches: by jump points, or by blocks if the map has too many jump points.
+//! Chooses how a [`Router`] searches: by jump points, or by blocks if the map has too many jump
+//! points.
 
 use super::{Router, with_graph};
 use crate::Error;
@@ -55,8 +56,8 @@ impl Router {
         Ok(path)
     }
 
-    /// Searches with the block kernel that counts steps. Returns `None` if the map is too small or too cramped for
-    /// blocks.
+    /// Searches with the block kernel that counts steps. Returns `None` if the map is too small or
+    /// too cramped for blocks.
     #[inline(never)]
     pub(super) fn by_step_blocks(&self, from: Pos, to: Pos) -> Option<Path> {
         let roots = [self.layout.index(from) as u32];

@@ -81,7 +81,8 @@ fn check_queries(
     paths
 }
 
-/// Opens or closes a few single cells, a rectangle, or a whole row or column, which splits or joins the map.
+/// Opens or closes a few single cells, a rectangle, or a whole row or column, which splits or joins
+/// the map.
 fn edit(world: &mut World, router: &mut Router, rng: &mut Rng) {
     let (rows, cols) = world.grid.dim();
     let on_line = random_cell(world, rng);

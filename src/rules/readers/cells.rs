@@ -7,19 +7,21 @@ use crate::support::Private;
 
 /// Any [`Cells`] on one grid: either a list of positions, or a closure that picks cells.
 pub(crate) trait CellSet {
-    /// The indices of the listed positions, in the order given and including walls and duplicates. `None` for a
-    /// closure.
+    /// The indices of the listed positions, in the order given and including walls and duplicates.
+    /// `None` for a closure.
     fn listed(&self) -> Result<Option<Vec<u32>>, Error>;
 
     /// Whether the closure picks the cell at this index.
     fn picks(&self, cell: usize) -> bool;
 
-    /// `flags` has an entry for each cell along a row, starting at index `first`. Clears each flag whose cell the
-    /// closure does not pick. The closure is called only for the cells whose flags are set.
+    /// `flags` has an entry for each cell along a row, starting at index `first`. Clears each flag
+    /// whose cell the closure does not pick. The closure is called only for the cells whose flags
+    /// are set.
     fn keep_picked(&self, first: usize, flags: &mut [u8]);
 }
 
-/// The `CellSet` for a user's `Cells`. `cells` includes the grid's fringe, so the layout's indices apply to it.
+/// The `CellSet` for a user's `Cells`. `cells` includes the grid's fringe, so the layout's indices
+/// apply to it.
 pub(crate) struct CellReader<'a, T, C> {
     cells: &'a [T],
     layout: Layout,

@@ -1,8 +1,8 @@
 //! What the rest of the crate may ask of a grid and a rule.
 //!
-//! A *rate* is the rule's answer: a step's cost for each unit of length. It is infinity for a step that is forbidden,
-//! or that starts or ends on a wall. A negative or NaN rate is returned unchanged, and its step counts as legal. A
-//! *run* is a sequence of consecutive cells in a row.
+//! A *rate* is the rule's answer: a step's cost for each unit of length. It is infinity for a step
+//! that is forbidden, or that starts or ends on a wall. A negative or NaN rate is returned
+//! unchanged, and its step counts as legal. A *run* is a sequence of consecutive cells in a row.
 
 use crate::grid::{BLOCK, Exits, Layout, Pos};
 use crate::moves::Offset;
@@ -23,8 +23,8 @@ pub(crate) trait Reader {
 
     fn rate(&self, step: &IndexedStep) -> f64;
 
-    /// Writes the rates of the `wanted` probes around a cell, and returns those of them that are legal. Both `wanted`
-    /// and the result are masks with a bit for each probe.
+    /// Writes the rates of the `wanted` probes around a cell, and returns those of them that are
+    /// legal. Both `wanted` and the result are masks with a bit for each probe.
     fn rates_around(
         &self,
         cell: usize,
@@ -36,7 +36,8 @@ pub(crate) trait Reader {
     /// Writes the rates of the steps from a run of [`BLOCK`] cells in every `row_step`th row.
     fn rates_in_rows(&self, steps: &ParallelSteps, row_step: usize, rows: &mut [[f64; BLOCK]]);
 
-    /// Sets bit number `bit` for each legal step from a run of [`BLOCK`] cells in every `row_step`th row.
+    /// Sets bit number `bit` for each legal step from a run of [`BLOCK`] cells in every
+    /// `row_step`th row.
     fn mark_legal_in_rows(
         &self,
         steps: &ParallelSteps,
@@ -51,8 +52,8 @@ pub(crate) trait Reader {
     /// [`CostModel::Uniform`].
     fn mark_four_exits(&self, origin: Pos, headings: &FourHeadings, exits: &mut Exits);
 
-    /// Sets bit number `bit` for each legal step from a straight line of cells. `along` is the offset from each cell of
-    /// the line to the next.
+    /// Sets bit number `bit` for each legal step from a straight line of cells. `along` is the
+    /// offset from each cell of the line to the next.
     fn mark_legal_in_line(
         &self,
         steps: &ParallelSteps,
@@ -68,8 +69,8 @@ pub(crate) trait Reader {
     /// The same for runs that are two cells longer at each end.
     fn cell_costs_in_wide_rows(&self, first: usize, rows: &mut [[f64; BLOCK + 4]]);
 
-    /// Like [`cell_costs_in_rows`](Self::cell_costs_in_rows), for a row or column of cells whose indices are
-    /// `spacing` apart.
+    /// Like [`cell_costs_in_rows`](Self::cell_costs_in_rows), for a row or column of cells whose
+    /// indices are `spacing` apart.
     fn cell_costs_in_line(&self, first: usize, spacing: usize, costs: &mut [f64]);
 }
 

@@ -1,8 +1,9 @@
-//! Implements [`Reader`] for a grid and a rule. This is the only code that asks a rule about a step.
+//! Implements [`Reader`] for a grid and a rule. This is the only code that asks a rule about a
+//! step.
 //!
-//! A *run* is a sequence of consecutive cells in a row. The loops over runs have no branches of their own, so that the
-//! compiler can vectorise ordinary closures. The loops use `while` and indices, because a user's debug build does not
-//! inline iterators.
+//! A *run* is a sequence of consecutive cells in a row. The loops over runs have no branches of
+//! their own, so that the compiler can vectorise ordinary closures. The loops use `while` and
+//! indices, because a user's debug build does not inline iterators.
 
 use super::{FourHeadings, IndexedStep, ParallelSteps, Probe, Reader};
 use crate::grid::{BLOCK, Exits, Grid, Layout, Pos};
@@ -26,7 +27,8 @@ impl<'a, T, R: CostRule<T>> RuleReader<'a, T, R> {
         Self { cells, layout, rule }
     }
 
-    /// A step's rate, or infinity if it is forbidden. The rule never sees a step that touches a wall.
+    /// A step's rate, or infinity if it is forbidden. The rule never sees a step that touches a
+    /// wall.
     #[inline(always)]
     fn ask(&self, step: Step<'_, T>) -> f64 {
         if self.rule.is_open(step.from) & self.rule.is_open(step.to)
@@ -71,8 +73,8 @@ impl<'a, T, R: CostRule<T>> RuleReader<'a, T, R> {
         self.mark_legal_between(&ParallelSteps { first, ..*steps }, from, to, bit, marks);
     }
 
-    /// Adds a block's exits on the four headings from `FIRST` on. The headings are constants, so each loop
-    /// over a row is compiled with a fixed offset.
+    /// Adds a block's exits on the four headings from `FIRST` on. The headings are constants, so
+    /// each loop over a row is compiled with a fixed offset.
     #[inline(always)]
     fn mark_exits_from<const FIRST: usize, const IS_BACKWARD: bool>(
         &self,
@@ -80,7 +82,8 @@ impl<'a, T, R: CostRule<T>> RuleReader<'a, T, R> {
         lengths: [f64; 4],
         exits: &mut Exits,
     ) {
-        // The rows above, at and below the current row of the block, each with one extra cell at both ends.
+        // The rows above, at and below the current row of the block, each with one extra cell at
+        // both ends.
         let run = |down: isize| self.run(origin.shifted((down, -1)), BLOCK + 2);
         let mut runs = [run(-1), run(-1), run(0)];
         let mut row = 0;
@@ -223,8 +226,8 @@ impl<T, R: CostRule<T>> Reader for RuleReader<'_, T, R> {
                 let first = Pos { row: steps.first.row + nth, col: steps.first.col };
                 let from = self.run(first, BLOCK);
                 let to = self.run(first.shifted(steps.offset), BLOCK);
-                // The compiler knows that a local array cannot overlap the grid, so it can vectorise the loop. It
-                // cannot prove that for `rows`.
+                // The compiler knows that a local array cannot overlap the grid, so it can
+                // vectorise the loop. It cannot prove that for `rows`.
                 let mut rates = [0.0; BLOCK];
                 let mut col = 0;
                 while col < BLOCK {
@@ -254,7 +257,8 @@ impl<T, R: CostRule<T>> Reader for RuleReader<'_, T, R> {
     }
 
     fn mark_four_exits(&self, origin: Pos, headings: &FourHeadings, exits: &mut Exits) {
-        // For a rule that is not uniform, the assertion is false at compile time, so the loops below are not compiled.
+        // For a rule that is not uniform, the assertion is false at compile time, so the loops
+        // below are not compiled.
         assert!(matches!(self.rule.cost_model(Private), CostModel::Uniform));
         let lengths = headings.lengths;
         match (headings.are_diagonal, headings.is_backward) {

@@ -1,8 +1,8 @@
 //! A grid, a rule, a board and links, seen as a graph of cells.
 //!
-//! Every kernel either gets its steps from [`Graph`], or has `Graph` describe them to the reader. So a backward search
-//! means the same thing in every kernel. [`stencil`] reads all the moves out of one cell, and [`parallel_steps`]
-//! describes one move out of many cells.
+//! Every kernel either gets its steps from [`Graph`], or has `Graph` describe them to the reader.
+//! So a backward search means the same thing in every kernel. [`stencil`] reads all the moves out
+//! of one cell, and [`parallel_steps`] describes one move out of many cells.
 
 mod parallel_steps;
 mod stencil;
@@ -34,7 +34,8 @@ pub(crate) struct Graph<'a> {
     /// Gives the cost of a link between open cells. By default that is the link's own `cost`.
     pub link_cost: fn(&Graph<'_>, &DirectedLink) -> f64,
     link_index: &'a LinkIndex,
-    /// Holds the index for the opposite direction of search. `None` if `link_index` serves both directions.
+    /// Holds the index for the opposite direction of search. `None` if `link_index` serves both
+    /// directions.
     link_table: Option<&'a LinkTable>,
     stencil: Stencil,
 }
@@ -169,7 +170,8 @@ impl<'a> Graph<'a> {
         selection.without_walls(self.reader).into_indices(self.board.layout, &flag_open)
     }
 
-    /// Calls `visit` with each legal step out of a cell: the moves by direction, and then the links.
+    /// Calls `visit` with each legal step out of a cell: the moves by direction, and then the
+    /// links.
     #[inline(always)]
     pub fn for_each_step(&self, cell: u32, mut visit: impl FnMut(CellStep)) {
         self.for_each_step_shared(cell, &mut visit);
@@ -186,7 +188,8 @@ impl<'a> Graph<'a> {
     #[inline(always)]
     pub fn for_each_step_inlined(&self, cell: u32, mut visit: impl FnMut(CellStep)) {
         let pos = self.board.layout.pos(cell as usize);
-        // The directions to ask about one by one: none if the stencil covers this cell, and otherwise all.
+        // The directions to ask about one by one: none if the stencil covers this cell, and
+        // otherwise all.
         let mut one_by_one = 0..self.board.moves.count();
         if let Some(moves) = self.stencil.moves_from(&self.board, pos) {
             one_by_one = 0..0;
@@ -208,8 +211,9 @@ impl<'a> Graph<'a> {
         }
     }
 
-    /// Visits the same steps as [`for_each_step`](Self::for_each_step), until `visit` breaks. The rule is asked about a
-    /// step only if `is_wanted` accepts the step's head and a lower bound on its cost.
+    /// Visits the same steps as [`for_each_step`](Self::for_each_step), until `visit` breaks. The
+    /// rule is asked about a step only if `is_wanted` accepts the step's head and a lower bound on
+    /// its cost.
     #[inline(always)]
     pub fn try_steps_where<B>(
         &self,
@@ -267,7 +271,8 @@ impl<'a> Graph<'a> {
         )
     }
 
-    /// The step from `pos` in a direction, if it is legal. This works on any board, and at the board's edges.
+    /// The step from `pos` in a direction, if it is legal. This works on any board, and at the
+    /// board's edges.
     #[inline(never)]
     pub fn step_by_move(&self, pos: Pos, direction: usize) -> Option<CellStep> {
         let step = self.step_ignoring_corners(pos, direction)?;
@@ -329,8 +334,8 @@ impl<'a> Graph<'a> {
         self.reader.rate(&IndexedStep { from: index, to: index, offset: (0, 0), length: 1.0 })
     }
 
-    /// The cost of the cheapest legal step from `from` to `to`, or `None` if there is no such step. A cost that
-    /// overflows is infinity.
+    /// The cost of the cheapest legal step from `from` to `to`, or `None` if there is no such step.
+    /// A cost that overflows is infinity.
     pub fn step_cost(&self, from: Pos, to: Pos) -> Option<f64> {
         let mut least = None;
         let keep_least = |_, step: CellStep| {
@@ -360,8 +365,8 @@ impl<'a> Graph<'a> {
         down == 0 || right == 0
     }
 
-    /// False for a rate that is NaN or too low. Links are always valid, since they may cost less than the rule's
-    /// minimum.
+    /// False for a rate that is NaN or too low. Links are always valid, since they may cost less
+    /// than the rule's minimum.
     #[inline(always)]
     pub fn has_valid_rate(&self, step: &CellStep) -> bool {
         step.rate >= self.least_rate.valid || matches!(step.kind, StepKind::Link(_))

@@ -38,8 +38,9 @@ impl Graph<'_> {
         }
     }
 
-    /// `marks` has a byte for each cell along a row, starting at `first`. Sets bit number `bit` for each cell that the
-    /// search may leave on `heading`, ignoring the corner rule. None of these steps may lead off the grid.
+    /// `marks` has a byte for each cell along a row, starting at `first`. Sets bit number `bit` for
+    /// each cell that the search may leave on `heading`, ignoring the corner rule. None of these
+    /// steps may lead off the grid.
     pub fn mark_exits_in_row(&self, first: Pos, heading: usize, bit: usize, marks: &mut [u8]) {
         // On hexes, a diagonal exists for all of a row, for none of it, or for every other cell.
         let has_move =
@@ -61,7 +62,8 @@ impl Graph<'_> {
 
     /// Like [`mark_exits_in_row`](Self::mark_exits_in_row), but for every second cell of the row.
     fn mark_alternate_exits(&self, first: Pos, heading: usize, bit: usize, marks: &mut [u8]) {
-        // The reader writes consecutive marks, so they pass through a buffer that covers this many cells.
+        // The reader writes consecutive marks, so they pass through a buffer that covers this many
+        // cells.
         const STRETCH: usize = 64;
         for (nth, marks) in marks.chunks_mut(STRETCH).enumerate() {
             let steps =

@@ -1,8 +1,9 @@
 //! Asks the reader about up to eight moves from one cell in a single call.
 //!
-//! A set of moves is a byte with a bit for each direction. A set of diagonals is the upper four bits of such a byte,
-//! shifted down. A diagonal's *legs* are the two straight moves that add up to it. Taken in either order they make a
-//! *route* around the diagonal, and the corner rule says which routes must be legal.
+//! A set of moves is a byte with a bit for each direction. A set of diagonals is the upper four
+//! bits of such a byte, shifted down. A diagonal's *legs* are the two straight moves that add up to
+//! it. Taken in either order they make a *route* around the diagonal, and the corner rule says
+//! which routes must be legal.
 
 use crate::grid::Pos;
 use crate::moves::{Board, Corners, EAST, KING, NORTH, Offset, SOUTH, WEST, legs};
@@ -13,8 +14,8 @@ const TOWARDS: [u8; 4] = [0b0011_0001, 0b1100_0010, 0b0101_0100, 0b1010_1000];
 
 const STRAIGHT: u8 = 0b1111;
 
-/// A board's moves as index offsets. They are computed once, so that a cell's steps take one call of the reader, or two
-/// if the corner rule needs second legs.
+/// A board's moves as index offsets. They are computed once, so that a cell's steps take one call
+/// of the reader, or two if the corner rule needs second legs.
 pub(super) struct Stencil {
     /// Indexed by direction.
     moves: [Probe; 8],
@@ -39,8 +40,8 @@ impl Stencil {
         Self { moves, existing: existing_moves(board), second_legs }
     }
 
-    /// The moves that lead from `pos` to a cell of the grid. `None` if the stencil does not cover that cell, because
-    /// the board has too many moves or a move may cross a joined edge.
+    /// The moves that lead from `pos` to a cell of the grid. `None` if the stencil does not cover
+    /// that cell, because the board has too many moves or a move may cross a joined edge.
     #[inline(always)]
     pub fn moves_from(&self, board: &Board, pos: Pos) -> Option<u8> {
         if !board.moves.are_adjacent() {
@@ -59,16 +60,17 @@ impl Stencil {
         self.moves[direction].length
     }
 
-    /// The cell that the search reaches by a move. One end of the move's probe is the cell itself, at offset 0. So the
-    /// sum of the two ends is the offset of the other end, in a forward or a backward search.
+    /// The cell that the search reaches by a move. One end of the move's probe is the cell itself,
+    /// at offset 0. So the sum of the two ends is the offset of the other end, in a forward or a
+    /// backward search.
     #[inline(always)]
     pub fn head_of(&self, cell: u32, direction: usize) -> u32 {
         let Probe { from, to, .. } = self.moves[direction];
         cell.wrapping_add_signed((from + to) as i32)
     }
 
-    /// Returns those of the `wanted` moves from a cell that both the rule and the corner rule allow. Writes their rates
-    /// to `rates`.
+    /// Returns those of the `wanted` moves from a cell that both the rule and the corner rule
+    /// allow. Writes their rates to `rates`.
     #[inline(always)]
     pub fn read(
         &self,
@@ -85,8 +87,9 @@ impl Stencil {
         self.read_with_corners(reader, corners, cell, wanted, rates)
     }
 
-    /// Checks the routes around the diagonals in two rounds. The first legs are straight moves from this cell, so they
-    /// are read with the moves. Second legs are read only for the diagonals that are left.
+    /// Checks the routes around the diagonals in two rounds. The first legs are straight moves from
+    /// this cell, so they are read with the moves. Second legs are read only for the diagonals that
+    /// are left.
     #[inline(never)]
     fn read_with_corners(
         &self,
@@ -125,8 +128,8 @@ fn legs_of(moves: u8) -> u8 {
     leg(NORTH) | leg(SOUTH) | leg(WEST) | leg(EAST)
 }
 
-/// The leaps from `pos` that land in the grid. `None` if there are more than eight leaps, or if the board wraps and a
-/// leap crosses its edge.
+/// The leaps from `pos` that land in the grid. `None` if there are more than eight leaps, or if the
+/// board wraps and a leap crosses its edge.
 fn leaps_from(board: &Board, pos: Pos) -> Option<u8> {
     let count = Some(board.moves.count()).filter(|&count| count <= 8)?;
     let mut inside = 0_u8;
@@ -172,7 +175,8 @@ fn second_legs(board: &Board) -> [Probe; 8] {
     probes
 }
 
-/// The probe for the move in `direction` out of the cell at offset `start` from the stencil's centre.
+/// The probe for the move in `direction` out of the cell at offset `start` from the stencil's
+/// centre.
 #[inline]
 fn probe(board: &Board, start: Offset, direction: usize) -> Probe {
     let offset = board.moves.offset(direction);

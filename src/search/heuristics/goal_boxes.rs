@@ -1,5 +1,5 @@
-//! Covers many cells with a few boxes, so that bounding the distance to the nearest cell takes the same time however
-//! many cells there are.
+//! Covers many cells with a few boxes, so that bounding the distance to the nearest cell takes the
+//! same time however many cells there are.
 
 use crate::moves::Coords;
 use crate::tuning::GOAL_BOX_SPLITS;
@@ -29,8 +29,8 @@ pub(super) fn boxes_around(cells: &mut [Coords], beyond: f64) -> Vec<GoalBox> {
     boxes
 }
 
-/// Adds boxes that cover all of `cells`. Their bounding box is halved across its longer side, recursively, up to
-/// `splits` times.
+/// Adds boxes that cover all of `cells`. Their bounding box is halved across its longer side,
+/// recursively, up to `splits` times.
 fn cover(cells: &mut [Coords], splits: u32, beyond: f64, boxes: &mut Vec<GoalBox>) {
     let Some(&first) = cells.first() else { return };
     let extreme = |pick: fn(i64, i64) -> i64| {

@@ -1,9 +1,10 @@
-//! The default heuristic: the cost of crossing open ground at the minimum rate, derived from the moves.
+//! The default heuristic: the cost of crossing open ground at the minimum rate, derived from the
+//! moves.
 //!
-//! Take any weighted sum of the distances down and across, and scale it so that no move changes the sum by more than
-//! the move's length. Then no path is shorter than that sum. The larger of two such sums is exact for four ways, eight
-//! ways and hexes. For eight ways the sums are `down + (√2 - 1) across` and `(√2 - 1) down + across`, and the larger is
-//! the octile distance.
+//! Take any weighted sum of the distances down and across, and scale it so that no move changes the
+//! sum by more than the move's length. Then no path is shorter than that sum. The larger of two
+//! such sums is exact for four ways, eight ways and hexes. For eight ways the sums are
+//! `down + (√2 - 1) across` and `(√2 - 1) down + across`, and the larger is the octile distance.
 
 use super::Heuristic;
 use super::goal_boxes::{GoalBox, boxes_around};
@@ -34,8 +35,8 @@ enum Target {
     Nowhere,
     /// One goal on a board that has no hexes and does not wrap. This is the common case.
     Cell(Pos),
-    /// Boxes around the goals and the links' entrances. With links there may also be a bound on the folded board, and
-    /// then the greater of the two bounds is used.
+    /// Boxes around the goals and the links' entrances. With links there may also be a bound on the
+    /// folded board, and then the greater of the two bounds is used.
     Boxes(Vec<GoalBox>, Option<Box<Folded>>),
 }
 
@@ -80,8 +81,8 @@ impl OpenGround {
         Self { frame, sums: sums(board, frame), min_rate, periods, do_lines_tie, target }
     }
 
-    /// The bound for a query on a graph, allowing for its links. If a closure picks the goals, their positions are
-    /// unknown and the bound is 0.
+    /// The bound for a query on a graph, allowing for its links. If a closure picks the goals,
+    /// their positions are unknown and the bound is 0.
     pub fn towards(graph: &Graph<'_>, goals: Goals<'_>) -> Self {
         let on_foot = Self::new(
             &graph.board,
@@ -91,9 +92,9 @@ impl OpenGround {
         if graph.links().is_empty() { on_foot } else { on_foot.with_links(graph) }
     }
 
-    /// Lowers the bound to allow for links. A path that uses links must first reach a link's entrance. From there it
-    /// costs at least as much as the cheapest combination of a link and the open ground from that link's head to a
-    /// goal.
+    /// Lowers the bound to allow for links. A path that uses links must first reach a link's
+    /// entrance. From there it costs at least as much as the cheapest combination of a link and the
+    /// open ground from that link's head to a goal.
     fn with_links(self, graph: &Graph<'_>) -> Self {
         if self.is_zero() {
             return self;
@@ -126,7 +127,8 @@ impl OpenGround {
         let goals = self.goal_boxes();
         let (rows, cols) = graph.board.layout.dim();
         graph.reversed_links().least_distance(&|mut area| {
-            // A square of the quadtree may extend past the grid, and would then wrap round with the board.
+            // A square of the quadtree may extend past the grid, and would then wrap round with the
+            // board.
             let Pos { row, col } = area.bottom_right;
             area.bottom_right = Pos::new(row.min(rows - 1), col.min(cols - 1));
             let exits = self.box_around(area, 0.0);
@@ -147,8 +149,8 @@ impl OpenGround {
         GoalBox::spanning(low, high, beyond)
     }
 
-    /// The minimum, over `boxes`, of the cost of open ground to a box plus the remaining cost from that box. The path
-    /// may start anywhere within `half_size` of `centre`.
+    /// The minimum, over `boxes`, of the cost of open ground to a box plus the remaining cost from
+    /// that box. The path may start anywhere within `half_size` of `centre`.
     #[inline(always)]
     fn via_nearest(&self, boxes: &[GoalBox], centre: [f64; 2], half_size: [f64; 2]) -> f64 {
         let cost_via = |goal_box: &GoalBox| {
@@ -175,7 +177,8 @@ impl OpenGround {
                 let period = folded.periods[axis];
                 let mut direct = (at[axis] - goals.centre[axis]).abs();
                 if direct >= period {
-                    // These are whole or half numbers, so this remainder is exact. `%` takes far longer.
+                    // These are whole or half numbers, so this remainder is exact. `%` takes far
+                    // longer.
                     direct -= period * f64::from((direct / period) as u32);
                 }
                 greater(lesser(direct, period - direct) - goals.half_size[axis], 0.0)
@@ -185,7 +188,8 @@ impl OpenGround {
         least
     }
 
-    /// How far a coordinate lies outside a box, the shorter way round. The result is 0 or less inside the box.
+    /// How far a coordinate lies outside a box, the shorter way round. The result is 0 or less
+    /// inside the box.
     #[inline(always)]
     fn gap(&self, goal_box: &GoalBox, axis: usize, at: f64) -> f64 {
         let direct = (at - goal_box.centre[axis]).abs();
@@ -229,8 +233,9 @@ impl Heuristic for OpenGround {
         matches!(self.target, Target::Nowhere)
     }
 
-    /// The scheduler skips a block that can only tie with the best path. So cells in the same row or column as a goal
-    /// get a bound that is half a step too low. Then a straight path is found however many other paths tie with it.
+    /// The scheduler skips a block that can only tie with the best path. So cells in the same row
+    /// or column as a goal get a bound that is half a step too low. Then a straight path is found
+    /// however many other paths tie with it.
     #[inline(always)]
     fn at_border(&self, pos: Pos) -> f64 {
         let h = self.at(|| pos);
@@ -247,8 +252,8 @@ fn sums(board: &Board, frame: Frame) -> [Coefficients; 2] {
     let unscaled = match board.moves.pattern {
         Pattern::Four => return [[height, width]; 2],
         Pattern::Eight(_) => return octile,
-        // One sum counts the staggered rows or columns crossed, plus the half cells along them. The other counts only
-        // those crossed.
+        // One sum counts the staggered rows or columns crossed, plus the half cells along them. The
+        // other counts only those crossed.
         Pattern::Hex(hex) if hex.staggers_rows() => [[1.0, 1.0], [1.0, 0.0]],
         Pattern::Hex(_) => [[1.0, 1.0], [0.0, 1.0]],
         Pattern::Leaps(_) => octile,
@@ -256,7 +261,8 @@ fn sums(board: &Board, frame: Frame) -> [Coefficients; 2] {
     unscaled.map(|coefficients| scaled_to_moves(coefficients, board, frame))
 }
 
-/// Scales a sum so that no move changes it by more than the move's length, and some move by exactly that.
+/// Scales a sum so that no move changes it by more than the move's length, and some move by exactly
+/// that.
 fn scaled_to_moves(coefficients: Coefficients, board: &Board, frame: Frame) -> Coefficients {
     let moves = &board.moves;
     let start = Pos::new(0, 0);

@@ -17,8 +17,9 @@ impl<D: Length> CellLabels<D> {
         Self { labels, nonlocal_parents: QuickMap::default() }
     }
 
-    /// Makes room for the labels that the next [`EXPANSIONS_PER_GROWTH`](crate::tuning::EXPANSIONS_PER_GROWTH)
-    /// expansions will write. Returns `None` if there is no memory for them.
+    /// Makes room for the labels that the next
+    /// [`EXPANSIONS_PER_GROWTH`](crate::tuning::EXPANSIONS_PER_GROWTH) expansions will write.
+    /// Returns `None` if there is no memory for them.
     #[inline]
     pub fn grow_early(&mut self) -> Option<()> {
         self.labels.grow_early()

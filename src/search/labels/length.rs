@@ -4,7 +4,8 @@ use std::fmt::{Debug, Display};
 
 use crate::support::Private;
 
-/// The bit that marks a step count as not reached. No grid has enough cells for a real count to set it.
+/// The bit that marks a step count as not reached. No grid has enough cells for a real count to set
+/// it.
 pub(crate) const UNSEEN: u32 = 1 << 31;
 
 /// How a field measures distance: `u32` steps from [`Bfs`](crate::Bfs), or `f64` costs from
@@ -14,7 +15,8 @@ pub trait Length:
 {
 }
 
-/// What the crate needs of a [`Length`]. It is public only in name: it cannot be reached from outside the crate.
+/// What the crate needs of a [`Length`]. It is public only in name: it cannot be reached from
+/// outside the crate.
 pub trait SealedLength: Send + Sync + 'static {
     /// This value, or any greater one, marks a cell that was not reached.
     #[doc(hidden)]

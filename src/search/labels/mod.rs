@@ -1,7 +1,8 @@
 //! What a search records about each node that it reaches.
 //!
-//! A [`Label`] is a distance and a [`Parent`]. The loops reach their labels through the traits [`Labels`] and
-//! [`Visited`]. [`cells`] implements those for a grid, and [`length`] has the types of distance.
+//! A [`Label`] is a distance and a [`Parent`]. The loops reach their labels through the traits
+//! [`Labels`] and [`Visited`]. [`cells`] implements those for a grid, and [`length`] has the types
+//! of distance.
 
 mod cells;
 mod length;
@@ -18,8 +19,8 @@ pub(crate) struct Parent(pub u8);
 impl Parent {
     // Directions run up to 63, since a board has at most 64 moves.
 
-    /// The node was reached by a step that is not one of the board's moves. The parent is recorded separately: for
-    /// cells, in `nonlocal_parents`.
+    /// The node was reached by a step that is not one of the board's moves. The parent is recorded
+    /// separately: for cells, in `nonlocal_parents`.
     pub const ELSEWHERE: Self = Self(64);
     /// The search started here.
     pub const ROOT: Self = Self(65);
@@ -32,7 +33,8 @@ impl Parent {
     }
 }
 
-/// A node's distance and parent. It is packed, so that a node takes 5 or 9 bytes and one cache miss.
+/// A node's distance and parent. It is packed, so that a node takes 5 or 9 bytes and one cache
+/// miss.
 #[derive(Clone, Copy)]
 #[repr(C, packed)]
 pub(crate) struct Label<D> {
@@ -89,7 +91,8 @@ pub(crate) trait Labels<D: Length> {
     fn close(&mut self, node: u32);
 }
 
-/// The set of nodes that a breadth-first search has reached. An implementation need not keep their parents.
+/// The set of nodes that a breadth-first search has reached. An implementation need not keep their
+/// parents.
 pub(crate) trait Visited {
     fn contains(&self, node: u32) -> bool;
 

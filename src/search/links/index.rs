@@ -1,7 +1,8 @@
 //! An index of links by their tails, which finds the links out of a cell or a block.
 //!
-//! Links are sorted in the Z-order of their tails (Morton, 1966), in which the cells of any aligned square are
-//! consecutive. So a block's links are one slice, and the whole list can be searched as a quadtree.
+//! Links are sorted in the Z-order of their tails (Morton, 1966), in which the cells of any aligned
+//! square are consecutive. So a block's links are one slice, and the whole list can be searched as
+//! a quadtree.
 
 use crate::grid::{BLOCK, Pos};
 use crate::moves::{Board, Frame};
@@ -24,7 +25,8 @@ pub(crate) struct Area {
     pub bottom_right: Pos,
 }
 
-/// The links that have a finite cost, for one direction of search. Their ends must be inside a grid.
+/// The links that have a finite cost, for one direction of search. Their ends must be inside a
+/// grid.
 #[derive(Clone)]
 pub(crate) struct LinkIndex {
     links: Vec<DirectedLink>,
@@ -36,8 +38,9 @@ pub(crate) struct LinkIndex {
     pub least_cost: f64,
     /// A rectangle that contains every tail.
     pub tails: Area,
-    /// The greatest common divisor of the links' offsets in rows, and that of their offsets in columns. For example, if
-    /// storeys are stacked down the grid, the stairs between them give `[storey height, 0]`.
+    /// The greatest common divisor of the links' offsets in rows, and that of their offsets in
+    /// columns. For example, if storeys are stacked down the grid, the stairs between them give
+    /// `[storey height, 0]`.
     pub divisors: [usize; 2],
 }
 
@@ -58,7 +61,8 @@ impl LinkIndex {
         &EMPTY
     }
 
-    /// Merges links into the list. Links with the same tail keep the order in which they were added.
+    /// Merges links into the list. Links with the same tail keep the order in which they were
+    /// added.
     pub fn add(&mut self, added: &[DirectedLink]) {
         let added_keys: Vec<u64> = added.iter().map(|link| z_order(link.tail)).collect();
         // The list grows, and is then filled from its end, so that each old link moves only once.
@@ -96,9 +100,9 @@ impl LinkIndex {
         self.divisors[1] = gcd(self.divisors[1], link.tail.col.abs_diff(link.head.col));
     }
 
-    /// The periods of the *folded* board, on which rows and columns are taken modulo these periods. Both ends of every
-    /// link are the same cell on that board. So the distance over open ground there is a lower bound for any path,
-    /// whether or not it uses links.
+    /// The periods of the *folded* board, on which rows and columns are taken modulo these periods.
+    /// Both ends of every link are the same cell on that board. So the distance over open ground
+    /// there is a lower bound for any path, whether or not it uses links.
     ///
     /// Returns `None` on hexes, since folding may not preserve which rows or columns are shifted.
     pub fn folded_periods(&self, board: &Board) -> Option<[Option<usize>; 2]> {
@@ -175,8 +179,8 @@ impl LinkIndex {
         if self.is_empty() { &[] } else { self.out_of_square(origin, BLOCK as u64) }
     }
 
-    /// The links that leave an aligned square. `side` must be a power of two that divides both coordinates of
-    /// `top_left`.
+    /// The links that leave an aligned square. `side` must be a power of two that divides both
+    /// coordinates of `top_left`.
     #[inline(never)]
     fn out_of_square(&self, top_left: Pos, side: u64) -> &[DirectedLink] {
         let first_key = z_order(top_left);
@@ -185,7 +189,8 @@ impl LinkIndex {
         &self.links[start..][..self.keys[start..].iter().take_while(is_within).count()]
     }
 
-    /// The least `distance` of any link's tail. The `distance` of an area must not exceed that of any cell in the area.
+    /// The least `distance` of any link's tail. The `distance` of an area must not exceed that of
+    /// any cell in the area.
     pub fn least_distance(&self, distance: &dyn Fn(Area) -> f64) -> f64 {
         let mut least = f64::INFINITY;
         if !self.is_empty() {
@@ -275,7 +280,8 @@ fn z_order(pos: Pos) -> u64 {
     spread_bits(pos.row as u32) << 1 | spread_bits(pos.col as u32)
 }
 
-/// Puts a 0 above each bit: `0b111` gives `0b01_0101`. Each round splits every group of bits in two.
+/// Puts a 0 above each bit: `0b111` gives `0b01_0101`. Each round splits every group of bits in
+/// two.
 #[inline]
 fn spread_bits(bits: u32) -> u64 {
     let mut spread = u64::from(bits);

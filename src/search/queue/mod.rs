@@ -1,12 +1,12 @@
-//! A monotone priority queue with nearly constant time for each node: a calendar queue (R. Brown, *Calendar queues*,
-//! CACM 31(10), 1988).
+//! A monotone priority queue with nearly constant time for each node: a calendar queue (R. Brown,
+//! *Calendar queues*, CACM 31(10), 1988).
 //!
-//! Keys are distributed over a ring of buckets, and a bucket is sorted when its turn comes. Keys that land in the
-//! current bucket, or beyond the ring, go to a binary heap. So every bucket width gives correct answers, and a bad
-//! width only slows the queue to the speed of a heap.
+//! Keys are distributed over a ring of buckets, and a bucket is sorted when its turn comes. Keys
+//! that land in the current bucket, or beyond the ring, go to a binary heap. So every bucket width
+//! gives correct answers, and a bad width only slows the queue to the speed of a heap.
 //!
-//! A key's *rise* is how far it lies above the last key popped. The bucket width follows the geometric mean of the
-//! rises, which outliers barely affect.
+//! A key's *rise* is how far it lies above the last key popped. The bucket width follows the
+//! geometric mean of the rises, which outliers barely affect.
 //!
 //! Invariant: nodes come out in the order of their keys.
 
@@ -34,8 +34,8 @@ fn exponent_of(value: f64) -> u64 {
     value.to_bits() >> MANTISSA_BITS
 }
 
-/// Negative floats sort backwards by their bits, so all their bits but the sign are inverted. That puts
-/// -2 below -1, and leaves 1 and 2 alone. It is its own inverse.
+/// Negative floats sort backwards by their bits, so all their bits but the sign are inverted. That
+/// puts -2 below -1, and leaves 1 and 2 alone. It is its own inverse.
 #[inline(always)]
 fn flip_negative(bits: i64) -> i64 {
     bits ^ ((bits >> 63) & i64::MAX)
@@ -67,7 +67,8 @@ pub(crate) struct BucketQueue {
     ring: Ring,
     /// The bucket being read. The ring holds those after it.
     current: i64,
-    /// The number of buckets for each unit of key: a power of two, or 0 until the scale is first set.
+    /// The number of buckets for each unit of key: a power of two, or 0 until the scale is first
+    /// set.
     scale: f64,
     /// How many rises have been counted since [`review_scale`](Self::review_scale) last ran.
     rises: u64,
@@ -76,7 +77,8 @@ pub(crate) struct BucketQueue {
 }
 
 impl BucketQueue {
-    /// Adds a node. A key that rounding has put below the last key popped counts as equal to that key.
+    /// Adds a node. A key that rounding has put below the last key popped counts as equal to that
+    /// key.
     #[inline(always)]
     pub fn push(&mut self, key: f64, node: u32) {
         if key <= self.last_key {
@@ -95,8 +97,8 @@ impl BucketQueue {
         self.ties.push_front(node);
     }
 
-    /// Removes a node with the least key. That is a tie if there is one, and otherwise the lesser of the current
-    /// bucket's next entry and the top of the heap.
+    /// Removes a node with the least key. That is a tie if there is one, and otherwise the lesser
+    /// of the current bucket's next entry and the top of the heap.
     #[inline(always)]
     pub fn pop(&mut self) -> Option<u32> {
         if let Some(node) = self.ties.pop_front() {
@@ -128,7 +130,8 @@ impl BucketQueue {
         self.last_key
     }
 
-    /// The number of an entry's bucket. The cast saturates, so buckets are in key order however large the keys are.
+    /// The number of an entry's bucket. The cast saturates, so buckets are in key order however
+    /// large the keys are.
     #[inline(always)]
     fn bucket(&self, entry: QueueEntry) -> i64 {
         (entry.key() * self.scale) as i64
@@ -147,7 +150,8 @@ impl BucketQueue {
 
     /// Moves on to the lowest bucket that has an entry, in the ring or in the heap.
     fn refill(&mut self) {
-        // A review may insert every entry again. Waiting for as many rises as the ring has held amortises that.
+        // A review may insert every entry again. Waiting for as many rises as the ring has held
+        // amortises that.
         if self.rises > LEAST_RISES + self.ring.entries.len() as u64 {
             self.review_scale();
         }
@@ -161,20 +165,23 @@ impl BucketQueue {
         }
     }
 
-    /// Fits the buckets' width to the rises since the last review, and inserts the ring's entries again.
+    /// Fits the buckets' width to the rises since the last review, and inserts the ring's entries
+    /// again.
     #[cold]
     fn review_scale(&mut self) {
-        // This is a biased exponent. The mean of the exponents stands for the geometric mean of the rises.
+        // This is a biased exponent. The mean of the exponents stands for the geometric mean of the
+        // rises.
         let typical_rise = std::mem::take(&mut self.exponents) / std::mem::take(&mut self.rises);
-        // The scale is the buckets per rise divided by the typical rise. Dividing powers of two subtracts their
-        // exponents.
+        // The scale is the buckets per rise divided by the typical rise. Dividing powers of two
+        // subtracts their exponents.
         let wanted = 2 * EXPONENT_BIAS + BUCKETS_PER_RISE_LOG2 - typical_rise;
         let exponent = wanted.clamp(1, 2 * EXPONENT_BIAS);
         // A change by a factor of 2 is not worth moving the entries.
         if exponent.abs_diff(exponent_of(self.scale)) < 2 {
             return;
         }
-        // `ready` is empty during a refill, so it can hold the ring's entries. The heap's entries stay where they are.
+        // `ready` is empty during a refill, so it can hold the ring's entries. The heap's entries
+        // stay where they are.
         self.ring.unload_all(&mut self.ready);
         self.scale = f64::from_bits(exponent << MANTISSA_BITS);
         let lowest = self.ready.iter().chain(self.heap.peek().map(|top| &top.0)).min();
@@ -187,7 +194,8 @@ impl BucketQueue {
 
 /// Buckets as linked lists in one buffer, so that memory is proportional to the number of entries.
 struct Ring {
-    /// The first entry of each bucket's list, indexed by the bucket's number modulo the size of the ring.
+    /// The first entry of each bucket's list, indexed by the bucket's number modulo the size of the
+    /// ring.
     heads: [u32; QUEUE_BUCKETS],
     /// A bit for each list that is not empty.
     occupied: [u64; QUEUE_BUCKETS / 64],

@@ -20,7 +20,8 @@ proptest! {
         first in select(&[0.0, -7.5, -1e18, 1e9][..]),
         seed in any::<u64>(),
     ) {
-        // The previous case may have left this queue half full, so this also checks that the pool wipes it.
+        // The previous case may have left this queue half full, so this also checks that the pool
+        // wipes it.
         let mut queue = Pooled::<BucketQueue>::take();
         let mut rng = fastrand::Rng::with_seed(seed);
         let mut waiting = vec![(first, 0)];

@@ -183,8 +183,8 @@ struct Workings {
     has_restarted: bool,
     /// The search reached more cells than one band has.
     has_spanned_bands: bool,
-    /// The search read over twice as many steps as the cache holds. The cache holds a step for every four nodes
-    /// allowed.
+    /// The search read over twice as many steps as the cache holds. The cache holds a step for
+    /// every four nodes allowed.
     has_emptied_cache: bool,
 }
 

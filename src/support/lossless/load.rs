@@ -122,8 +122,9 @@ impl<'de, V: Visitor<'de>> Visitor<'de> for Visiting<V> {
     }
 
     fn visit_f64<E: Error>(self, value: f64) -> Result<V::Value, E> {
-        // The format was not told to expect an `f32`, so it has rounded the digits to an `f64`. If that `f64` lies
-        // halfway between two `f32`s, only the decimal digits can tell which of the two was saved.
+        // The format was not told to expect an `f32`, so it has rounded the digits to an `f64`. If
+        // that `f64` lies halfway between two `f32`s, only the decimal digits can tell which of the
+        // two was saved.
         let is_halfway =
             value.to_bits().trailing_zeros() == f64::MANTISSA_DIGITS - f32::MANTISSA_DIGITS - 1;
         match self.wanted {
@@ -153,7 +154,8 @@ impl<'de, V: Visitor<'de>> Visitor<'de> for Visiting<V> {
         if !matches!(self.wanted, Wanted::F32 | Wanted::F64) {
             return self.visitor.visit_map(Reading(map));
         }
-        // With its `arbitrary_precision` feature, serde_json gives a number as a map that holds the digits.
+        // With its `arbitrary_precision` feature, serde_json gives a number as a map that holds the
+        // digits.
         match map.next_entry::<String, String>()? {
             Some((key, digits)) if key == "$serde_json::private::Number" => {
                 self.visit_string(digits)

@@ -89,7 +89,8 @@ impl<S: Serializer> Serializer for Naming<S> {
     }
 }
 
-/// Implements serde's traits for compound values, such as `SerializeSeq`, so that each part is wrapped.
+/// Implements serde's traits for compound values, such as `SerializeSeq`, so that each part is
+/// wrapped.
 macro_rules! forward_parts {
     ($($state:ident: $($method:ident($($key:ident)?)),+;)+) => {$(
         impl<S: ser::$state> ser::$state for Naming<S> {

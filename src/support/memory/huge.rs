@@ -6,7 +6,8 @@
 
 use crate::tuning::HUGE_BYTES;
 
-/// An empty vector with capacity for `len` values. The caller is expected to use most of that capacity.
+/// An empty vector with capacity for `len` values. The caller is expected to use most of that
+/// capacity.
 pub(crate) fn with_capacity<V>(len: usize) -> Vec<V> {
     advised(Vec::with_capacity(len))
 }
@@ -40,8 +41,8 @@ fn ask_for_huge_pages<V>(memory: &mut [V]) {
     // Only the whole huge pages inside the buffer are advised, so skip to the first one's start.
     let skipped = start.addr().wrapping_neg() % HUGE_PAGE;
     let bytes = size_of_val(memory).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
-    // SAFETY: the range lies inside `memory`, and this advice changes neither the mapping nor its contents. If Linux
-    // declines, the pages are simply small.
+    // SAFETY: the range lies inside `memory`, and this advice changes neither the mapping nor its
+    // contents. If Linux declines, the pages are simply small.
     unsafe { madvise(start.wrapping_add(skipped).cast(), bytes, MADV_HUGEPAGE) };
 }
 

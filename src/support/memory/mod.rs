@@ -1,8 +1,8 @@
 //! Working memory for searches.
 //!
-//! `paged` has arrays that cost time and memory only where a search writes to them, and `slots` has the list that
-//! stores their pages. `scratch` keeps buffers on each thread between searches. `huge` asks the operating system for
-//! huge pages.
+//! `paged` has arrays that cost time and memory only where a search writes to them, and `slots` has
+//! the list that stores their pages. `scratch` keeps buffers on each thread between searches.
+//! `huge` asks the operating system for huge pages.
 
 pub(crate) mod huge;
 mod paged;

@@ -3,15 +3,15 @@
 use super::{Scratch, Slots};
 use crate::tuning::OVERSIZE_FACTOR;
 
-/// The number of consecutive values in a page. A page of labels fills a few cache lines, and its entry in the page
-/// table takes 4 bytes.
+/// The number of consecutive values in a page. A page of labels fills a few cache lines, and its
+/// entry in the page table takes 4 bytes.
 pub(crate) const PAGE: usize = 64;
 
 /// An array of default values, of which only the pages that are written take time or memory.
 #[derive(Clone, Default)]
 pub(crate) struct Paged<V> {
-    /// The page table: each page's slot in `pages`. Unwritten pages share slot 0, which stays blank, so a read need not
-    /// test for them.
+    /// The page table: each page's slot in `pages`. Unwritten pages share slot 0, which stays
+    /// blank, so a read need not test for them.
     slots: Vec<u32>,
     pages: Slots<[V; PAGE]>,
     /// The number of the page in each slot, starting from slot 1.
@@ -57,15 +57,16 @@ impl<V: Copy + Default> Paged<V> {
         self.pages.grow_early(self.page_count)
     }
 
-    /// Moves the written pages into a sparse array, whose page table is far smaller than this array's.
+    /// Moves the written pages into a sparse array, whose page table is far smaller than this
+    /// array's.
     pub fn detach(&mut self) -> Sparse<[V; PAGE]> {
         let mut slots = Paged::default();
         slots.cover(self.page_count);
         for (slot, &page) in (1..).zip(&self.written) {
             *slots.get_mut(page as usize) = slot;
         }
-        // If earlier searches left the buffer much larger than needed, copy the pages out. The buffer is worth keeping
-        // for reuse, and would waste memory in the result.
+        // If earlier searches left the buffer much larger than needed, copy the pages out. The
+        // buffer is worth keeping for reuse, and would waste memory in the result.
         let is_oversized = self.pages.room() > OVERSIZE_FACTOR * self.pages.len();
         let items = if is_oversized { self.pages.clone() } else { std::mem::take(&mut self.pages) };
         Sparse { slots, items, len: self.page_count }

@@ -1,7 +1,8 @@
 //! Working memory that a thread keeps between searches.
 //!
-//! A search takes its buffers out of the thread's pool and owns them until it ends. So if a user's rule starts a nested
-//! search, that search gets other buffers. Buffers are wiped when they return to the pool, even during a panic.
+//! A search takes its buffers out of the thread's pool and owns them until it ends. So if a user's
+//! rule starts a nested search, that search gets other buffers. Buffers are wiped when they return
+//! to the pool, even during a panic.
 
 use std::any::{Any, TypeId};
 use std::cell::RefCell;
@@ -11,7 +12,8 @@ use crate::tuning::{KEPT_BUFFERS, KEPT_BYTES};
 
 /// Buffers that can be kept in the pool and reused.
 pub(crate) trait Scratch: Any + Default {
-    /// Resets the buffers to their empty state, in time proportional to how much of them was last used.
+    /// Resets the buffers to their empty state, in time proportional to how much of them was last
+    /// used.
     fn wipe(&mut self);
 
     fn heap_bytes(&self) -> usize;

@@ -1,7 +1,9 @@
-//! A growable list of large items, whose capacity tracks its length and never exceeds a known maximum.
+//! A growable list of large items, whose capacity tracks its length and never exceeds a known
+//! maximum.
 //!
-//! A `Vec` holds both its old buffer and its new one while it grows, which would break the documented memory bounds. So
-//! a large list's first buffer stops growing at half of the maximum length, and further items go in a second buffer.
+//! A `Vec` holds both its old buffer and its new one while it grows, which would break the
+//! documented memory bounds. So a large list's first buffer stops growing at half of the maximum
+//! length, and further items go in a second buffer.
 
 use std::ops::{Index, IndexMut};
 
@@ -10,8 +12,8 @@ use crate::tuning::{
     DOUBLING_DIVISOR, LONG_LIST, MIDDLE_STEP_DIVISOR, SMALL_LIST_BYTES, SPARE_ROOM_DIVISOR,
 };
 
-/// A list of items. An item's index is called its *slot*. Slot 0 always holds a blank item, of which new items are
-/// copies.
+/// A list of items. An item's index is called its *slot*. Slot 0 always holds a blank item, of
+/// which new items are copies.
 #[derive(Clone)]
 pub(crate) struct Slots<B> {
     front: Vec<B>,
@@ -29,7 +31,8 @@ impl<B: Copy> Slots<B> {
         self.front.push(*blank);
     }
 
-    /// Adds a blank item and returns its slot. `most` is the maximum number of items that will be added.
+    /// Adds a blank item and returns its slot. `most` is the maximum number of items that will be
+    /// added.
     #[inline]
     pub fn push_blank(&mut self, most: usize) -> u32 {
         if self.front.len() < self.front.capacity() {
@@ -40,8 +43,9 @@ impl<B: Copy> Slots<B> {
         self.len() as u32 - 1
     }
 
-    /// Grows a long list shortly before it is full, and returns `None` if there is no memory. Without this call,
-    /// [`push_blank`](Self::push_blank) grows the list, and aborts the process if the allocation fails.
+    /// Grows a long list shortly before it is full, and returns `None` if there is no memory.
+    /// Without this call, [`push_blank`](Self::push_blank) grows the list, and aborts the process
+    /// if the allocation fails.
     #[inline]
     pub fn grow_early(&mut self, most: usize) -> Option<()> {
         let room = self.room();

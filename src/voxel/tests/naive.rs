@@ -173,7 +173,8 @@ impl World {
         Some(rate * self.size.map_or(1.0, length))
     }
 
-    /// The cost from the nearest root to each voxel, or if `is_backward`, from each voxel to the nearest root.
+    /// The cost from the nearest root to each voxel, or if `is_backward`, from each voxel to the
+    /// nearest root.
     pub fn search(&self, volume: &Array3<f64>, roots: &[Voxel], is_backward: bool) -> Array3<f64> {
         let offsets = self.offsets();
         let mut costs = Array3::from_elem(self.dim, f64::INFINITY);

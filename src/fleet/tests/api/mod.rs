@@ -18,8 +18,8 @@ const SHAPES: [Shape; 5] = [
     Shape::Eight(Corners::Squeeze),
 ];
 
-/// Builds a fleet from maps whose rows are separated by `/`. Each lower-case letter in `starts` is an agent, whose goal
-/// is the same letter in `ends`.
+/// Builds a fleet from maps whose rows are separated by `/`. Each lower-case letter in `starts` is
+/// an agent, whose goal is the same letter in `ends`.
 fn scene(starts: &str, ends: &str) -> (Referee, Fleet) {
     let [starts, ends] = [starts, ends].map(grid);
     let trip = |letter| starts.find(|cell| *cell == letter).zip(ends.find(|cell| *cell == letter));

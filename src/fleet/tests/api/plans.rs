@@ -28,7 +28,8 @@ proptest! {
         }
     }
 
-    /// An agent's lower bound is read from its field, so this compares repaired fields with a fresh search.
+    /// An agent's lower bound is read from its field, so this compares repaired fields with a fresh
+    /// search.
     #[test]
     fn fields_follow_walls_and_links(seed: u64) {
         let rng = &mut Rng::with_seed(seed);
@@ -136,7 +137,8 @@ fn a_schedule_that_does_not_suit_the_fleet_is_refused() {
         assert!(message.contains("another fleet") && message.contains(cause), "{message}");
     }
 
-    // Two agents may take crossing diagonal links in one tick only on a board with no diagonal moves.
+    // Two agents may take crossing diagonal links in one tick only on a board with no diagonal
+    // moves.
     let mut referee = Referee::four_ways(Grid::from_elem((2, 2), true).unwrap());
     referee.links = vec![(Pos::new(0, 0), Pos::new(1, 1)), (Pos::new(0, 1), Pos::new(1, 0))];
     let crossing = referee.fleet(&referee.links).plan(9).unwrap().unwrap();

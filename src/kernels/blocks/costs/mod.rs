@@ -29,14 +29,15 @@ use crate::tuning::{WORK_PER_TRANSPOSE, WORK_PER_VISIT};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct CostSettings {
-    /// The [work](super::budget) that blocks may do beyond what the cells that they reach would take one by one.
+    /// The [work](super::budget) that blocks may do beyond what the cells that they reach would
+    /// take one by one.
     pub spare_work: usize,
     /// The memory for keeping blocks' weights.
     pub cache_bytes: usize,
     /// False if the grid may be edited while the search is paused.
     pub is_grid_fixed: bool,
-    /// Whether the [kernel of patches](super::patches) should search a graph that suits both kernels.
-    /// It is told whether the search is for a field.
+    /// Whether the [kernel of patches](super::patches) should search a graph that suits both
+    /// kernels. It is told whether the search is for a field.
     pub prefers_patches: fn(&Graph<'_>, bool) -> bool,
     /// Chooses the form of the weights.
     pub solver: fn(&Graph<'_>, Self) -> Box<dyn Solver>,
@@ -46,7 +47,8 @@ pub(crate) struct CostKernel {
     solver: Box<dyn Solver>,
     workspace: Pooled<Workspace>,
     budget: WorkBudget,
-    /// Whether to check that each block ends up settled, which holds only while the grid stays as it is.
+    /// Whether to check that each block ends up settled, which holds only while the grid stays as
+    /// it is.
     #[cfg(test)]
     is_grid_fixed: bool,
     /// Whether it names parents. A single path finds its own more cheaply.
@@ -84,9 +86,9 @@ impl CostKernel {
         self.solver.load(graph, BlockId { slot, origin: status.origin, is_new: !status.is_visited })
     }
 
-    /// Names the parents inside a block, if it has been settled since they were last named. This is done
-    /// as late as can be, since a block may be settled again: when its weights are about to be dropped,
-    /// or at the end.
+    /// Names the parents inside a block, if it has been settled since they were last named. This is
+    /// done as late as can be, since a block may be settled again: when its weights are about to be
+    /// dropped, or at the end.
     fn name_parents(&mut self, graph: &Graph<'_>, blocks: &mut TouchedBlocks<Self>, slot: usize) {
         if blocks.get_mut(slot).1.needs_parents && self.load(graph, blocks, slot).is_ok() {
             let parent_by_heading =
@@ -107,7 +109,8 @@ impl CostKernel {
     ) {
         let outflow = &self.workspace.outflow;
         for woken in outflow.offer_sides(blocks, slot, slack, heuristic).into_iter().flatten() {
-            // A field must come back to a block that gains, which is cheapest while its weights are kept.
+            // A field must come back to a block that gains, which is cheapest while its weights are
+            // kept.
             if self.is_field && self.solver.keeps_for_now(woken) {
                 blocks.mark_urgent(woken);
             }
@@ -167,8 +170,8 @@ impl BlockKernel for CostKernel {
         }
         let reading = self.load(graph, blocks, slot)?;
 
-        // Rounding errors scale with the key. A negative key gets no slack, since it says nothing about
-        // costs near 0.
+        // Rounding errors scale with the key. A negative key gets no slack, since it says nothing
+        // about costs near 0.
         let slack = slack(key.max(0.0));
         let (block, pending) = blocks.get_mut(slot);
         let gained = std::mem::take(&mut pending.gained);
@@ -182,8 +185,8 @@ impl BlockKernel for CostKernel {
         self.budget.spend(work, &blocks.store.items)
     }
 
-    /// Keys are rounded sums, so ties need a margin above `cost`. Without ties, a block that could gain
-    /// only the slack is not worth settling.
+    /// Keys are rounded sums, so ties need a margin above `cost`. Without ties, a block that could
+    /// gain only the slack is not worth settling.
     #[inline]
     fn cutoff(cost: f64, or_equal: bool) -> f64 {
         if or_equal { greatest_key(cost).next_up() } else { cost - slack(cost) }

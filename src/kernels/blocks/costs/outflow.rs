@@ -10,14 +10,15 @@ use crate::kernels::rows::lanes::{Costs, Lanes, with_lanes};
 use crate::moves::{EAST, KING, NORTH, SOUTH, WEST, opposite};
 use crate::search::BorderHeuristic;
 
-/// The costs that the block settled last offers to the cells around it. A side or corner that has not
-/// changed makes no offers, since it has made them before.
+/// The costs that the block settled last offers to the cells around it. A side or corner that has
+/// not changed makes no offers, since it has made them before.
 #[repr(C, align(64))]
 pub(crate) struct Outflow {
     /// By side, the offers to the line beyond it. They are stale unless `has_side` says otherwise.
     sides: [Costs; 4],
     has_side: [bool; 4],
-    /// In the order of the diagonals, the offer to the cell diagonally beyond the block, or infinity.
+    /// In the order of the diagonals, the offer to the cell diagonally beyond the block, or
+    /// infinity.
     pub diagonals: [f64; 4],
 }
 
@@ -78,7 +79,8 @@ impl Outflow {
         }
     }
 
-    /// Makes the offers beyond each side of the block in `slot`. Returns the slots of the blocks that gain.
+    /// Makes the offers beyond each side of the block in `slot`. Returns the slots of the blocks
+    /// that gain.
     pub fn offer_sides(
         &self,
         blocks: &mut TouchedBlocks<CostKernel>,
@@ -95,7 +97,8 @@ impl Outflow {
         woken
     }
 
-    /// Lowers the costs in the line beyond one side, and wakes that block. Returns its slot if it gains.
+    /// Lowers the costs in the line beyond one side, and wakes that block. Returns its slot if it
+    /// gains.
     #[inline(always)]
     fn offer_side<L: Lanes>(
         &self,

@@ -8,8 +8,9 @@ use crate::moves::{NORTH, WEST, opposite};
 use crate::search::Parent;
 use crate::support::Aligned;
 
-/// For each cell, the straightest parent in the block that has a lower cost and a tight edge to it, or
-/// else [`Parent::UNKNOWN`]. `parent_by_heading` says what a cell records if it is entered on each.
+/// For each cell, the straightest parent in the block that has a lower cost and a tight edge to it,
+/// or else [`Parent::UNKNOWN`]. `parent_by_heading` says what a cell records if it is entered on
+/// each.
 #[inline(always)]
 pub(super) fn name_parents<L: Lanes>(
     lanes: L,
@@ -18,7 +19,8 @@ pub(super) fn name_parents<L: Lanes>(
     parent_by_heading: [Parent; 8],
 ) -> Square<Parent> {
     let claims = Claims { lanes, weights, codes: parent_by_heading.map(encode) };
-    // `upright` and `transposed` hold the codes by row and by column, and `cols` the costs by column.
+    // `upright` and `transposed` hold the codes by row and by column, and `cols` the costs by
+    // column.
     let Aligned(upright) = &mut Aligned([[encode(Parent::UNKNOWN); BLOCK]; BLOCK]);
     let Aligned(transposed) = &mut Aligned(*upright);
     let Aligned(cols) = &mut Aligned(*rows);
@@ -53,8 +55,8 @@ struct Claims<L, W> {
 }
 
 impl<L: Lanes, W: Weights> Claims<L, W> {
-    /// Writes a step's code in each cell that it is a tight edge to. The steps are those with any of
-    /// `slants`, away from `side` and then towards it.
+    /// Writes a step's code in each cell that it is a tight edge to. The steps are those with any
+    /// of `slants`, away from `side` and then towards it.
     #[inline(always)]
     fn claim<const N: usize>(
         &self,

@@ -1,9 +1,9 @@
 //! Names the parents on wide plateaus, where steps cost nothing, a block at a time.
 //!
-//! A cell may take as its parent any cell that has a tight edge to it and a parent of its own. Costs never rise
-//! towards a parent, so a cycle would lie among equal costs, and among those a parent is always named before
-//! its child. Inside a block this is a breadth-first search in which a row is one word. The blocks are taken
-//! breadth first too, so that a path does not wander.
+//! A cell may take as its parent any cell that has a tight edge to it and a parent of its own.
+//! Costs never rise towards a parent, so a cycle would lie among equal costs, and among those a
+//! parent is always named before its child. Inside a block this is a breadth-first search in which
+//! a row is one word. The blocks are taken breadth first too, so that a path does not wander.
 
 use std::collections::VecDeque;
 
@@ -21,8 +21,9 @@ use crate::tuning::{MOST_PLATEAU_VISITS, WIDE_PLATEAU};
 /// For each row of a block, a bit for each of some cells.
 type RowBits = [u32; BLOCK];
 
-/// Gives parents to what cells it can in the blocks at the indices `wide`, and leaves the rest. `reverse`
-/// is the graph that was searched, turned round. A cell that costs more than `limit` needs no parent.
+/// Gives parents to what cells it can in the blocks at the indices `wide`, and leaves the rest.
+/// `reverse` is the graph that was searched, turned round. A cell that costs more than `limit`
+/// needs no parent.
 pub(crate) fn cross_wide_plateaus(
     reverse: &Graph<'_>,
     blocks: &mut Sparse<CostBlock>,
@@ -40,7 +41,8 @@ pub(crate) fn cross_wide_plateaus(
             starts.push(index);
         }
     }
-    // A plateau is entered most often in a block where some cell has a parent, so those are tried first.
+    // A plateau is entered most often in a block where some cell has a parent, so those are tried
+    // first.
     starts.extend(wide);
 
     let mut queue = VecDeque::new();
@@ -64,7 +66,8 @@ pub(crate) fn cross_wide_plateaus(
     }
 }
 
-/// Searches the block at `origin`, unless it has few cells left to name. Returns whether it named any.
+/// Searches the block at `origin`, unless it has few cells left to name. Returns whether it named
+/// any.
 #[inline(never)]
 fn name_parents_in(
     reverse: &Graph<'_>,
@@ -92,7 +95,8 @@ fn name_parents_in(
     named != [[0; BLOCK]; 8]
 }
 
-/// The breadth-first search of one block. Returns, by direction, the cells that it enters by that move.
+/// The breadth-first search of one block. Returns, by direction, the cells that it enters by that
+/// move.
 #[inline(never)]
 fn spread(
     reverse: &Graph<'_>,

@@ -1,11 +1,12 @@
-//! The lowest costs inside one block: the fast sweeping method (H. Zhao, Math. Comp. 74, 2005) on a graph.
+//! The lowest costs inside one block: the fast sweeping method (H. Zhao, Math. Comp. 74, 2005) on a
+//! graph.
 //!
 //! `row = min(row, row above + weight)` carries sixteen columns at once, and a diagonal is the same
 //! sum moved one lane. Scans down and up the block alternate with scans down and up its transpose,
 //! which leave the diagonals out. Each covers only the lines that have changed since the last.
 //!
-//! Invariant, on return: no step inside the block improves on a cost by more than a few times the slack.
-//! Gains within the slack are not followed up, and one cell may have several.
+//! Invariant, on return: no step inside the block improves on a cost by more than a few times the
+//! slack. Gains within the slack are not followed up, and one cell may have several.
 
 use super::weights::{Crossing, Weights};
 use crate::grid::Square;
@@ -20,7 +21,8 @@ pub(crate) struct Changes {
     pub cols: u16,
 }
 
-/// The same for a scan, to which lines and lanes are either rows and columns or the other way round.
+/// The same for a scan, to which lines and lanes are either rows and columns or the other way
+/// round.
 #[derive(Clone, Copy, Default)]
 struct ScanChanges {
     line_bits: u16,
@@ -148,7 +150,8 @@ impl<L: Lanes, W: Weights> Relaxation<L, W> {
         )
     }
 
-    /// Starts at the first pending line, and stops once it is past the last and a line gains nothing.
+    /// Starts at the first pending line, and stops once it is past the last and a line gains
+    /// nothing.
     #[inline(always)]
     fn scan_from(
         &self,

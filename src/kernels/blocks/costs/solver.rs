@@ -17,9 +17,11 @@ pub(crate) fn solver_for(graph: &Graph<'_>, settings: CostSettings) -> Box<dyn S
     let has_unit_sides = (0..4).all(|side| graph.length_on(side) == 1.0);
     let is_grid_fixed = settings.is_grid_fixed;
     match graph.cost_model {
-        // Every rate is 1, so a least cost above that makes each step an error. Only planes check for it.
+        // Every rate is 1, so a least cost above that makes each step an error. Only planes check
+        // for it.
         CostModel::Uniform if graph.least_rate.valid <= 1.0 => Box::new(UniformSource::new(graph)),
-        // A backward search pays for the cell that it leaves, and this form charges for the one entered.
+        // A backward search pays for the cell that it leaves, and this form charges for the one
+        // entered.
         CostModel::EntryCosts if has_unit_sides && !graph.board.backward => {
             Box::new(EntryCostSource::new(graph, is_grid_fixed))
         }
@@ -50,8 +52,8 @@ impl Scratch for Workspace {
 
 /// Each method works on the costs of the block that was loaded last.
 pub(crate) trait Solver: WeightSource {
-    /// Settles the block after some of its cells have `gained`, and leaves its outflow in the workspace.
-    /// Returns how many transposes that took.
+    /// Settles the block after some of its cells have `gained`, and leaves its outflow in the
+    /// workspace. Returns how many transposes that took.
     fn settle(
         &self,
         costs: &mut Square<f64>,

@@ -4,7 +4,8 @@
 //! It takes leaps of up to two cells, which the kernel in [`costs`](super::costs) cannot. It also
 //! records parents as it goes, which makes it the quicker of the two for a field of cells' costs.
 //!
-//! It writes into no other block. A neighbour that would gain is woken, and takes those steps itself.
+//! It writes into no other block. A neighbour that would gain is woken, and takes those steps
+//! itself.
 
 mod read;
 
@@ -36,8 +37,9 @@ pub(crate) struct PatchKernel {
 }
 
 impl PatchKernel {
-    /// Whether it can search a graph. It knows no hexes, and no corner rule but the one that walls make.
-    /// Across a joined edge it can neither leap, nor prefer a straight step to a diagonal that ties.
+    /// Whether it can search a graph. It knows no hexes, and no corner rule but the one that walls
+    /// make. Across a joined edge it can neither leap, nor prefer a straight step to a diagonal
+    /// that ties.
     pub fn suits(graph: &Graph<'_>) -> bool {
         let moves = &graph.board.moves;
         let is_short = |direction| {
@@ -260,8 +262,8 @@ impl BlockKernel for PatchKernel {
 }
 
 impl Sweep<PatchKernel> {
-    /// Names the parents of the cells that last gained from [`lower`](BlockKernel::lower): the heads
-    /// of non-local edges, and the roots. Returns the parents that a direction cannot name.
+    /// Names the parents of the cells that last gained from [`lower`](BlockKernel::lower): the
+    /// heads of non-local edges, and the roots. Returns the parents that a direction cannot name.
     pub fn name_other_parents(&mut self, query: Query<'_>) -> QuickMap<u32, u32> {
         let layout = self.blocks.layout;
         let mut nonlocal_parents = QuickMap::default();

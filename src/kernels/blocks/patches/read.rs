@@ -108,8 +108,8 @@ pub(super) fn read_step_costs(
     Ok(())
 }
 
-/// Along one axis, the heads of the steps `by` some cells that start or end in the block at `first`,
-/// and that stay in a grid of this `size`.
+/// Along one axis, the heads of the steps `by` some cells that start or end in the block at
+/// `first`, and that stay in a grid of this `size`.
 fn heads(first: usize, by: isize, size: usize) -> Range<usize> {
     let [back, ahead] = [-by, by].map(|by| by.max(0) as usize);
     first.saturating_sub(back).max(ahead)..(first + BLOCK + ahead).min(size - back)

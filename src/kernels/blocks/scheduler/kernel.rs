@@ -1,5 +1,5 @@
-//! What the scheduler asks of a kernel. The scheduler decides which block comes next, and the kernel
-//! does all the arithmetic on the block's distances.
+//! What the scheduler asks of a kernel. The scheduler decides which block comes next, and the
+//! kernel does all the arithmetic on the block's distances.
 
 use super::TouchedBlocks;
 use crate::grid::Pos;
@@ -38,9 +38,9 @@ pub(crate) trait BlockKernel: Sized {
         false
     }
 
-    /// Offers distances to some cells in one row of a block. The row starts at `first`, and each offer is a column of
-    /// the block and a distance. A cell takes an offer that is lower than its own distance. Returns a key for the
-    /// block, or infinity if no cell improved.
+    /// Offers distances to some cells in one row of a block. The row starts at `first`, and each
+    /// offer is a column of the block and a distance. A cell takes an offer that is lower than its
+    /// own distance. Returns a key for the block, or infinity if no cell improved.
     fn lower(
         &self,
         block: &mut Self::Block,
@@ -59,7 +59,7 @@ pub(crate) trait BlockKernel: Sized {
         heuristic: &dyn BorderHeuristic,
     ) -> Result<(), GaveUp>;
 
-    /// The least key that cannot lead to a distance below `distance`. If `or_equal` is true, the least key that cannot
-    /// lead to a distance below or equal to it.
+    /// The least key that cannot lead to a distance below `distance`. If `or_equal` is true, the
+    /// least key that cannot lead to a distance below or equal to it.
     fn cutoff(distance: f64, or_equal: bool) -> f64;
 }

@@ -7,14 +7,18 @@
 //! the least key among its improved cells. A block is settled again if a shorter path into it is
 //! found.
 //!
-//! Blocks cannot hold non-local edges, which are links and steps across the joined edge of a wrapping board. A
-//! [`survey`] lists each block's non-local edges and goals, and the main loop in [`sweep`] follows those edges itself.
-//! A block takes memory only once it is [`touched`], and is then known by its slot in the store.
+//! Blocks cannot hold non-local edges, which are links and steps across the joined edge of a
+//! wrapping board. A [`survey`] lists each block's non-local edges and goals, and the main loop in
+//! [`sweep`] follows those edges itself. A block takes memory only once it is [`touched`], and is
+//! then known by its slot in the store.
 //!
-//! Invariant: every distance is the cost of a real path. If a step could improve a distance, then the block of its tail
-//! is waiting, with a key no greater than the tail's key. Two kinds of step are exempt:
-//! - those whose key is past the *cutoff*, which is set by the query's limit and by the nearest goal found;
-//! - those that improve a distance by no more than the [`slack`](crate::rules::slack), a tolerance for rounding.
+//! Invariant: every distance is the cost of a real path. If a step could improve a distance, then
+//! the block of its tail is waiting, with a key no greater than the tail's key. Two kinds of step
+//! are exempt:
+//! - those whose key is past the *cutoff*, which is set by the query's limit and by the nearest
+//!   goal found;
+//! - those that improve a distance by no more than the [`slack`](crate::rules::slack), a tolerance
+//!   for rounding.
 
 mod kernel;
 mod open_list;

@@ -10,8 +10,9 @@ use crate::search::ordered_bits;
 
 pub(crate) type BlockHeap = BinaryHeap<Reverse<WaitingBlock>>;
 
-/// A heap entry. The high half is the key, and the low half is the slot with its bits inverted. So among blocks whose
-/// keys tie, the one that was touched last comes first, since it is likely to be nearest the goal.
+/// A heap entry. The high half is the key, and the low half is the slot with its bits inverted. So
+/// among blocks whose keys tie, the one that was touched last comes first, since it is likely to be
+/// nearest the goal.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct WaitingBlock(i128);
 
@@ -20,11 +21,12 @@ pub(crate) struct WaitingBlock(i128);
 pub(crate) struct IgnoredBits(i64);
 
 impl IgnoredBits {
-    /// A search for a field compares whole keys. Beyond a very expensive cell, keys are huge and differ only in their
-    /// lowest bits.
+    /// A search for a field compares whole keys. Beyond a very expensive cell, keys are huge and
+    /// differ only in their lowest bits.
     pub const NONE: Self = Self(0);
 
-    /// A search for goals lets keys tie if they differ only by rounding. This leaves 28 bits of the mantissa.
+    /// A search for goals lets keys tie if they differ only by rounding. This leaves 28 bits of the
+    /// mantissa.
     pub const ROUNDING: Self = Self((1 << 24) - 1);
 }
 

@@ -1,7 +1,8 @@
-//! The goals and non-local edges of each block, which the sweep looks at whenever the block is settled.
+//! The goals and non-local edges of each block, which the sweep looks at whenever the block is
+//! settled.
 //!
-//! They are listed once, on the block's first visit. All blocks share two lists, so that no block needs
-//! an allocation of its own.
+//! They are listed once, on the block's first visit. All blocks share two lists, so that no block
+//! needs an allocation of its own.
 
 use std::collections::BinaryHeap;
 use std::mem::take;
@@ -15,7 +16,8 @@ use crate::support::Scratch;
 
 #[derive(Default)]
 pub(super) struct Survey {
-    /// The query's goals, if it lists them. They are sorted by block, so the goals of one block are consecutive.
+    /// The query's goals, if it lists them. They are sorted by block, so the goals of one block are
+    /// consecutive.
     listed_goals: Vec<ListedGoal>,
     /// The goals in the blocks that have been visited.
     pub goals: Vec<Pos>,
@@ -46,7 +48,8 @@ impl Survey {
             cell,
         };
         self.listed_goals.extend(goals.listed().unwrap_or_default().iter().map(with_block));
-        // A heap sort compiles to a tenth of the code of the standard sort, and there are seldom many goals.
+        // A heap sort compiles to a tenth of the code of the standard sort, and there are seldom
+        // many goals.
         self.listed_goals = BinaryHeap::from(take(&mut self.listed_goals)).into_sorted_vec();
     }
 

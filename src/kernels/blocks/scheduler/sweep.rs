@@ -1,9 +1,9 @@
 //! The main loop of a search by blocks.
 //!
-//! The loop takes the next waiting block, has the kernel settle it, checks the block's goals, and follows its non-local
-//! edges. Reaching a goal does not end the search, since another block may still hold a shorter path. Instead it lowers
-//! the *cutoff*, the key at which blocks stop being settled. The search ends when no waiting block has a key below the
-//! cutoff.
+//! The loop takes the next waiting block, has the kernel settle it, checks the block's goals, and
+//! follows its non-local edges. Reaching a goal does not end the search, since another block may
+//! still hold a shorter path. Instead it lowers the *cutoff*, the key at which blocks stop being
+//! settled. The search ends when no waiting block has a key below the cutoff.
 
 use std::task::Poll;
 
@@ -82,8 +82,8 @@ impl<K: BlockKernel> Sweep<K> {
         self.blocks.scratch.survey.nonlocal_edges.iter().map(|edge| edge.head)
     }
 
-    /// Adds the root numbered `first_root`, and those after it that are in the same row of the same block. Returns how
-    /// many roots were added.
+    /// Adds the root numbered `first_root`, and those after it that are in the same row of the same
+    /// block. Returns how many roots were added.
     #[inline(always)]
     fn add_row_of_roots(
         &mut self,

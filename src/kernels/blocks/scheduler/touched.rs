@@ -1,7 +1,8 @@
 //! The blocks that a search has touched, and which of them are waiting to be settled.
 //!
-//! A block has two parts, which share a slot. Its distances are in the store, which becomes the search's result. Its
-//! [`BlockStatus`] is in scratch memory, which goes back to the thread's pool afterwards.
+//! A block has two parts, which share a slot. Its distances are in the store, which becomes the
+//! search's result. Its [`BlockStatus`] is in scratch memory, which goes back to the thread's pool
+//! afterwards.
 
 use std::cmp::Reverse;
 use std::num::NonZeroU32;
@@ -43,8 +44,8 @@ pub(crate) struct BlockStatus<P> {
     pub origin: Pos,
     /// False until the block's first visit is over.
     pub is_visited: bool,
-    /// The least key among the cells that have improved since the block was last settled. It is infinite unless the
-    /// block is waiting.
+    /// The least key among the cells that have improved since the block was last settled. It is
+    /// infinite unless the block is waiting.
     key: f64,
     /// The slot of the block beyond each side, once it has been needed.
     neighbors: [Option<NonZeroU32>; 4],
@@ -82,8 +83,8 @@ impl<K: BlockKernel> TouchedBlocks<K> {
         slot
     }
 
-    /// Returns the slot of the neighbouring block on one `side`, and that neighbour's first cell along the shared side.
-    /// The neighbour must be on the grid, and is added if it is new.
+    /// Returns the slot of the neighbouring block on one `side`, and that neighbour's first cell
+    /// along the shared side. The neighbour must be on the grid, and is added if it is new.
     #[inline(always)]
     pub fn beyond(&mut self, slot: usize, side: usize) -> (usize, Pos) {
         let status = &self.scratch.statuses[slot];
@@ -113,7 +114,8 @@ impl<K: BlockKernel> TouchedBlocks<K> {
         (&mut self.store.items[slot], &mut self.scratch.statuses[slot].pending)
     }
 
-    /// Queues a block with `key`, unless it is already waiting with a lower key or `key` is past the cutoff.
+    /// Queues a block with `key`, unless it is already waiting with a lower key or `key` is past
+    /// the cutoff.
     #[inline]
     pub fn wake(&mut self, slot: usize, key: f64) {
         let SweepScratch { statuses, open, .. } = &mut *self.scratch;
@@ -123,13 +125,15 @@ impl<K: BlockKernel> TouchedBlocks<K> {
         }
     }
 
-    /// Marks a waiting block to be settled ahead of its turn. The final distances are exact whatever the order.
+    /// Marks a waiting block to be settled ahead of its turn. The final distances are exact
+    /// whatever the order.
     #[inline]
     pub fn mark_urgent(&mut self, slot: usize) {
         self.scratch.urgent.push(slot);
     }
 
-    /// Offers a distance to one cell. If that is an improvement, it wakes the cell's block and returns true.
+    /// Offers a distance to one cell. If that is an improvement, it wakes the cell's block and
+    /// returns true.
     #[inline]
     pub fn offer(
         &mut self,
@@ -167,7 +171,8 @@ impl<K: BlockKernel> TouchedBlocks<K> {
             }
             // An entry is stale if its block has since been settled, or woken under a lower key.
             let is_current = entry == WaitingBlock::new(key, slot, self.ignored_bits);
-            // Entries round their keys, so one may pass the test above and still be past the cutoff.
+            // Entries round their keys, so one may pass the test above and still be past the
+            // cutoff.
             if is_current && key < self.cutoff {
                 statuses[slot].key = f64::INFINITY;
                 return Some(BlockVisit { slot, key });
@@ -181,7 +186,8 @@ impl<K: BlockKernel> TouchedBlocks<K> {
 #[inline(always)]
 fn first_cell_beyond(origin: Pos, side: usize) -> Pos {
     let (down, right) = KING[side];
-    // The origin is next to the row above and the column to the left, and a whole block away from the other two.
+    // The origin is next to the row above and the column to the left, and a whole block away from
+    // the other two.
     let reach = |by: isize| if by > 0 { BLOCK as isize } else { by };
     origin.shifted((reach(down), reach(right)))
 }

@@ -1,7 +1,7 @@
 //! Decides when the block kernel for steps should give up.
 //!
-//! Work is counted in [scans](super::scan). A winding path through a block takes many scans, and a map that is full of
-//! winding paths is quicker to flood.
+//! Work is counted in [scans](super::scan). A winding path through a block takes many scans, and a
+//! map that is full of winding paths is quicker to flood.
 
 use crate::grid::Layout;
 use crate::kernels::blocks::GaveUp;

@@ -1,7 +1,9 @@
-//! The heuristic of the step kernel: the steps to one goal on open ground, for a whole side at once.
+//! The heuristic of the step kernel: the steps to one goal on open ground, for a whole side at
+//! once.
 //!
-//! A *gap* is the number of rows, or of columns, between a cell and the goal. The heuristic `h` follows from a cell's
-//! two gaps, and a block's key is the least of steps plus `h` over the cells that improved.
+//! A *gap* is the number of rows, or of columns, between a cell and the goal. The heuristic `h`
+//! follows from a cell's two gaps, and a block's key is the least of steps plus `h` over the cells
+//! that improved.
 //!
 //! With diagonals, many blocks have equal keys, and the open list would take the newest of them,
 //! which may be off the straight line to the goal. So a fraction is added to the key, which puts
@@ -14,8 +16,8 @@ use crate::kernels::UNREACHED_STEPS;
 use crate::kernels::blocks::sides::{LAST, crosses_rows};
 use crate::moves::{Board, Pattern};
 
-/// The number of fractions that break ties. Their 12 bits and the 16 of the steps fit in the part of a
-/// key that the open list keeps.
+/// The number of fractions that break ties. Their 12 bits and the 16 of the steps fit in the part
+/// of a key that the open list keeps.
 const TIE_RANKS: usize = 4096;
 
 /// A lower bound on the steps to one goal. Both arrays are indexed by [`Coordinate`].
@@ -56,8 +58,8 @@ impl StepHeuristic {
         Self { goal: [goal.row, goal.col], pattern: board.moves.pattern, periods, ceiling }
     }
 
-    /// This heuristic on the board [folded](crate::search::LinkIndex::folded_periods) along its links, where no ceiling
-    /// is needed.
+    /// This heuristic on the board [folded](crate::search::LinkIndex::folded_periods) along its
+    /// links, where no ceiling is needed.
     pub fn folded(self, periods: [Option<usize>; 2]) -> Self {
         Self { periods, ceiling: u16::MAX, ..self }
     }
@@ -73,14 +75,15 @@ impl StepHeuristic {
         self.gap(Coordinate::Col, col)
     }
 
-    /// The key of a block in which a cell has improved to `steps`. The cell is in the row that starts at `first`, and
-    /// is `col_gap` columns from the goal.
+    /// The key of a block in which a cell has improved to `steps`. The cell is in the row that
+    /// starts at `first`, and is `col_gap` columns from the goal.
     #[inline(always)]
     pub fn row_key(&self, first: Pos, col_gap: usize, steps: u16) -> f64 {
         let row_gap = self.gap(Coordinate::Row, first.row);
         let h = match self.pattern {
             Pattern::Four => row_gap + col_gap,
-            // On hexes, two steps across the staggered rows or columns also move one cell along them.
+            // On hexes, two steps across the staggered rows or columns also move one cell along
+            // them.
             Pattern::Hex(hex) if hex.staggers_rows() => row_gap.max(col_gap + row_gap / 2),
             Pattern::Hex(_) => col_gap.max(row_gap + col_gap / 2),
             _ => row_gap.max(col_gap),
@@ -88,9 +91,9 @@ impl StepHeuristic {
         (usize::from(steps) + h.min(self.ceiling.into())) as f64 + self.tie_break(first)
     }
 
-    /// The key of a block whose cells have improved to `steps`, in the row or column that starts at `first`. It is a
-    /// row if `side` is north or south. Lanes that did not improve hold [`UNREACHED_STEPS`]. The formulas are those of
-    /// [`Self::row_key`].
+    /// The key of a block whose cells have improved to `steps`, in the row or column that starts at
+    /// `first`. It is a row if `side` is north or south. Lanes that did not improve hold
+    /// [`UNREACHED_STEPS`]. The formulas are those of [`Self::row_key`].
     #[inline(always)]
     pub fn side_key<S: Simd>(&self, simd: S, first: Pos, side: usize, steps: u16x16<S>) -> f64 {
         let varying = if crosses_rows(side) { Coordinate::Col } else { Coordinate::Row };
@@ -129,7 +132,8 @@ impl StepHeuristic {
         if self.periods[coordinate as usize].is_some() {
             return u16x16::from_fn(simd, |lane| saturated(self.gap(coordinate, start + lane)));
         }
-        // If the board does not repeat, the gap grows by one with each lane away from the lane nearest the goal.
+        // If the board does not repeat, the gap grows by one with each lane away from the lane
+        // nearest the goal.
         let nearest = self.goal[coordinate as usize].saturating_sub(start).min(LAST);
         let least_gap = saturated(self.gap(coordinate, start + nearest));
         let lanes = u16x16::from_fn(simd, |lane| lane as u16);
@@ -137,8 +141,8 @@ impl StepHeuristic {
         lanes_away.saturating_add(least_gap)
     }
 
-    /// A fraction below 1 that breaks ties for the block that holds `cell`. It is smaller for a block that is nearer
-    /// the goal's block, or nearer the goal's row or column of blocks.
+    /// A fraction below 1 that breaks ties for the block that holds `cell`. It is smaller for a
+    /// block that is nearer the goal's block, or nearer the goal's row or column of blocks.
     #[inline(always)]
     fn tie_break(&self, cell: Pos) -> f64 {
         if self.pattern == Pattern::Four {

@@ -1,10 +1,13 @@
-//! The block kernel for steps. It holds counts of steps in 16 bits, so that a row or column of a block is one vector.
+//! The block kernel for steps. It holds counts of steps in 16 bits, so that a row or column of a
+//! block is one vector.
 //!
-//! To settle a block, the kernel reads the block's exits, [`scan`]s until nothing changes, and offers distances to the
-//! cells just beyond the block. An offer across a side waits in the neighbour's [`PendingSteps`]. Each side is
-//! contiguous there, so even a column loads as a single vector, which it cannot in the block itself.
+//! To settle a block, the kernel reads the block's exits, [`scan`]s until nothing changes, and
+//! offers distances to the cells just beyond the block. An offer across a side waits in the
+//! neighbour's [`PendingSteps`]. Each side is contiguous there, so even a column loads as a single
+//! vector, which it cannot in the block itself.
 //!
-//! [`transpose`] lets the scans run along columns, [`heuristic`] computes keys, and [`budget`] decides when to give up.
+//! [`transpose`] lets the scans run along columns, [`heuristic`] computes keys, and [`budget`]
+//! decides when to give up.
 
 mod budget;
 mod heuristic;
@@ -33,13 +36,15 @@ const DIAGONAL_HEADINGS: Range<usize> = 4..KING.len();
 pub(crate) struct StepKernel {
     /// True for eight ways and hexes, which differ only in their exits.
     has_diagonals: bool,
-    /// This heuristic works on whole vectors, so the kernel uses it in place of the scheduler's [`BorderHeuristic`].
+    /// This heuristic works on whole vectors, so the kernel uses it in place of the scheduler's
+    /// [`BorderHeuristic`].
     heuristic: Option<StepHeuristic>,
     budget: ScanBudget,
 }
 
 pub(crate) struct PendingSteps {
-    /// The fewest steps known for the cells along each side of a block, whether settled or only offered.
+    /// The fewest steps known for the cells along each side of a block, whether settled or only
+    /// offered.
     sides: [SideSteps; 4],
 }
 
@@ -156,8 +161,8 @@ impl BlockKernel for StepKernel {
         _: &dyn BorderHeuristic,
     ) -> f64 {
         let row = &mut block.steps[first.row % BLOCK];
-        // The key uses the least steps and the least gap. They may come from different cells, which can only make the
-        // key lower.
+        // The key uses the least steps and the least gap. They may come from different cells, which
+        // can only make the key lower.
         let mut least_steps = UNREACHED_STEPS;
         let mut least_col_gap = usize::MAX;
         for (col, steps) in offers {

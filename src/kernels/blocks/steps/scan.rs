@@ -1,10 +1,11 @@
-//! The fewest steps inside one block, in vector registers: a distance transform by raster scans (Rosenfeld and Pfaltz,
-//! JACM 13(4), 1966), repeated until the distances have spread round every wall.
+//! The fewest steps inside one block, in vector registers: a distance transform by raster scans
+//! (Rosenfeld and Pfaltz, JACM 13(4), 1966), repeated until the distances have spread round every
+//! wall.
 //!
-//! `row = min(row, row above + weight)` relaxes sixteen columns at once, and a diagonal is the same sum shifted by one
-//! lane. A forbidden step has so large a weight that the sum saturates. Scans down and up the block alternate with
-//! scans down and up its transpose, and the latter leave the diagonals out. The arithmetic is the same at any vector
-//! width, and so are the results.
+//! `row = min(row, row above + weight)` relaxes sixteen columns at once, and a diagonal is the same
+//! sum shifted by one lane. A forbidden step has so large a weight that the sum saturates. Scans
+//! down and up the block alternate with scans down and up its transpose, and the latter leave the
+//! diagonals out. The arithmetic is the same at any vector width, and so are the results.
 //!
 //! Invariant, on return: no step inside the block improves on a distance.
 
@@ -27,8 +28,8 @@ const SLANTS: [Slant; 3] = [Slant::Straight, Slant::ToLowerLane, Slant::ToHigher
 /// The weights of the steps towards one side, in the order of [`SLANTS`].
 type StepWeights<S> = [StepLines<S>; 3];
 
-/// Settles a block. `sides` holds the fewest steps known along its four sides, and is updated. Returns the steps that
-/// the block offers to the cells beyond each side.
+/// Settles a block. `sides` holds the fewest steps known along its four sides, and is updated.
+/// Returns the steps that the block offers to the cells beyond each side.
 #[inline(always)]
 pub(super) fn relax<S: Simd, const DIAGONAL: bool>(
     simd: S,
@@ -67,14 +68,16 @@ pub(super) fn relax<S: Simd, const DIAGONAL: bool>(
         if scan::<S, false>(simd, &mut cols, left, right, east, west).has_changed {
             transpose(&cols, &mut rows);
         } else if !(DIAGONAL && row_scan.has_changed_on_return) {
-            // Another scan of the rows could help only if a diagonal step improved a cell on the way up.
+            // Another scan of the rows could help only if a diagonal step improved a cell on the
+            // way up.
             break;
         }
     }
 
     store_rows(simd, &rows, block)?;
     check_invariant!(is_settled(block));
-    // The offers to the west and east must include the diagonals, which the scans of the columns left out.
+    // The offers to the west and east must include the diagonals, which the scans of the columns
+    // left out.
     Ok([
         flow::<S, DIAGONAL>(rows[0], north, 0),
         flow::<S, DIAGONAL>(rows[LAST], south, LAST),
@@ -97,7 +100,8 @@ fn store_rows<S: Simd>(simd: S, rows: &StepLines<S>, block: &mut StepBlock) -> R
     if is_at_limit.any_true() { Err(GaveUp::OutOfRange) } else { Ok(()) }
 }
 
-/// The weights of the steps towards a side. If `DIAGONAL` is false, only the weights of the straight steps are valid.
+/// The weights of the steps towards a side. If `DIAGONAL` is false, only the weights of the
+/// straight steps are valid.
 #[inline(always)]
 fn weights<S: Simd, const DIAGONAL: bool>(exits: &StepLines<S>, side: usize) -> StepWeights<S> {
     let slant_count = if DIAGONAL { SLANTS.len() } else { 1 };
@@ -110,9 +114,9 @@ fn weights<S: Simd, const DIAGONAL: bool>(exits: &StepLines<S>, side: usize) -> 
     weights
 }
 
-/// 1 in each lane that has an exit on `heading`, and [`UNREACHED_STEPS`] in the others. It doubles the
-/// heading's bit and takes 1 away: a set bit gives 2 − 1, and a clear one gives 0 − 1, which wraps to
-/// `UNREACHED_STEPS`.
+/// 1 in each lane that has an exit on `heading`, and [`UNREACHED_STEPS`] in the others. It doubles
+/// the heading's bit and takes 1 away: a set bit gives 2 − 1, and a clear one gives 0 − 1, which
+/// wraps to `UNREACHED_STEPS`.
 #[inline(always)]
 fn step_weight<S: Simd>(exits: u16x16<S>, heading: usize) -> u16x16<S> {
     let is_legal = (exits >> heading as u32) & 1;
@@ -125,8 +129,8 @@ pub(super) fn has_exit(exits: u8, heading: usize) -> bool {
     exits & (1 << heading) != 0
 }
 
-/// The steps that one row offers to the next, given its own `steps`. `line` is the row's index. On a transposed block,
-/// the rows are columns.
+/// The steps that one row offers to the next, given its own `steps`. `line` is the row's index. On
+/// a transposed block, the rows are columns.
 #[inline(always)]
 fn flow<S: Simd, const DIAGONAL: bool>(
     steps: u16x16<S>,
@@ -152,8 +156,9 @@ struct StepScanOutcome {
     has_changed_on_return: bool,
 }
 
-/// Relaxes the rows (or columns) from first to last with the weights `forth`, and then from last to first with the
-/// weights `back`. It starts from the steps known along the first and last sides, and updates those afterwards.
+/// Relaxes the rows (or columns) from first to last with the weights `forth`, and then from last to
+/// first with the weights `back`. It starts from the steps known along the first and last sides,
+/// and updates those afterwards.
 #[inline(always)]
 fn scan<S: Simd, const DIAGONAL: bool>(
     simd: S,

@@ -1,7 +1,7 @@
 //! Turns the rows of a block of steps into its columns, without leaving the vector registers.
 //!
-//! A block has four quarters of 8×8 cells. The two off the main diagonal change places, and then each
-//! quarter is transposed by three perfect shuffles, since 8 is 2³.
+//! A block has four quarters of 8×8 cells. The two off the main diagonal change places, and then
+//! each quarter is transposed by three perfect shuffles, since 8 is 2³.
 
 use fearless_simd::{prelude::*, u16x16};
 
@@ -31,8 +31,8 @@ pub(super) fn transpose<S: Simd>(from: &StepLines<S>, to: &mut StepLines<S>) {
     }
 }
 
-/// A perfect shuffle of each of two quarters that lie side by side. In each, row 0 `abcdefgh` and row 4 `ABCDEFGH`
-/// become row 0 `aAbBcCdD` and row 1 `eEfFgGhH`.
+/// A perfect shuffle of each of two quarters that lie side by side. In each, row 0 `abcdefgh` and
+/// row 4 `ABCDEFGH` become row 0 `aAbBcCdD` and row 1 `eEfFgGhH`.
 #[inline(always)]
 fn shuffle<S: Simd>(lines: [u16x16<S>; HALF]) -> [u16x16<S>; HALF] {
     let mut shuffled = lines;
@@ -40,8 +40,8 @@ fn shuffle<S: Simd>(lines: [u16x16<S>; HALF]) -> [u16x16<S>; HALF] {
         let (left, right) = lines[at].interleave(lines[at + HALF / 2]);
         let (left_first, left_second) = left.split();
         let (right_first, right_second) = right.split();
-        // The halves are regrouped so that no lane crosses the middle of a vector. Each result then takes one
-        // instruction.
+        // The halves are regrouped so that no lane crosses the middle of a vector. Each result then
+        // takes one instruction.
         shuffled[2 * at] = left_first.combine(right_first);
         shuffled[2 * at + 1] = left_second.combine(right_second);
     }

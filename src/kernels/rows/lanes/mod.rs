@@ -51,8 +51,8 @@ pub(crate) trait Lanes: Copy {
     /// Transposes the first 16 lines.
     fn transpose(self, from: &[Costs], to: &mut [Costs]);
 
-    /// Runs a loop that is reached from several places, each with its own constants. Vectors have a copy
-    /// in each place, for speed. Plain loops share one, to keep the crate's build short.
+    /// Runs a loop that is reached from several places, each with its own constants. Vectors have a
+    /// copy in each place, for speed. Plain loops share one, to keep the crate's build short.
     fn specialise<O>(self, job: impl FnOnce() -> O) -> O;
 
     /// The lanes where `new` is below `old` by more than `slack`.
@@ -82,7 +82,8 @@ pub(crate) trait Lanes: Copy {
             is_enough = self.and(is_enough, self.at_most(least, self.load(line)));
             is_high = self.or(is_high, self.at_most(most, self.load(line)));
         }
-        // Only if some rate is high does a second pass have to tell infinity from a rate that is too large.
+        // Only if some rate is high does a second pass have to tell infinity from a rate that is
+        // too large.
         let is_all_finite = !self.any(is_high);
         let mut is_too_high = self.no_lanes();
         if !is_all_finite {
@@ -98,10 +99,10 @@ pub(crate) trait Lanes: Copy {
     }
 }
 
-/// Unoptimised, a vector operation is a stack of calls, and takes several times as long as a loop. So
-/// a user's debug build has only the plain loops, and also compiles sooner. A crate cannot see its
-/// own `opt-level`, so debug assertions stand for it. In an optimised build that has them, the compiler
-/// vectorises the loops.
+/// Unoptimised, a vector operation is a stack of calls, and takes several times as long as a loop.
+/// So a user's debug build has only the plain loops, and also compiles sooner. A crate cannot see
+/// its own `opt-level`, so debug assertions stand for it. In an optimised build that has them, the
+/// compiler vectorises the loops.
 pub(crate) const USES_VECTORS: bool = cfg!(test) || !cfg!(debug_assertions);
 
 /// Runs a job with the best [`Lanes`]. Without AVX2 that is the plain loops, which the compiler

@@ -1,7 +1,7 @@
 //! A line as an array. The loops use `while` and indices, which cost least in a debug build.
 //!
-//! A release build needs them only on x86-64 without AVX2. There the loops are not inlined, since their
-//! copies would lengthen every user's build for the sake of few processors.
+//! A release build needs them only on x86-64 without AVX2. There the loops are not inlined, since
+//! their copies would lengthen every user's build for the sake of few processors.
 
 use super::{Costs, Lanes};
 use crate::grid::BLOCK;

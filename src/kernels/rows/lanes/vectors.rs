@@ -8,8 +8,8 @@ use crate::grid::BLOCK;
 #[derive(Clone, Copy)]
 pub(crate) struct Vectors<S>(pub S);
 
-/// The array of `$value` for each `$quarter` of a line. A closure here might not be inlined, and would
-/// then be compiled without the vector instructions.
+/// The array of `$value` for each `$quarter` of a line. A closure here might not be inlined, and
+/// would then be compiled without the vector instructions.
 macro_rules! for_each_quarter {
     ($quarter:ident => $value:expr) => {
         for_each_quarter!($quarter => $value; 0 1 2 3)
@@ -148,7 +148,8 @@ fn transpose_by_tiles<S: Simd>(simd: S, from: &[Costs], to: &mut [Costs]) {
             let pairs = for_each_quarter!(line => {
                 f64x2::load_array_ref(simd, &four_lines[line].as_chunks().0[pair])
             });
-            // With lines 0 and 2 side by side, and 1 and 3, no shuffle has to cross a vector's middle.
+            // With lines 0 and 2 side by side, and 1 and 3, no shuffle has to cross a vector's
+            // middle.
             let (low, high) = pairs[0].combine(pairs[2]).interleave(pairs[1].combine(pairs[3]));
             let (first_of_upper, second_of_upper) = low.split();
             let (first_of_lower, second_of_lower) = high.split();

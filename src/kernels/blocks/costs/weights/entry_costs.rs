@@ -1,5 +1,5 @@
-//! Weights for the rules where each cell has an *entry cost*, and only walls forbid a step. Straight
-//! steps must have a length of 1.
+//! Weights for the rules where each cell has an *entry cost*, and only walls forbid a step.
+//! Straight steps must have a length of 1.
 
 use super::masks::{Masks, ZERO_OR_FORBIDDEN};
 use super::{BlockId, Crossing, WeightSource, Weights};
@@ -32,7 +32,8 @@ pub(crate) struct Neighborhood {
     pub cols: Lines,
     /// The four cells of the ring that are in none of those lines, in the order of the diagonals.
     pub diagonals: [f64; 4],
-    /// Set only on a board that has diagonals: a wall's entry cost is enough to stop a straight step.
+    /// Set only on a board that has diagonals: a wall's entry cost is enough to stop a straight
+    /// step.
     pub masks: Masks,
 }
 
@@ -84,7 +85,8 @@ impl Neighborhood {
         with_lanes!(lanes => lanes.transpose(&self.rows[1..], &mut self.cols[1..]));
     }
 
-    /// The cells that are in no row: the ring's left and right, and the diagonals repeated to fill a line.
+    /// The cells that are in no row: the ring's left and right, and the diagonals repeated to fill
+    /// a line.
     #[inline(always)]
     fn beside_rows(&self) -> [Costs; 3] {
         [self.cols[0], self.cols[BLOCK + 1], std::array::from_fn(|lane| self.diagonals[lane % 4])]

@@ -30,22 +30,24 @@ pub(crate) struct Crossing {
     pub slant: Slant,
 }
 
-/// The weights of one block. Each is paid in two parts, either of which may be nothing: on leaving a
-/// line, in the lane that is left, and on entering the next, in the lane that is entered.
+/// The weights of one block. Each is paid in two parts, either of which may be nothing: on leaving
+/// a line, in the lane that is left, and on entering the next, in the lane that is entered.
 pub(crate) trait Weights: Copy {
     /// `costs` plus the part paid on leaving, each still in the lane that its step leaves.
     ///
-    /// Between columns, diagonals need be known only out of the block, since scans of rows do the rest.
+    /// Between columns, diagonals need be known only out of the block, since scans of rows do the
+    /// rest.
     fn leave<L: Lanes>(self, lanes: L, costs: L::Line, crossing: Crossing) -> L::Line;
 
-    /// `offers`, already moved to the lanes that they enter, plus the part paid on entering. Both diagonal
-    /// slants must pay the same here, since a scan takes the lesser of their offers first.
+    /// `offers`, already moved to the lanes that they enter, plus the part paid on entering. Both
+    /// diagonal slants must pay the same here, since a scan takes the lesser of their offers first.
     #[inline(always)]
     fn enter<L: Lanes>(self, _: L, offers: L::Line, _: Crossing) -> L::Line {
         offers
     }
 
-    /// The weight of the step from a heading's [`diagonal_exit`](crate::kernels::blocks::sides::diagonal_exit).
+    /// The weight of the step from a heading's
+    /// [`diagonal_exit`](crate::kernels::blocks::sides::diagonal_exit).
     fn out_diagonally(self, heading: usize) -> f64;
 
     /// False if no diagonal is legal, so that the quicker scans without them will do.
@@ -65,7 +67,8 @@ pub(crate) struct BlockId {
 /// Reads blocks' weights in one form, and keeps what is worth keeping of them. A
 /// [`PendingPath`](crate::PendingPath) holds one, and has its auto traits.
 pub(crate) trait WeightSource: Send + Sync + UnwindSafe + RefUnwindSafe {
-    /// Makes a block the current one. Returns the [work](crate::kernels::blocks::budget) that it took.
+    /// Makes a block the current one. Returns the [work](crate::kernels::blocks::budget) that it
+    /// took.
     fn load(&mut self, graph: &Graph<'_>, block: BlockId) -> Result<usize, GaveUp>;
 
     /// The current block's weights.
@@ -73,7 +76,8 @@ pub(crate) trait WeightSource: Send + Sync + UnwindSafe + RefUnwindSafe {
     where
         Self: Sized;
 
-    /// Whether a block's weights are expensive to read, and are kept for now but will not be for long.
+    /// Whether a block's weights are expensive to read, and are kept for now but will not be for
+    /// long.
     fn keeps_for_now(&self, _slot: usize) -> bool {
         false
     }

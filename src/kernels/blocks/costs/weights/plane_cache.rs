@@ -1,7 +1,7 @@
 //! Keeps the planes of the blocks that were read last.
 //!
-//! Planes take many times the memory of a block's costs. But a block is visited only a few times, soon
-//! after each other, so a small cache saves most of the reading.
+//! Planes take many times the memory of a block's costs. But a block is visited only a few times,
+//! soon after each other, so a small cache saves most of the reading.
 
 use std::ops::Range;
 

@@ -1,4 +1,5 @@
-//! Weights for any rule. A *plane* has the weight of leaving each of a block's cells on one heading.
+//! Weights for any rule. A *plane* has the weight of leaving each of a block's cells on one
+//! heading.
 
 use super::masks::ZERO_OR_FORBIDDEN;
 use super::{Crossing, Weights};
