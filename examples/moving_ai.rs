@@ -80,7 +80,8 @@ impl Engine {
     }
 }
 
-/// A router knows only its own floors, and land and water are each a wall to the other.
+/// A router has one set of open cells, but no step leads between land and water. So each gets a
+/// finder of its own.
 fn prepare(engine: Engine, map: &Grid<Tile>) -> Result<Finder<'_>, Error> {
     let on_land = engine.finder(map, Tile::is_land)?;
     let on_water = engine.finder(map, |tile| *tile == Tile::Water)?;
@@ -124,7 +125,8 @@ enum Map {
     Voxels(Array3<bool>),
 }
 
-/// The header of a map in three dimensions is `voxel` and its size.
+/// The header of a map in three dimensions is `voxel` and its size. A byte-order mark may come
+/// before the word.
 fn parse_map(text: &str) -> Result<Map, Error> {
     let first_word = text.split_whitespace().next().unwrap_or_default().to_lowercase();
     match first_word.ends_with("voxel") {
@@ -194,8 +196,8 @@ fn run_voxels(map: &Array3<bool>, scenarios: &[voxel::movingai::Scenario]) -> Re
     Ok(())
 }
 
-/// Answers each query, which is a start, a goal and a published length. It prints those that do not
-/// match.
+/// Answers each query, which is a start, a goal and a published length. It prints the queries whose
+/// lengths do not match, and returns how many there are.
 fn count_misses<P: Copy>(
     queries: impl ExactSizeIterator<Item = (P, P, Option<f64>)>,
     finder: impl Fn(P, P) -> Result<Option<f64>, Error>,

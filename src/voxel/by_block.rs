@@ -1,9 +1,9 @@
 //! A search by blocks of 8×8×16 voxels. Blocks are taken best first, as they are in two dimensions,
 //! and each is settled by the [row kernel](crate::kernels::rows).
 //!
-//! Invariant: a step can improve on a distance only if it leaves a row that is pending for the
-//! block that it enters, and that block waits under a key no greater than the one that the step
-//! offers. Steps past the cutoff, and gains within the slack, are exempt.
+//! Invariant: if a step could improve a distance, then the block of its head is waiting, with a key
+//! no greater than the one that the step offers. The row of its tail is among that block's pending
+//! rows. Steps past the cutoff, and gains within the slack, are exempt.
 
 use std::cmp::Reverse;
 
@@ -133,7 +133,8 @@ impl Sweep<'_> {
         Ok(self.store.blocks.touched[slot])
     }
 
-    /// Makes a block wait under `key`, unless it has a lower one. Returns its pending rows.
+    /// Queues a block with `key`, unless it is already waiting with a lower key. Returns the
+    /// block's pending rows.
     fn wake(&mut self, origin: Local, key: f64, entrance: [u8; 2]) -> &mut PendingRows {
         let slot = *self.slots.entry(self.store.tiling.block_of(origin)).or_insert_with(|| {
             let pending = PendingRows::default();
@@ -195,7 +196,11 @@ impl Sweep<'_> {
         };
         with_simd!(_simd => for row in rows_in(spill.rows[1]) {
             let values = patch.values.line(start_of(row));
-            offer(1, row, self.heuristic.least_key(voxel(row, 0), tiling.axes[2], values, patch.gained[row]));
+            offer(
+                1,
+                row,
+                self.heuristic.least_key(voxel(row, 0), tiling.axes[2], values, patch.gained[row])
+            );
         });
         for (side, lane) in [(0, -1), (2, BLOCK as isize)] {
             for row in rows_in(spill.rows[side]) {
@@ -220,7 +225,8 @@ impl Sweep<'_> {
     }
 }
 
-/// By a patch's row, the number of the first of the three blocks that it crosses.
+/// A patch's row crosses three blocks, whose [numbers](neighbor_offset) are consecutive. This is
+/// the first of those numbers, by row.
 static FIRST_NEIGHBORS: [u8; SHAPE.patch_rows()] = {
     let mut table = [0; SHAPE.patch_rows()];
     let mut number = 0;

@@ -15,7 +15,8 @@ use super::{Voxel, shifted};
 use crate::Error;
 use crate::search::{BestFirst, Edge, Label, Labels, NodeHeuristic, Parent, Space, Until};
 
-/// The loop writes the labels, and the space adds the blocks that hold them.
+/// The store has two writers: the best-first loop sets labels, and [`Voxels`] adds the blocks that
+/// hold them.
 #[derive(Clone, Copy)]
 struct SharedStore<'a, 's>(&'a RefCell<&'s mut Store>);
 
@@ -108,8 +109,8 @@ impl NodeHeuristic<Voxels<'_, '_>> for OpenSpace {
 }
 
 /// Searches into an empty `store`, and returns the node of the nearest goal if it finds one. With
-/// `idle_rounds` this is a trial: it gives up, and is pending, once that many rounds of expansions
-/// have not brought it nearer to the goals.
+/// `idle_rounds` this is a trial: it returns `Pending` once that many rounds have been
+/// [idle](STEPS_NEARER_PER_ROUND).
 pub(super) fn search(
     graph: &Graph<'_>,
     query: &Query<'_>,

@@ -7,15 +7,16 @@ use crate::support::Private;
 
 /// The sources or goals of a search in a volume of `T`. This trait is sealed.
 ///
-/// It is a position; an array, slice, `Vec`, `HashSet` or `BTreeSet` of positions, owned or
-/// borrowed; or a closure that picks voxels. Order and duplicates change nothing, and walls are
+/// It is a position; a slice of positions; an array, `Vec`, `HashSet` or `BTreeSet` of them, owned
+/// or borrowed; or a closure that picks voxels. Order and duplicates change nothing, and walls are
 /// left out.
 ///
 /// ```
 /// # use brushfire::{ndarray::array, voxel::*, Passable};
 /// let mine = array![[['.', '.', '$']], [['.', '#', '.']]];
 /// let bfs = Bfs::new(Passable(|voxel: &char| *voxel != '#'));
-/// assert_eq!(bfs.path(&mine, [[1, 0, 0], [1, 0, 2]], |voxel: &char| *voxel == '$')?.unwrap().steps(), 1);
+/// let path = bfs.path(&mine, [[1, 0, 0], [1, 0, 2]], |voxel: &char| *voxel == '$')?;
+/// assert_eq!(path.unwrap().steps(), 1);
 /// # Ok::<(), brushfire::Error>(())
 /// ```
 #[diagnostic::on_unimplemented(
@@ -64,6 +65,7 @@ macro_rules! collections {
 }
 
 collections!(
-    [const N: usize] [Voxel; N], [const N: usize] &[Voxel; N], [] &[Voxel], [] Vec<Voxel>, [] &Vec<Voxel>,
+    [const N: usize] [Voxel; N], [const N: usize] &[Voxel; N], [] &[Voxel],
+    [] Vec<Voxel>, [] &Vec<Voxel>,
     [] BTreeSet<Voxel>, [] &BTreeSet<Voxel>, [S] HashSet<Voxel, S>, [S] &HashSet<Voxel, S>
 );

@@ -12,7 +12,7 @@ use crate::Error;
 use crate::engines::{Bounds, Travel};
 use crate::search::Labels;
 
-/// Any engine, less its rule.
+/// An engine's options, without its rule.
 #[derive(Clone, Copy)]
 pub(super) struct Engine {
     pub plan: Plan,

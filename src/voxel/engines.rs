@@ -292,8 +292,8 @@ impl<R> Dijkstra<R> {
 /// # Errors
 /// Those of [`Dijkstra`](Dijkstra#errors), and also:
 /// - [`Error::InvalidMinCost`] for a least cost that is negative, infinite or NaN;
-/// - [`Error::VoxelCostBelowMinimum`] when a search meets a step that is cheaper. A cheaper step
-///   that it never meets may leave the path short of optimal.
+/// - [`Error::VoxelCostBelowMinimum`] when a search meets a step that is cheaper. If there is a
+///   cheaper step that the search never meets, the path may not be optimal.
 #[derive(Clone, Copy)]
 #[must_use]
 pub struct AStar<R> {
@@ -382,7 +382,10 @@ macro_rules! debug_without_rule {
         impl<R> fmt::Debug for $engine<R> {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
                 let Engine { moves, bounds, .. } = &self.engine;
-                f.debug_struct(stringify!($engine)).field("moves", moves).field("bounds", bounds).finish_non_exhaustive()
+                f.debug_struct(stringify!($engine))
+                    .field("moves", moves)
+                    .field("bounds", bounds)
+                    .finish_non_exhaustive()
             }
         }
     )+};

@@ -106,7 +106,8 @@ impl Field {
                     .first_chunk_mut()
                     .filter(|_| lane_stride == 1 && len == values.len())
                 {
-                    Some::<&mut [V; BLOCK]>(whole) => *whole = std::array::from_fn(|lane| convert(values[lane])),
+                    Some::<&mut [V; BLOCK]>(whole) =>
+                        *whole = std::array::from_fn(|lane| convert(values[lane])),
                     None => (0..len)
                         .for_each(|lane| all[start + lane * lane_stride] = convert(values[lane])),
                 }
@@ -116,7 +117,7 @@ impl Field {
     }
 
     fn to_steps(&self, unreached: u32) -> Vec<u32> {
-        // This leaves a whole number in the low bits. Unlike a cast, it can be vectorised.
+        // Adding 2⁵² leaves a whole number in the low bits. Unlike a cast, that can be vectorised.
         self.to_vec(unreached, |steps| (steps + (1_u64 << 52) as f64).to_bits() as u32)
     }
 
@@ -208,8 +209,13 @@ macro_rules! field_methods {
             /// assert_eq!(field.to_array(99), array![[[0, 1, 99]]]);
             /// ```
             pub fn to_array(&self, unreached: D) -> Array3<D> {
-                let all = unreached.select(|steps| self.field.to_steps(steps), |cost| self.field.to_costs(cost), Private);
-                Array3::from_shape_vec(self.dim(), all).expect("there is a distance for every voxel")
+                let all = unreached.select(
+                    |steps| self.field.to_steps(steps),
+                    |cost| self.field.to_costs(cost),
+                    Private
+                );
+                Array3::from_shape_vec(self.dim(), all)
+                    .expect("there is a distance for every voxel")
             }
         }
 

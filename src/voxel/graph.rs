@@ -21,9 +21,9 @@ pub(super) struct Graph<'a> {
     /// By direction, a bit for each move whose end must be open for this one to be legal. It is
     /// empty if no move needs more than its own end.
     boxes: Vec<u64>,
-    /// By direction, how far the search goes when it follows the move.
+    /// By direction, the offset by which the search goes. A backward search negates the move's.
     headings: Neighborhood,
-    /// Whether a step's rate is just the cost of the voxel that the search comes to.
+    /// Whether a step's rate is just the cost of the voxel that the search enters.
     pays_for_heads: bool,
     /// Whether [pruning](super::pruning) applies.
     can_prune: bool,
@@ -41,8 +41,8 @@ pub(super) struct VoxelStep {
 impl<'a> Graph<'a> {
     pub fn new(reader: &'a dyn Reader, moves: &Moves, is_backward: bool, min_cost: f64) -> Self {
         let steps: Vec<Move> = moves.steps().collect();
-        // As 6 bits, which way a move goes along each axis. A move ends in another's box if its
-        // bits are a subset.
+        // Two bits for each axis say whether a move goes down it or up it. One move ends in the box
+        // of another if its bits are a subset of the other's.
         let ways = |step: &Move| {
             step.offset
                 .iter()
@@ -77,7 +77,7 @@ impl<'a> Graph<'a> {
         !self.boxes.is_empty()
     }
 
-    /// How far the search goes when it follows a move.
+    /// The offset by which the search goes when it follows a move.
     #[inline(always)]
     pub fn heading(&self, direction: usize) -> [isize; 3] {
         self.headings.offsets[direction]

@@ -1,9 +1,11 @@
 //! The cost of crossing open space at the least rate, derived from any moves.
 //!
-//! Give each axis a price, such that no move's distances along the axes cost more than its length.
-//! Then no path is shorter than the price of the gaps between its ends. The best such prices are
-//! the vertices of a polytope, and the bound is the greatest over them. For 6, 18 and 26 ways it is
-//! the true length of an unobstructed path, but for parity.
+//! The bound is the dual of a linear program. Give each axis a *price*, such that
+//! `prices · |offset| ≤ length` for every move. If the ends of a path are `gaps` apart along the
+//! axes, its length is then at least `prices · gaps`. The valid prices form a polytope, and the
+//! bound is the greatest such product over its vertices. For 6 and 26 ways that is the true length
+//! of an unobstructed path. For 18 ways it may fall a little short, since the bound allows
+//! fractions of a move.
 
 use super::Voxel;
 use super::graph::Graph;
@@ -13,11 +15,11 @@ use crate::support::{greater, lesser, ones};
 
 type Vector = [f64; 3];
 
-/// It says that the dot product of a vector with the prices is at most a length.
+/// The constraint `vector · prices ≤ length`.
 type Limit = (Vector, f64);
 
 pub(super) struct OpenSpace {
-    /// Each has been multiplied by the least rate.
+    /// The polytope's useful vertices, each multiplied by the least rate.
     prices: Vec<Vector>,
     /// The lowest and the highest corner of some boxes that hold all the goals.
     boxes: Vec<[Vector; 2]>,
@@ -116,7 +118,7 @@ fn descending([a, b, c]: Vector) -> Vector {
     [greater(high, c), greater(lesser(high, c), low), lesser(low, c)]
 }
 
-/// Each move's distances along the axes, and its length. None is there twice.
+/// Each move's distances along the axes, and its length, without duplicates.
 fn limits_of(graph: &Graph<'_>) -> Vec<Limit> {
     let mut limits = Vec::with_capacity(graph.moves.len());
     for step in &graph.moves {

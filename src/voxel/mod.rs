@@ -21,13 +21,13 @@
 //!
 //! A volume may have up to 2³¹ voxels. A search's time and memory follow the part that it searches.
 //! Under [`Passable`](crate::Passable), [`CellCost`](crate::CellCost) and
-//! [`MeanCost`](crate::MeanCost), with 6, 18 or 26 moves, a long search runs on vector
-//! instructions. Other rules and moves are followed one voxel at a time.
+//! [`MeanCost`](crate::MeanCost), a long search runs on vector instructions if every move is to an
+//! adjacent voxel. With other rules or longer moves, it goes one voxel at a time.
 
 // The public types are in `engines`, `moves`, `rules`, `cells`, `path` and `fields`. Below them,
 // `reader` is the only code that knows a user's types, and `graph` turns its answers into steps.
 // `plan` runs a search in `by_voxel` or in `by_block`, both of which write into the `store`. The
-// folder imports the core, and the lines of a file from `movingai`.
+// folder imports the core, and the line parser of `crate::movingai`.
 
 mod by_block;
 mod by_voxel;
@@ -60,7 +60,8 @@ pub use rules::{CostRule, MoveRule, Step};
 
 use crate::Error;
 
-/// The most voxels in a volume, so that each has a node in a `u32` even after its row is padded.
+/// The most voxels in a volume, so that a voxel's node fits in a `u32` even after the rows are
+/// padded to multiples of 16.
 const MAX_VOXELS: u64 = 1 << 31;
 
 /// The number of voxels in a volume of this size. It fails if there are none, or too many.

@@ -31,7 +31,8 @@ pub(super) const ADJACENT: [[i32; 3]; MAX_OFFSETS] = {
 /// ```
 /// # use brushfire::{ndarray::Array3, voxel::*, Passable};
 /// let room = Array3::from_elem((3, 3, 3), true);
-/// let steps = |moves| Bfs::new(Passable(|open: &bool| *open)).moves(moves).distances(&room, [0, 0, 0]);
+/// let bfs = Bfs::new(Passable(|open: &bool| *open));
+/// let steps = |moves| bfs.moves(moves).distances(&room, [0, 0, 0]);
 /// assert_eq!(steps(Moves::SIX)?.get([2, 2, 2]), Some(6));
 /// assert_eq!(steps(Moves::EIGHTEEN)?.get([2, 2, 2]), Some(3));
 /// assert_eq!(steps(Moves::TWENTY_SIX)?.get([2, 2, 2]), Some(2));
@@ -68,7 +69,8 @@ impl Moves {
     /// ```
     /// # use brushfire::{ndarray::Array3, voxel::*, Passable};
     /// let hopper = Bfs::new(Passable(|_: &()| true)).moves(Moves::offsets([[0, 0, 2]])?);
-    /// assert_eq!(hopper.distances(&Array3::from_elem((1, 1, 5), ()), [0, 0, 0])?.iter().count(), 3);
+    /// let hall = Array3::from_elem((1, 1, 5), ());
+    /// assert_eq!(hopper.distances(&hall, [0, 0, 0])?.iter().count(), 3);
     /// # Ok::<(), brushfire::Error>(())
     /// ```
     ///
@@ -99,8 +101,10 @@ impl Moves {
     ///
     /// ```
     /// # use brushfire::{ndarray::Array3, voxel::*, CellCost};
-    /// let king = Dijkstra::new(CellCost(|cost: &u8| Some(*cost))).moves(Moves::TWENTY_SIX.unit_lengths());
-    /// assert_eq!(king.distances(&Array3::from_elem((2, 2, 2), 5), [0, 0, 0])?.get([1, 1, 1]), Some(5.0));
+    /// let king = Dijkstra::new(CellCost(|cost: &u8| Some(*cost)))
+    ///     .moves(Moves::TWENTY_SIX.unit_lengths());
+    /// let volume = Array3::from_elem((2, 2, 2), 5);
+    /// assert_eq!(king.distances(&volume, [0, 0, 0])?.get([1, 1, 1]), Some(5.0));
     /// # Ok::<(), brushfire::Error>(())
     /// ```
     #[must_use]
@@ -114,8 +118,10 @@ impl Moves {
     ///
     /// ```
     /// # use brushfire::{ndarray::Array3, voxel::*, CellCost};
-    /// let scan = Dijkstra::new(CellCost(|cost: &u8| Some(*cost))).moves(Moves::SIX.voxel_size([2.5, 1.0, 1.0])?);
-    /// assert_eq!(scan.distances(&Array3::from_elem((2, 2, 2), 1), [0, 0, 0])?.get([1, 1, 1]), Some(4.5));
+    /// let scan = Dijkstra::new(CellCost(|cost: &u8| Some(*cost)))
+    ///     .moves(Moves::SIX.voxel_size([2.5, 1.0, 1.0])?);
+    /// let volume = Array3::from_elem((2, 2, 2), 1);
+    /// assert_eq!(scan.distances(&volume, [0, 0, 0])?.get([1, 1, 1]), Some(4.5));
     /// # Ok::<(), brushfire::Error>(())
     /// ```
     ///

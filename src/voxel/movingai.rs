@@ -69,7 +69,8 @@ pub fn parse_map(text: &str) -> Result<Array3<bool>, Error> {
 /// field of each query, which is the ratio of its length to the distance through open space.
 ///
 /// ```
-/// let scenarios = brushfire::voxel::movingai::parse_scenarios("version 1\na.3dmap\n0 0 0 0 0 2 2 1\n")?;
+/// let text = "version 1\na.3dmap\n0 0 0 0 0 2 2 1\n";
+/// let scenarios = brushfire::voxel::movingai::parse_scenarios(text)?;
 /// assert_eq!((scenarios[0].goal, scenarios[0].length), ([0, 0, 2], 2.0));
 /// # Ok::<(), brushfire::Error>(())
 /// ```

@@ -40,8 +40,8 @@ pub(super) fn read_costs(
     Ok(())
 }
 
-/// Copies in the values of the block at `origin` and of its ring. Only the
-/// neighbours that lie along at most `most_axes` axes are read.
+/// Copies in the values of the block at `origin` and of its ring. No move goes along more than
+/// `most_axes` axes, so a neighbour whose offset has more axes than that is skipped.
 pub(super) fn copy_in(patch: &mut Patch, store: &Store, origin: Local, most_axes: usize) {
     let copies = patch.values.rows_mut(SHAPE.patch_rows());
     with_simd!(_simd => {
@@ -57,7 +57,8 @@ pub(super) fn copy_in(patch: &mut Patch, store: &Store, origin: Local, most_axes
                 1 => 0..1,
                 _ => EXTENT[axis] - 1..EXTENT[axis],
             };
-            let shift = offset[0] * (SHAPE.planes * SHAPE.rows_per_plane()) as isize + offset[1] * SHAPE.rows as isize;
+            let shift = offset[0] * (SHAPE.planes * SHAPE.rows_per_plane()) as isize
+                + offset[1] * SHAPE.rows as isize;
             for plane in part(0, block.planes) {
                 for row in part(1, block.rows) {
                     let stored = &store.blocks.rows[block.row(plane, row)];

@@ -21,7 +21,8 @@ impl Path {
     ///
     /// ```
     /// # use brushfire::{CellCost, Passable, ndarray::Array3, voxel::*};
-    /// # let path = Bfs::new(Passable(|_: &()| true)).path(&Array3::from_elem((1, 1, 3), ()), [0, 0, 0], [0, 0, 2])?.unwrap();
+    /// # let path = Bfs::new(Passable(|_: &()| true))
+    /// #     .path(&Array3::from_elem((1, 1, 3), ()), [0, 0, 0], [0, 0, 2])?.unwrap();
     /// assert_eq!(path.cells(), [[0, 0, 0], [0, 0, 1], [0, 0, 2]]);
     /// # Ok::<(), brushfire::Error>(())
     /// ```
@@ -33,7 +34,8 @@ impl Path {
     ///
     /// ```
     /// # use brushfire::{CellCost, Passable, ndarray::Array3, voxel::*};
-    /// # let path = Bfs::new(Passable(|_: &()| true)).path(&Array3::from_elem((1, 1, 3), ()), [0, 0, 0], [0, 0, 2])?.unwrap();
+    /// # let path = Bfs::new(Passable(|_: &()| true))
+    /// #     .path(&Array3::from_elem((1, 1, 3), ()), [0, 0, 0], [0, 0, 2])?.unwrap();
     /// assert_eq!(path.into_cells().len(), 3);
     /// # Ok::<(), brushfire::Error>(())
     /// ```
@@ -45,7 +47,8 @@ impl Path {
     ///
     /// ```
     /// # use brushfire::{CellCost, Passable, ndarray::Array3, voxel::*};
-    /// # let path = Bfs::new(Passable(|_: &()| true)).path(&Array3::from_elem((1, 1, 3), ()), [0, 0, 0], [0, 0, 2])?.unwrap();
+    /// # let path = Bfs::new(Passable(|_: &()| true))
+    /// #     .path(&Array3::from_elem((1, 1, 3), ()), [0, 0, 0], [0, 0, 2])?.unwrap();
     /// assert!(path.iter().all(|pos| pos[0] == 0));
     /// # Ok::<(), brushfire::Error>(())
     /// ```
@@ -57,7 +60,8 @@ impl Path {
     ///
     /// ```
     /// # use brushfire::{CellCost, Passable, ndarray::Array3, voxel::*};
-    /// # let path = Bfs::new(Passable(|_: &()| true)).path(&Array3::from_elem((1, 1, 3), ()), [0, 0, 0], [0, 0, 2])?.unwrap();
+    /// # let path = Bfs::new(Passable(|_: &()| true))
+    /// #     .path(&Array3::from_elem((1, 1, 3), ()), [0, 0, 0], [0, 0, 2])?.unwrap();
     /// assert_eq!(path.steps(), 2);
     /// # Ok::<(), brushfire::Error>(())
     /// ```
@@ -69,7 +73,8 @@ impl Path {
     ///
     /// ```
     /// # use brushfire::{CellCost, Passable, ndarray::Array3, voxel::*};
-    /// # let path = Bfs::new(Passable(|_: &()| true)).path(&Array3::from_elem((1, 1, 3), ()), [0, 0, 0], [0, 0, 2])?.unwrap();
+    /// # let path = Bfs::new(Passable(|_: &()| true))
+    /// #     .path(&Array3::from_elem((1, 1, 3), ()), [0, 0, 0], [0, 0, 2])?.unwrap();
     /// assert_eq!(path.cost(), 2.0);
     /// # Ok::<(), brushfire::Error>(())
     /// ```
@@ -81,7 +86,8 @@ impl Path {
     ///
     /// ```
     /// # use brushfire::{CellCost, Passable, ndarray::Array3, voxel::*};
-    /// # let path = Bfs::new(Passable(|_: &()| true)).path(&Array3::from_elem((1, 1, 3), ()), [0, 0, 0], [0, 0, 2])?.unwrap();
+    /// # let path = Bfs::new(Passable(|_: &()| true))
+    /// #     .path(&Array3::from_elem((1, 1, 3), ()), [0, 0, 0], [0, 0, 2])?.unwrap();
     /// assert_eq!(path.start(), [0, 0, 0]);
     /// # Ok::<(), brushfire::Error>(())
     /// ```
@@ -93,7 +99,8 @@ impl Path {
     ///
     /// ```
     /// # use brushfire::{CellCost, Passable, ndarray::Array3, voxel::*};
-    /// # let path = Bfs::new(Passable(|_: &()| true)).path(&Array3::from_elem((1, 1, 3), ()), [0, 0, 0], [0, 0, 2])?.unwrap();
+    /// # let path = Bfs::new(Passable(|_: &()| true))
+    /// #     .path(&Array3::from_elem((1, 1, 3), ()), [0, 0, 0], [0, 0, 2])?.unwrap();
     /// assert_eq!(path.end(), [0, 0, 2]);
     /// # Ok::<(), brushfire::Error>(())
     /// ```

@@ -46,10 +46,12 @@ impl Goals<'_> {
     }
 }
 
-/// How much work each search may do before the next takes over. Tests force a search through it.
+/// How much work each method may do before the next takes over. Tests set these fields to force a
+/// method.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Plan {
-    /// The rounds of a trial that may pass without headway. With 0 there is no trial.
+    /// A trial ends after this many rounds in which it makes little or no progress towards the
+    /// goals. With 0 there is no trial.
     pub idle_rounds: usize,
     /// The work that blocks may do beyond what a search by voxels would. `None` to use no blocks.
     pub spare_work: Option<usize>,

@@ -1,11 +1,11 @@
 //! The steps that a search may skip, if every open voxel costs the same and all 26 moves have their
 //! true lengths.
 //!
-//! Two steps in a row can lie on a shortest path through open space only if one lies in the box
-//! that the other crosses. After any other pair, a strictly shorter way leads from the first voxel
-//! to the last, inside the box that those two span. So the second step is useless if that box is
-//! open. This is the pruning of jump point search (Harabor and Grastien, AAAI 2011), without its
-//! jumps or its ties.
+//! Two consecutive steps can lie on a shortest path through open space only if the offset of one
+//! lies in the box that the other's offset spans. After any other pair, a strictly shorter way
+//! leads from the first voxel to the last, inside the box that those two voxels span. So the second
+//! step is useless if that box is open. This is the pruning of jump point search (Harabor and
+//! Grastien, AAAI 2011), without its jumps or its ties.
 
 use super::moves::ADJACENT;
 use crate::support::ones;
@@ -15,7 +15,8 @@ const COUNT: usize = 26;
 struct Turns {
     /// A bit for each move that may be useless after this one.
     sharp: u32,
-    /// For each of those, a bit for each move whose end must be open to make it so.
+    /// By the direction of such a second move, a bit for each move whose end must be open for the
+    /// second move to be useless.
     boxes: [u32; COUNT],
 }
 

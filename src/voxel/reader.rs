@@ -1,5 +1,5 @@
-//! The loops that call a user's closures. They are compiled in the user's crate, and all else sees
-//! them as trait objects.
+//! The loops that call a user's closures. They are compiled in the user's crate, and the rest of
+//! the folder calls them through trait objects.
 
 use ndarray::{ArrayRef3, ArrayView3};
 
@@ -42,8 +42,9 @@ pub(super) trait Reader {
         rates: &mut [f64; MAX_OFFSETS],
     );
 
-    /// Writes the costs of some rows of voxels, which are infinity outside the volume. The rows run
-    /// along `lane_axis`, and follow each other along `row_axis`.
+    /// Writes the costs of some rows of voxels, which are infinity outside the volume. The rows
+    /// start at `first`, run along `lane_axis`, and follow each other along `row_axis`. Below 0, a
+    /// coordinate of `first` wraps round.
     fn voxel_costs(
         &self,
         first: Voxel,
@@ -182,9 +183,9 @@ impl<T, R: CostRule<T>> Reader for RuleReader<'_, T, R> {
         rows: &mut [[f64; STRIDE]],
     ) {
         let dim = self.dim();
-        // Only rows that lie side by side in memory can be read with vector instructions.
+        // Only a row whose voxels lie side by side in memory can be read with vector instructions.
         let in_order = self.volume.as_slice().filter(|_| lane_axis == 2);
-        // These lanes of a row are in the volume.
+        // After the first `skipped` lanes of such a row, `count` lanes are in the volume.
         let skipped = if first[2] < dim[2] { 0 } else { first[2].wrapping_neg() };
         let count = dim[2]
             .saturating_sub(first[2].wrapping_add(skipped))
@@ -201,9 +202,16 @@ impl<T, R: CostRule<T>> Reader for RuleReader<'_, T, R> {
                     // length.
                     if count >= BLOCK {
                         read_run::<_, BLOCK>(&mut row[skipped..], voxels, cost_of);
-                        read_run::<_, { STRIDE - BLOCK }>(&mut row[skipped + count - (STRIDE - BLOCK)..], &voxels[count - (STRIDE - BLOCK)..], cost_of);
+                        read_run::<_, { STRIDE - BLOCK }>(
+                            &mut row[skipped + count - (STRIDE - BLOCK)..],
+                            &voxels[count - (STRIDE - BLOCK)..],
+                            cost_of
+                        );
                     } else {
-                        row[skipped..][..count].iter_mut().zip(voxels).for_each(|(cost, voxel)| *cost = cost_of(voxel));
+                        row[skipped..][..count]
+                            .iter_mut()
+                            .zip(voxels)
+                            .for_each(|(cost, voxel)| *cost = cost_of(voxel));
                     }
                 }
             } else {

@@ -146,8 +146,8 @@ pub trait CostRule<T> {
     #[doc(hidden)]
     fn rate(&self, step: Step<'_, T>, _: Private) -> f64;
 
-    /// Infinity for a wall. Otherwise it is the voxel's own cost, if the rule's model has such
-    /// costs.
+    /// Infinity for a wall. For an open voxel it is the voxel's own cost, which means nothing if
+    /// the cost model is `General`.
     #[doc(hidden)]
     #[inline(always)]
     fn voxel_cost(&self, _voxel: &T, _: Private) -> f64 {
@@ -245,8 +245,7 @@ impl<T, R: MoveRule<T>> CostRule<T> for Uniform<R> {
 
     #[inline(always)]
     fn voxel_cost(&self, voxel: &T, _: Private) -> f64 {
-        // Infinity differs from 1 in just this bit. Unlike a choice between them, this is
-        // vectorised.
+        // Infinity differs from 1 only in bit 62. The compiler vectorises this, but not an `if`.
         f64::from_bits(1.0_f64.to_bits() | u64::from(!self.0.is_open(voxel, Private)) << 62)
     }
 

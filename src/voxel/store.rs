@@ -66,7 +66,7 @@ impl TouchedBlock {
 /// The part of a store that a thread keeps between searches for paths.
 #[derive(Clone, Default)]
 pub(super) struct Blocks {
-    /// The row in slot 0 stays blank.
+    /// The row in slot 0 stays blank, and stands for every voxel that has no block.
     pub rows: Slots<Row>,
     pub touched: Vec<TouchedBlock>,
     /// By a block's index in the tiling, its slot in `touched`.
@@ -162,7 +162,8 @@ impl Store {
         self.blocks.touched[slot].node(local)
     }
 
-    /// The node of any position. One that has no block is in the blank row.
+    /// The node of any position. A position outside the volume or in an untouched block gets node
+    /// 0, which is never reached.
     #[inline]
     pub fn node(&self, pos: Voxel) -> u32 {
         let local = self.tiling.local(pos);

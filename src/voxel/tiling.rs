@@ -15,11 +15,11 @@ pub(super) type Local = [usize; 3];
 
 #[derive(Clone, Copy)]
 pub(super) struct Tiling {
-    /// The array's axes along which the planes, the rows and the lanes follow each other.
+    /// Which of the array's axes counts the planes, which the rows, and which the lanes.
     pub axes: [usize; 3],
     /// The volume's size in planes, rows and lanes.
     pub dim: Local,
-    /// The number of blocks along each.
+    /// The number of blocks along each of those three axes.
     counts: [usize; 3],
 }
 

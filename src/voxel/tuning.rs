@@ -13,17 +13,17 @@ pub(super) const MOST_GOAL_BOXES: usize = 4;
 /// A trial expands this many voxels in each *round*.
 pub(super) const EXPANSIONS_PER_ROUND: usize = 32;
 
-/// A round is idle unless it comes at least this many steps nearer to the goals. The value is an
-/// unmeasured estimate.
+/// A round is *idle* unless it brings the search more than this many steps nearer to the goals. The
+/// value is an unmeasured estimate.
 pub(super) const STEPS_NEARER_PER_ROUND: f64 = 8.0;
 
-/// A trial ends after this many idle rounds, which take about as long as a short search by blocks.
-/// In `crates: voxel A*`, 2 rounds make the usual query on Simple 1.7× as slow, and 30 make the
-/// total on Complex 1.2× as slow.
+/// A trial ends after this many idle rounds in all, which take about as long as a short search by
+/// blocks. In `crates: voxel A*`, 2 rounds make the usual query on Simple 1.7× as slow, and 30 make
+/// the total on Complex 1.2× as slow.
 pub(super) const IDLE_ROUNDS: usize = 12;
 
-// A unit of work is one turn of one row. These three are estimates. With them, blocks give up on
-// none of the volumes of `voxel field`.
+// A unit of work is one turn of one row in the row kernel. The next three numbers are estimates.
+// With them, blocks give up on none of the volumes in the benchmark `voxel field`.
 
 /// Blocks may do this much work, plus [`ROW_TURNS_PER_VOXEL`] for each voxel that they reach.
 pub(super) const SPARE_ROW_TURNS: usize = 10_000;

@@ -1,8 +1,8 @@
-//! When blocks of costs should give up.
+//! Decides when a block kernel for costs should give up.
 //!
 //! *Work* is counted in the cells that the best-first loop would expand in the same time. Blocks
-//! give up when their work would have settled all the reached cells one by one. So a map that
-//! defeats them takes at most about twice what it would have.
+//! give up when their work would have settled all the reached cells one by one. So on a map that
+//! defeats blocks, a search takes at most about twice as long as the best-first loop alone.
 
 use crate::kernels::CostBlock;
 use crate::kernels::blocks::GaveUp;
@@ -11,7 +11,7 @@ use crate::support::Slots;
 
 pub(super) struct WorkBudget {
     spent: usize,
-    /// The work that may be done beyond one for each cell reached.
+    /// The work that may be done beyond one unit for each cell reached.
     spare_work: usize,
     /// The spare work, plus the cells that had been reached when they were last counted.
     allowance: usize,
@@ -30,8 +30,8 @@ impl WorkBudget {
             return Ok(());
         }
         self.allowance = self.spare_work + reached_cells(blocks);
-        // Counting reads every block. Going on only with an eighth to spare keeps the counts far
-        // apart.
+        // Counting reads every block, so it must be rare. The search goes on only if its work can
+        // grow by an eighth before the next count.
         if self.spent + self.spent / 8 > self.allowance { Err(GaveUp::Losing) } else { Ok(()) }
     }
 }

@@ -26,8 +26,9 @@ pub(crate) use entries::*;
 /// How many neighbours are read together.
 const PROBE_GROUP: usize = 4;
 
-/// Whether a board's entries fit in a byte. Leaps must also not wrap, and must cross less than half
-/// of a row, so that no two of them probe the same index.
+/// Whether the flood can search a board. Adjacent moves always suit it. There may be at most eight
+/// leaps, so that a cell's entries fit in a byte, and the board must not wrap. Each leap must cross
+/// less than half of a row, so that no two leaps probe the same index.
 pub(crate) fn can_flood(board: &Board) -> bool {
     let Board { layout, moves, .. } = board;
     let is_short = |direction| {

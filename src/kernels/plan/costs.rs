@@ -36,7 +36,8 @@ impl CostPlan {
         spare_work: SPARE_WORK,
         cache_bytes: LEAST_CACHE_BYTES,
         is_grid_fixed: true,
-        // Patches win only by recording parents. The benchmark `kernels` has the race.
+        // The patch kernel is quicker only where its recorded parents save a pass. The benchmark
+        // `kernels` compares the two.
         prefers_patches: |graph, is_field| is_field && graph.cost_model.has_cell_costs(),
         solver: blocks::costs::solver::solver_for,
     };

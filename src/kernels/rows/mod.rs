@@ -1,14 +1,15 @@
 //! The arithmetic that settles one block of costs, in two dimensions or in three.
 //!
 //! It is a fast sweeping method (H. Zhao, Math. Comp. 74, 2005) on rows of 16 cells. A block and
-//! the ring of cells around it are copied into a [`Patch`]. A row *waits* if a step from it may
-//! lower a value. When its turn comes, it carries its values along itself, and then takes each move
-//! into the rows around it by unaligned vector loads. A row that gains records by which moves, and
-//! waits in turn. So parents need no pass of their own, and they form no cycle even where steps
-//! cost 0.
+//! the ring of cells around it are copied into a [`Patch`]. A cell's *value* is its distance so
+//! far, and the cell *gains* when that value falls. A row *waits* if a step out of it may make a
+//! cell gain. On its *turn*, a row first relaxes the steps along itself, and then the steps into
+//! the rows around it, by unaligned vector loads. Each cell that gains records the move as its
+//! parent, and the cell's row then waits. So parents need no pass of their own, and they form no
+//! cycle even where steps cost 0.
 //!
-//! Nothing is written into another block. A settled block only works out which of its neighbours
-//! gain.
+//! Nothing is written into another block. Once a block is settled, the kernel only works out which
+//! neighbours would gain, so that the caller can wake them.
 //!
 //! | Module | Job |
 //! |---|---|
@@ -19,8 +20,8 @@
 //! | [`settle`] | Lowers the values until no step improves on one |
 //! | [`spill`] | Finds the cells of other blocks that gain |
 //!
-//! This folder knows no grid and no scheduler. Its callers fill the patch, and choose which block
-//! comes next.
+//! This folder never reads a rule and never schedules a block. Its callers fill the patch, and
+//! choose which block comes next.
 
 pub(crate) mod lanes;
 mod patch;
@@ -50,7 +51,7 @@ pub(crate) trait RowSolver: Sync + RefUnwindSafe {
         slack: f64,
     ) -> Settled;
 
-    /// Takes the steps out of the block from the rows that have `changed`.
+    /// Finds the cells of the ring that would gain by a step from the `changed` rows.
     fn spill(&self, patch: &mut Patch, stencil: &Stencil, changed: RowSet, slack: f64) -> Spill;
 }
 
@@ -84,7 +85,7 @@ struct Steps<'a, L, W> {
     lanes: L,
     weights: W,
     stencil: &'a Stencil,
-    /// A gain must be greater than this.
+    /// A row is updated only if one of its cells gains more than this.
     slack: f64,
 }
 

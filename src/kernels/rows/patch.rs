@@ -6,13 +6,14 @@ use crate::kernels::blocks::costs::weights::masks::ZERO_OR_FORBIDDEN;
 use crate::kernels::blocks::{GaveUp, MAX_COST};
 use crate::support::{Scratch, with_simd};
 
-/// The cells of the ring at each end of a row.
+/// How many cells of the ring lie at each end of a row.
 pub(crate) const RING_LANES: usize = 2;
 
-/// The length of a row with those cells.
+/// The length of a patch's row, with the ring at both ends.
 pub(crate) const STRIDE: usize = BLOCK + 2 * RING_LANES;
 
-/// These three are powers of two, so that a mask can stand in for a bounds check.
+/// `MAX_MOVES`, `MAX_ROWS` and `CAPACITY` are powers of two, so that a mask can stand in for a
+/// bounds check.
 pub(super) const MAX_MOVES: usize = 32;
 pub(super) const MAX_ROWS: usize = 128;
 const CAPACITY: usize = 2048;
@@ -50,8 +51,8 @@ impl Layer {
         self.0[index % CAPACITY]
     }
 
-    /// The first `count` rows as aligned lines. The padding at each end repeats a number from the
-    /// rows.
+    /// The first `count` rows, cut into aligned lines of 16 numbers. The padding at each end is
+    /// filled with a number from the rows, so that it cannot affect a check of their range.
     #[inline(always)]
     fn lines_mut(&mut self, count: usize) -> &mut [[f64; BLOCK]] {
         let end = MARGIN + count * STRIDE;
@@ -68,7 +69,8 @@ impl Layer {
     }
 }
 
-/// It has room for 20 rows and a line of padding, and is a whole number of lines long.
+/// One move's weights, indexed as a [`Layer`] is. It has room for 20 rows and a line of padding,
+/// and is a whole number of lines long.
 type StepLayer = [f64; STRIDE * STRIDE + 2 * BLOCK];
 
 pub(crate) struct Patch {
@@ -76,19 +78,21 @@ pub(crate) struct Patch {
     pub values: Layer,
     /// Each cell's own cost. It is infinity for a wall, and outside the grid.
     pub costs: Layer,
-    /// By direction, the weight of the step into each cell. Only a patch of one plane has these.
+    /// By direction, the weight of the step into each cell. Only [`StepCosts`](super::StepCosts)
+    /// uses these, in a patch of one plane.
     step_costs: Vec<StepLayer>,
-    /// By row, a bit for each of its 16 cells that has gained since the block was loaded.
+    /// By row, a bit for each of its 16 cells that has gained during this visit. Under
+    /// [`Stencil::has_zigzags`], the bit may also be set for a cell that has not gained.
     pub gained: [u16; MAX_ROWS],
-    /// For each of those cells, the direction of the move by which it last gained, [`in_lane`].
-    /// These rows have no ring.
+    /// For each cell in `gained`, the direction of the move from its parent, encoded by
+    /// [`in_lane`]. A row here is 16 cells long, with no ring.
     parents: Layer,
     pub columns: Columns,
     /// By direction and row, a bit for each cell that the move may enter. Bit 0 is the ring's first
     /// cell.
     legal: [[u32; MAX_ROWS]; MAX_MOVES],
-    /// A bit for each direction whose `legal` bits count. Only a wall forbids a step in another
-    /// direction.
+    /// A bit for each direction whose `legal` bits apply. In the other directions, only an infinite
+    /// weight forbids a step.
     pub masked: u32,
     /// By row, a bit for each open cell, once [`find_open_cells`](Self::find_open_cells) has run.
     open: [u32; MAX_ROWS + 2 * SPARE_ROWS],
@@ -111,7 +115,7 @@ impl Patch {
         });
     }
 
-    /// Forbids every step of a move, and returns their weights for the caller to fill.
+    /// Sets every weight of a move to infinity, and returns the weights for the caller to fill.
     pub fn blank_step_costs(&mut self, step: &PatchMove, stencil: &Stencil) -> &mut StepLayer {
         const FORBIDDEN: StepLayer = [f64::INFINITY; _];
         self.step_costs.resize(stencil.moves.len(), FORBIDDEN);
@@ -130,7 +134,8 @@ impl Patch {
             // Two lines that overlap cover the row and its ring.
             let low = lanes.finite(self.costs.line(start_of(row) - RING_LANES));
             let high = lanes.finite(self.costs.line(start_of(row) + RING_LANES));
-            self.open[SPARE_ROWS + row % MAX_ROWS] = u32::from(low) | u32::from(high) << (2 * RING_LANES);
+            self.open[SPARE_ROWS + row % MAX_ROWS] =
+                u32::from(low) | u32::from(high) << (2 * RING_LANES);
         });
     }
 
@@ -141,15 +146,16 @@ impl Patch {
         rows.windows(2).map(|pair| pair[0] & pair[1]).any(|both| both & both << 1 != 0)
     }
 
-    /// Forbids each diagonal step unless every cell of the box that it crosses is open. Of the
-    /// other two cells of a square, one is enough if `may_cut` is set. No move may be longer than
-    /// one cell on any axis, and the open cells must have been [found](Self::find_open_cells).
+    /// Forbids each diagonal step unless every cell of the box that it crosses is open. If
+    /// `may_cut` is set, it is enough that one of the two cells beside the diagonal is open. No
+    /// move may be longer than one cell on any axis, and the open cells must have been
+    /// [found](Self::find_open_cells).
     pub fn forbid_corners(&mut self, stencil: &Stencil, may_cut: bool) {
         // Whole vectors of rows are quicker than a remainder.
         let row_count = stencil.shape.patch_rows().next_multiple_of(32);
         with_simd!(_simd => for step in &stencil.moves {
-            // A cell of the box lies back from the head along some of the move's axes. Each set of
-            // axes is 3 bits.
+            // Each cell of the box is found by stepping back from the head along a subset of the
+            // move's axes. A set of axes has one bit for each axis.
             let moving = (0..3)
                 .fold(0_usize, |axes, axis| axes | usize::from(step.offset[axis] != 0) << axis);
             if moving.is_power_of_two() {
@@ -189,7 +195,7 @@ impl Patch {
     }
 
     /// Copies a settled row's values, and the parents of the cells that have gained. Returns how
-    /// many of them had no value before.
+    /// many of those cells had no value before.
     #[inline(always)]
     pub fn copy_out<L: Lanes>(
         &self,
@@ -225,7 +231,7 @@ impl Patch {
         ZERO_OR_FORBIDDEN.line(lanes, (self.legal_for(step)[row % MAX_ROWS] >> RING_LANES) as u16)
     }
 
-    /// The same for one lane of the 16 rows from `first` on.
+    /// Like [`bans`](Self::bans), but for one lane of the 16 rows from `first` on.
     #[inline(always)]
     pub(super) fn bans_down_lane<L: Lanes>(
         &self,

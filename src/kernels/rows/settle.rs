@@ -13,18 +13,20 @@ use crate::support::{check_invariant, lesser, ones};
 /// What has happened around a block since it was last settled.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct PendingRows {
-    /// The rows of its patch that have a cell in another block, from which a step may gain.
+    /// The patch's rows in which a cell of the ring has gained, and may now improve a cell of the
+    /// block.
     pub givers: RowSet,
-    /// Its rows in which a value has been written from outside, such as a root's.
+    /// The block's rows in which the caller has written a value, such as a root's.
     pub written: RowSet,
-    /// The plane and the row where the search most likely comes in. The passes spread from there.
+    /// The plane and the row where the search most likely comes in. The first passes over the
+    /// planes and the rows start there.
     pub entrance: [u8; 2],
 }
 
 pub(crate) struct Settled {
     /// The rows that have gained or were written.
     pub changed: RowSet,
-    /// How many times a row took its steps.
+    /// The total number of turns that the rows took.
     pub turns: usize,
 }
 
@@ -32,7 +34,7 @@ pub(crate) struct Settled {
 /// be set meanwhile.
 #[derive(Clone, Copy)]
 struct Passes {
-    /// The bits that the current pass has yet to come to.
+    /// The bits that are still ahead of the current pass.
     ahead: u32,
     is_ascending: bool,
 }
@@ -48,7 +50,7 @@ impl Passes {
         }
     }
 
-    /// The set may not be empty.
+    /// The next bit to take from `set`, which must not be empty.
     #[inline(always)]
     fn next_in(&mut self, set: u32) -> usize {
         if set & self.ahead == 0 {
@@ -82,8 +84,8 @@ impl<L: Lanes, W: Weights> Steps<'_, L, W> {
             };
             let first = plane * shape.rows_per_plane();
             let due = (due >> first) as u32 & ((1 << shape.rows_per_plane()) - 1);
-            // The rows in and around one plane fit in a word, in which the plane starts at
-            // `SPARE_ROWS`.
+            // A `u64` is quicker to work on than a `RowSet`. This window holds the rows in and
+            // around one plane, and the plane's first row is bit number `SPARE_ROWS`.
             let to_window = (first as u32).wrapping_sub(SPARE_ROWS as u32);
             let was_waiting = waiting.rotate_right(to_window) as u64;
             let mut window = was_waiting;
@@ -107,8 +109,8 @@ impl<L: Lanes, W: Weights> Steps<'_, L, W> {
         settled
     }
 
-    /// Takes some fans of moves from each cell of a row, and returns a bit for each row that gains.
-    /// The tail's own row is bit number `SPARE_ROWS`.
+    /// Relaxes the moves of some fans out of `tail_row`, and returns a bit for each row that gains.
+    /// The bits are relative: `tail_row` itself is bit number `SPARE_ROWS`.
     #[inline(always)]
     pub(super) fn take_fans(self, patch: &mut Patch, tail_row: usize, fans: FanSet) -> u32 {
         let lanes = self.lanes;
@@ -141,7 +143,7 @@ impl<L: Lanes, W: Weights> Steps<'_, L, W> {
         gained
     }
 
-    /// For each cell of a row, the value of the cell before it plus the step from there.
+    /// What one move offers to each cell of a row: the value of its tail plus its weight.
     #[inline(always)]
     fn offers(self, patch: &Patch, row: usize, step: &PatchMove) -> L::Line {
         let tails = self.lanes.load(patch.values.line(step.tail_of(start_of(row))));
@@ -164,8 +166,8 @@ impl<L: Lanes, W: Weights> Steps<'_, L, W> {
         }
     }
 
-    /// Carries a row's values along it both ways, one cell at a time. Returns whether any cell
-    /// gains.
+    /// Relaxes the steps along a row in both directions, one cell at a time. Returns whether any
+    /// cell gains.
     #[inline(always)]
     fn carry(self, patch: &mut Patch, row: usize) -> bool {
         let lanes = self.lanes;
@@ -209,8 +211,8 @@ impl<L: Lanes, W: Weights> Steps<'_, L, W> {
         true
     }
 
-    /// The invariant, for the steps from the rows that have changed. A value may have missed a few
-    /// gains that were each within the slack.
+    /// Checks the invariant for the steps from the rows that have changed. A value may have missed
+    /// a few gains that were each within the slack.
     fn is_settled(self, patch: &Patch, changed: RowSet) -> bool {
         let lanes = self.lanes;
         let may_gain = |row: usize, step: &PatchMove| {

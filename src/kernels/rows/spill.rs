@@ -7,19 +7,20 @@ use super::{
 use crate::grid::BLOCK;
 use crate::support::ones;
 
-/// The gains are left in the ring's rows, and in the patch's [`Columns`]. They serve only to wake
-/// the neighbours, each of which takes those steps again when it is settled.
+/// Which cells of the ring gain. Their new values are left in the ring's rows, or for the ring's
+/// lanes in the patch's [`Columns`]. Those values serve only as keys for waking the neighbours.
+/// Each neighbour relaxes the same steps again when it is settled.
 ///
-/// Each array has a set for the lanes below the block's own, for its own, and for those above.
+/// Each array has three sets: for gains in the lanes below 0, in lanes 0 to 15, and above 15.
 pub(crate) struct Spill {
     /// The rows in which a cell of the ring gains.
     pub rows: [RowSet; 3],
-    /// The block's rows from which they may have gained.
+    /// The block's rows from which those gains may have come.
     givers: [RowSet; 3],
 }
 
 impl Spill {
-    /// The rows that give to the neighbour at `offset`, as its own patch numbers them.
+    /// The rows from which the neighbour at `offset` may gain, numbered for the neighbour's patch.
     #[inline]
     pub fn givers_for(&self, shape: Shape, offset: PatchOffset) -> RowSet {
         shape.rows_seen_from(self.givers[(offset[2] + 1) as usize], offset)
@@ -101,7 +102,8 @@ impl<L: Lanes, W: Weights> Steps<'_, L, W> {
             columns.heads[row] = patch.values.get(index(row, lane));
             columns.head_costs[row] = patch.costs.get(index(row, lane));
         }
-        // A bit for each difference of rows that a move has, in which 0 is bit number `SPARE_ROWS`.
+        // A bit for the `row_step` of each move into the lane. A `row_step` of 0 is bit number
+        // `SPARE_ROWS`.
         let mut row_steps = 0;
         for tail_lane in
             (lane - *reach as isize).max(0)..(lane + *reach as isize + 1).min(BLOCK as isize)

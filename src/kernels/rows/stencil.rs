@@ -64,8 +64,8 @@ impl Shape {
         planes
     }
 
-    /// Renumbers some of a block's rows for the patch of the neighbour at `offset`, and drops those
-    /// that it does not hold.
+    /// Renumbers some of a block's rows for the patch of the neighbour at `offset`, and drops the
+    /// rows that lie outside that patch.
     #[inline]
     pub fn rows_seen_from(self, rows: RowSet, offset: PatchOffset) -> RowSet {
         let near = |side: isize, count: usize, ring: usize| match side {
@@ -89,9 +89,9 @@ pub(crate) struct PatchMove {
     pub direction: u8,
     /// From the step's tail to its head.
     pub offset: PatchOffset,
-    /// The same as a difference of patch rows.
+    /// The offset as a difference of row numbers.
     pub row_step: isize,
-    /// The same as a difference of indices in a patch.
+    /// The offset as a difference of indices in a patch.
     pub index_step: isize,
     pub length: f64,
 }
@@ -119,9 +119,9 @@ pub(crate) struct Stencil {
     pub moves: Vec<PatchMove>,
     /// The block's own rows.
     pub home: RowSet,
-    /// Those of them from which a move may lead into one of the ring's rows.
+    /// The block's rows from which a move may lead into one of the ring's rows.
     pub(super) outermost: RowSet,
-    /// The moves by one lane, to the higher lanes and to the lower.
+    /// The moves within a row to the next higher lane and to the next lower lane, if they exist.
     pub(super) along_row: [Option<PatchMove>; 2],
     /// All the other moves.
     pub(super) fans: Vec<Fan>,
@@ -131,8 +131,8 @@ pub(crate) struct Stencil {
     pub reach: usize,
     /// The length of the longest move, or 1 if that is more.
     pub(super) longest: f64,
-    /// Whether a diagonal is no longer than a straighter move, so that a zigzag can tie with a
-    /// straight line.
+    /// Whether two moves have the same length although one goes along more axes. A zigzag can then
+    /// tie with a straight line.
     pub has_zigzags: bool,
 }
 

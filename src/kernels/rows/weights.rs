@@ -1,5 +1,5 @@
-//! A step's *weight*: what it costs, or infinity if a wall forbids it. Each kind of rule has its
-//! own formula.
+//! A step's *weight*: what it costs, or infinity if it is forbidden. Each kind of rule has its own
+//! formula.
 //!
 //! Every formula rounds exactly as the rule's own rate times the step's length does, so that every
 //! kernel gives a path the same cost.
@@ -14,8 +14,8 @@ pub(crate) trait Weights: Copy + Sync + RefUnwindSafe {
     fn along_row<L: Lanes>(self, lanes: L, patch: &Patch, head: usize, step: &PatchMove)
     -> L::Line;
 
-    /// The same for the cells in one lane of 16 rows. `costs` has those of the tails and of the
-    /// heads.
+    /// The weights of one move into one lane of 16 rows, from the index `head` down. `costs` has
+    /// the cell costs of the tails and of the heads.
     fn down_lane<L: Lanes>(
         self,
         lanes: L,

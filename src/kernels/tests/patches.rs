@@ -35,22 +35,31 @@ proptest! {
     #![proptest_config(seeded(150))]
 
     #[test]
-    fn exact_for_any_rule(world in priced(roomy_worlds_on(short_leaps())), share in shares(), limit in limits()) {
-        assert_finished_in_blocks(&world, check(&world, &&world, by_patches(), bounds(&world, share, limit)));
+    fn exact_for_any_rule(
+        world in priced(roomy_worlds_on(short_leaps())), share in shares(), limit in limits()
+    ) {
+        assert_finished_in_blocks(
+            &world,
+            check(&world, &&world, by_patches(), bounds(&world, share, limit))
+        );
     }
 
     #[test]
     fn exact_for_entry_costs(world in worlds(), share in shares(), limit in limits()) {
         let world = world.with_entry_costs();
         let rule = CellCost(|cell: &bool| world.entry_cost_of(cell));
-        assert_finished_in_blocks(&world, check(&world, &rule, by_patches(), bounds(&world, share, limit)));
+        assert_finished_in_blocks(
+            &world,
+            check(&world, &rule, by_patches(), bounds(&world, share, limit))
+        );
     }
 
     #[test]
     fn exact_for_mean_costs(world in worlds(), share in shares(), limit in limits()) {
         let world = World { pays_mean: true, ..world.with_entry_costs() };
         let rule = MeanCost(|cell: &bool| world.entry_cost_of(cell));
-        // Halving the least of all numbers rounds it to 0, and so does its mean with itself.
+        // A mean halves each cost, which rounds the smallest subnormal to 0. The bound must do the
+        // same.
         let bounds = bounds(&world, share, limit);
         let bounds = Bounds { min_cost: bounds.min_cost / 2.0 * 2.0, ..bounds };
         assert_finished_in_blocks(&world, check(&world, &rule, by_patches(), bounds));

@@ -67,7 +67,8 @@ impl Symmetrised {
         link_cost / self.half_step
     }
 
-    /// The comparison compiles to one instruction, whereas `f64::min` takes several to handle NaN.
+    /// The lesser of an entry cost and the cap. The comparison compiles to one instruction, whereas
+    /// `f64::min` takes several to handle NaN.
     #[inline(always)]
     fn capped(&self, entry_cost: f64) -> f64 {
         if entry_cost < self.cap { entry_cost } else { self.cap }

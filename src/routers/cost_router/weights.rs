@@ -2,8 +2,8 @@
 //! whole block from its entry costs. That is several times as fast as asking the rule about each
 //! step. Straight steps must have a length of 1.
 //!
-//! A straight step costs the mean of its two cells' entry costs, and a diagonal's extra length
-//! costs the lower of them.
+//! A straight step costs the mean of its two cells' entry costs, and a diagonal costs
+//! `mean + (length - 1) × lower`, where `lower` is the lower of the two.
 
 use crate::grid::BLOCK;
 use crate::kernels::blocks::costs::solver::{self, Solver};
@@ -52,8 +52,8 @@ impl WeightSource for SymmetrisedSource {
     }
 }
 
-/// Fills the planes of the block that `source` has loaded. If it has no diagonals, theirs are left
-/// stale.
+/// Fills the planes of the block that `source` has loaded. If the block has no legal diagonal, the
+/// diagonal planes are left stale.
 fn write_planes(source: &EntryCostSource, planes: &mut [Plane]) {
     let (straight, diagonal) = planes.split_at_mut(STRAIGHT_PLANES);
     let costs = &*source.current;
@@ -73,8 +73,8 @@ fn write_planes(source: &EntryCostSource, planes: &mut [Plane]) {
 fn write_diagonals(source: &EntryCostSource, planes: &mut [Plane]) {
     let costs = &*source.current;
     let rows = costs.whole_rows();
-    // With unit lengths the extra length is 0, and 0 × ∞ between two walls is NaN. So it gets 10⁻³⁰
-    // more, which rounding then loses.
+    // With unit lengths the extra length is 0, and 0 × ∞ between two walls is NaN. Adding 10⁻³⁰ to
+    // the extra length avoids that, and is too little to change a weight.
     let extra_length = source.diagonal_length - 1.0 + 1e-30;
     for side in [NORTH, SOUTH] {
         for slant in [Slant::ToLowerLane, Slant::ToHigherLane] {

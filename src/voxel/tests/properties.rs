@@ -1,4 +1,4 @@
-//! Each search, forced in turn, against the reference.
+//! Forces each method of search in turn, and checks it against the reference.
 
 use ndarray::Array3;
 use proptest::prelude::*;
@@ -23,7 +23,7 @@ fn plans() -> impl Strategy<Value = Plan> {
     select(&[BY_VOXELS, BY_BLOCKS, BY_BLOCKS, BY_BLOCKS, RESTLESS, Plan::DEFAULT][..])
 }
 
-/// No total of the worlds' costs is near a finite one.
+/// The positive limits avoid the totals that the worlds' costs make, so rounding decides nothing.
 fn limits() -> impl Strategy<Value = f64> {
     select(&[f64::INFINITY, f64::INFINITY, f64::INFINITY, -1.0, 0.0, 3.217, 12.345, 1e12][..])
 }
@@ -55,24 +55,39 @@ proptest! {
     #![proptest_config(seeded(150))]
 
     #[test]
-    fn fields_match_the_reference(world in worlds(), plan in plans(), limit in limits(), is_backward: bool) {
+    fn fields_match_the_reference(
+        world in worlds(), plan in plans(), limit in limits(), is_backward: bool
+    ) {
         let volume = world.volume();
         let roots = world.positions(1);
         let expected = world.search(&volume, &roots, is_backward).mapv(|cost| within(limit, cost));
-        let engine = Engine { plan, moves: world.moves(), bounds: Bounds { limit, ..Bounds::NONE } };
+        let engine =
+            Engine { plan, moves: world.moves(), bounds: Bounds { limit, ..Bounds::NONE } };
         let travel = if is_backward { Travel::ToRoots } else { Travel::FromRoots };
-        let field = with_reader(&world, &volume, |reader| engine.field(reader, travel, &SetReader(&volume, &roots))).unwrap();
+        let field = with_reader(
+            &world,
+            &volume,
+            |reader| engine.field(reader, travel, &SetReader(&volume, &roots))
+        ).unwrap();
         let flow = FlowField::<f64>::of(field.clone());
         let table = Distances::<f64>::of(field);
 
-        table.to_array(f64::INFINITY).iter().zip(&expected).for_each(|(&found, &expected)| assert_close(found, expected));
-        let reached = expected.indexed_iter().filter(|(_, cost)| cost.is_finite()).map(|(pos, _)| <[usize; 3]>::from(pos));
+        table.to_array(f64::INFINITY)
+            .iter()
+            .zip(&expected)
+            .for_each(|(&found, &expected)| assert_close(found, expected));
+        let reached = expected.indexed_iter()
+            .filter(|(_, cost)| cost.is_finite())
+            .map(|(pos, _)| <[usize; 3]>::from(pos));
         assert!(table.iter().map(|(pos, _)| pos).eq(reached));
         for (nth, (pos, cost)) in table.iter().enumerate() {
             match table.previous(pos) {
                 None => assert!(roots.contains(&pos)),
                 Some(parent) => {
-                    let step = world.cost_of(&volume, &if is_backward { [pos, parent] } else { [parent, pos] });
+                    let step = world.cost_of(
+                        &volume,
+                        &if is_backward { [pos, parent] } else { [parent, pos] }
+                    );
                     assert_close(table.get(parent).unwrap() + step, cost);
                 }
             }
@@ -87,18 +102,28 @@ proptest! {
     }
 
     #[test]
-    fn paths_match_the_reference(world in worlds(), plan in plans(), limit in limits(), share in select(&[1.0, 1.0, 0.3, 0.0][..]), is_picked: bool) {
+    fn paths_match_the_reference(
+        world in worlds(),
+        plan in plans(),
+        limit in limits(),
+        share in select(&[1.0, 1.0, 0.3, 0.0][..]),
+        is_picked: bool
+    ) {
         let volume = world.volume();
         let [sources, goals] = [1, 2].map(|salt| world.positions(salt));
         let costs = world.search(&volume, &sources, false);
-        let expected = within(limit, goals.iter().map(|&goal| costs[goal]).fold(f64::INFINITY, f64::min));
-        // Halving the least cost for a mean rounds it to 0.
+        let expected =
+            within(limit, goals.iter().map(|&goal| costs[goal]).fold(f64::INFINITY, f64::min));
+        // A mean halves each cost, which rounds the smallest subnormal to 0. The bound must do the
+        // same.
         let min_cost = share * (world.least_rate() / 2.0) * 2.0;
         let engine = Engine { plan, moves: world.moves(), bounds: Bounds { min_cost, limit } };
         let is_goal = |voxel: &f64| goals.iter().any(|&goal| std::ptr::eq(voxel, &volume[goal]));
         let find = || with_reader(&world, &volume, |reader| match is_picked {
-            true => engine.path(reader, &SetReader(&volume, &sources), &SetReader(&volume, is_goal)),
-            false => engine.path(reader, &SetReader(&volume, &sources), &SetReader(&volume, &goals)),
+            true =>
+                engine.path(reader, &SetReader(&volume, &sources), &SetReader(&volume, is_goal)),
+            false =>
+                engine.path(reader, &SetReader(&volume, &sources), &SetReader(&volume, &goals)),
         }).unwrap();
 
         let path = find();
@@ -123,7 +148,11 @@ proptest! {
 
     /// Without this, blocks could hide a fault by giving up.
     #[test]
-    fn blocks_finish_every_search_that_suits_them(world in worlds(), ways in select(&[6, 18, 26][..]), pricing in select(&[Pricing::Uniform, Pricing::Entry, Pricing::Mean][..])) {
+    fn blocks_finish_every_search_that_suits_them(
+        world in worlds(),
+        ways in select(&[6, 18, 26][..]),
+        pricing in select(&[Pricing::Uniform, Pricing::Entry, Pricing::Mean][..])
+    ) {
         let world = World { ways, pricing, ..world };
         let volume = world.volume();
         let engine = Engine { plan: BY_BLOCKS, moves: world.moves(), bounds: Bounds::NONE };
@@ -131,7 +160,10 @@ proptest! {
         with_reader(&world, &volume, |reader| {
             assert!(engine.search(reader, &sources, &goals).unwrap().is_by_blocks);
             for travel in [Travel::FromRoots, Travel::ToRoots] {
-                assert!(engine.search_all(&engine.graph(reader, travel).unwrap(), &sources).unwrap().is_by_blocks);
+                assert!(
+                    engine.search_all(&engine.graph(reader, travel).unwrap(), &sources)
+                        .unwrap().is_by_blocks
+                );
             }
         });
     }

@@ -1,4 +1,5 @@
-//! The block kernel for costs.
+//! The block kernel for costs that scans a block in place. The other is in
+//! [`patches`](super::patches).
 //!
 //! To settle a block it loads its [`weights`], [`scan`]s until nothing changes, and offers the
 //! [`outflow`] to its neighbours. In a field it also names [`parents`].
@@ -29,15 +30,14 @@ use crate::tuning::{WORK_PER_TRANSPOSE, WORK_PER_VISIT};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct CostSettings {
-    /// The [work](super::budget) that blocks may do beyond what the cells that they reach would
-    /// take one by one.
+    /// The [work](super::budget) that blocks may do beyond one unit for each cell that they reach.
     pub spare_work: usize,
-    /// The memory for keeping blocks' weights.
+    /// The size of the cache of blocks' weights.
     pub cache_bytes: usize,
     /// False if the grid may be edited while the search is paused.
     pub is_grid_fixed: bool,
-    /// Whether the [kernel of patches](super::patches) should search a graph that suits both
-    /// kernels. It is told whether the search is for a field.
+    /// Whether the [patch kernel](super::patches) should search a graph that suits both kernels.
+    /// The second argument is true if the search is for a field.
     pub prefers_patches: fn(&Graph<'_>, bool) -> bool,
     /// Chooses the form of the weights.
     pub solver: fn(&Graph<'_>, Self) -> Box<dyn Solver>,
@@ -51,7 +51,7 @@ pub(crate) struct CostKernel {
     /// it is.
     #[cfg(test)]
     is_grid_fixed: bool,
-    /// Whether it names parents. A single path finds its own more cheaply.
+    /// Whether the kernel names parents. It is cheaper to trace a single path by asking the rule.
     is_field: bool,
 }
 
@@ -59,7 +59,7 @@ pub(crate) struct CostKernel {
 pub(crate) struct PendingCosts {
     /// The cells that have gained since the block was last settled.
     gained: Changes,
-    /// Whether it has been settled since its parents were last named.
+    /// Whether the block has been settled since its parents were last named.
     needs_parents: bool,
 }
 
@@ -75,7 +75,7 @@ impl CostKernel {
         }
     }
 
-    /// Makes the block in `slot` the solver's current one, and returns the work that took.
+    /// Makes the block in `slot` the solver's current one, and returns the work of loading it.
     fn load(
         &mut self,
         graph: &Graph<'_>,
@@ -86,9 +86,9 @@ impl CostKernel {
         self.solver.load(graph, BlockId { slot, origin: status.origin, is_new: !status.is_visited })
     }
 
-    /// Names the parents inside a block, if it has been settled since they were last named. This is
-    /// done as late as can be, since a block may be settled again: when its weights are about to be
-    /// dropped, or at the end.
+    /// Names the parents inside a block, if it has been settled since they were last named. A block
+    /// may be settled again, so this is put off until its weights are about to be evicted, or the
+    /// search ends.
     fn name_parents(&mut self, graph: &Graph<'_>, blocks: &mut TouchedBlocks<Self>, slot: usize) {
         if blocks.get_mut(slot).1.needs_parents && self.load(graph, blocks, slot).is_ok() {
             let parent_by_heading =
@@ -110,7 +110,7 @@ impl CostKernel {
         let outflow = &self.workspace.outflow;
         for woken in outflow.offer_sides(blocks, slot, slack, heuristic).into_iter().flatten() {
             // A field must come back to a block that gains, which is cheapest while its weights are
-            // kept.
+            // still in the cache.
             if self.is_field && self.solver.keeps_for_now(woken) {
                 blocks.mark_urgent(woken);
             }
@@ -194,7 +194,8 @@ impl BlockKernel for CostKernel {
 }
 
 impl Sweep<CostKernel> {
-    /// The blocks. Those of a field have their parents named, where those are in the same block.
+    /// Returns the blocks. For a field, it first names each parent that is in the same block as its
+    /// child.
     pub fn into_blocks(self, graph: &Graph<'_>) -> Sparse<CostBlock> {
         let Self { mut kernel, mut blocks, .. } = self;
         if kernel.is_field {

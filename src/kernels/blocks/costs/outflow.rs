@@ -10,11 +10,12 @@ use crate::kernels::rows::lanes::{Costs, Lanes, with_lanes};
 use crate::moves::{EAST, KING, NORTH, SOUTH, WEST, opposite};
 use crate::search::BorderHeuristic;
 
-/// The costs that the block settled last offers to the cells around it. A side or corner that has
-/// not changed makes no offers, since it has made them before.
+/// The distances that the most recently settled block offers to the cells around it. A side or
+/// corner that has not changed makes no offers, since they would repeat its earlier ones.
 #[repr(C, align(64))]
 pub(crate) struct Outflow {
-    /// By side, the offers to the line beyond it. They are stale unless `has_side` says otherwise.
+    /// By side, the offers to the line beyond it. A side's offers are stale unless its `has_side`
+    /// is true.
     sides: [Costs; 4],
     has_side: [bool; 4],
     /// In the order of the diagonals, the offer to the cell diagonally beyond the block, or
@@ -110,7 +111,8 @@ impl Outflow {
         heuristic: &dyn BorderHeuristic,
     ) -> Option<usize> {
         let offers = lanes.load(&self.sides[side]);
-        // This also keeps `beyond` on the grid, since every offer over its border is infinite.
+        // This test also keeps `beyond` on the grid, since every offer across the grid's border is
+        // infinite.
         if !lanes.any(lanes.less(offers, lanes.splat(blocks.cutoff))) {
             return None;
         }

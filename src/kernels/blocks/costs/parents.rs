@@ -9,8 +9,9 @@ use crate::search::Parent;
 use crate::support::Aligned;
 
 /// For each cell, the straightest parent in the block that has a lower cost and a tight edge to it,
-/// or else [`Parent::UNKNOWN`]. `parent_by_heading` says what a cell records if it is entered on
-/// each.
+/// or else [`Parent::UNKNOWN`]. An edge is *tight* if its tail's cost plus its weight is no more
+/// than its head's cost. `parent_by_heading` is what a cell records for each heading on which it
+/// may be entered.
 #[inline(always)]
 pub(super) fn name_parents<L: Lanes>(
     lanes: L,
@@ -25,7 +26,8 @@ pub(super) fn name_parents<L: Lanes>(
     let Aligned(transposed) = &mut Aligned(*upright);
     let Aligned(cols) = &mut Aligned(*rows);
     lanes.transpose(rows, cols);
-    // A later claim overrules an earlier one, so the straight steps come last.
+    // A later call of `claim` overwrites the codes of an earlier one, so the straight steps come
+    // last.
     if weights.has_diagonals() {
         claims.claim(rows, upright, NORTH, [Slant::ToHigherLane, Slant::ToLowerLane]);
         lanes.transpose(upright, transposed);
@@ -55,8 +57,8 @@ struct Claims<L, W> {
 }
 
 impl<L: Lanes, W: Weights> Claims<L, W> {
-    /// Writes a step's code in each cell that it is a tight edge to. The steps are those with any
-    /// of `slants`, away from `side` and then towards it.
+    /// Writes a step's code in each cell that the step enters by a tight edge. The steps are those
+    /// with any of `slants`, away from `side` and then towards it.
     #[inline(always)]
     fn claim<const N: usize>(
         &self,
@@ -88,7 +90,8 @@ impl<L: Lanes, W: Weights> Claims<L, W> {
         }
     }
 
-    /// The lanes of `costs` that a crossing from `sources` reaches at no loss.
+    /// The lanes of `costs` that a crossing from `sources` enters by a tight edge from a lower
+    /// cost.
     #[inline(always)]
     fn is_parent(&self, sources: L::Line, costs: L::Line, crossing: Crossing) -> L::Mask {
         let lanes = self.lanes;

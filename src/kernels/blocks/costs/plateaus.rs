@@ -21,9 +21,9 @@ use crate::tuning::{MOST_PLATEAU_VISITS, WIDE_PLATEAU};
 /// For each row of a block, a bit for each of some cells.
 type RowBits = [u32; BLOCK];
 
-/// Gives parents to what cells it can in the blocks at the indices `wide`, and leaves the rest.
-/// `reverse` is the graph that was searched, turned round. A cell that costs more than `limit`
-/// needs no parent.
+/// Names parents in the blocks at the indices `wide`. It may leave some cells without one, for the
+/// caller to name. `reverse` is the reverse of the graph that was searched. A cell that costs more
+/// than `limit` needs no parent.
 pub(crate) fn cross_wide_plateaus(
     reverse: &Graph<'_>,
     blocks: &mut Sparse<CostBlock>,
@@ -41,8 +41,8 @@ pub(crate) fn cross_wide_plateaus(
             starts.push(index);
         }
     }
-    // A plateau is entered most often in a block where some cell has a parent, so those are tried
-    // first.
+    // A plateau's entrance is most often in a block where some cell has a parent, so those blocks
+    // are tried first.
     starts.extend(wide);
 
     let mut queue = VecDeque::new();
@@ -147,7 +147,7 @@ impl Surroundings {
         Self { costs, with_parents }
     }
 
-    /// By direction, the block's cells that such a move enters at no loss.
+    /// By direction, the block's cells that the move enters by a tight edge.
     #[inline(never)]
     fn tight_edges(&self, reverse: &Graph<'_>, origin: Pos) -> [RowBits; 8] {
         let board = &reverse.board;

@@ -3,7 +3,8 @@
 //!
 //! `row = min(row, row above + weight)` carries sixteen columns at once, and a diagonal is the same
 //! sum moved one lane. Scans down and up the block alternate with scans down and up its transpose,
-//! which leave the diagonals out. Each covers only the lines that have changed since the last.
+//! which leave the diagonals out. A *line* is a row of the block or of its transpose. Each scan
+//! covers only the lines that have changed since the last scan.
 //!
 //! Invariant, on return: no step inside the block improves on a cost by more than a few times the
 //! slack. Gains within the slack are not followed up, and one cell may have several.
@@ -21,8 +22,8 @@ pub(crate) struct Changes {
     pub cols: u16,
 }
 
-/// The same for a scan, to which lines and lanes are either rows and columns or the other way
-/// round.
+/// [`Changes`] as a scan sees them. Its lines are rows and its lanes are columns, or in the
+/// transpose the other way round.
 #[derive(Clone, Copy, Default)]
 struct ScanChanges {
     line_bits: u16,
@@ -52,21 +53,21 @@ pub(crate) fn offers<L: Lanes>(
     lanes.min(by_straight, weights.enter(lanes, lanes.min(from_higher, from_lower), to_lower))
 }
 
-/// The settling of one block.
+/// The state of the scans that settle one block.
 pub(crate) struct Relaxation<L, W> {
     lanes: L,
     weights: W,
-    /// Gains within this are kept, but not followed up.
+    /// A gain no greater than this is stored, but causes no further scan.
     slack: f64,
     /// By side, the lines that have yet to be scanned towards it.
     pending: [u16; 4],
-    /// All that has changed, the gains that it began with too.
+    /// The rows and columns that have changed, including those that had gained before the scans.
     pub changed: Changes,
     pub transposes: usize,
 }
 
 impl<L: Lanes, W: Weights> Relaxation<L, W> {
-    /// For a block some of whose cells have `gained` since it was last settled.
+    /// `gained` has the rows and columns that have improved since the block was last settled.
     #[inline(always)]
     pub fn new(lanes: L, weights: W, gained: Changes, slack: f64) -> Self {
         let pending = [gained.rows, gained.rows, gained.cols, gained.cols];
@@ -76,7 +77,8 @@ impl<L: Lanes, W: Weights> Relaxation<L, W> {
     /// Settles `rows`. `cols` is scratch for their transpose.
     #[inline(always)]
     pub fn settle(&mut self, rows: &mut Square<f64>, cols: &mut Square<f64>) {
-        // What has come in by the left or right side is best carried along the rows first.
+        // Gains that came in by the left or right side should spread horizontally first, so the
+        // first scan of the rows is then skipped.
         let mut skips_rows = self.changed.cols.count_ones() < self.changed.rows.count_ones();
         let mut are_cols_current = false;
         while self.pending != [0; 4] {
@@ -122,7 +124,8 @@ impl<L: Lanes, W: Weights> Relaxation<L, W> {
         side: usize,
         with_diagonals: bool,
     ) -> ScanChanges {
-        // A cell that a straight step has reached has nothing to give back, but a diagonal's may.
+        // A cell that gained by a straight step cannot improve the line that the step came from. A
+        // cell that gained by a diagonal can.
         let forth = self.scan(lines, side, with_diagonals);
         if with_diagonals {
             self.pending[opposite(side)] |= forth.line_bits;
@@ -150,8 +153,8 @@ impl<L: Lanes, W: Weights> Relaxation<L, W> {
         )
     }
 
-    /// Starts at the first pending line, and stops once it is past the last and a line gains
-    /// nothing.
+    /// Starts at the first pending line, and stops at the first line after the last pending one
+    /// that gains nothing.
     #[inline(always)]
     fn scan_from(
         &self,

@@ -1,5 +1,5 @@
-//! Joins the arithmetic to one form of weights. This is where that form is chosen, and all that is
-//! compiled once for each.
+//! Chooses the form of the weights for a graph, and joins the scans to it. The methods of
+//! [`Solver`] are the code that is compiled once for each form.
 
 use super::CostSettings;
 use super::outflow::Outflow;
@@ -17,8 +17,8 @@ pub(crate) fn solver_for(graph: &Graph<'_>, settings: CostSettings) -> Box<dyn S
     let has_unit_sides = (0..4).all(|side| graph.length_on(side) == 1.0);
     let is_grid_fixed = settings.is_grid_fixed;
     match graph.cost_model {
-        // Every rate is 1, so a least cost above that makes each step an error. Only planes check
-        // for it.
+        // Every rate is 1, so a least cost above 1 makes each step an error. Only planes check for
+        // that error.
         CostModel::Uniform if graph.least_rate.valid <= 1.0 => Box::new(UniformSource::new(graph)),
         // A backward search pays for the cell that it leaves, and this form charges for the one
         // entered.
@@ -62,7 +62,7 @@ pub(crate) trait Solver: WeightSource {
         workspace: &mut Workspace,
     ) -> usize;
 
-    /// The invariant of [`settle`](Self::settle), for a block that waited under `key`.
+    /// Checks the invariant of [`settle`](Self::settle), for a block that waited under `key`.
     #[cfg(test)]
     fn is_settled(&self, costs: &Square<f64>, key: f64) -> bool;
 

@@ -2,10 +2,11 @@
 //! [row kernel](crate::kernels::rows) settle it.
 //!
 //! It takes leaps of up to two cells, which the kernel in [`costs`](super::costs) cannot. It also
-//! records parents as it goes, which makes it the quicker of the two for a field of cells' costs.
+//! records parents as it goes, which makes it the quicker of the two for a field under `CellCost`
+//! or `MeanCost`.
 //!
-//! It writes into no other block. A neighbour that would gain is woken, and takes those steps
-//! itself.
+//! It writes into no other block. A neighbour that would gain is woken, and relaxes the steps into
+//! its own cells when it is settled.
 
 mod read;
 
@@ -27,19 +28,21 @@ use crate::tuning::{ROW_TURNS_PER_WORK, WORK_PER_PLANE, WORK_PER_VISIT};
 
 pub(crate) struct PatchKernel {
     stencil: Stencil,
-    /// Only the four straight moves, once some block has had no legal diagonal.
+    /// A stencil of only the four straight moves. It is made for the first block that has no legal
+    /// diagonal.
     straight: Option<Stencil>,
     solver: &'static dyn RowSolver,
     patch: Pooled<Patch>,
     budget: WorkBudget,
-    /// Whether it keeps parents. A single path is traced by asking the rule.
+    /// Whether the kernel stores parents. A single path is traced by asking the rule.
     is_field: bool,
 }
 
 impl PatchKernel {
-    /// Whether it can search a graph. It knows no hexes, and no corner rule but the one that walls
-    /// make. Across a joined edge it can neither leap, nor prefer a straight step to a diagonal
-    /// that ties.
+    /// Whether this kernel can search a graph. It does not support hexes, and it applies a corner
+    /// rule only if each cell has a cost of its own. A wrapping board may have no leaps, and no
+    /// diagonals that are as short as a straight step, since ties are not straightened across a
+    /// joined edge.
     pub fn suits(graph: &Graph<'_>) -> bool {
         let moves = &graph.board.moves;
         let is_short = |direction| {

@@ -55,7 +55,8 @@ pub(super) fn read_cell_costs(
     Ok(true)
 }
 
-/// Reads the cost of each step that starts or ends in the block. The board may have no corner rule.
+/// Reads the cost of each step that starts or ends in the block. The board must not have a corner
+/// rule.
 pub(super) fn read_step_costs(
     patch: &mut Patch,
     stencil: &Stencil,
@@ -108,8 +109,8 @@ pub(super) fn read_step_costs(
     Ok(())
 }
 
-/// Along one axis, the heads of the steps `by` some cells that start or end in the block at
-/// `first`, and that stay in a grid of this `size`.
+/// Along one axis, the range of the heads of the steps with the offset `by`. It covers the steps
+/// that start or end in the block at `first`, and that stay in a grid of this `size`.
 fn heads(first: usize, by: isize, size: usize) -> Range<usize> {
     let [back, ahead] = [-by, by].map(|by| by.max(0) as usize);
     first.saturating_sub(back).max(ahead)..(first + BLOCK + ahead).min(size - back)

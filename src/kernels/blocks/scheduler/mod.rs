@@ -13,8 +13,9 @@
 //! then known by its slot in the store.
 //!
 //! Invariant: every distance is the cost of a real path. If a step could improve a distance, then
-//! the block of its tail is waiting, with a key no greater than the tail's key. Two kinds of step
-//! are exempt:
+//! the block of its tail is waiting, with a key no greater than the tail's key. Under the kernel in
+//! [`patches`](super::patches), the block of its head may wait instead, with a key no greater than
+//! the one that the step offers. Two kinds of step are exempt:
 //! - those whose key is past the *cutoff*, which is set by the query's limit and by the nearest
 //!   goal found;
 //! - those that improve a distance by no more than the [`slack`](crate::rules::slack), a tolerance

@@ -1,4 +1,4 @@
-//! Arithmetic on a whole line of a block's costs.
+//! Arithmetic on a *line* of 16 numbers, such as a row of a block. Each number is in a *lane*.
 //!
 //! There are two ways to do it, with the same results to the last bit: in vector registers, and in
 //! plain loops.

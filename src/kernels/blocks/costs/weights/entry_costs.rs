@@ -14,15 +14,16 @@ use crate::search::Graph;
 use crate::support::{Pooled, Scratch, Sparse};
 
 pub(crate) struct EntryCostSource {
-    /// By block, since the corner rule takes longer than reading the entry costs again.
+    /// Each block's exits. They are cached because the corner rule is slow, whereas the entry costs
+    /// are cheap to read again.
     exits: Pooled<Sparse<Exits>>,
-    /// If not, a block's exits may have changed since it was last read.
+    /// If this is false, a block's exits may have changed since it was last read.
     is_grid_fixed: bool,
     pub(crate) diagonal_length: f64,
     pub(crate) current: Pooled<Neighborhood>,
 }
 
-/// A line for each of a block's, and for the one beyond each end.
+/// A block's 16 rows or columns, with the ring's line before and after them.
 type Lines = [Costs; BLOCK + 2];
 
 /// The entry costs of a block's cells and of the ring around it, with infinity for a wall.
@@ -30,7 +31,8 @@ type Lines = [Costs; BLOCK + 2];
 pub(crate) struct Neighborhood {
     pub rows: Lines,
     pub cols: Lines,
-    /// The four cells of the ring that are in none of those lines, in the order of the diagonals.
+    /// The four corners of the ring, which are in none of those lines, in the order of the
+    /// diagonals.
     pub diagonals: [f64; 4],
     /// Set only on a board that has diagonals: a wall's entry cost is enough to stop a straight
     /// step.
@@ -85,8 +87,8 @@ impl Neighborhood {
         with_lanes!(lanes => lanes.transpose(&self.rows[1..], &mut self.cols[1..]));
     }
 
-    /// The cells that are in no row: the ring's left and right, and the diagonals repeated to fill
-    /// a line.
+    /// The cells that are not in `rows`: the ring's left column, its right column, and its corners
+    /// repeated to fill a line.
     #[inline(always)]
     fn beside_rows(&self) -> [Costs; 3] {
         [self.cols[0], self.cols[BLOCK + 1], std::array::from_fn(|lane| self.diagonals[lane % 4])]

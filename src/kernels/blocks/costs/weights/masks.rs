@@ -1,8 +1,8 @@
 //! Which steps are legal, in a form that turns into weights with one load for each four lanes.
 //!
 //! Which of four adjacent cells may be left on a heading is one of 16 *patterns*, so their weights
-//! are a look-up in a small table. All of a block's then fit in the fastest cache, and are quick
-//! enough to make that none are kept.
+//! are a look-up in a small table. A block's masks then fit in the L1 cache. They are quick to
+//! make, so they are made again on each visit.
 
 use fearless_simd::{prelude::*, u8x16, u32x8};
 
@@ -19,8 +19,8 @@ use crate::support::with_simd;
 #[repr(C, align(64))]
 pub(crate) struct PatternTable([f64; 256 + 4]);
 
-/// For adding to weights that are already known: it forbids some steps, and leaves the rest as they
-/// are.
+/// Adding this table's lines to known weights forbids the illegal steps, and leaves the other
+/// weights as they are.
 pub(crate) static ZERO_OR_FORBIDDEN: PatternTable = PatternTable::new(0.0);
 
 impl PatternTable {
@@ -70,8 +70,8 @@ type Starts = [[u32; 4]; BLOCK];
 /// A block's exits, as places in a [`PatternTable`].
 #[repr(C, align(64))]
 pub(crate) struct Masks {
-    /// First by heading, with those of west and east transposed. Then the diagonals' again,
-    /// transposed.
+    /// The first eight are by heading, with those of west and east transposed. The last four are
+    /// transposed copies for the diagonals.
     starts: [Starts; 12],
     pub has_diagonals: bool,
 }
@@ -122,7 +122,8 @@ impl Masks {
         table.line_at(lanes, &self.starts[nth][line])
     }
 
-    /// The same for the step from a heading's [`diagonal_exit`].
+    /// The table's weight if the step from a heading's [`diagonal_exit`] is legal, or else
+    /// infinity.
     #[inline(always)]
     pub fn out_diagonally(&self, table: &PatternTable, heading: usize) -> f64 {
         let cell = diagonal_exit(heading);

@@ -1,6 +1,8 @@
 //! A block's *weights*: what each step out of its cells costs, or infinity if it is forbidden.
 //!
-//! The less a rule's costs can depend on, the smaller the form in which they fit.
+//! There are three forms, and simpler rules get smaller ones. A [`uniform`] rule needs only the
+//! legal steps, [`entry_costs`] need a number for each cell, and [`planes`] hold a number for each
+//! step.
 
 mod entry_costs;
 pub(crate) mod masks;
@@ -35,8 +37,8 @@ pub(crate) struct Crossing {
 pub(crate) trait Weights: Copy {
     /// `costs` plus the part paid on leaving, each still in the lane that its step leaves.
     ///
-    /// Between columns, diagonals need be known only out of the block, since scans of rows do the
-    /// rest.
+    /// For a crossing to the west or east, a diagonal's weight is needed only where it leaves the
+    /// block. The scans of rows take all the other diagonals.
     fn leave<L: Lanes>(self, lanes: L, costs: L::Line, crossing: Crossing) -> L::Line;
 
     /// `offers`, already moved to the lanes that they enter, plus the part paid on entering. Both
@@ -64,8 +66,8 @@ pub(crate) struct BlockId {
     pub is_new: bool,
 }
 
-/// Reads blocks' weights in one form, and keeps what is worth keeping of them. A
-/// [`PendingPath`](crate::PendingPath) holds one, and has its auto traits.
+/// Reads blocks' weights in one form, and may cache them. A [`PendingPath`](crate::PendingPath)
+/// holds a source, and needs these auto traits.
 pub(crate) trait WeightSource: Send + Sync + UnwindSafe + RefUnwindSafe {
     /// Makes a block the current one. Returns the [work](crate::kernels::blocks::budget) that it
     /// took.
@@ -76,13 +78,14 @@ pub(crate) trait WeightSource: Send + Sync + UnwindSafe + RefUnwindSafe {
     where
         Self: Sized;
 
-    /// Whether a block's weights are expensive to read, and are kept for now but will not be for
-    /// long.
+    /// Whether a block's weights are in a cache from which they will soon be evicted. It is false
+    /// for a form that is cheap to read again.
     fn keeps_for_now(&self, _slot: usize) -> bool {
         false
     }
 
-    /// The block whose weights would be dropped to load this one's.
+    /// The slot of the block whose weights would be evicted to load those of the block in this
+    /// slot.
     fn evicted_by(&self, _slot: usize) -> Option<usize> {
         None
     }

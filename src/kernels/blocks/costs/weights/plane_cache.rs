@@ -12,13 +12,13 @@ use crate::search::Graph;
 use crate::support::{Pooled, Scratch};
 use crate::tuning::WORK_PER_PLANE;
 
-/// Enough for a short search, which then never allocates the rest.
+/// How many entries are allocated at first. A short search needs no more.
 const FIRST_ENTRIES: usize = 4;
 
 /// A ring of *entries*, each the planes of one block. The oldest is evicted first.
 pub(crate) struct PlaneCache {
     buffers: Pooled<Buffers>,
-    /// In entries.
+    /// The most entries that the cache may hold.
     capacity: usize,
     planes_per_entry: usize,
     current_entry: usize,
@@ -31,12 +31,12 @@ struct Buffers {
     planes: Vec<Plane>,
     /// By entry, its block's slot.
     owners: Vec<usize>,
-    /// By slot, the entry that its block was last given. Another may own it by now.
+    /// By slot, the entry that its block was last given. Another block may own that entry by now.
     entries: Vec<u32>,
 }
 
 impl PlaneCache {
-    /// It has at least one entry, however few `bytes` it may take.
+    /// A cache of at most `bytes`, except that it always has at least one entry.
     pub fn new(graph: &Graph<'_>, bytes: usize) -> Self {
         let planes_per_entry = planes_per_block(graph);
         let capacity = (bytes / size_of::<Plane>() / planes_per_entry).max(1);
@@ -71,7 +71,8 @@ impl PlaneCache {
         entries.resize(entries.len().max(slot + 1), 0);
         entries[slot] = entry as u32;
         if planes.len() < planes_needed {
-            // One step to the full size, so that two large buffers are never held at once.
+            // The buffer grows to its full size in one step, so that two large buffers are never
+            // held at once.
             let room = if entry < FIRST_ENTRIES {
                 self.capacity.min(FIRST_ENTRIES)
             } else {

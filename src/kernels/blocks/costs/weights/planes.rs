@@ -21,10 +21,11 @@ pub(crate) const FORBIDDEN: Plane = Aligned([[f64::INFINITY; BLOCK]; BLOCK]);
 /// A plane for each straight heading. West's and east's are transposed.
 pub(crate) const STRAIGHT_PLANES: usize = 4;
 
-/// A plane for each diagonal heading, and then one whose first lines are their [`BORDER_COLUMNS`].
+/// A plane for each diagonal heading, and then the plane of [`BORDER_COLUMNS`].
 const DIAGONAL_PLANES: usize = 5;
 
-/// The plane that has, for each diagonal, the weights along the west or east side that it crosses.
+/// The index of the plane that has a line for each diagonal heading. The line holds that heading's
+/// weights in the column by which it leaves the block.
 const BORDER_COLUMNS: usize = 4;
 
 /// How many planes a block has on this graph.

@@ -11,7 +11,7 @@ use crate::search::Graph;
 use crate::support::{Pooled, Scratch, Sparse};
 
 pub(crate) struct UniformSource {
-    /// By block, so that the rule is asked about each only once.
+    /// Each block's exits, so that the rule is asked about a block only once.
     exits: Pooled<Sparse<Exits>>,
     current: Pooled<UniformWeights>,
 }
