@@ -52,6 +52,12 @@ impl<T> Cells<T> for Voxel {
     }
 }
 
+impl<T> Cells<T> for &Voxel {
+    fn listed(&self, _: Private) -> Option<Vec<Voxel>> {
+        Some(vec![**self])
+    }
+}
+
 /// Implements [`Cells`] for some collections. Each comes after its generic parameters, which are in
 /// square brackets.
 macro_rules! collections {

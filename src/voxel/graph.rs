@@ -63,7 +63,8 @@ impl<'a> Graph<'a> {
                 CostModel::EntryCosts => !is_backward,
                 _ => false,
             },
-            can_prune: reader.cost_model() == CostModel::Uniform && moves.are_all_adjacent(),
+            can_prune: reader.cost_model() == CostModel::Uniform
+                && moves.are_all_adjacent_in_cubes(),
             reader,
             dim: reader.dim(),
             moves: steps,

@@ -54,7 +54,9 @@ impl OpenSpace {
         if is_isotropic {
             prices.retain(|&[a, b, c]| a * (1.0 + ROUNDING) >= b && b * (1.0 + ROUNDING) >= c);
         }
-        let prices = prices.into_iter().map(|price| price.map(|part| part * rate)).collect();
+        // An infinite price would give NaN for a gap of 0.
+        let at_rate = |price: Vector| price.map(|part| lesser(part * rate, f64::MAX));
+        let prices = prices.into_iter().map(at_rate).collect();
         Self { prices, boxes, is_isotropic }
     }
 

@@ -150,6 +150,13 @@ impl Moves {
             Move { offset: offset.map(|part| part as isize), length }
         })
     }
+
+    /// Whether these are the 26 adjacent moves between cubes, each with its true length.
+    pub(super) fn are_all_adjacent_in_cubes(&self) -> bool {
+        self.count == 26
+            && self.offsets == ADJACENT
+            && self.size.is_some_and(|size| size == [size[0]; 3])
+    }
 }
 
 /// One of the moves, in the direction of travel.
@@ -157,13 +164,6 @@ impl Moves {
 pub(super) struct Move {
     pub offset: [isize; 3],
     pub length: f64,
-}
-
-impl Moves {
-    /// Whether these are the 26 adjacent moves, each with its true length.
-    pub(super) fn are_all_adjacent(&self) -> bool {
-        self.count == 26 && self.size.is_some() && self.offsets == ADJACENT
-    }
 }
 
 impl Default for Moves {

@@ -1,5 +1,6 @@
 //! A path through a volume.
 
+use std::iter::FusedIterator;
 use std::{slice, vec};
 
 /// An optimal route through a volume: every voxel from its source to its goal, both included.
@@ -106,6 +107,24 @@ impl Path {
     /// ```
     pub fn end(&self) -> [usize; 3] {
         self.cells[self.steps()]
+    }
+
+    /// The two ends of the path and the voxels where it turns.
+    ///
+    /// ```
+    /// # use brushfire::{Passable, ndarray::Array3, voxel::Bfs};
+    /// let shaft = Array3::from_elem((9, 1, 1), true);
+    /// let path = Bfs::new(Passable(|open: &bool| *open)).path(&shaft, [0, 0, 0], [8, 0, 0])?;
+    /// assert!(path.unwrap().waypoints().eq([[0, 0, 0], [8, 0, 0]]));
+    /// # Ok::<(), brushfire::Error>(())
+    /// ```
+    pub fn waypoints(&self) -> impl DoubleEndedIterator<Item = [usize; 3]> + FusedIterator + Clone {
+        let offset = |step: usize| {
+            [0, 1, 2].map(|axis| self.cells[step + 1][axis].wrapping_sub(self.cells[step][axis]))
+        };
+        (0..self.cells.len())
+            .filter(move |&at| at == 0 || at == self.steps() || offset(at - 1) != offset(at))
+            .map(|at| self.cells[at])
     }
 }
 

@@ -34,7 +34,7 @@ use crate::kernels::blocks::scheduler::{BlockKernel, BlockVisit, TouchedBlocks};
 use crate::moves::{KING, Moves};
 use crate::rules::greatest_key;
 use crate::search::{BorderHeuristic, Graph};
-use crate::support::{Pooled, lesser, ones};
+use crate::support::{Pooled, lesser, ones, with_simd};
 
 pub(crate) struct EikonalKernel {
     /// For offers from row to row, and from column to column.
@@ -143,16 +143,18 @@ impl BlockKernel for EikonalKernel {
         } else {
             scans::settle(patch, &self.spacings, &mut changed);
         }
-        for row in 0..RINGED {
+        with_simd!(_simd => for row in 0..RINGED {
             // The ring's cells belong to other blocks, so they are not written back.
             changed[row] &= patch::inner_cells(row);
-            for col in ones(0, (changed[row] & !pending_at_entry[row]).into()) {
-                let record = Record(patch.records[row][col]);
-                block.values[row - 1][col - 1] = patch.rows.values[row][col];
-                block.records[row - 1][col - 1] =
-                    upwind::completed(record, &patch.rows, RINGED * row + col);
+            let improved = (changed[row] & !pending_at_entry[row]) >> 1;
+            if improved != 0 {
+                let records = upwind::completed(&patch.records[row], &patch.rows, row);
+                for col in ones(0, improved.into()).map(|col| col % BLOCK) {
+                    block.values[row - 1][col] = patch.rows.values[row][1 + col];
+                    block.records[row - 1][col] = records[col];
+                }
             }
-        }
+        });
         self.wake_neighbors(blocks, origin, &changed);
         Ok(())
     }

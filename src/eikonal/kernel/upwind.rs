@@ -3,13 +3,14 @@
 //! A cell's record describes the offer that last lowered its value. Records therefore form no
 //! cycles, even among cells with equal values.
 
-use std::hint::select_unpredictable;
+use std::hint::select_unpredictable as pick;
 
-use super::patch::{DELTAS, PatchArrays};
+use super::patch::PatchArrays;
 use crate::eikonal::tuning::EVEN_RATIO;
+use crate::grid::BLOCK;
 use crate::kernels::blocks::ring::RINGED;
 use crate::kernels::blocks::sides::crosses_rows;
-use crate::moves::{KING, Offset, opposite};
+use crate::moves::{EAST, KING, NORTH, Offset, SOUTH, WEST, opposite};
 use crate::support::{greater, lesser};
 
 // The lowest two bits of a completed record give the side that the offer led towards. These flags
@@ -83,41 +84,51 @@ pub(super) fn between(side: usize) -> Record {
     Record(IS_BETWEEN | side as u8)
 }
 
-/// Completes a provisional record with the flags that depend on the cells around `cell`, which is
-/// an index into the flattened `rows`.
+/// Completes the provisional `records` of one row of a patch, with the flags that depend on the cells
+/// around each. It has no branches, so that the compiler can vectorise it.
 #[inline(always)]
-pub(super) fn completed(record: Record, rows: &PatchArrays, cell: usize) -> Record {
-    /// For each heading, the sides that a step leads towards: two for a diagonal, and otherwise the
-    /// same side twice.
-    const SIDES: [[usize; 2]; 8] = [[0, 0], [1, 1], [2, 2], [3, 3], [0, 2], [0, 3], [1, 2], [1, 3]];
-    let values = rows.values.as_flattened();
-    let halves = rows.halves.as_flattened();
-    let behind = |side: usize| cell.wrapping_add_signed(-DELTAS[side]);
+pub(super) fn completed(records: &[u8; RINGED], rows: &PatchArrays, row: usize) -> [Record; BLOCK] {
+    let [values, halves]: [&[[f64; RINGED]; 3]; 2] = [&rows.values, &rows.halves]
+        .map(|rows| rows[row - 1..].first_chunk().expect("the ring has a row on each side"));
+    let mut completed = [Record::NONE; BLOCK];
+    for (left, completed) in completed.iter_mut().enumerate() {
+        let [col, right] = [left + 1, left + 2];
+        // A side has the same number as its straight heading, so this works for both kinds of
+        // provisional record.
+        let heading = u64::from(records[col] % 8);
+        let is_diagonal = heading >= 4;
+        let is_from_below = (heading == 0) | (heading == 4) | (heading == 5);
+        let is_from_right = (heading == 2) | (heading == 4) | (heading == 6);
+        // The cost above or below a cell, and that to its left or right.
+        let vertical = |is_below, col: usize| pick(is_below, halves[2][col], halves[0][col]);
+        let horizontal = |is_right| pick(is_right, halves[1][right], halves[1][left]);
 
-    // A side has the same number as its straight heading, so this works for both kinds of
-    // provisional record.
-    let heading = usize::from(record.0 % 8);
-    let is_diagonal = heading >= 4;
-    let sides = SIDES[heading];
-    let side = sides[usize::from(halves[behind(sides[1])] < halves[behind(sides[0])])];
-    let straight = behind(side);
-    let lane = if crosses_rows(side) { 1 } else { RINGED };
-    let is_from_higher = select_unpredictable(
-        is_diagonal,
-        behind(heading) > straight,
-        values[straight + lane] < values[straight - lane],
-    );
-    let aside = |at: usize| select_unpredictable(is_from_higher, at + lane, at - lane);
+        let is_cheaper_sideways = horizontal(is_from_right) < vertical(is_from_below, col);
+        let is_sideways = pick(is_diagonal, is_cheaper_sideways, heading >= 2);
+        let is_lower_below = |col: usize| values[2][col] < values[0][col];
+        let is_lower_right = |row: usize| values[row][right] < values[row][left];
+        let leans_down = pick(is_from_right, is_lower_below(right), is_lower_below(left));
+        let leans_right = pick(is_from_below, is_lower_right(2), is_lower_right(0));
+        // Where the diagonal cell lies.
+        let is_below = pick(is_sideways & !is_diagonal, leans_down, is_from_below);
+        let is_right = pick(is_sideways | is_diagonal, is_from_right, leans_right);
 
-    let [a, b, c, d] = [cell, straight, aside(cell), aside(straight)].map(|at| halves[at]);
-    let is_even =
-        greater(greater(a, b), greater(c, d)) <= EVEN_RATIO * lesser(lesser(a, b), lesser(c, d));
-    let flag = |flag: u8, is_set: bool| flag * u8::from(is_set);
-    Record(
-        (record.0 & IS_BETWEEN)
-            | side as u8
-            | flag(IS_FROM_HIGHER_LANE, is_from_higher)
-            | flag(IS_DIAGONAL, is_diagonal)
-            | flag(IS_EVEN, is_even),
-    )
+        let diagonal = pick(is_right, vertical(is_below, right), vertical(is_below, left));
+        let [a, b, c, d] =
+            [halves[1][col], vertical(is_below, col), horizontal(is_right), diagonal];
+        let most = greater(greater(a, b), greater(c, d));
+        let is_even = most <= EVEN_RATIO * lesser(lesser(a, b), lesser(c, d));
+
+        let side =
+            pick(is_sideways, pick(is_from_right, WEST, EAST), pick(is_from_below, NORTH, SOUTH));
+        let flag = |flag: u8, is_set: bool| flag * u8::from(is_set);
+        *completed = Record(
+            (records[col] & IS_BETWEEN)
+                | side as u8
+                | flag(IS_FROM_HIGHER_LANE, pick(is_sideways, is_below, is_right))
+                | flag(IS_DIAGONAL, is_diagonal)
+                | flag(IS_EVEN, is_even),
+        );
+    }
+    completed
 }

@@ -128,9 +128,16 @@ impl Store {
     pub fn for_each_distance(&self, layout: Layout, mut visit: impl FnMut(usize, f64)) {
         let mut distances = [0.0; SPAN];
         for span in self.spans(layout) {
-            self.read_span(layout, span.start, &mut distances[..span.len()]);
+            // Costs are read where they lie, so that their cache misses overlap with those of `visit`.
+            let (distances, limit) = if let Self::CostBlocks { blocks, limit } = self {
+                let first = layout.pos(span.start);
+                (&blocks.get(Tiling::of(layout).index(first)).costs[first.row % BLOCK][..], *limit)
+            } else {
+                self.read_span(layout, span.start, &mut distances[..span.len()]);
+                (&distances[..], f64::MAX)
+            };
             for (index, &distance) in
-                span.zip(&distances).filter(|&(_, &distance)| distance < f64::INFINITY)
+                span.zip(distances).filter(|&(_, &distance)| distance <= limit)
             {
                 visit(index, distance);
             }

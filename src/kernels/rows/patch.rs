@@ -291,7 +291,7 @@ impl Default for Patch {
 }
 
 impl Scratch for Patch {
-    /// All of it is set before it is read.
+    /// Whatever can affect a result is set before it is read.
     fn wipe(&mut self) {}
 
     fn heap_bytes(&self) -> usize {

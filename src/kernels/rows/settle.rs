@@ -157,7 +157,10 @@ impl<L: Lanes, W: Weights> Steps<'_, L, W> {
         for row in rows_in(rows) {
             let values = lanes.load(patch.values.line(start_of(row)));
             for step in self.stencil.moves.iter().rev() {
-                let is_tight = lanes.at_most(self.offers(patch, row, step), values);
+                let is_tight = lanes.at_most(
+                    self.offers(patch, row, step),
+                    lanes.min(values, lanes.splat(f64::MAX)),
+                );
                 // A parent that is no nearer than its child could close a cycle.
                 let tails = lanes.load(patch.values.line(step.tail_of(start_of(row))));
                 let ties = lanes.and(is_tight, lanes.less(tails, values));

@@ -9,7 +9,7 @@ use crate::kernels::{CostPlan, Plan};
 use crate::testing::forced::assert_same_at_each_level;
 use crate::testing::kernels::{Kernel, all_paths, check, check_straight_lines, roomy_worlds_on};
 use crate::testing::world::{Shape, World, adjacent_boards, seeded, short_leaps};
-use crate::{CellCost, MeanCost};
+use crate::{CellCost, Corners, Dijkstra, Grid, MeanCost, Moves};
 
 fn by_patches() -> Plan {
     let settings = CostSettings {
@@ -84,4 +84,20 @@ proptest! {
         let rule = CellCost(|cell: &bool| world.entry_cost_of(cell));
         assert_same_at_each_level(|| all_paths(&world, &rule, by_patches(), bounds));
     }
+}
+
+#[test]
+fn a_bad_cost_in_one_search_does_not_spoil_the_next() {
+    let field_in_row_6 = || {
+        let costs = Grid::from_fn((32, 32), |pos| (pos.row == 6).then_some(1.0)).unwrap();
+        let rule = MeanCost(|cost: &Option<f64>| *cost);
+        let dijkstra = Dijkstra::new(rule).moves(Moves::eight(Corners::Squeeze));
+        dijkstra.distances(&costs, (6, 0)).unwrap().get((6, 31))
+    };
+    let spoilt = Grid::from_fn((32, 32), |pos| if pos == (5, 15).into() { f64::NAN } else { 1.0 });
+    let spoilt = spoilt.unwrap();
+    Dijkstra::new(CellCost(|cost: &f64| Some(*cost))).distances(&spoilt, (0, 0)).unwrap_err();
+    let leaps = Moves::offsets([(1, 2), (2, 1), (1, -2), (-2, 1)]).unwrap();
+    Dijkstra::new(|_: &f64, _: &f64| Some(1)).moves(leaps).distances(&spoilt, (0, 0)).unwrap();
+    assert_eq!(field_in_row_6(), Some(31.0));
 }
