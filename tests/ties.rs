@@ -129,7 +129,7 @@ fn dijkstra() {
         paths.extend(case.paths(|from, _| flow.path_from(from)));
         paths
     });
-    assert_eq!(hash, 0x0903_0d4a_6681_766d);
+    assert_eq!(hash, 0xac7d_755c_9a92_2ee9);
 }
 
 #[test]

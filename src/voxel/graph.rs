@@ -90,7 +90,11 @@ impl<'a> Graph<'a> {
     #[inline(always)]
     pub fn for_each_step(&self, pos: Voxel, parent: Parent, mut visit: impl FnMut(VoxelStep)) {
         let mut rates = [0.0; MAX_OFFSETS];
-        let open = self.reader.costs_around(pos, &self.headings, &mut rates);
+        let open = match self.pays_for_heads || self.avoids_corners() {
+            true => self.reader.costs_around(pos, &self.headings, &mut rates),
+            // The reader leaves out walls when it is asked for the rates.
+            false => u64::MAX,
+        };
         let mut legal = open;
         if open.trailing_ones() < self.boxes.len() as u32 {
             for (direction, &needed) in self.boxes.iter().enumerate() {
@@ -101,13 +105,11 @@ impl<'a> Graph<'a> {
             legal &= !useless_moves(entered_by, open);
         }
         if !self.pays_for_heads {
-            self.reader.rates(pos, &self.moves, self.is_backward, legal, &mut rates);
+            legal = self.reader.rates(pos, &self.moves, self.is_backward, legal, &mut rates);
         }
         for direction in ones(0, legal) {
             let rate = rates[direction % MAX_OFFSETS];
-            if rate != f64::INFINITY {
-                visit(VoxelStep { direction, rate, cost: rate * self.moves[direction].length });
-            }
+            visit(VoxelStep { direction, rate, cost: rate * self.moves[direction].length });
         }
     }
 

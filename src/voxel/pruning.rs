@@ -1,5 +1,5 @@
-//! The steps that a search may skip, if the voxels are cubes that all cost the same, and all 26 moves
-//! have their true lengths.
+//! The steps that a search may skip, if the voxels are cubes that all cost the same, and all 26
+//! moves have their true lengths.
 //!
 //! Two consecutive steps can lie on a shortest path through open space only if the offset of one
 //! lies in the box that the other's offset spans. After any other pair, a strictly shorter way

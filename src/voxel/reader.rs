@@ -32,7 +32,7 @@ pub(super) trait Reader {
     ) -> u64;
 
     /// Writes the rates of the `wanted` moves out of an open voxel, or in a backward search into
-    /// it. Their other ends must be open.
+    /// it. Returns a bit for each of them that ends on an open voxel, and that the rule allows.
     fn rates(
         &self,
         pos: Voxel,
@@ -40,7 +40,7 @@ pub(super) trait Reader {
         is_backward: bool,
         wanted: u64,
         rates: &mut [f64; MAX_OFFSETS],
-    );
+    ) -> u64;
 
     /// Writes the costs of some rows of voxels, which are infinity outside the volume. The rows
     /// start at `first`, run along `lane_axis`, and follow each other along `row_axis`. Below 0, a
@@ -91,6 +91,38 @@ pub(super) struct RuleReader<'a, T, R> {
 impl<'a, T, R: CostRule<T>> RuleReader<'a, T, R> {
     pub fn new(volume: &'a ArrayRef3<T>, rule: &'a R) -> Self {
         Self { volume: volume.view(), rule }
+    }
+
+    /// The body of [`Reader::rates`]. It is most of a search under a general rule, so each way has
+    /// a copy.
+    #[inline(never)]
+    fn rates_along<const IS_BACKWARD: bool>(
+        &self,
+        pos: Voxel,
+        moves: &[Move],
+        wanted: u64,
+        rates: &mut [f64; MAX_OFFSETS],
+    ) -> u64 {
+        let here = &self.volume[pos];
+        let mut allowed = 0;
+        for (nth, (&Move { offset, length }, rate)) in moves.iter().zip(rates).enumerate() {
+            let other = other_end(pos, offset, IS_BACKWARD);
+            let is_wanted = |there: &&T| {
+                wanted >> nth & 1 == 1 && self.rule.voxel_cost(there, Private) != f64::INFINITY
+            };
+            let Some(there) = self.volume.get(other).filter(is_wanted) else { continue };
+            let step = match IS_BACKWARD {
+                true => {
+                    Step { from: there, to: here, from_pos: other, to_pos: pos, offset, length }
+                }
+                false => {
+                    Step { from: here, to: there, from_pos: pos, to_pos: other, offset, length }
+                }
+            };
+            *rate = self.rule.rate(step, Private);
+            allowed |= u64::from(*rate != f64::INFINITY) << nth;
+        }
+        allowed
     }
 
     #[inline(always)]
@@ -154,24 +186,12 @@ impl<T, R: CostRule<T>> Reader for RuleReader<'_, T, R> {
         pos: Voxel,
         moves: &[Move],
         is_backward: bool,
-        mut wanted: u64,
+        wanted: u64,
         rates: &mut [f64; MAX_OFFSETS],
-    ) {
-        while wanted != 0 {
-            let nth = wanted.trailing_zeros() as usize;
-            wanted ^= 1 << nth;
-            let Move { offset, length } = moves[nth];
-            let other = other_end(pos, offset, is_backward);
-            let [from_pos, to_pos] = if is_backward { [other, pos] } else { [pos, other] };
-            let step = Step {
-                from: &self.volume[from_pos],
-                to: &self.volume[to_pos],
-                from_pos,
-                to_pos,
-                offset,
-                length,
-            };
-            rates[nth] = self.rule.rate(step, Private);
+    ) -> u64 {
+        match is_backward {
+            true => self.rates_along::<true>(pos, moves, wanted, rates),
+            false => self.rates_along::<false>(pos, moves, wanted, rates),
         }
     }
 

@@ -50,7 +50,7 @@ pub fn run(arena: &mut Arena, maps: &[Map]) {
         COSTS.race(arena, "repair, costs, 3×3", &map.name, &tolls, goal, &squares);
     }
 
-    // The goal's room has two doors. Shutting the near one changes every distance outside.
+    // The goal's room has two doors. Shutting the near one gives every cell outside a new route.
     let is_open = |pos: Pos| pos.row.max(pos.col) != 20 || pos.row.min(pos.col).is_multiple_of(19);
     let mut floor = Grid::from_fn((512, 512), is_open).unwrap();
     floor[(19, 20)] = false;

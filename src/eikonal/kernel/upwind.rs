@@ -84,8 +84,8 @@ pub(super) fn between(side: usize) -> Record {
     Record(IS_BETWEEN | side as u8)
 }
 
-/// Completes the provisional `records` of one row of a patch, with the flags that depend on the cells
-/// around each. It has no branches, so that the compiler can vectorise it.
+/// Completes the provisional `records` of one row of a patch, with the flags that depend on the
+/// cells around each. It has no branches, so that the compiler can vectorise it.
 #[inline(always)]
 pub(super) fn completed(records: &[u8; RINGED], rows: &PatchArrays, row: usize) -> [Record; BLOCK] {
     let [values, halves]: [&[[f64; RINGED]; 3]; 2] = [&rows.values, &rows.halves]

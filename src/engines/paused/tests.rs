@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use crate::grid::Grid;
-use crate::rules::{ByTerrain, CellCost, Precision, Uniform};
+use crate::rules::{ByTerrain, CellCost, MeanCost, Precision, Uniform};
 use crate::testing::kernels::roomy_worlds;
 use crate::testing::world::{World, boards, random_pos, seeded, sides, worlds};
 use crate::{AStar, CostRule, Path, Pos, Step};
@@ -40,6 +40,7 @@ enum RuleKind {
     HidingWalls,
     Uniform,
     EntryCosts,
+    MeanCosts,
 }
 
 #[derive(Clone, Debug)]
@@ -60,7 +61,13 @@ fn cases() -> impl Strategy<Value = PausedCase> {
     let edits = select(&[0, 3, 40, 400][..]);
     let openings = select(&[0.0, 0.5, 1.0][..]);
     let kinds = select(
-        &[RuleKind::General, RuleKind::HidingWalls, RuleKind::Uniform, RuleKind::EntryCosts][..],
+        &[
+            RuleKind::General,
+            RuleKind::HidingWalls,
+            RuleKind::Uniform,
+            RuleKind::EntryCosts,
+            RuleKind::MeanCosts,
+        ][..],
     );
     let limits = prop_oneof![Just(f64::INFINITY), (0..80).prop_map(f64::from)];
     (worlds, select(RATES), kinds, limits, budgets, edits, openings).prop_map(|drawn| {
@@ -69,6 +76,7 @@ fn cases() -> impl Strategy<Value = PausedCase> {
             RuleKind::General | RuleKind::HidingWalls => World { rates, ..world },
             RuleKind::Uniform => World { rates: &[1.0], banned: 0.0, ..world },
             RuleKind::EntryCosts => World { rates, ..world }.with_entry_costs(),
+            RuleKind::MeanCosts => World { rates, pays_mean: true, ..world }.with_entry_costs(),
         };
         PausedCase { world, kind, limit, budget, edits, opening }
     })
@@ -92,12 +100,11 @@ impl PausedCase {
             self.world.grid[pos] = true;
         }
         let is_open = |world: &World, pos| world.grid[pos];
+        let own_cost = |world: &World, pos| world.entry_costs.as_ref()?[pos];
         match self.kind {
             RuleKind::Uniform => self.run_on(Uniform(ByTerrain), is_open),
-            RuleKind::EntryCosts => self
-                .run_on(CellCost(|cost: &Option<f64>| *cost), |world, pos| {
-                    world.entry_costs.as_ref()?[pos]
-                }),
+            RuleKind::EntryCosts => self.run_on(CellCost(|cost: &Option<f64>| *cost), own_cost),
+            RuleKind::MeanCosts => self.run_on(MeanCost(|cost: &Option<f64>| *cost), own_cost),
             kind => self.run_on(
                 RuleForAnyGrid {
                     world: self.world.clone(),

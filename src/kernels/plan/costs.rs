@@ -36,9 +36,13 @@ impl CostPlan {
         spare_work: SPARE_WORK,
         cache_bytes: LEAST_CACHE_BYTES,
         is_grid_fixed: true,
-        // The patch kernel is quicker only where its recorded parents save a pass. The benchmark
-        // `kernels` compares the two.
-        prefers_patches: |graph, is_field| is_field && graph.cost_model.has_cell_costs(),
+        // The patch kernel is quicker where its recorded parents save a pass, and for mean costs,
+        // which the other kernel reads step by step. The benchmark `kernels` compares the two.
+        prefers_patches: |graph, is_field| match graph.cost_model {
+            CostModel::MeanCosts => true,
+            CostModel::EntryCosts => is_field,
+            CostModel::Uniform | CostModel::General => false,
+        },
         solver: blocks::costs::solver::solver_for,
     };
 

@@ -128,7 +128,8 @@ impl Store {
     pub fn for_each_distance(&self, layout: Layout, mut visit: impl FnMut(usize, f64)) {
         let mut distances = [0.0; SPAN];
         for span in self.spans(layout) {
-            // Costs are read where they lie, so that their cache misses overlap with those of `visit`.
+            // Costs are read where they lie, so that their cache misses overlap with those of
+            // `visit`.
             let (distances, limit) = if let Self::CostBlocks { blocks, limit } = self {
                 let first = layout.pos(span.start);
                 (&blocks.get(Tiling::of(layout).index(first)).costs[first.row % BLOCK][..], *limit)

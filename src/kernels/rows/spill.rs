@@ -111,7 +111,8 @@ impl<L: Lanes, W: Weights> Steps<'_, L, W> {
             let columns = &mut patch.columns;
             let in_use = SPARE_ROWS..count.next_multiple_of(BLOCK) + 2 * SPARE_ROWS;
             columns.tails[in_use.clone()].fill(f64::INFINITY);
-            // A NaN that an earlier search left here would spread, on processors whose `min` keeps it.
+            // A NaN that an earlier search left here would spread, on processors whose `min` keeps
+            // it.
             columns.tail_costs[in_use].fill(0.0);
             for (word, rows) in [changed as u64, (changed >> 64) as u64].into_iter().enumerate() {
                 for row in ones(word, rows) {

@@ -1,9 +1,9 @@
 //! The block kernel for costs that copies each block and its ring into a patch, and has the
 //! [row kernel](crate::kernels::rows) settle it.
 //!
-//! It takes leaps of up to two cells, which the kernel in [`costs`](super::costs) cannot. It also
-//! records parents as it goes, which makes it the quicker of the two for a field under `CellCost`
-//! or `MeanCost`.
+//! It takes leaps of up to two cells, which the kernel in [`costs`](super::costs) cannot. It is
+//! also the quicker of the two under `MeanCost`, and for a field under `CellCost`, since it records
+//! parents as it goes.
 //!
 //! It writes into no other block. A neighbour that would gain is woken, and relaxes the steps into
 //! its own cells when it is settled.
