@@ -117,6 +117,58 @@ pub(crate) const MAX_CACHE_BYTES: usize = 8 << 20;
 /// revisits a block early, while the block's step costs are still cached.
 pub(crate) const PATH_CACHE_FACTOR: usize = 6;
 
+// Looking back from the goals. A unit of work is the time that a search cell by cell spends on one
+// cell.
+
+/// A visit to a block of steps counts as this much work for each of the board's moves. The value is
+/// an estimate from profiles.
+pub(crate) const WORK_PER_STEP_MOVE: usize = 2;
+
+/// A visit to a block of costs counts as this much work. The value is also an estimate.
+pub(crate) const WORK_PER_COST_BLOCK: usize = 32;
+
+/// A search first looks back after this much work, or when its trial ends. A look takes about 16
+/// units on open ground. A later first look slows `sealed goal`, and an earlier one slows
+/// `near goals`.
+pub(crate) const FIRST_LOOK_BACK: usize = 128;
+
+/// That first look waits until the search has come within this many cells of a goal, which is the
+/// far side of a small room. The wait spares most of the queries in `path, four ways` a look.
+pub(crate) const NEAR_A_POCKET: usize = 12;
+
+/// But it waits for no more than this much work, since a room's walls may be thick. The value is an
+/// unmeasured estimate.
+pub(crate) const LATEST_FIRST_LOOK: usize = 1024;
+
+/// After that, it spends one unit on the pocket for this many of its own. At 64,
+/// `A*, eight ways` takes 1.04×.
+pub(crate) const LOOK_BACK_SHARE: usize = 256;
+
+/// The first look goes on until it has reached more than this many cells for each goal. It is half
+/// a block, so that one visit ends the look on open ground.
+pub(crate) const SMALL_POCKET: usize = 128;
+
+/// It allows that many cells to at most this many goals. The value is an unmeasured estimate.
+pub(crate) const MOST_SMALL_POCKETS: usize = 16;
+
+/// `path_toward` rules out at most this many pockets, and then makes the whole field instead. The
+/// value is an unmeasured estimate.
+pub(crate) const TOWARD_MOST_POCKETS: usize = 32;
+
+/// It also makes the whole field after this many forward searches have found no path. Each of them
+/// may have cost nearly as much as the field.
+pub(crate) const TOWARD_MOST_SEARCHES: usize = 4;
+
+/// If at most this many cells tie for nearest, `path_toward` on `Bfs` searches for each in turn,
+/// since its heuristic aims at only one goal. If it never does, `path_toward` in
+/// `sealed goal/open ground/Bfs` takes 4×.
+pub(crate) const TOWARD_SINGLE_GOALS: usize = 8;
+
+/// `Bfs` searches back from the goals if the sources outnumber them, and are more than one in this
+/// many of the grid's cells. Adding that many roots takes about as long as searching half of the
+/// grid. `spiral.txt/from all lowest cells` shows the gain.
+pub(crate) const DENSE_SOURCES: usize = 8;
+
 // Heuristics
 
 /// A set of goals is halved this many times, so the heuristic measures to at most 8 boxes. With a

@@ -113,7 +113,7 @@ fn bfs() {
         paths.extend(case.paths(|from, to| bfs.path_toward(grid, from, to).unwrap()));
         paths
     });
-    assert_eq!(hash, 0x5552_3c98_31da_7193);
+    assert_eq!(hash, 0x947f_48d1_4ad2_5564);
 }
 
 #[test]

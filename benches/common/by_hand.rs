@@ -99,6 +99,40 @@ impl<T: Copy> Flat<T> {
         path
     }
 
+    /// The textbook search four ways, until it comes to a cell that `is_goal` picks, and the walk
+    /// back.
+    pub fn path_to_nearest(
+        &self,
+        source: Node,
+        is_goal: impl Fn(T) -> bool,
+        allows: impl Fn(T, T) -> bool,
+    ) -> Vec<Node> {
+        let mut parents = vec![u8::MAX; self.cells.len()];
+        parents[self.index(source)] = 0;
+        let mut queue = VecDeque::from([source]);
+        let mut at = loop {
+            let from = queue.pop_front().expect("a goal can be reached");
+            if is_goal(self.cells[self.index(from)]) {
+                break from;
+            }
+            for (direction, by) in (0..).zip(FOUR) {
+                if let Some(to) = self.step(from, by, &allows)
+                    && parents[self.index(to)] == u8::MAX
+                {
+                    parents[self.index(to)] = direction;
+                    queue.push_back(to);
+                }
+            }
+        };
+        let mut path = vec![at];
+        while at != source {
+            let by = FOUR[usize::from(parents[self.index(at)])];
+            at = (at.0 - by.0, at.1 - by.1);
+            path.push(at);
+        }
+        path
+    }
+
     /// Dijkstra's search with a binary heap. The bits of a cost sort as the cost does.
     pub fn heap_search<const N: usize>(
         &self,

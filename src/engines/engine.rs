@@ -14,6 +14,7 @@ use crate::moves::{Board, Moves};
 use crate::rules::{CellSet, Reader};
 use crate::search::{CellStep, Graph, Output, Query, Selection};
 use crate::support::sorted_by;
+use crate::tuning::DENSE_SOURCES;
 
 /// The settings of any engine, without its rule.
 pub(crate) struct Engine<'a> {
@@ -96,11 +97,27 @@ impl<'a> Engine<'a> {
         goals: &dyn CellSet,
     ) -> Result<Option<Path>, Error> {
         let graph = &self.graph(reader, Travel::FromRoots)?;
-        let sources = graph.open_among(sources)?;
+        let sources = Selection::new(sources)?;
         let goals = Selection::new(goals)?.without_walls(reader);
-        let found =
-            self.plan.run(graph, Query::path(&sources, goals.as_goals(), self.limit(graph)))?;
-        Ok(found.into_path().map(|traced| Path::along(&graph.board, traced)))
+        let limit = self.limit(graph);
+        let traced = if let Plan::Steps(plan) = self.plan
+            && let Selection::Listed(goals) = &goals
+            && sources.is_denser_than(graph.board.layout, DENSE_SOURCES, goals.len())
+        {
+            let query = Query::path(goals, sources.as_goals(), limit);
+            // Listing the sources would have taken far longer than a trial can save.
+            let plan = StepPlan { trial_cells: 0, ..plan };
+            plan.run(&graph.reversed(), query)?.into_path().map(|mut traced| {
+                traced.cells.reverse();
+                traced
+            })
+        } else {
+            let sources = graph.open_in(sources);
+            self.plan
+                .run(graph, Query::path(&sources, goals.as_goals(), limit).looking_back())?
+                .into_path()
+        };
+        Ok(traced.map(|traced| Path::along(&graph.board, traced)))
     }
 
     pub fn path_toward(
@@ -128,7 +145,8 @@ impl<'a> Engine<'a> {
         let goals = Selection::new(goals)?.without_walls(reader);
         let query =
             Query::path(&sources, goals.as_goals(), self.limit(graph)).with_ties(graph.precision);
-        let mut found = self.plan.run(graph, Query { output: Output::Distances, ..query })?;
+        let mut found =
+            self.plan.run(graph, Query { output: Output::Distances, ..query.looking_back() })?;
 
         let nearest = std::mem::take(&mut found.goals);
         let tree = found.into_tree();

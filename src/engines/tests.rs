@@ -7,7 +7,7 @@ use proptest::sample::select;
 use crate::testing::kernels::check_all_shortest;
 use crate::testing::naive::StepTable;
 use crate::testing::world::{Shape, World, assert_close, boards, seeded, sides, worlds};
-use crate::{AStar, Bfs, Dijkstra, Grid, Hex, Path, Pos};
+use crate::{AStar, Bfs, ByStep, CellCost, Dijkstra, Grid, Hex, Passable, Path, Pos, Step};
 
 const ANY: f64 = f64::INFINITY;
 
@@ -162,6 +162,73 @@ proptest! {
             for (pos, _) in owners.iter().filter(|(_, owner)| **owner == Some(source)) {
                 assert_close(table.get(pos).unwrap(), costs[pos]);
             }
+        }
+    }
+}
+
+/// A world in which a square of walls lies around each goal. Walls already there, leaps and links
+/// decide whether that shuts the goal in.
+fn worlds_with_rooms() -> impl Strategy<Value = World> {
+    (worlds(40..80_usize, boards()), 1..9_usize, 1..4_usize).prop_map(
+        |(world, radius, thickness)| {
+            let is_wall = |pos: Pos| {
+                let ring = |goal: &Pos| pos.row.abs_diff(goal.row).max(pos.col.abs_diff(goal.col));
+                world
+                    .goals
+                    .iter()
+                    .take(5)
+                    .any(|goal| (radius..radius + thickness).contains(&ring(goal)))
+            };
+            let grid =
+                Grid::from_fn(world.grid.dim(), |pos| world.grid[pos] && !is_wall(pos)).unwrap();
+            World { grid, rates: &[0.5, 1.0, 3.0], ..world }
+        },
+    )
+}
+
+proptest! {
+    #![proptest_config(seeded(120))]
+
+    #[test]
+    fn goals_in_rooms_get_exact_answers(world in worlds_with_rooms(), has_entry_costs: bool) {
+        let world = if has_entry_costs { world.with_entry_costs() } else { world };
+        let World { sources, goals, .. } = &world;
+        let Some(&target) = goals.first() else { return Ok(()) };
+        macro_rules! check {
+            ($world:expr, $engine:expr) => {
+                let grid = &$world.grid;
+                let engine = $engine.moves(world.moves()).links(&world.links[..]);
+                let path = engine.path(grid, sources, goals).unwrap();
+                $world.check(path.as_ref(), sources, goals, $world.best(ANY));
+                check_toward($world, target, ANY, engine.path_toward(grid, sources, target).unwrap());
+            };
+        }
+        if has_entry_costs {
+            let rule = CellCost(|cell: &bool| world.entry_cost_of(cell));
+            check!(&world, AStar::new(rule, 0.5));
+        } else {
+            check!(&world, Dijkstra::new(&world));
+        }
+        let by_steps = &world.clone().counting_steps();
+        check!(by_steps, Bfs::new(by_steps));
+    }
+
+    #[test]
+    fn sources_that_fill_much_of_the_grid_give_a_shortest_path(
+        world in worlds(sides(), boards()),
+        limit in prop_oneof![Just(ANY), (0..20).prop_map(f64::from)],
+    ) {
+        let is_source = |pos: Pos| 3 * pos.col < world.grid.ncols();
+        let sources = world.grid.iter().map(|(pos, _)| pos).filter(|&pos| is_source(pos)).collect();
+        let cells = Grid::from_fn(world.grid.dim(), |pos| (world.grid[pos], is_source(pos))).unwrap();
+        let world = World { sources, ..world }.counting_steps();
+        let allows = ByStep(|step: Step<(bool, bool)>| world.rate(step.from_pos, step.offset).is_some());
+        let rule = Passable(|cell: &(bool, bool)| cell.0).and(allows);
+        let bfs = Bfs::new(rule).moves(world.moves()).links(&world.links[..]).max_steps(limit as usize);
+        let listed = bfs.path(&cells, &world.sources, &world.goals);
+        let picked = bfs.path(&cells, |cell: &(bool, bool)| cell.1, &world.goals);
+        for path in [listed, picked] {
+            world.check(path.unwrap().as_ref(), &world.sources, &world.goals, world.best(limit));
         }
     }
 }

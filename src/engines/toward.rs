@@ -3,18 +3,25 @@
 //! The open cells nearest the target are tried first, so a target just inside a wall usually costs
 //! one path search. The scan for those cells alternates with attempts to search everything that the
 //! sources reach, under a growing budget. So a target deep inside walls costs no more than a few
-//! such searches. If none of the nearest open cells can be reached, a whole field is computed, and
-//! the path goes to its cell that is nearest the target.
+//! such searches.
+//!
+//! If the nearest cells prove to be in a pocket that holds no source, the whole pocket is ruled out
+//! and the scan goes on. So a target in a shut room costs a few path searches too. If they cannot
+//! be reached for another reason, a whole field is computed, and the path goes to its cell that is
+//! nearest the target.
 
 use std::cmp::Ordering;
 use std::ops::RangeInclusive;
 
 use crate::Error;
 use crate::grid::Pos;
-use crate::kernels::{Found, Plan, TracedPath};
+use crate::kernels::{Found, Plan, Pocket, TracedPath};
 use crate::moves::{Board, Frame};
-use crate::search::{Goals, Graph, Query};
-use crate::tuning::{SCANS_PER_EXPANSION, TOWARD_BUDGET_GROWTH, TOWARD_FIRST_BUDGET};
+use crate::search::{Goals, Graph, Heuristic, OpenGround, Query};
+use crate::tuning::{
+    SCANS_PER_EXPANSION, TOWARD_BUDGET_GROWTH, TOWARD_FIRST_BUDGET, TOWARD_MOST_POCKETS,
+    TOWARD_MOST_SEARCHES, TOWARD_SINGLE_GOALS,
+};
 
 /// The path to `target`, or else to the reachable cell that is nearest to it. Ties go to the
 /// cheapest cell, and then to the first in reading order.
@@ -32,46 +39,126 @@ pub(crate) fn toward(
     let limit = limit.min(f64::MAX);
     let field = Query::field(sources, limit);
 
-    let mut nearest = Nearest::new(board, target);
     let mut scanned = 0;
     let mut budget = TOWARD_FIRST_BUDGET;
     let mut scan = Scan { board, centre: target, reach: [0; 2] };
-    if graph.is_open(layout.index(target) as u32) {
-        nearest.consider(target);
-    }
-    while let Some(axis) = scan.next_axis(&nearest) {
-        scan.widen(axis, &mut |pos| {
-            scanned += 1;
-            if graph.is_open(layout.index(pos) as u32) {
-                nearest.consider(pos);
+    // The open cells that have been scanned, less those in `pockets`.
+    let mut candidates =
+        Vec::from_iter(graph.is_open(layout.index(target) as u32).then_some(target));
+    let mut pockets: Vec<Box<Pocket>> = Vec::new();
+    let mut searches = 0;
+    loop {
+        let mut nearest = Nearest::new(board, target);
+        candidates.iter().for_each(|&pos| nearest.consider(pos));
+        while let Some(axis) = scan.next_axis(&nearest) {
+            scan.widen(axis, &mut |pos| {
+                scanned += 1;
+                let is_shut_in = pockets.iter().any(|pocket| pocket.contains(layout, pos));
+                if !is_shut_in && graph.is_open(layout.index(pos) as u32) {
+                    candidates.push(pos);
+                    nearest.consider(pos);
+                }
+            });
+            if scanned > SCANS_PER_EXPANSION * budget {
+                // If the sources reach few cells, it is quicker to choose among those than to scan
+                // on.
+                if let Some(found) = plan.run_within(graph, field, budget)? {
+                    return Ok(nearest_reached(graph, found, target));
+                }
+                budget *= TOWARD_BUDGET_GROWTH;
             }
-        });
-        if scanned > SCANS_PER_EXPANSION * budget {
-            // If the sources reach few cells, it is quicker to choose among those than to scan on.
-            if let Some(found) = plan.run_within(graph, field, budget)? {
-                return Ok(nearest_reached(graph, found, target));
+        }
+
+        let goals = nearest.into_indices(board);
+        // Beside one shut room there is often another, which is quicker to rule out than to search
+        // for.
+        let mut pocket = pockets.first().and_then(|_| small_pocket(graph, sources, &goals));
+        if pocket.is_none() {
+            searches += 1;
+            let query = Query::path(sources, Goals::Listed(&goals), limit).looking_back();
+            let outcome = match plan {
+                Plan::Steps(_) if goals.len() <= TOWARD_SINGLE_GOALS => {
+                    best_of_each(plan, graph, query)?
+                }
+                _ => best_of_all(plan, graph, query)?,
+            };
+            match outcome {
+                Ok(best) => return Ok(Some(best)),
+                Err(shut_in) => pocket = shut_in,
             }
-            budget *= TOWARD_BUDGET_GROWTH;
+        }
+        match pocket {
+            Some(pocket)
+                if pockets.len() < TOWARD_MOST_POCKETS && searches < TOWARD_MOST_SEARCHES =>
+            {
+                candidates.retain(|&pos| !pocket.contains(layout, pos));
+                pockets.push(pocket);
+            }
+            _ => return Ok(nearest_reached(graph, plan.run(graph, field)?, target)),
         }
     }
+}
 
-    let goals = nearest.into_indices(board);
-    let Some(best) =
-        plan.run(graph, Query::path(sources, Goals::Listed(&goals), limit))?.into_path()
-    else {
-        // None of the nearest open cells can be reached, so it takes the whole field to choose.
-        return Ok(nearest_reached(graph, plan.run(graph, field)?, target));
+/// The path to the cheapest goal, or to the first in reading order of those that tie. If it is not
+/// found, there may be a pocket that rules out some of the goals.
+type Outcome = Result<TracedPath, Option<Box<Pocket>>>;
+
+fn path_or_pocket(mut found: Found) -> Outcome {
+    let pocket = found.pocket.take();
+    found.into_path().ok_or(pocket)
+}
+
+/// Searches for all of a query's listed goals at once.
+fn best_of_all(plan: Plan, graph: &Graph<'_>, query: Query<'_>) -> Result<Outcome, Error> {
+    let best = match path_or_pocket(plan.run(graph, query)?) {
+        Ok(best) => best,
+        failure => return Ok(failure),
     };
     // One more search checks whether a goal that comes earlier in reading order is as cheap. A
-    // traced path starts at its goal, so that goal is `best.cells[0]`.
-    let earlier =
-        &goals[..goals.partition_point(|&goal| layout.pos(goal as usize) < best.cells[0])];
-    let as_cheap = limit.min(graph.precision.upper_bound(best.cost));
-    let tied = plan.run(
-        graph,
-        Query::path(sources, Goals::Listed(earlier), as_cheap).with_ties(graph.precision),
-    )?;
-    Ok(tied.into_path().or(Some(best)))
+    // traced path starts at its goal.
+    let goals = query.goals.listed().unwrap_or_default();
+    let end = graph.board.layout.index(best.cells[0]) as u32;
+    let earlier = Goals::Listed(&goals[..goals.partition_point(|&goal| goal < end)]);
+    let as_cheap = query.limit.min(graph.precision.upper_bound(best.cost));
+    let tied =
+        plan.run(graph, Query::path(query.roots, earlier, as_cheap).with_ties(graph.precision))?;
+    Ok(Ok(tied.into_path().unwrap_or(best)))
+}
+
+/// Searches for a query's listed goals one at a time, by steps. It starts with the goal that looks
+/// nearest, whose steps then limit the searches for the others.
+fn best_of_each(plan: Plan, graph: &Graph<'_>, query: Query<'_>) -> Result<Outcome, Error> {
+    let layout = graph.board.layout;
+    let goals = query.goals.listed().unwrap_or_default();
+    let from_roots = OpenGround::new(&graph.board, &query.roots[..query.roots.len().min(1)], 1.0);
+    let Some(first) =
+        goals.iter().min_by_key(|&&goal| from_roots.at(|| layout.pos(goal as usize)).to_bits())
+    else {
+        return Ok(Err(None));
+    };
+    let only = |goal| Goals::Listed(std::slice::from_ref(goal));
+    let mut best = match path_or_pocket(plan.run(graph, Query { goals: only(first), ..query })?) {
+        Ok(best) => best,
+        failure => return Ok(failure),
+    };
+    for goal in goals.iter().filter(|&goal| goal != first) {
+        let is_later = layout.pos(*goal as usize) > best.cells[0];
+        let limit = best.cost - f64::from(is_later);
+        if limit >= 0.0 {
+            best = plan
+                .run(graph, Query { goals: only(goal), limit, ..query })?
+                .into_path()
+                .unwrap_or(best);
+        }
+    }
+    Ok(Ok(best))
+}
+
+/// The pocket of `goals`, if it is small and holds no source.
+fn small_pocket(graph: &Graph<'_>, sources: &[u32], goals: &[u32]) -> Option<Box<Pocket>> {
+    let mut pocket = Pocket::new(graph, goals);
+    pocket.flood_if_small(graph, goals);
+    (!goals.is_empty() && pocket.shuts_out(graph.board.layout, sources)).then_some(pocket)
 }
 
 /// The path to the cell of a complete field that is nearest to `target`, with ties broken as in

@@ -10,6 +10,7 @@
 //! | [`blocks`] | Searches by blocks of 16×16 cells, in vector registers |
 //! | [`rows`] | The arithmetic for a block of costs that has been copied out, in two dimensions or three |
 //! | [`flood`](mod@flood) | A branch-free breadth-first search for cramped maps |
+//! | [`pocket`] | A flood back from the goals, which finds out early that there is no path |
 //! | [`results`] | The distances that each kernel leaves, and the parents and paths found from them |
 //! | `races` | Searches with a forced kernel, for the benchmark `kernels` |
 //!
@@ -19,6 +20,7 @@
 pub(crate) mod blocks;
 mod flood;
 mod plan;
+mod pocket;
 #[cfg(feature = "kernel-races")]
 pub mod races;
 mod results;
@@ -28,4 +30,5 @@ pub(crate) mod tests;
 
 pub(crate) use flood::*;
 pub(crate) use plan::*;
+pub(crate) use pocket::*;
 pub(crate) use results::*;

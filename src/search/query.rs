@@ -16,6 +16,9 @@ pub(crate) struct Query<'a> {
     pub output: Output,
     /// The greatest distance that counts as reached.
     pub limit: f64,
+    /// Whether a search that goes on for long should also flood back from its listed goals, in case
+    /// they are shut in.
+    pub looks_back: bool,
     /// A heuristic that the block kernel for costs uses in place of the open-ground heuristic.
     pub block_heuristic: Option<&'a dyn BorderHeuristic>,
 }
@@ -60,8 +63,14 @@ impl<'a> Query<'a> {
             until: Until::Exhausted,
             output: Output::Tree,
             limit,
+            looks_back: false,
             block_heuristic: None,
         }
+    }
+
+    /// For a caller that does not know whether there is a path.
+    pub fn looking_back(self) -> Self {
+        Self { looks_back: true, ..self }
     }
 
     /// Asks for all the nearest goals. Totals tie if they are equal at this precision.

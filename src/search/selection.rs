@@ -1,9 +1,11 @@
 //! A user's sources and goals, as indices.
 
+use fearless_simd::{prelude::*, u8x64};
+
 use crate::Error;
 use crate::grid::Layout;
 use crate::rules::{CellSet, Reader};
-use crate::support::ones;
+use crate::support::{ones, with_baseline};
 
 /// A user's set of cells, checked against a grid. If a closure picks the cells, it is run over the
 /// whole grid only when a list of them is needed.
@@ -34,6 +36,24 @@ impl<'a> Selection<'a> {
     /// The indices in ascending order, including any walls.
     pub fn into_all_indices(self, layout: Layout) -> Vec<u32> {
         self.into_indices(layout, &|_, flags| flags.fill(1))
+    }
+
+    /// Whether the set has more than one in `share` of the grid's cells, and more than `count`. A
+    /// closure is judged by every `share`th row.
+    pub fn is_denser_than(&self, layout: Layout, share: usize, count: usize) -> bool {
+        let least = count.max(layout.rows * layout.cols / share);
+        let set = match self {
+            Self::Listed(cells) => return cells.len() > least,
+            Self::Picked(set) => set,
+        };
+        let mut flags = vec![0; layout.cols];
+        let mut picked = 0;
+        for row in (0..layout.rows).step_by(share) {
+            flags.fill(1);
+            set.keep_picked(layout.row(row).start, &mut flags);
+            picked += flags.iter().map(|&flag| u32::from(flag)).sum::<u32>() as usize;
+        }
+        picked.saturating_mul(share) > least
     }
 
     pub fn as_goals(&self) -> Goals<'_> {
@@ -70,9 +90,7 @@ impl<'a> Selection<'a> {
 /// A bit for each flag that is set.
 #[inline]
 fn packed(flags: &[u8; 64]) -> u64 {
-    use fearless_simd::{prelude::*, u8x64};
-
-    crate::support::with_baseline!(simd => !u8x64::load_array_ref(simd, flags).simd_eq(0).to_bitmask())
+    with_baseline!(simd => !u8x64::load_array_ref(simd, flags).simd_eq(0).to_bitmask())
 }
 
 /// The cells that a search stops at.

@@ -1,8 +1,9 @@
 //! What a search costs follows its job and not the grid. Effort is counted in calls of the rule.
 
 use std::cell::Cell;
+use std::task::Poll;
 
-use brushfire::{AStar, Bfs, CellCost, Dijkstra, Grid, Moves, Passable, Pos};
+use brushfire::{AStar, Bfs, CellCost, Dijkstra, Grid, Hex, Link, Moves, Passable, Pos, Wrap};
 
 /// A test of floors that counts its calls.
 fn counting(calls: &Cell<usize>) -> impl Fn(&bool) -> bool + Copy {
@@ -95,4 +96,95 @@ fn a_plateau_is_crossed_by_blocks_and_its_paths_do_not_wander() {
             assert!(field.path_to(pos).unwrap().steps() <= straight + 32, "to {pos}");
         }
     }
+}
+
+/// Open ground with two shut rooms of 9×9, and the same before they were shut.
+fn with_and_without_rooms(side: usize) -> [Grid<bool>; 2] {
+    let is_wall =
+        |pos: Pos, centre: usize| pos.row.abs_diff(centre).max(pos.col.abs_diff(200)) == 5;
+    let shut = Grid::from_fn((side, side), |pos| !is_wall(pos, 200) && !is_wall(pos, 240)).unwrap();
+    [shut, Grid::from_elem((side, side), true).unwrap()]
+}
+
+#[test]
+fn a_goal_in_a_shut_room_does_not_cost_the_whole_map() {
+    let calls = &Cell::new(0);
+    let [shut, open] = with_and_without_rooms(2000);
+    let (source, goals) = ((150, 150), [(200, 200), (240, 201)]);
+    let far_link = [Link::new((900, 900), (1900, 20)).cost(3000.0)];
+    let long_leaps = Moves::offsets([(0, 1), (1, 0), (0, -1), (-1, 0), (300, 0)]).unwrap();
+    let hexes = Moves::hex(Hex::OddRows);
+    for moves in [Moves::FOUR, Moves::EIGHT.wrapping(Wrap::Both), hexes] {
+        macro_rules! check {
+            ($engine:expr) => {
+                let engine = $engine.moves(moves).links(far_link);
+                calls.set(0);
+                engine.path(&open, source, goals).unwrap().unwrap();
+                let allowed = 4 * calls.take() + 100_000;
+                assert_eq!(engine.path(&shut, source, goals), Ok(None));
+                assert!(calls.take() < allowed);
+                for target in [goals[0], (205, 200)] {
+                    let end = engine.path_toward(&shut, source, target).unwrap().unwrap().end();
+                    assert!(end.row.abs_diff(200).max(end.col.abs_diff(200)) == 6);
+                    assert!(calls.take() < 3 * allowed);
+                }
+            };
+        }
+        check!(Bfs::new(Passable(counting(calls))));
+        check!(Dijkstra::new(priced(calls)));
+        check!(AStar::new(priced(calls), 1.0));
+    }
+    // This leap would enter the room from 300 rows above it, which is off the grid.
+    assert_eq!(
+        Bfs::new(Passable(counting(calls))).moves(long_leaps).path(&shut, source, goals),
+        Ok(None)
+    );
+    assert!(calls.get() < 100_000, "{} calls", calls.get());
+}
+
+#[test]
+fn no_call_of_a_paused_search_for_a_shut_room_is_long() {
+    let calls = &Cell::new(0);
+    let [shut, _] = with_and_without_rooms(2000);
+    let mut search = AStar::new(priced(calls), 1.0).start(&shut, (1500, 150), (200, 200)).unwrap();
+    let mut work = Vec::new();
+    let path = loop {
+        let progress = search.advance(&shut, 256).unwrap();
+        work.push(calls.take());
+        if let Poll::Ready(path) = progress {
+            break path;
+        }
+    };
+    work.sort_unstable();
+    assert_eq!(path, None);
+    assert!(work.len() < 100 && work[work.len() - 1] <= 10 * work[work.len() / 2], "{work:?}");
+}
+
+#[test]
+fn a_paused_search_confirms_that_there_is_no_path_from_the_smaller_end() {
+    let calls = &Cell::new(0);
+    let split = Grid::from_fn((600, 600), |pos| pos.col != 60).unwrap();
+    Bfs::new(Passable(counting(calls))).distances(&split, (300, 30)).unwrap();
+    let smaller_side = calls.take();
+    for (source, goal) in [((300, 30), (300, 400)), ((300, 400), (300, 30))] {
+        let mut search = AStar::new(priced(calls), 1.0).start(&split, source, goal).unwrap();
+        while search.advance(&split, 2000).unwrap().is_pending() {
+            assert!(calls.take() < smaller_side);
+        }
+        assert!(calls.take() < 3 * smaller_side);
+    }
+}
+
+#[test]
+fn a_bad_cost_in_a_shut_room_is_no_error() {
+    let [shut, _] = with_and_without_rooms(300);
+    let costs =
+        Grid::from_fn(shut.dim(), |pos| match pos.row.abs_diff(200).max(pos.col.abs_diff(200)) {
+            0 | 2 => Some(f64::NAN),
+            1 => Some(-1.0),
+            _ => shut[pos].then_some(1.0),
+        })
+        .unwrap();
+    let astar = AStar::new(CellCost(|cost: &Option<f64>| *cost), 1.0);
+    assert_eq!(astar.path(&costs, (20, 20), (200, 200)), Ok(None));
 }

@@ -94,7 +94,8 @@ pub fn distances<const N: usize>(
 }
 
 fn puzzle(arena: &mut Arena) {
-    let map: Heightmap = include_str!("../../../examples/data/spiral.txt").parse().unwrap();
+    let text = include_str!("../../../examples/data/spiral.txt");
+    let map: Heightmap = text.parse().unwrap();
     let heights = map.grid.map(|cell| cell.height());
     let flat = Flat::new(&heights);
     let climbs = |from: u8, to: u8| to <= from + 1;
@@ -110,18 +111,30 @@ fn puzzle(arena: &mut Arena) {
         .enter("brushfire", || cost(closure.path(&heights, start, end)), one)
         .enter("textbook", textbook, one);
 
+    // On one input, a processor would learn the rival's branches by heart.
+    let maps = [(false, false), (false, true), (true, false), (true, true)]
+        .map(|flips| mirrored(text, flips));
+    let flats = maps.each_ref().map(|map| Flat::new(&map.grid.map(|cell| cell.height())));
     let is_lowest = |cell: &Elevation| *cell == Elevation::LOWEST;
-    let lowest = || {
-        let all = (0..flat.rows).flat_map(|row| (0..flat.cols).map(move |col| (row, col)));
-        all.filter(|&at| flat.cells[flat.index(at)] == 0)
+    let ours = || maps.each_ref().map(|map| cost(shortest_path(&map.grid, is_lowest, map.end)));
+    let backwards = |nth: usize| {
+        steps(flats[nth].path_to_nearest(
+            node(maps[nth].end),
+            |height| height == 0,
+            |from, to| climbs(to, from),
+        ))
     };
-    let textbook = || steps(flat.textbook_path(lowest(), node(end), climbs));
     arena
-        .contest("spiral.txt", "from all lowest cells", 1)
-        .enter("brushfire", || cost(shortest_path(&map.grid, is_lowest, end)), one)
-        .enter("textbook", textbook, one);
-    arena
-        .contest("spiral.txt", "from all lowest cells, by a closure", 1)
-        .enter("brushfire", || cost(closure.path(&heights, |cell: &u8| *cell == 0, end)), one)
-        .enter("textbook", textbook, one);
+        .contest("spiral.txt", "from all lowest cells, in four mirror images", maps.len())
+        .enter("brushfire", ours, Vec::from)
+        .enter("textbook", || [0, 1, 2, 3].map(backwards), Vec::from);
+}
+
+fn mirrored(text: &str, (flips_rows, flips_cols): (bool, bool)) -> Heightmap {
+    let flip = |text: &str| if flips_cols { text.chars().rev().collect() } else { text.to_owned() };
+    let mut lines: Vec<String> = text.lines().map(flip).collect();
+    if flips_rows {
+        lines.reverse();
+    }
+    lines.join("\n").parse().unwrap()
 }

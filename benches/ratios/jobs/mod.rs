@@ -10,6 +10,7 @@ pub mod prepared;
 mod repair;
 pub mod router;
 mod scaling;
+mod sealed;
 mod states;
 mod thresholds;
 mod tools;
@@ -29,6 +30,7 @@ pub fn run(arena: &mut Arena, maps: &[Map]) {
     lines::run(arena, maps);
     fleets::run(arena);
     floors::run(arena);
+    sealed::run(arena);
     scaling::run(arena);
     voxels::run(arena);
     thresholds::run(arena);

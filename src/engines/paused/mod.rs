@@ -12,10 +12,11 @@ use std::task::Poll;
 
 use super::{AStar, AsLinks, Engine, Links, Path, Travel};
 use crate::Error;
-use crate::grid::Grid;
-use crate::kernels::{CostPlan, CostSearch, Tracing};
+use crate::grid::{BLOCK, Grid};
+use crate::kernels::{CostPlan, CostSearch, Tracing, are_joined};
 use crate::rules::{CellReader, CellSet, Cells, CostRule, Link, Reader};
 use crate::search::{Goals, Graph, Query, Selection};
+use crate::tuning::WORK_PER_COST_BLOCK;
 pub(crate) use mend::*;
 
 /// A search that runs a little at a time. Made by [`AStar::start`], which has an example.
@@ -52,6 +53,8 @@ struct Attempt {
     search: CostSearch,
     /// The sources and goals that were open when the attempt began.
     ends: Ends,
+    /// About how many cells the search reached, once it has ended without a path.
+    cells_reached: Option<usize>,
 }
 
 impl<R, L: AsLinks> PendingPath<R, L> {
@@ -81,7 +84,10 @@ impl<R, L: AsLinks> PendingPath<R, L> {
     /// blocked is replaced by a short detour. If there is no short detour, the search starts again.
     ///
     /// `Ready(None)` means that there is no path on the grid given to this call. To be sure of
-    /// that, the call runs a whole search, whatever its budget.
+    /// that, the call searches again from whichever end proved smaller, whatever its budget. For a
+    /// goal in a shut room, that covers only the room. If both ends are large, it takes about as
+    /// long as `Bfs::distances` over the smaller one. Under `max_cost`, it may instead take as long
+    /// as [`AStar::path`].
     ///
     /// ```
     /// # use brushfire::*;
@@ -141,15 +147,39 @@ impl PausedSearch {
         let may_have_changed = self.attempt.is_some();
         // The attempt is taken out of `self`, so that an error or a panic leaves no half-finished
         // step behind.
-        let Attempt { mut search, ends } = self.attempt.take().unwrap_or_else(|| {
+        let mut attempt = self.attempt.take().unwrap_or_else(|| {
             let ends = self.ends.without_walls(graph);
-            Attempt { search: CostSearch::new(self.plan, graph, ends.query(limit)), ends }
+            Attempt {
+                search: CostSearch::new(self.plan, graph, ends.query(limit)),
+                ends,
+                cells_reached: None,
+            }
         });
-        let query = ends.query(limit);
-        if search.advance(graph, query, budget)?.is_pending() {
-            self.attempt = Some(Attempt { search, ends });
-            return Ok(Poll::Pending);
+        let query = attempt.ends.query(limit);
+        let search = &mut attempt.search;
+        // This is half of the time that the budget buys in blocks of costs.
+        let work = budget.div_ceil(2 * BLOCK * BLOCK / WORK_PER_COST_BLOCK).max(1);
+        search.lookout.longest_look = work;
+        if attempt.cells_reached.is_none() {
+            if search.advance(graph, query, budget)?.is_pending() {
+                self.attempt = Some(attempt);
+                return Ok(Poll::Pending);
+            }
+            attempt.cells_reached = search.cells_reached_in_vain().filter(|_| may_have_changed);
         }
+        // An edit may have opened a path through cells that were already searched. Only a search
+        // that runs within one call can rule that out, so it starts from the smaller end.
+        if let Some(cells) = attempt.cells_reached {
+            let Poll::Ready(is_backward) =
+                search.lookout.is_pocket_smaller(graph, &attempt.ends.goals, cells, work)
+            else {
+                self.attempt = Some(attempt);
+                return Ok(Poll::Pending);
+            };
+            return self.confirm_no_path(engine, graph, is_backward);
+        }
+        let Attempt { search, ends, .. } = attempt;
+        let query = ends.query(limit);
 
         let tracing = Tracing::Loose { plateau_budget: budget };
         let Some(found) = search.finish(graph, query, tracing) else {
@@ -160,15 +190,34 @@ impl PausedSearch {
                 Some(path) if path.cost <= limit => Some(path),
                 _ => return Ok(self.start_again()),
             },
-            // An edit may have opened a path through cells that were already searched. Only a
-            // search that runs within one call can rule that out.
-            None if may_have_changed => {
-                let ends = self.ends.without_walls(graph);
-                engine.plan.run(graph, ends.query(limit))?.into_path()
-            }
+
             None => None,
         };
         self.plan = CostPlan::for_a_changing_grid();
+        Ok(Poll::Ready(path.map(|path| Path::along(&graph.board, path))))
+    }
+
+    /// Checks within this one call that there is no path on `graph`. If `is_backward` is set, the
+    /// goals' end is the smaller.
+    fn confirm_no_path(
+        &mut self,
+        engine: &Engine<'_>,
+        graph: &Graph<'_>,
+        is_backward: bool,
+    ) -> Result<Poll<Option<Path>>, Error> {
+        self.plan = CostPlan::for_a_changing_grid();
+        let ends = self.ends.without_walls(graph);
+        let limit = engine.limit(graph);
+        // A limit bounds a search for costs, but not the search for steps below.
+        if is_backward || limit == f64::INFINITY {
+            if !are_joined(graph, &ends.sources, &ends.goals, is_backward)? {
+                return Ok(Poll::Ready(None));
+            } else if limit == f64::INFINITY {
+                // An edit has opened a path, which the next attempt will find.
+                return Ok(Poll::Pending);
+            }
+        }
+        let path = engine.plan.run(graph, ends.query(limit))?.into_path();
         Ok(Poll::Ready(path.map(|path| Path::along(&graph.board, path))))
     }
 
@@ -189,7 +238,7 @@ impl Ends {
     }
 
     fn query(&self, limit: f64) -> Query<'_> {
-        Query::path(&self.sources, Goals::Listed(&self.goals), limit)
+        Query::path(&self.sources, Goals::Listed(&self.goals), limit).looking_back()
     }
 }
 

@@ -28,7 +28,9 @@ pub(crate) fn read_exits(graph: &Graph<'_>, origin: Pos, exits: &mut Exits) {
     let board = &graph.board;
     let mut headings = 0..board.moves.count();
     let is_inner = is_inner(board.layout, origin);
-    if is_inner && graph.has_only_walls && board.moves.corners() != Corners::Squeeze {
+    // Reading walls alone is quicker if it saves applying a corner rule, or working out costs.
+    let saves_work = board.moves.corners() != Corners::Squeeze || graph.cost_model.has_cell_costs();
+    if is_inner && graph.has_only_walls && saves_work {
         *exits =
             Window::read_open_cells(graph, origin).exits_between_open_cells(&board.moves, origin);
         return;

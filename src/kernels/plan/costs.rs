@@ -8,17 +8,17 @@
 use std::task::Poll;
 
 use crate::Error;
-use crate::grid::BLOCK;
+use crate::grid::{BLOCK, Pos};
 use crate::kernels::blocks::{CostKernel, CostSettings, GaveUp, MAX_COST, PatchKernel, Sweep};
 use crate::kernels::{
-    Found, Store, Tracing, Tree, assign_remaining_parents, blocks, trace_in_blocks,
+    Found, Lookout, Store, Tracing, Tree, assign_remaining_parents, blocks, trace_in_blocks,
 };
 use crate::rules::CostModel;
 use crate::search::{BestFirst, CellLabels, Graph, Heuristic, OpenGround, Output, Query, Until};
 use crate::support::{QuickMap, event};
 use crate::tuning::{
-    COST_TRIAL_CELLS, EXPANSIONS_PER_GROWTH, LEAST_CACHE_BYTES, MAX_CACHE_BYTES, NEAR_STEPS,
-    PATH_CACHE_FACTOR, SPARE_WORK, TRIAL_EXTENSION,
+    COST_TRIAL_CELLS, EXPANSIONS_PER_GROWTH, LEAST_CACHE_BYTES, MAX_CACHE_BYTES, NEAR_A_POCKET,
+    NEAR_STEPS, PATH_CACHE_FACTOR, SPARE_WORK, TRIAL_EXTENSION, WORK_PER_COST_BLOCK,
 };
 
 /// How much work each kernel may do before the next takes over. Tests set these fields to force a
@@ -126,6 +126,7 @@ impl CostPlan {
 pub(crate) struct CostSearch {
     heuristic: OpenGround,
     stage: Stage,
+    pub lookout: Lookout,
 }
 
 enum Stage {
@@ -158,7 +159,7 @@ impl CostSearch {
             Some(Trial { cells_left: 0, settings, .. }) => Stage::blocks(graph, query, settings),
             trial => Stage::cells(graph, query, &heuristic, trial),
         };
-        Self { heuristic, stage }
+        Self { heuristic, stage, lookout: Lookout::new(query) }
     }
 
     /// Does about `budget` cells of work, and makes some progress even if `budget` is 0.
@@ -168,24 +169,38 @@ impl CostSearch {
         query: Query<'_>,
         budget: usize,
     ) -> Result<Poll<()>, Error> {
-        let Self { ref heuristic, ref mut stage } = *self;
+        let Self { ref heuristic, ref mut stage, ref mut lookout } = *self;
         let mut budget = budget.max(1);
         let block_heuristic = query.block_heuristic.unwrap_or(heuristic);
         while budget > 0 {
-            let visits = budget.div_ceil(BLOCK * BLOCK);
+            let visits = budget
+                .div_ceil(BLOCK * BLOCK)
+                .min(lookout.allowance().div_ceil(WORK_PER_COST_BLOCK));
             let in_blocks = match stage {
                 Stage::Cells { search, trial } => {
-                    let cells = trial.as_ref().map_or(budget, |trial| trial.cells_left.min(budget));
-                    let cells = cells.min(EXPANSIONS_PER_GROWTH);
+                    // A trial looks back only when it ends, since most of them succeed.
+                    let cells =
+                        trial.as_ref().map_or(lookout.allowance(), |trial| trial.cells_left);
+                    let cells = cells.min(budget).min(EXPANSIONS_PER_GROWTH);
                     search.labels.grow_early().ok_or_else(|| graph.board.layout.too_large())?;
                     let is_goal = |_: &_, node| query.goals.contains(node);
                     if search.advance(&mut &*graph, heuristic, is_goal, cells)?.is_ready() {
                         return Ok(Poll::Ready(()));
                     }
                     budget -= cells;
-                    if let Some(trial) = trial
-                        && !trial.goes_on(graph, cells, search.least_h)
-                    {
+                    let Some(trial) = trial else {
+                        if lookout.after(cells, graph, query, &|_| true) {
+                            return Ok(Poll::Ready(()));
+                        }
+                        continue;
+                    };
+                    if !trial.goes_on(graph, cells, search.least_h) {
+                        let least_step =
+                            graph.least_rate.for_heuristics * graph.board.moves.shortest_step();
+                        let is_near = search.least_h <= 2.0 * NEAR_A_POCKET as f64 * least_step;
+                        if lookout.look(graph, query, &|_| is_near) {
+                            return Ok(Poll::Ready(()));
+                        }
                         event!(
                             "costs: the trial has stopped making headway, after reaching {} cells",
                             search.reached
@@ -198,7 +213,15 @@ impl CostSearch {
                 Stage::Patches(sweep) => sweep.advance(graph, query, block_heuristic, visits),
             };
             match in_blocks {
-                Ok(progress) => return Ok(progress),
+                Ok(Poll::Ready(())) => return Ok(Poll::Ready(())),
+                Ok(Poll::Pending) => {
+                    if lookout.after(visits * WORK_PER_COST_BLOCK, graph, query, &|goal| {
+                        stage.has_come_near(goal)
+                    }) {
+                        return Ok(Poll::Ready(()));
+                    }
+                    budget = budget.saturating_sub(visits.saturating_mul(BLOCK * BLOCK));
+                }
                 Err(GaveUp::OutOfMemory) => return Err(graph.board.layout.too_large()),
                 // With no trial, the best-first loop runs to the end. It reports any bad cost.
                 Err(reason) => {
@@ -211,6 +234,20 @@ impl CostSearch {
         Ok(Poll::Pending)
     }
 
+    /// About how many cells the search has reached, if no goal is among them.
+    pub fn cells_reached_in_vain(&self) -> Option<usize> {
+        let (has_goal, cells) = match &self.stage {
+            Stage::Cells { search, .. } => (!search.goals.is_empty(), search.reached),
+            Stage::Blocks(sweep) => {
+                (!sweep.goals().is_empty(), sweep.blocks.store.items.len() * BLOCK * BLOCK)
+            }
+            Stage::Patches(sweep) => {
+                (!sweep.goals().is_empty(), sweep.blocks.store.items.len() * BLOCK * BLOCK)
+            }
+        };
+        (!has_goal).then_some(cells)
+    }
+
     /// The result, once `advance` has returned `Ready`. Blocks record parents only for a field, so
     /// a path is traced by asking the rule again. Returns `None` if the trace fails, which happens
     /// if the rule's answers have changed or if a loose trace exceeds its budget.
@@ -219,13 +256,14 @@ impl CostSearch {
         let mut nonlocal_parents = QuickMap::default();
         let (goals, limit, blocks) = match self.stage {
             Stage::Cells { search, .. } => {
-                return Some(Found::in_labels(
+                let found = Found::in_labels(
                     &graph.board,
                     query,
                     search.labels,
                     Store::CostLabels,
                     search.goals,
-                ));
+                );
+                return Some(found.with_proof_from(self.lookout));
             }
             Stage::Blocks(sweep) => {
                 let (goals, limit) = (sweep.goals(), sweep.limit);
@@ -249,11 +287,19 @@ impl CostSearch {
         let store = Store::CostBlocks { blocks, limit: limit.min(f64::MAX) };
         let mut tree = Tree::new(&graph.board, store);
         tree.nonlocal_parents = nonlocal_parents;
-        Some(Found::in_tree(tree, goals, traced))
+        Some(Found::in_tree(tree, goals, traced).with_proof_from(self.lookout))
     }
 }
 
 impl Stage {
+    fn has_come_near(&self, goal: Pos) -> bool {
+        match self {
+            Self::Cells { .. } => true,
+            Self::Blocks(sweep) => sweep.has_come_near(goal, NEAR_A_POCKET),
+            Self::Patches(sweep) => sweep.has_come_near(goal, NEAR_A_POCKET),
+        }
+    }
+
     fn cells(
         graph: &Graph<'_>,
         query: Query<'_>,

@@ -5,17 +5,20 @@
 //! grid, so it takes over only once the search has done about that much work. The choice depends on
 //! counts of work, never on time, so every machine finds the same path.
 
+use std::cell::LazyCell;
+
 use crate::Error;
 use crate::kernels::blocks::{GaveUp, StepHeuristic, StepKernel, Sweep};
 use crate::kernels::{
-    Found, Store, Tree, UNREACHED_STEPS, blocks, can_flood, entries, flood, parent_step,
+    Found, Lookout, Store, Tree, UNREACHED_STEPS, blocks, can_flood, entries, flood, parent_step,
+    work_per_visit,
 };
 use crate::moves::Board;
-use crate::search::{CellLabels, Fifo, Graph, OpenGround, Query, Until, Unweighted};
+use crate::search::{CellLabels, Fifo, Graph, OpenGround, Output, Query, Until, Unweighted};
 use crate::support::event;
 use crate::tuning::{
-    EXPANSIONS_PER_GROWTH, FLOOD_SHARE, HEURISTIC_BUDGET_FACTOR, SCANS_PER_BLOCK, SMALL_GRID,
-    STEP_TRIAL_CELLS, TINY_STEPS,
+    EXPANSIONS_PER_GROWTH, FLOOD_SHARE, HEURISTIC_BUDGET_FACTOR, NEAR_A_POCKET, SCANS_PER_BLOCK,
+    SMALL_GRID, STEP_TRIAL_CELLS, TINY_STEPS,
 };
 
 /// How much work each kernel may do before the next takes over. Tests set these fields to force a
@@ -64,8 +67,19 @@ impl StepPlan {
                 Err(GaveUp::OutOfRange | GaveUp::Unsuited) => cells_before_flood,
             };
         }
-        Self::run_within(graph, query, cells_before_flood.unwrap_or(usize::MAX))?
-            .map_or_else(|| run_flood(graph, query), Ok)
+        if let Some(found) =
+            Self::run_within(graph, query, cells_before_flood.unwrap_or(usize::MAX))?
+        {
+            return Ok(found);
+        }
+        // The flood never stops to look back.
+        let mut lookout = Lookout::new(query);
+        if lookout.look(graph, query, &|_| true) {
+            let no_labels = CellLabels::new(board.layout);
+            let found = Found::in_labels(board, query, no_labels, Store::StepLabels, Vec::new());
+            return Ok(found.with_proof_from(lookout));
+        }
+        run_flood(graph, query)
     }
 
     /// Searches by blocks alone. Gives up at once if the plan disables blocks, or if they do not
@@ -93,12 +107,13 @@ impl StepPlan {
         let mut search = Fifo::new(CellLabels::new(graph.board.layout), query.roots.to_vec());
         let is_goal = |node| query.until != Until::Exhausted && query.goals.contains(node);
         let limit = query.limit as u32;
+        let mut lookout = Lookout::new(query);
         loop {
-            let cells = budget.min(EXPANSIONS_PER_GROWTH);
+            let cells = budget.min(EXPANSIONS_PER_GROWTH).min(lookout.allowance());
             search.visited.grow_early().ok_or_else(|| graph.board.layout.too_large())?;
             let Ok(progress) =
                 search.advance(&mut Unweighted(graph), |_, node| is_goal(node), limit, cells);
-            if progress.is_ready() {
+            if progress.is_ready() || lookout.after(cells, graph, query, &|_| true) {
                 break;
             }
             budget -= cells;
@@ -107,13 +122,9 @@ impl StepPlan {
             }
         }
         search.front.retain(|&node| is_goal(node));
-        Ok(Some(Found::in_labels(
-            &graph.board,
-            query,
-            search.visited,
-            Store::StepLabels,
-            search.front,
-        )))
+        let found =
+            Found::in_labels(&graph.board, query, search.visited, Store::StepLabels, search.front);
+        Ok(Some(found.with_proof_from(lookout)))
     }
 }
 
@@ -142,14 +153,29 @@ fn run_sweep(graph: &Graph<'_>, query: Query<'_>, scans_per_block: usize) -> Res
     let kernel = StepKernel::new(&board.moves, heuristic, scans_per_block.saturating_mul(factor));
     // The kernel has its own heuristic, so the scheduler needs none.
     let mut sweep = Sweep::new(kernel, board.layout, query);
-    while sweep.advance(graph, query, &OpenGround::NONE, usize::MAX)?.is_pending() {}
+    let mut lookout = Lookout::new(query);
+    loop {
+        let visits = lookout.allowance().div_ceil(work_per_visit(board));
+        if sweep.advance(graph, query, &OpenGround::NONE, visits)?.is_ready() {
+            break;
+        } else if sweep.limit < query.limit {
+            lookout.stop();
+        } else if lookout.after(
+            visits.saturating_mul(work_per_visit(board)),
+            graph,
+            query,
+            &|goal| sweep.has_come_near(goal, NEAR_A_POCKET),
+        ) {
+            break;
+        }
+    }
 
     let goals = sweep.goals();
-    let heads = sweep.heads().collect();
+    let heads = if query.output == Output::Path { Vec::new() } else { sweep.heads().collect() };
     // The limit must leave out the cells that were not reached.
     let limit = (sweep.limit as u16).min(UNREACHED_STEPS - 1);
     let store = Store::StepBlocks { blocks: sweep.blocks.store, limit };
-    Ok(finish(graph, store, heads, goals))
+    Ok(finish(graph, store, heads, goals).with_proof_from(lookout))
 }
 
 /// There is a heuristic only for a path to a single goal.
@@ -186,12 +212,20 @@ fn run_flood(graph: &Graph<'_>, query: Query<'_>) -> Result<Found, Error> {
 }
 
 /// Makes a tree of the steps in `store`, and traces the path to the first goal. `heads` are the
-/// heads of the non-local edges.
+/// heads of the non-local edges. They may be left out if only the path is wanted.
 #[inline(never)]
 fn finish(graph: &Graph<'_>, store: Store, heads: Vec<u32>, goals: Vec<u32>) -> Found {
     let mut tree = Tree::new(&graph.board, store);
     assign_nonlocal_parents(graph, &mut tree, heads);
-    let traced = goals.first().and_then(|&goal| tree.trace(tree.board.layout.pos(goal as usize)));
+    let layout = tree.board.layout;
+    let reverse = LazyCell::new(|| graph.reversed());
+    let by_nonlocal_edge = |pos| {
+        let steps = |at| tree.get(at).unwrap_or(f64::INFINITY);
+        let edge = (steps(pos) > 0.0).then(|| parent_step(&reverse, steps, pos))??;
+        Some(layout.pos(edge.head as usize))
+    };
+    let traced =
+        goals.first().and_then(|&goal| tree.trace_or(layout.pos(goal as usize), &by_nonlocal_edge));
     Found::in_tree(tree, goals, traced)
 }
 

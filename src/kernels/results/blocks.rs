@@ -2,7 +2,7 @@
 //!
 //! Both kinds of block are aligned to 32 bytes, the size of a 256-bit vector.
 
-use fearless_simd::{prelude::*, u8x16};
+use fearless_simd::{prelude::*, u8x16, u16x16};
 
 use crate::grid::{BLOCK, Exits, Pos, Square};
 use crate::search::Parent;
@@ -19,6 +19,13 @@ pub(crate) trait Block: Copy + 'static {
     /// The distance at `pos`, a position in the grid that lies in this block. Infinity if not
     /// reached.
     fn distance(&self, pos: Pos) -> f64;
+
+    /// A bit for each cell of one of the block's rows that has been reached.
+    #[inline]
+    fn reached_in_row(&self, row: usize) -> u16 {
+        let is_reached = |col| self.distance(Pos::new(row, col)) < f64::INFINITY;
+        (0..BLOCK).fold(0, |bits, col| bits | u16::from(is_reached(col)) << col)
+    }
 }
 
 /// A block of step counts. It records no parents: a cell's parent is any nearer cell with an exit
@@ -41,6 +48,13 @@ impl Block for StepBlock {
             UNREACHED_STEPS => f64::INFINITY,
             steps => steps.into(),
         }
+    }
+
+    #[inline]
+    fn reached_in_row(&self, row: usize) -> u16 {
+        with_baseline!(simd => {
+            !u16x16::load_array_ref(simd, &self.steps[row]).simd_eq(UNREACHED_STEPS).to_bitmask() as u16
+        })
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::tree::recorded_parent;
 use super::{Store, TracedPath, Tree};
+use crate::kernels::{Lookout, Pocket};
 use crate::moves::Board;
 use crate::search::{CellLabels, Label, Labels, Length, Output, Query};
 use crate::support::{PAGE, Sparse, trace};
@@ -14,6 +15,9 @@ pub(crate) struct Found {
     /// `None` if the search went cell by cell, and only its path is wanted. Its labels then stay in
     /// scratch memory.
     pub tree: Option<Box<Tree>>,
+    /// All the cells from which a goal can be reached, if the search ended because no root is among
+    /// them.
+    pub pocket: Option<Box<Pocket>>,
 }
 
 impl Found {
@@ -38,11 +42,18 @@ impl Found {
             tree.nonlocal_parents = labels.nonlocal_parents;
             tree
         });
-        Self { goals, traced, tree }
+        Self { goals, traced, tree, pocket: None }
     }
 
     pub fn in_tree(tree: Box<Tree>, goals: Vec<u32>, traced: Option<TracedPath>) -> Self {
-        Self { goals, traced, tree: Some(tree) }
+        Self { goals, traced, tree: Some(tree), pocket: None }
+    }
+
+    /// Keeps the lookout's pocket, if that is what ended the search.
+    #[inline]
+    pub fn with_proof_from(mut self, lookout: Lookout) -> Self {
+        self.pocket = lookout.into_proof();
+        self
     }
 
     /// The path to the first goal. The search's memory goes back to the pool.

@@ -76,14 +76,19 @@ impl Tree {
     /// The path between `end` and its root, if `end` was reached. The path's cost does not include
     /// the root's seed.
     pub fn trace(&self, end: Pos) -> Option<TracedPath> {
+        self.trace_or(end, &|_| None)
+    }
+
+    /// The same, where `otherwise` gives the parents that the tree lacks.
+    pub fn trace_or(&self, end: Pos, otherwise: &dyn Fn(Pos) -> Option<Pos>) -> Option<TracedPath> {
         let distance = self.get(end)?;
         let cells = match &self.store {
             // Tracing takes much of the time of a search in blocks of steps, so this store has its
             // own copy of the loop.
-            Store::StepBlocks { blocks, .. } => {
-                trace(end, distance as usize, |pos| self.parent_in_step_blocks(blocks, pos))
-            }
-            _ => trace(end, 0, |pos| self.parent(pos)),
+            Store::StepBlocks { blocks, .. } => trace(end, distance as usize, |pos| {
+                self.parent_in_step_blocks(blocks, pos).or_else(|| otherwise(pos))
+            }),
+            _ => trace(end, 0, |pos| self.parent(pos).or_else(|| otherwise(pos))),
         };
         let seed = self.get(*cells.last()?)?;
         let own_cost = self.own_costs.get(&(self.board.layout.index(end) as u32));

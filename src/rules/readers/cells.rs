@@ -1,9 +1,13 @@
 //! Reads a user's sources or goals.
 
+use fearless_simd::{prelude::*, u8x16};
+
 use crate::Error;
+use crate::grid::BLOCK;
 use crate::grid::{Grid, Layout};
 use crate::rules::Cells;
 use crate::support::Private;
+use crate::support::with_baseline;
 
 /// Any [`Cells`] on one grid: either a list of positions, or a closure that picks cells.
 pub(crate) trait CellSet {
@@ -18,6 +22,10 @@ pub(crate) trait CellSet {
     /// whose cell the closure does not pick. The closure is called only for the cells whose flags
     /// are set.
     fn keep_picked(&self, first: usize, flags: &mut [u8]);
+
+    /// A bit for each cell that the closure picks, among up to 16 along a row from the index
+    /// `first`.
+    fn picked_in_run(&self, first: usize, count: usize) -> u16;
 }
 
 /// The `CellSet` for a user's `Cells`. `cells` includes the grid's fringe, so the layout's indices
@@ -46,6 +54,21 @@ impl<T, C: Cells<T>> CellSet for CellReader<'_, T, C> {
 
     fn picks(&self, cell: usize) -> bool {
         self.set.matches(&self.cells[cell], Private)
+    }
+
+    fn picked_in_run(&self, first: usize, count: usize) -> u16 {
+        let cells = &self.cells[first..][..count];
+        let with_next =
+            |picked: u16, cell| picked << 1 | u16::from(self.set.matches(cell, Private));
+        let Some(run) = cells.first_chunk::<BLOCK>() else {
+            return cells.iter().rev().fold(0, with_next);
+        };
+        // A loop of a fixed length can be vectorised.
+        let mut flags = [0; BLOCK];
+        for col in 0..BLOCK {
+            flags[col] = u8::from(self.set.matches(&run[col], Private));
+        }
+        with_baseline!(simd => !u8x16::load_array_ref(simd, &flags).simd_eq(0).to_bitmask() as u16)
     }
 
     fn keep_picked(&self, first: usize, flags: &mut [u8]) {

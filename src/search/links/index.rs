@@ -32,6 +32,10 @@ pub(crate) struct LinkIndex {
     links: Vec<DirectedLink>,
     /// The [`z_order`] of each link's tail, ascending.
     keys: Vec<u64>,
+    /// For each value of the keys' bits from `low_bits` up, where the keys with that value start.
+    /// The last entry is the number of keys.
+    starts: Vec<u32>,
+    low_bits: u32,
     /// A Bloom filter of the tails with one hash function, so that one test rules out most cells.
     filter: Bits,
     /// The least cost of any link.
@@ -49,6 +53,8 @@ impl LinkIndex {
         Self {
             links: Vec::new(),
             keys: Vec::new(),
+            starts: Vec::new(),
+            low_bits: 0,
             filter: Bits(Vec::new()),
             least_cost: f64::INFINITY,
             tails: Area::NOWHERE,
@@ -90,6 +96,19 @@ impl LinkIndex {
         for link in added {
             self.summarise(link);
         }
+        self.find_starts();
+    }
+
+    /// Splits the keys into about a quarter as many buckets, so that a search of them starts near
+    /// its end.
+    fn find_starts(&mut self) {
+        let greatest = self.keys.last().copied().unwrap_or(0);
+        self.low_bits = (greatest / (self.keys.len() as u64 / 4 + 1) + 1).ilog2();
+        self.starts.clear();
+        for (nth, key) in (0..).zip(&self.keys) {
+            self.starts.resize((key >> self.low_bits) as usize + 1, nth);
+        }
+        self.starts.push(self.keys.len() as u32);
     }
 
     /// Updates `least_cost`, `tails` and `divisors` to include one more link.
@@ -154,6 +173,7 @@ impl LinkIndex {
         }
         self.links.truncate(kept);
         self.keys.truncate(kept);
+        self.find_starts();
         ends
     }
 
@@ -184,7 +204,10 @@ impl LinkIndex {
     #[inline(never)]
     fn out_of_square(&self, top_left: Pos, side: u64) -> &[DirectedLink] {
         let first_key = z_order(top_left);
-        let start = self.keys.partition_point(|&key| key < first_key);
+        let bucket = usize::try_from(first_key >> self.low_bits).unwrap_or(usize::MAX);
+        let Some(&[low, high, ..]) = self.starts.get(bucket..) else { return &[] };
+        let start = low as usize
+            + self.keys[low as usize..high as usize].partition_point(|&key| key < first_key);
         let is_within = |&&key: &&u64| key < first_key + side * side;
         &self.links[start..][..self.keys[start..].iter().take_while(is_within).count()]
     }

@@ -136,6 +136,11 @@ impl<B: Copy> Sparse<B> {
         (slot != 0).then(|| &mut self.items[slot])
     }
 
+    #[inline]
+    pub fn is_added(&self, index: usize) -> bool {
+        self.slots.get(index) != 0
+    }
+
     /// Makes room for the next items to be added. `None` if there is no memory for them.
     #[inline]
     pub fn grow_early(&mut self) -> Option<()> {

@@ -4,25 +4,39 @@
 //! They are listed once, on the block's first visit. All blocks share two lists, so that no block
 //! needs an allocation of its own.
 
-use std::collections::BinaryHeap;
-use std::mem::take;
 use std::ops::Range;
 
 use super::GaveUp;
-use crate::grid::{BLOCK, Layout, Pos, Tiling};
+use crate::grid::{BLOCK, Layout, Pos};
+use crate::kernels::Block;
 use crate::kernels::blocks::read::read_nonlocal_edges;
 use crate::search::{CellStep, Goals, Graph};
-use crate::support::Scratch;
+use crate::support::{Scratch, ones};
 
 #[derive(Default)]
 pub(super) struct Survey {
-    /// The query's goals, if it lists them. They are sorted by block, so the goals of one block are
-    /// consecutive.
-    listed_goals: Vec<ListedGoal>,
     /// The goals in the blocks that have been visited.
-    pub goals: Vec<Pos>,
+    pub goals: Vec<GoalsInRow>,
     /// The non-local edges out of the blocks that have been visited.
     pub nonlocal_edges: Vec<CellStep>,
+}
+
+/// Some goals in one row of a block.
+#[derive(Clone, Copy)]
+pub(super) struct GoalsInRow {
+    /// The row's first cell.
+    pub first: Pos,
+    /// A bit for each goal.
+    cols: u16,
+}
+
+impl GoalsInRow {
+    /// Those that have been reached in `block`, which must be their own.
+    #[inline]
+    pub fn reached_in(self, block: &impl Block) -> impl Iterator<Item = Pos> {
+        let reached = self.cols & block.reached_in_row(self.first.row % BLOCK);
+        ones(0, reached.into()).map(move |col| Pos::new(self.first.row, self.first.col + col))
+    }
 }
 
 /// One block's parts of the lists in a [`Survey`].
@@ -32,27 +46,7 @@ pub(super) struct SurveyRanges {
     pub nonlocal_edges: Range<u32>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct ListedGoal {
-    /// The index of its block in the [`Tiling`].
-    block: u32,
-    cell: u32,
-}
-
 impl Survey {
-    /// Groups the listed goals by block. It must be called before any block is added.
-    pub fn sort_goals(&mut self, layout: Layout, goals: Goals<'_>) {
-        let tiling = Tiling::of(layout);
-        let with_block = |&cell: &u32| ListedGoal {
-            block: tiling.index(layout.pos(cell as usize)) as u32,
-            cell,
-        };
-        self.listed_goals.extend(goals.listed().unwrap_or_default().iter().map(with_block));
-        // A heap sort compiles to a tenth of the code of the standard sort, and there are seldom
-        // many goals.
-        self.listed_goals = BinaryHeap::from(take(&mut self.listed_goals)).into_sorted_vec();
-    }
-
     /// Lists the goals and non-local edges of the block at `origin`.
     #[inline(always)]
     pub fn add_block(
@@ -73,33 +67,44 @@ impl Survey {
 
     #[inline(always)]
     fn add_goals(&mut self, layout: Layout, goals: Goals<'_>, origin: Pos) {
-        if goals.listed().is_some() {
-            let block = Tiling::of(layout).index(origin) as u32;
-            let first = self.listed_goals.partition_point(|goal| goal.block < block);
-            for goal in self.listed_goals[first..].iter().take_while(|goal| goal.block == block) {
-                self.goals.push(layout.pos(goal.cell as usize));
-            }
-        } else {
-            for row in origin.row..layout.rows.min(origin.row + BLOCK) {
-                for col in origin.col..layout.cols.min(origin.col + BLOCK) {
-                    let pos = Pos::new(row, col);
-                    if goals.contains(layout.index(pos) as u32) {
-                        self.goals.push(pos);
-                    }
+        let width = BLOCK.min(layout.cols - origin.col);
+        let end_row = layout.rows.min(origin.row + BLOCK);
+        let mut first = origin;
+        while first.row < end_row {
+            let start = layout.index(first);
+            let mut next_row = first.row + 1;
+            let cols = match goals {
+                Goals::Picked(set) => set.picked_in_run(start, width),
+                Goals::Listed(listed) => {
+                    let ahead = &listed[listed.partition_point(|&goal| (goal as usize) < start)..];
+                    let end = layout.index(Pos::new(end_row - 1, origin.col)) + width;
+                    let Some(&next) = ahead.first().filter(|&&next| (next as usize) < end) else {
+                        return;
+                    };
+                    // The list is in reading order, so the rows before its next goal have none.
+                    next_row = next_row.max(layout.pos(next as usize).row);
+                    let cols = ahead
+                        .iter()
+                        .map(|&goal| goal as usize - start)
+                        .take_while(|&col| col < width);
+                    cols.fold(0, |cols, col| cols | 1 << col)
                 }
+            };
+            if cols != 0 {
+                self.goals.push(GoalsInRow { first, cols });
             }
+            first.row = next_row;
         }
     }
 }
 
 impl Scratch for Survey {
     fn wipe(&mut self) {
-        self.listed_goals.clear();
         self.goals.clear();
         self.nonlocal_edges.clear();
     }
 
     fn heap_bytes(&self) -> usize {
-        self.listed_goals.heap_bytes() + self.goals.heap_bytes() + self.nonlocal_edges.heap_bytes()
+        self.goals.heap_bytes() + self.nonlocal_edges.heap_bytes()
     }
 }

@@ -10,8 +10,8 @@ use std::task::Poll;
 use super::{BlockKernel, GaveUp, TouchedBlocks};
 use crate::grid::{BLOCK, Layout, Pos, Tiling};
 use crate::kernels::Block;
-use crate::search::{BorderHeuristic, CellStep, Goals, Graph, Query, Until};
-use crate::support::QuickMap;
+use crate::search::{BorderHeuristic, CellStep, Goals, Graph, Output, Query, Until};
+use crate::support::{Pooled, QuickMap, Sparse, lesser};
 
 /// A search by blocks. It borrows nothing, so it can pause.
 pub(crate) struct Sweep<K: BlockKernel> {
@@ -27,9 +27,19 @@ pub(crate) struct Sweep<K: BlockKernel> {
 
 impl<K: BlockKernel> Sweep<K> {
     pub fn new(kernel: K, layout: Layout, query: Query<'_>) -> Self {
+        // A field's blocks go to the user, so they are not scratch memory.
+        let store = match query.output {
+            Output::Tree => Sparse::default(),
+            Output::Path | Output::Distances => std::mem::take(&mut *Pooled::take()),
+        };
+        Self::in_store(kernel, layout, query, store)
+    }
+
+    /// A search that keeps its blocks in an empty `store`.
+    pub fn in_store(kernel: K, layout: Layout, query: Query<'_>, store: Sparse<K::Block>) -> Self {
         Self {
             kernel,
-            blocks: TouchedBlocks::new(layout, query),
+            blocks: TouchedBlocks::new(layout, query, store),
             limit: query.limit,
             last_gains: QuickMap::default(),
             roots_added: 0,
@@ -61,20 +71,34 @@ impl<K: BlockKernel> Sweep<K> {
             self.check_goals(visit.slot, query.until);
             self.follow_nonlocal_edges(visit.slot, heuristic);
         }
-        Ok(Poll::Pending)
+        Ok(if self.blocks.is_idle() { Poll::Ready(()) } else { Poll::Pending })
     }
 
     /// The goals that are within the limit, in ascending order. Once the search has ended, they are
     /// the nearest.
     pub fn goals(&self) -> Vec<u32> {
         let TouchedBlocks { layout, ref store, ref scratch, .. } = self.blocks;
-        let distance = |goal: Pos| store.get(Tiling::of(layout).index(goal)).distance(goal);
-        // An infinite limit must not let in the goals that were never reached.
-        let limit = self.limit.min(f64::MAX);
-        let reached = scratch.survey.goals.iter().filter(|&&goal| distance(goal) <= limit);
-        let mut goals: Vec<u32> = reached.map(|&goal| layout.index(goal) as u32).collect();
+        let mut goals = Vec::new();
+        for in_row in &scratch.survey.goals {
+            let block = store.get(Tiling::of(layout).index(in_row.first));
+            let nearest =
+                in_row.reached_in(block).filter(|&goal| block.distance(goal) <= self.limit);
+            goals.extend(nearest.map(|goal| layout.index(goal) as u32));
+        }
         goals.sort_unstable();
         goals
+    }
+
+    /// Whether the search has touched a block that has a cell within `reach` rows and columns of
+    /// `pos`.
+    pub fn has_come_near(&self, pos: Pos, reach: usize) -> bool {
+        let TouchedBlocks { layout, ref store, .. } = self.blocks;
+        let starts = |at: usize, size: usize| {
+            (at.saturating_sub(reach) / BLOCK * BLOCK..size.min(at + reach + 1)).step_by(BLOCK)
+        };
+        let is_touched = |origin| store.is_added(Tiling::of(layout).index(origin));
+        starts(pos.row, layout.rows)
+            .any(|row| starts(pos.col, layout.cols).any(|col| is_touched(Pos::new(row, col))))
     }
 
     /// The heads of the non-local edges out of the visited blocks.
@@ -126,17 +150,21 @@ impl<K: BlockKernel> Sweep<K> {
     #[inline]
     fn check_goals(&mut self, slot: usize, until: Until) {
         let TouchedBlocks { store, scratch, cutoff, .. } = &mut self.blocks;
-        for nth in scratch.statuses[slot].surveyed.goals.clone() {
-            let distance = store.items[slot].distance(scratch.survey.goals[nth as usize]);
-            if distance <= self.limit && distance < f64::INFINITY {
-                let wants_ties = until != Until::OneGoal;
-                let farthest_wanted = match until {
-                    Until::NearestGoals(precision) => precision.upper_bound(distance),
-                    Until::OneGoal | Until::Exhausted => distance,
-                };
-                self.limit = self.limit.min(farthest_wanted);
-                *cutoff = K::cutoff(self.limit, wants_ties);
+        let block = &store.items[slot];
+        let rows = &scratch.statuses[slot].surveyed.goals;
+        let mut distance = f64::INFINITY;
+        for in_row in &scratch.survey.goals[rows.start as usize..rows.end as usize] {
+            for goal in in_row.reached_in(block) {
+                distance = lesser(distance, block.distance(goal));
             }
+        }
+        if distance <= self.limit && distance < f64::INFINITY {
+            let farthest_wanted = match until {
+                Until::NearestGoals(precision) => precision.upper_bound(distance),
+                Until::OneGoal | Until::Exhausted => distance,
+            };
+            self.limit = self.limit.min(farthest_wanted);
+            *cutoff = K::cutoff(self.limit, until != Until::OneGoal);
         }
     }
 

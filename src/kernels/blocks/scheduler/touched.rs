@@ -13,7 +13,7 @@ use super::{BlockKernel, BlockVisit};
 use crate::grid::{BLOCK, Layout, Pos, Tiling};
 use crate::kernels::Block;
 use crate::moves::{KING, opposite};
-use crate::search::{BorderHeuristic, Output, Query};
+use crate::search::{BorderHeuristic, Query};
 use crate::support::{Pooled, Scratch, Sparse};
 
 pub(crate) struct TouchedBlocks<K: BlockKernel> {
@@ -53,17 +53,11 @@ pub(crate) struct BlockStatus<P> {
 }
 
 impl<K: BlockKernel> TouchedBlocks<K> {
-    pub(super) fn new(layout: Layout, query: Query<'_>) -> Self {
-        // A field's blocks go to the user, so they are not scratch memory.
-        let mut store: Sparse<K::Block> = match query.output {
-            Output::Tree => Sparse::default(),
-            Output::Path | Output::Distances => std::mem::take(&mut *Pooled::take()),
-        };
+    pub(super) fn new(layout: Layout, query: Query<'_>, mut store: Sparse<K::Block>) -> Self {
         store.cover(Tiling::of(layout).len(), &K::Block::BLANK);
         let mut scratch = Pooled::<SweepScratch<K::Pending>>::take();
         // The store keeps slot 0 for the blank block.
         scratch.statuses.push(BlockStatus::default());
-        scratch.survey.sort_goals(layout, query.goals);
         let has_goals = query.goals.listed().is_none_or(|goals| !goals.is_empty());
         let ignored_bits = if has_goals { IgnoredBits::ROUNDING } else { IgnoredBits::NONE };
         Self { layout, store, cutoff: K::cutoff(query.limit, true), ignored_bits, scratch }
@@ -151,6 +145,12 @@ impl<K: BlockKernel> TouchedBlocks<K> {
             self.wake(slot, key);
             key < f64::INFINITY
         }
+    }
+
+    /// Whether no block can be waiting.
+    #[inline]
+    pub(super) fn is_idle(&self) -> bool {
+        self.scratch.open.is_empty()
     }
 
     /// Removes and returns the next block to settle.
