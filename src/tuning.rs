@@ -117,8 +117,9 @@ pub(crate) const MAX_CACHE_BYTES: usize = 8 << 20;
 /// revisits a block early, while the block's step costs are still cached.
 pub(crate) const PATH_CACHE_FACTOR: usize = 6;
 
-// Looking back from the goals. A unit of work is the time that a search cell by cell spends on one
-// cell.
+// Looking back from the goals. A *look* floods part of the goals' *pocket*, the cells from which a
+// goal can be reached; see `kernels/pocket.rs`. A unit of work is the time that a search cell by
+// cell spends on one cell.
 
 /// A visit to a block of steps counts as this much work for each of the board's moves. The value is
 /// an estimate from profiles.
@@ -127,40 +128,42 @@ pub(crate) const WORK_PER_STEP_MOVE: usize = 2;
 /// A visit to a block of costs counts as this much work. The value is also an estimate.
 pub(crate) const WORK_PER_COST_BLOCK: usize = 32;
 
-/// A search first looks back after this much work, or when its trial ends. A look takes about 16
-/// units on open ground. A later first look slows `sealed goal`, and an earlier one slows
-/// `near goals`.
+/// A search may first look back after this much work, or when its trial for costs ends. A look
+/// takes about 16 units on open ground. A later first look slows `sealed goal`, and an earlier one
+/// slows `near goals`.
 pub(crate) const FIRST_LOOK_BACK: usize = 128;
 
-/// That first look waits until the search has come within this many cells of a goal, which is the
-/// far side of a small room. The wait spares most of the queries in `path, four ways` a look.
+/// The first look also waits until the search has come within this many cells of a goal, which is
+/// the width of a small room and its walls. So most queries in `path, four ways` never look back.
 pub(crate) const NEAR_A_POCKET: usize = 12;
 
-/// But it waits for no more than this much work, since a room's walls may be thick. The value is an
-/// unmeasured estimate.
+/// After this much work, the first look no longer waits for [`NEAR_A_POCKET`], since a room's walls
+/// may be thick. The value is an unmeasured estimate.
 pub(crate) const LATEST_FIRST_LOOK: usize = 1024;
 
-/// After that, it spends one unit on the pocket for this many of its own. At 64,
-/// `A*, eight ways` takes 1.04×.
+/// After its first look, a search spends one unit of work on the pocket for this many units of
+/// forward work. At 64, `A*, eight ways` takes 1.04×.
 pub(crate) const LOOK_BACK_SHARE: usize = 256;
 
 /// The first look goes on until it has reached more than this many cells for each goal. It is half
 /// a block, so that one visit ends the look on open ground.
 pub(crate) const SMALL_POCKET: usize = 128;
 
-/// It allows that many cells to at most this many goals. The value is an unmeasured estimate.
+/// The first look allows [`SMALL_POCKET`] cells each to at most this many goals. A search with more
+/// goals does not look back until it has done [`LOOK_BACK_SHARE`] units of work for each of them.
+/// The value is an unmeasured estimate.
 pub(crate) const MOST_SMALL_POCKETS: usize = 16;
 
 /// `path_toward` rules out at most this many pockets, and then makes the whole field instead. The
 /// value is an unmeasured estimate.
 pub(crate) const TOWARD_MOST_POCKETS: usize = 32;
 
-/// It also makes the whole field after this many forward searches have found no path. Each of them
-/// may have cost nearly as much as the field.
+/// `path_toward` also makes the whole field once this many forward searches have found no path.
+/// Each of them may have cost nearly as much as the field.
 pub(crate) const TOWARD_MOST_SEARCHES: usize = 4;
 
 /// If at most this many cells tie for nearest, `path_toward` on `Bfs` searches for each in turn,
-/// since its heuristic aims at only one goal. If it never does, `path_toward` in
+/// since its heuristic aims at only one goal. With one search for them all, `path_toward` in
 /// `sealed goal/open ground/Bfs` takes 4×.
 pub(crate) const TOWARD_SINGLE_GOALS: usize = 8;
 

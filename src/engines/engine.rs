@@ -104,8 +104,9 @@ impl<'a> Engine<'a> {
             && let Selection::Listed(goals) = &goals
             && sources.is_denser_than(graph.board.layout, DENSE_SOURCES, goals.len())
         {
+            // Search backwards, so that the many sources need not be added as roots.
             let query = Query::path(goals, sources.as_goals(), limit);
-            // Listing the sources would have taken far longer than a trial can save.
+            // A trial could save little beside the time already spent on counting the sources.
             let plan = StepPlan { trial_cells: 0, ..plan };
             plan.run(&graph.reversed(), query)?.into_path().map(|mut traced| {
                 traced.cells.reverse();

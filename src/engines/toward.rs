@@ -5,10 +5,10 @@
 //! sources reach, under a growing budget. So a target deep inside walls costs no more than a few
 //! such searches.
 //!
-//! If the nearest cells prove to be in a pocket that holds no source, the whole pocket is ruled out
-//! and the scan goes on. So a target in a shut room costs a few path searches too. If they cannot
-//! be reached for another reason, a whole field is computed, and the path goes to its cell that is
-//! nearest the target.
+//! If the nearest cells prove to be in a [`Pocket`] that holds no source, the whole pocket is ruled
+//! out and the scan goes on. So a target in a small shut room costs a few path searches too. If a
+//! search fails without such a pocket, or too many have been ruled out, a whole field is computed.
+//! The path then goes to the field's cell that is nearest the target.
 
 use std::cmp::Ordering;
 use std::ops::RangeInclusive;
@@ -70,8 +70,8 @@ pub(crate) fn toward(
         }
 
         let goals = nearest.into_indices(board);
-        // Beside one shut room there is often another, which is quicker to rule out than to search
-        // for.
+        // Beside one shut room there is often another. So once there is a pocket, flood back from
+        // the new goals first, which is quicker than a forward search that fails.
         let mut pocket = pockets.first().and_then(|_| small_pocket(graph, sources, &goals));
         if pocket.is_none() {
             searches += 1;
@@ -99,8 +99,9 @@ pub(crate) fn toward(
     }
 }
 
-/// The path to the cheapest goal, or to the first in reading order of those that tie. If it is not
-/// found, there may be a pocket that rules out some of the goals.
+/// `Ok` has the path to the cheapest goal, or to the first in reading order of those that tie.
+/// `Err` means that a search failed, though maybe not for every goal. It has the pocket, if any,
+/// that showed that search's goals to be shut in.
 type Outcome = Result<TracedPath, Option<Box<Pocket>>>;
 
 fn path_or_pocket(mut found: Found) -> Outcome {
@@ -126,7 +127,8 @@ fn best_of_all(plan: Plan, graph: &Graph<'_>, query: Query<'_>) -> Result<Outcom
 }
 
 /// Searches for a query's listed goals one at a time, by steps. It starts with the goal that looks
-/// nearest, whose steps then limit the searches for the others.
+/// nearest to the first root, whose steps then limit the searches for the others. If that goal
+/// cannot be reached, the others are not tried.
 fn best_of_each(plan: Plan, graph: &Graph<'_>, query: Query<'_>) -> Result<Outcome, Error> {
     let layout = graph.board.layout;
     let goals = query.goals.listed().unwrap_or_default();

@@ -1,12 +1,19 @@
 //! Finds out early that no goal can be reached, by searching from the goals' end.
 //!
-//! The goals' *pocket* is the set of cells from which one of them can be reached. A search that has
-//! gone on for a while gives a small share of its work to flooding that pocket, backwards. If the flood
-//! ends without coming to a root, there is no path. So a goal in a shut room costs about as much as the
-//! room, where a forward search alone would cover the whole map.
+//! The goals' *pocket* is the set of cells from which one of them can be reached. A forward search
+//! pauses now and then to *look back*: it floods a little more of that pocket, following steps in
+//! reverse. If the pocket is completed and holds no root, there is no path. A forward search alone
+//! would cover the whole map to learn that.
+//!
+//! The first look is long enough to complete a small room. Later looks get one part in
+//! [`LOOK_BACK_SHARE`] of the forward work, so a larger room costs that many times its own flood.
+//! Goals that a closure picks get no looks.
 //!
 //! The flood ignores costs and limits, and takes a step with a bad cost to be legal. Its pocket can
-//! therefore only be too large, and it reports no errors.
+//! therefore only be too large, and it reports no errors. It runs in blocks of steps or in the FIFO
+//! loop, never in the [kernel that floods the whole grid](mod@super::flood).
+//!
+//! *Work* is counted in the cells that a search cell by cell would expand in the same time.
 
 use std::task::Poll;
 
@@ -22,8 +29,7 @@ use crate::tuning::{
     SMALL_POCKET, WORK_PER_STEP_MOVE,
 };
 
-/// A flood back from some goals, which can pause. Every call must give it the same goals. *Work* is
-/// counted in the cells that a search cell by cell would expand in the same time.
+/// A flood back from some goals, which can pause. Every call must give it the same goals.
 pub(crate) struct Pocket {
     stage: Stage,
     /// The work done so far.
@@ -36,7 +42,8 @@ enum Stage {
     Cells(Fifo<CellLabels<u32>>),
 }
 
-/// A pocket's blocks have a type of their own in the pool, since the forward search holds the others.
+/// A pocket's blocks. The pool finds buffers by type, so this wrapper keeps them apart from those
+/// of the forward search.
 #[derive(Default)]
 struct PocketBlocks(Sparse<StepBlock>);
 
@@ -53,7 +60,8 @@ impl Pocket {
         Box::new(Self { stage, work: goals.len(), is_complete: false })
     }
 
-    /// Does about this much more work. Returns whether the pocket is complete.
+    /// Floods on for about `work`, which in blocks is rounded up to whole visits. `graph` is the
+    /// forward graph. Returns whether the pocket is complete.
     pub fn flood(&mut self, graph: &Graph<'_>, goals: &[u32], work: usize) -> bool {
         self.flood_reversed(&steps_reversed(graph), goals, work)
     }
@@ -81,8 +89,9 @@ impl Pocket {
         self.is_complete
     }
 
-    /// Floods for as long as each goal may prove to be in a small room. On open ground the first block
-    /// shows that it is not. Returns whether the pocket is complete.
+    /// Floods until the pocket is complete, or has more cells than a small room for each goal would
+    /// hold. For one goal on open ground, that takes one block. Returns whether the pocket is
+    /// complete.
     pub fn flood_if_small(&mut self, graph: &Graph<'_>, goals: &[u32]) -> bool {
         let reverse = &steps_reversed(graph);
         let most_cells = SMALL_POCKET * goals.len().min(MOST_SMALL_POCKETS);
@@ -150,8 +159,8 @@ fn flood_from(goals: &[u32]) -> Query<'_> {
     Query::field(goals, u32::MAX.into())
 }
 
-/// Whether any path leads from a source to a goal, at whatever cost. The search starts from the goals
-/// if `is_backward` is set.
+/// Whether any path leads from a source to a goal, at whatever cost. A step with a bad cost counts
+/// as legal. The search starts from the goals if `is_backward` is set.
 pub(crate) fn are_joined(
     graph: &Graph<'_>,
     sources: &[u32],
@@ -165,7 +174,7 @@ pub(crate) fn are_joined(
     Ok(StepPlan::new().run(&graph, query)?.into_path().is_some())
 }
 
-/// The graph with every edge reversed, and at a cost of 1.
+/// The graph with every edge reversed, in which every step costs 1.
 fn steps_reversed<'a>(graph: &Graph<'a>) -> Graph<'a> {
     let mut reverse = graph.reversed();
     reverse.count_steps();
@@ -191,16 +200,16 @@ impl Scratch for PocketBlocks {
     }
 }
 
-/// Says whether the forward search has come near a goal.
+/// Says whether the forward search has come near the goal at this position.
 pub(crate) type IsNear<'a> = &'a dyn Fn(Pos) -> bool;
 
 /// Decides when a forward search looks back from its goals, and for how long.
 pub(crate) struct Lookout {
     /// The forward search's work so far.
     work: usize,
-    /// The work at which it next looks back. It is `usize::MAX` if it never will.
+    /// The value of `work` at which the next look is due, or `usize::MAX` if there will be none.
     next_look: usize,
-    /// The most work in one look, apart from the search of small rooms in the first.
+    /// The most work in one look. It does not bound the first look's [`Pocket::flood_if_small`].
     pub longest_look: usize,
     pocket: Option<Box<Pocket>>,
     is_shut_out: bool,
@@ -234,14 +243,17 @@ impl Lookout {
         self.work >= self.next_look && self.look(graph, query, is_near)
     }
 
-    /// Looks back now, unless it never will or it is too early. Returns true if there is no path.
+    /// Looks back now, unless looks have stopped or it is too early for the first. Then sets when
+    /// the next look is due. Returns true if there is no path.
     #[inline(never)]
     pub fn look(&mut self, graph: &Graph<'_>, query: Query<'_>, is_near: IsNear<'_>) -> bool {
         let Some(goals) = query.goals.listed().filter(|_| self.next_look < usize::MAX) else {
             return self.is_shut_out;
         };
         let share = self.work / LOOK_BACK_SHARE;
-        // A search that has yet to come near a goal has no reason to think that it is shut in.
+        // With few goals, the first look waits until the search has come near one, since until then
+        // nothing suggests that they are shut in. With many, it waits until `share` pays for adding
+        // them all to the flood.
         let is_due = || match goals.len() {
             ..=MOST_SMALL_POCKETS => {
                 self.work >= LATEST_FIRST_LOOK
@@ -277,8 +289,9 @@ impl Lookout {
         self.next_look = usize::MAX;
     }
 
-    /// After a forward search has ended with no path, this floods the pocket on by about `work`, until
-    /// it is known which end is the smaller. The result is true if that is the goals' end.
+    /// Estimates whether the pocket is smaller than the `cells_reached` by a forward search that
+    /// found no path. Each call floods for about `work`. The answer is true once the pocket is
+    /// complete, and false once the flood has done the work that `cells_reached` cells would take.
     pub fn is_pocket_smaller(
         &mut self,
         graph: &Graph<'_>,

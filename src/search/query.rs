@@ -68,7 +68,8 @@ impl<'a> Query<'a> {
         }
     }
 
-    /// For a caller that does not know whether there is a path.
+    /// Sets [`looks_back`](Self::looks_back). It suits a caller that does not know whether there is
+    /// a path.
     pub fn looking_back(self) -> Self {
         Self { looks_back: true, ..self }
     }

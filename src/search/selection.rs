@@ -38,8 +38,8 @@ impl<'a> Selection<'a> {
         self.into_indices(layout, &|_, flags| flags.fill(1))
     }
 
-    /// Whether the set has more than one in `share` of the grid's cells, and more than `count`. A
-    /// closure is judged by every `share`th row.
+    /// Whether the set has more than `1 / share` of the grid's cells, and more than `count` cells.
+    /// Walls count too. For a closure this is an estimate, from one row in every `share`.
     pub fn is_denser_than(&self, layout: Layout, share: usize, count: usize) -> bool {
         let least = count.max(layout.rows * layout.cols / share);
         let set = match self {

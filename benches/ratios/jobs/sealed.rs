@@ -19,11 +19,19 @@ pub fn run(arena: &mut Arena) {
             macro_rules! race {
                 ($engine:ident, $($argument:expr),+) => {
                     let engine = $engine::new($($argument),+).moves(moves);
-                    let paths = |grid| queries.iter().map(move |&(from, to)| engine.path(grid, from, to).unwrap());
-                    let toward = || queries.iter().filter_map(|&(from, to)| engine.path_toward(shut, from, to).unwrap());
+                    let paths = |grid| queries
+                        .iter()
+                        .map(move |&(from, to)| engine.path(grid, from, to).unwrap());
+                    let toward = || queries
+                        .iter()
+                        .filter_map(|&(from, to)| engine.path_toward(shut, from, to).unwrap());
                     let found = |expected| move |count: usize| assert_eq!(count, expected);
                     arena
-                        .contest("sealed goal", &format!("{name}/{}, {ways} ways", stringify!($engine)), queries.len())
+                        .contest(
+                            "sealed goal",
+                            &format!("{name}/{}, {ways} ways", stringify!($engine)),
+                            queries.len()
+                        )
                         .time("unsealed", || paths(open).flatten().count(), found(queries.len()))
                         .time("path", || paths(shut).flatten().count(), found(0))
                         .time("path_toward", || toward().count(), found(queries.len()));
@@ -37,7 +45,8 @@ pub fn run(arena: &mut Arena) {
     paused(arena);
 }
 
-/// The map without and with 16 rooms of 10×10 cells, and a query that ends in each, 100 steps long.
+/// Returns the map with 16 clearings, the same with a shut room of 10×10 cells in each clearing,
+/// and a query of 100 steps that ends in each room.
 fn rooms(mut open: Grid<bool>) -> (Grid<bool>, Grid<bool>, Vec<(Pos, Pos)>) {
     let mut rng = fastrand::Rng::with_seed(1);
     let mut shut = open.clone();
@@ -65,7 +74,8 @@ fn rooms(mut open: Grid<bool>) -> (Grid<bool>, Grid<bool>, Vec<(Pos, Pos)>) {
     (open, shut, queries)
 }
 
-/// Prints the median and the longest call of `advance`. Each call's time is its least over the runs.
+/// Prints the median and the longest time of a call of `advance`. A call's time is its least over
+/// all the runs.
 fn paused(arena: &mut Arena) {
     let (_, shut, queries) = &rooms(scatter(2048, 0.1));
     let astar = AStar::new(Uniform(ByTerrain), 1.0).moves(Moves::EIGHT);

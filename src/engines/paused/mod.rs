@@ -1,7 +1,8 @@
 //! An A* search that can be spread over several frames of a game, while the grid is edited.
 //!
 //! The search carries on as if the grid had not changed. When it ends, [`mend`] checks the path
-//! against the current grid, and routes around any steps that have been blocked.
+//! against the current grid, and routes around any steps that have been blocked. If it ends without
+//! a path, one more search confirms that on the current grid, from the smaller end.
 
 mod mend;
 #[cfg(test)]
@@ -47,8 +48,8 @@ struct Ends {
     goals: Vec<u32>,
 }
 
-/// One run of the search from its sources. If edits break its path beyond mending, another attempt
-/// is made.
+/// One run of the search from its sources. Another attempt is made if edits break its path beyond
+/// mending, or open a path where it found none.
 struct Attempt {
     search: CostSearch,
     /// The sources and goals that were open when the attempt began.
@@ -84,10 +85,12 @@ impl<R, L: AsLinks> PendingPath<R, L> {
     /// blocked is replaced by a short detour. If there is no short detour, the search starts again.
     ///
     /// `Ready(None)` means that there is no path on the grid given to this call. To be sure of
-    /// that, the call searches again from whichever end proved smaller, whatever its budget. For a
-    /// goal in a shut room, that covers only the room. If both ends are large, it takes about as
-    /// long as `Bfs::distances` over the smaller one. Under `max_cost`, it may instead take as long
-    /// as [`AStar::path`].
+    /// that, the call ignores its budget and searches one area again: either the cells that the
+    /// sources reach or the cells that reach a goal, whichever it estimates to be smaller. For a
+    /// goal in a shut room, that is only the room. If both areas are large, the call takes about as
+    /// long as `Bfs::distances` over the one it picks. Under `max_cost`, it may instead take as
+    /// long as [`AStar::path`]. If this check shows that an edit has opened a path, the search may
+    /// start again.
     ///
     /// ```
     /// # use brushfire::*;
@@ -157,7 +160,8 @@ impl PausedSearch {
         });
         let query = attempt.ends.query(limit);
         let search = &mut attempt.search;
-        // This is half of the time that the budget buys in blocks of costs.
+        // The work for one look back. A block of costs takes `BLOCK * BLOCK` of the budget and does
+        // `WORK_PER_COST_BLOCK` of work, so this is half of the work that the budget buys.
         let work = budget.div_ceil(2 * BLOCK * BLOCK / WORK_PER_COST_BLOCK).max(1);
         search.lookout.longest_look = work;
         if attempt.cells_reached.is_none() {
@@ -168,7 +172,8 @@ impl PausedSearch {
             attempt.cells_reached = search.cells_reached_in_vain().filter(|_| may_have_changed);
         }
         // An edit may have opened a path through cells that were already searched. Only a search
-        // that runs within one call can rule that out, so it starts from the smaller end.
+        // that runs within one call can rule that out. To keep that call short, first find out
+        // which end is the smaller, which may take several calls.
         if let Some(cells) = attempt.cells_reached {
             let Poll::Ready(is_backward) =
                 search.lookout.is_pocket_smaller(graph, &attempt.ends.goals, cells, work)
@@ -208,7 +213,8 @@ impl PausedSearch {
         self.plan = CostPlan::for_a_changing_grid();
         let ends = self.ends.without_walls(graph);
         let limit = engine.limit(graph);
-        // A limit bounds a search for costs, but not the search for steps below.
+        // `are_joined` ignores the limit. Under a limit, the sources' end is small only within that
+        // limit, so it is left to the search for costs below.
         if is_backward || limit == f64::INFINITY {
             if !are_joined(graph, &ends.sources, &ends.goals, is_backward)? {
                 return Ok(Poll::Ready(None));

@@ -234,7 +234,8 @@ impl CostSearch {
         Ok(Poll::Pending)
     }
 
-    /// About how many cells the search has reached, if no goal is among them.
+    /// About how many cells the search has reached, or `None` if a goal is among them. Every cell
+    /// of a touched block counts.
     pub fn cells_reached_in_vain(&self) -> Option<usize> {
         let (has_goal, cells) = match &self.stage {
             Stage::Cells { search, .. } => (!search.goals.is_empty(), search.reached),

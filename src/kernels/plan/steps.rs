@@ -72,7 +72,7 @@ impl StepPlan {
         {
             return Ok(found);
         }
-        // The flood never stops to look back.
+        // The flood of the whole grid cannot pause to look back, so look for a small room first.
         let mut lookout = Lookout::new(query);
         if lookout.look(graph, query, &|_| true) {
             let no_labels = CellLabels::new(board.layout);

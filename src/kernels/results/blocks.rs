@@ -20,7 +20,7 @@ pub(crate) trait Block: Copy + 'static {
     /// reached.
     fn distance(&self, pos: Pos) -> f64;
 
-    /// A bit for each cell of one of the block's rows that has been reached.
+    /// A bit for each reached cell in one row. `row` counts from the top of the block.
     #[inline]
     fn reached_in_row(&self, row: usize) -> u16 {
         let is_reached = |col| self.distance(Pos::new(row, col)) < f64::INFINITY;
@@ -53,7 +53,9 @@ impl Block for StepBlock {
     #[inline]
     fn reached_in_row(&self, row: usize) -> u16 {
         with_baseline!(simd => {
-            !u16x16::load_array_ref(simd, &self.steps[row]).simd_eq(UNREACHED_STEPS).to_bitmask() as u16
+            !u16x16::load_array_ref(simd, &self.steps[row])
+                .simd_eq(UNREACHED_STEPS)
+                .to_bitmask() as u16
         })
     }
 }

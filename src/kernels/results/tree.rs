@@ -79,7 +79,7 @@ impl Tree {
         self.trace_or(end, &|_| None)
     }
 
-    /// The same, where `otherwise` gives the parents that the tree lacks.
+    /// Like [`trace`](Self::trace), but asks `otherwise` for any parent that the tree lacks.
     pub fn trace_or(&self, end: Pos, otherwise: &dyn Fn(Pos) -> Option<Pos>) -> Option<TracedPath> {
         let distance = self.get(end)?;
         let cells = match &self.store {

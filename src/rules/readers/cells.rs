@@ -23,8 +23,8 @@ pub(crate) trait CellSet {
     /// are set.
     fn keep_picked(&self, first: usize, flags: &mut [u8]);
 
-    /// A bit for each cell that the closure picks, among up to 16 along a row from the index
-    /// `first`.
+    /// A bit for each cell that the closure picks, among the `count` cells along a row from the
+    /// index `first`. `count` must be at most 16.
     fn picked_in_run(&self, first: usize, count: usize) -> u16;
 }
 

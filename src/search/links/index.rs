@@ -32,9 +32,9 @@ pub(crate) struct LinkIndex {
     links: Vec<DirectedLink>,
     /// The [`z_order`] of each link's tail, ascending.
     keys: Vec<u64>,
-    /// For each value of the keys' bits from `low_bits` up, where the keys with that value start.
-    /// The last entry is the number of keys.
+    /// The index in `keys` at which each bucket starts. The last entry is the number of keys.
     starts: Vec<u32>,
+    /// A key's bucket is `key >> low_bits`.
     low_bits: u32,
     /// A Bloom filter of the tails with one hash function, so that one test rules out most cells.
     filter: Bits,
@@ -99,8 +99,8 @@ impl LinkIndex {
         self.find_starts();
     }
 
-    /// Splits the keys into about a quarter as many buckets, so that a search of them starts near
-    /// its end.
+    /// Splits the range of keys into equal buckets, about one for every two to four keys. A lookup
+    /// then needs a binary search of only one bucket.
     fn find_starts(&mut self) {
         let greatest = self.keys.last().copied().unwrap_or(0);
         self.low_bits = (greatest / (self.keys.len() as u64 / 4 + 1) + 1).ilog2();

@@ -24,14 +24,14 @@ pub(super) struct Survey {
 /// Some goals in one row of a block.
 #[derive(Clone, Copy)]
 pub(super) struct GoalsInRow {
-    /// The row's first cell.
+    /// The row's first cell in the block.
     pub first: Pos,
-    /// A bit for each goal.
+    /// Bit `n` is set if the cell `n` columns to the right of `first` is a goal.
     cols: u16,
 }
 
 impl GoalsInRow {
-    /// Those that have been reached in `block`, which must be their own.
+    /// The goals that have been reached. `block` must be the block that holds them.
     #[inline]
     pub fn reached_in(self, block: &impl Block) -> impl Iterator<Item = Pos> {
         let reached = self.cols & block.reached_in_row(self.first.row % BLOCK);

@@ -35,7 +35,7 @@ impl<K: BlockKernel> Sweep<K> {
         Self::in_store(kernel, layout, query, store)
     }
 
-    /// A search that keeps its blocks in an empty `store`.
+    /// A search that keeps its blocks in `store`, which must be empty.
     pub fn in_store(kernel: K, layout: Layout, query: Query<'_>, store: Sparse<K::Block>) -> Self {
         Self {
             kernel,

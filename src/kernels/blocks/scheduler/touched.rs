@@ -147,7 +147,8 @@ impl<K: BlockKernel> TouchedBlocks<K> {
         }
     }
 
-    /// Whether no block can be waiting.
+    /// Whether the open list is empty. It may hold stale entries, so false does not mean that a
+    /// block is waiting.
     #[inline]
     pub(super) fn is_idle(&self) -> bool {
         self.scratch.open.is_empty()
