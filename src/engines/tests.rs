@@ -4,6 +4,7 @@
 use proptest::prelude::*;
 use proptest::sample::select;
 
+use crate::rules::Precision;
 use crate::testing::kernels::check_all_shortest;
 use crate::testing::naive::StepTable;
 use crate::testing::world::{Shape, World, assert_close, boards, seeded, sides, worlds};
@@ -46,7 +47,7 @@ fn crow_distance(world: &World, a: Pos, b: Pos) -> f64 {
 }
 
 fn check_toward(world: &World, target: Pos, limit: f64, path: Option<Path>) {
-    let costs = world.search(&world.sources, false, limit);
+    let costs = world.search(&world.sources, false, Precision::F64.upper_bound(limit));
     let mut ends: Vec<Pos> =
         costs.iter().filter(|(_, cost)| cost.is_finite()).map(|(pos, _)| pos).collect();
     for measure in
