@@ -145,13 +145,13 @@ pub(crate) const LATEST_FIRST_LOOK: usize = 1024;
 /// forward work. At 64, `A*, eight ways` takes 1.04×.
 pub(crate) const LOOK_BACK_SHARE: usize = 256;
 
-/// The first look goes on until it has reached more than this many cells for each goal. It is half
-/// a block, so that one visit ends the look on open ground.
+/// The first look goes on until it has reached more than this many cells for each *site*, which is
+/// a block that has goals. It is half a block, so that one visit ends the look on open ground.
 pub(crate) const SMALL_POCKET: usize = 128;
 
-/// The first look allows [`SMALL_POCKET`] cells each to at most this many goals. A search with more
-/// goals does not look back until it has done [`LOOK_BACK_SHARE`] units of work for each of them.
-/// The value is an unmeasured estimate.
+/// The first look allows [`SMALL_POCKET`] cells each to at most this many sites. A search with more
+/// sites does not look back until it has done [`LOOK_BACK_SHARE`] units of work for each goal. The
+/// value is an unmeasured estimate.
 pub(crate) const MOST_SMALL_POCKETS: usize = 16;
 
 /// `path_toward` rules out at most this many pockets, and then makes the whole field instead. The
@@ -166,6 +166,11 @@ pub(crate) const TOWARD_MOST_SEARCHES: usize = 4;
 /// since its heuristic aims at only one goal. With one search for them all, `path_toward` in
 /// `sealed goal/open ground/Bfs` takes 4×.
 pub(crate) const TOWARD_SINGLE_GOALS: usize = 8;
+
+/// It does so only if the first of them is within this many times its distance on open ground, plus
+/// the way round a small room. On a longer way the heuristic saves little, and one search is
+/// better. The value is an unmeasured estimate.
+pub(crate) const TOWARD_LONGEST_DETOUR: f64 = 1.5;
 
 /// `Bfs` searches back from the goals if the sources outnumber them, and are more than one in this
 /// many of the grid's cells. Adding that many roots takes about as long as searching half of the

@@ -19,8 +19,8 @@ use crate::kernels::{Found, Plan, Pocket, TracedPath};
 use crate::moves::{Board, Frame};
 use crate::search::{Goals, Graph, Heuristic, OpenGround, Query};
 use crate::tuning::{
-    SCANS_PER_EXPANSION, TOWARD_BUDGET_GROWTH, TOWARD_FIRST_BUDGET, TOWARD_MOST_POCKETS,
-    TOWARD_MOST_SEARCHES, TOWARD_SINGLE_GOALS,
+    NEAR_A_POCKET, SCANS_PER_EXPANSION, TOWARD_BUDGET_GROWTH, TOWARD_FIRST_BUDGET,
+    TOWARD_LONGEST_DETOUR, TOWARD_MOST_POCKETS, TOWARD_MOST_SEARCHES, TOWARD_SINGLE_GOALS,
 };
 
 /// The path to `target`, or else to the reachable cell that is nearest to it. Ties go to the
@@ -77,7 +77,7 @@ pub(crate) fn toward(
             searches += 1;
             let query = Query::path(sources, Goals::Listed(&goals), limit).looking_back();
             let outcome = match plan {
-                Plan::Steps(_) if goals.len() <= TOWARD_SINGLE_GOALS => {
+                Plan::Steps(_) if (2..=TOWARD_SINGLE_GOALS).contains(&goals.len()) => {
                     best_of_each(plan, graph, query)?
                 }
                 _ => best_of_all(plan, graph, query)?,
@@ -119,7 +119,10 @@ fn best_of_all(plan: Plan, graph: &Graph<'_>, query: Query<'_>) -> Result<Outcom
     // traced path starts at its goal.
     let goals = query.goals.listed().unwrap_or_default();
     let end = graph.board.layout.index(best.cells[0]) as u32;
-    let earlier = Goals::Listed(&goals[..goals.partition_point(|&goal| goal < end)]);
+    let earlier = match goals.partition_point(|&goal| goal < end) {
+        0 => return Ok(Ok(best)),
+        count => Goals::Listed(&goals[..count]),
+    };
     let as_cheap = query.limit.min(graph.precision.upper_bound(best.cost));
     let tied =
         plan.run(graph, Query::path(query.roots, earlier, as_cheap).with_ties(graph.precision))?;
@@ -128,20 +131,24 @@ fn best_of_all(plan: Plan, graph: &Graph<'_>, query: Query<'_>) -> Result<Outcom
 
 /// Searches for a query's listed goals one at a time, by steps. It starts with the goal that looks
 /// nearest to the first root, whose steps then limit the searches for the others. If that goal
-/// cannot be reached, the others are not tried.
+/// proves to be shut in, the others are not tried. If it has no fairly direct path, this falls back
+/// to [`best_of_all`].
 fn best_of_each(plan: Plan, graph: &Graph<'_>, query: Query<'_>) -> Result<Outcome, Error> {
     let layout = graph.board.layout;
     let goals = query.goals.listed().unwrap_or_default();
     let from_roots = OpenGround::new(&graph.board, &query.roots[..query.roots.len().min(1)], 1.0);
-    let Some(first) =
-        goals.iter().min_by_key(|&&goal| from_roots.at(|| layout.pos(goal as usize)).to_bits())
-    else {
+    let distance = |goal: u32| from_roots.at(|| layout.pos(goal as usize));
+    let Some(first) = goals.iter().min_by_key(|&&goal| distance(goal).to_bits()) else {
         return Ok(Err(None));
     };
     let only = |goal| Goals::Listed(std::slice::from_ref(goal));
-    let mut best = match path_or_pocket(plan.run(graph, Query { goals: only(first), ..query })?) {
+    let direct = TOWARD_LONGEST_DETOUR * distance(*first) + 2.0 * NEAR_A_POCKET as f64;
+    let limit = query.limit.min(direct.floor());
+    let found = plan.run(graph, Query { goals: only(first), limit, ..query })?;
+    let mut best = match path_or_pocket(found) {
         Ok(best) => best,
-        failure => return Ok(failure),
+        Err(None) => return best_of_all(plan, graph, query),
+        shut_in => return Ok(shut_in),
     };
     for goal in goals.iter().filter(|&goal| goal != first) {
         let is_later = layout.pos(*goal as usize) > best.cells[0];
@@ -159,7 +166,7 @@ fn best_of_each(plan: Plan, graph: &Graph<'_>, query: Query<'_>) -> Result<Outco
 /// The pocket of `goals`, if it is small and holds no source.
 fn small_pocket(graph: &Graph<'_>, sources: &[u32], goals: &[u32]) -> Option<Box<Pocket>> {
     let mut pocket = Pocket::new(graph, goals);
-    pocket.flood_if_small(graph, goals);
+    pocket.flood_while_small(graph, goals, usize::MAX);
     (!goals.is_empty() && pocket.shuts_out(graph.board.layout, sources)).then_some(pocket)
 }
 

@@ -25,8 +25,8 @@ use crate::moves::Board;
 use crate::search::{CellLabels, Fifo, Goals, Graph, OpenGround, Query, Unweighted, Visited};
 use crate::support::{Pooled, Scratch, Sparse, event};
 use crate::tuning::{
-    FIRST_LOOK_BACK, LATEST_FIRST_LOOK, LOOK_BACK_SHARE, MOST_SMALL_POCKETS, SCANS_PER_BLOCK,
-    SMALL_POCKET, WORK_PER_STEP_MOVE,
+    EXPANSIONS_PER_GROWTH, FIRST_LOOK_BACK, LATEST_FIRST_LOOK, LOOK_BACK_SHARE, MOST_SMALL_POCKETS,
+    SCANS_PER_BLOCK, SMALL_POCKET, WORK_PER_STEP_MOVE,
 };
 
 /// A flood back from some goals, which can pause. Every call must give it the same goals.
@@ -34,6 +34,9 @@ pub(crate) struct Pocket {
     stage: Stage,
     /// The work done so far.
     work: usize,
+    /// The most cells that a small room around each site of goals would hold. It is `None` once the
+    /// flood has reached more than that.
+    small_limit: Option<usize>,
     is_complete: bool,
 }
 
@@ -57,7 +60,9 @@ impl Pocket {
         } else {
             Stage::cells(board.layout, goals)
         };
-        Box::new(Self { stage, work: goals.len(), is_complete: false })
+        let rooms = sites(board.layout, goals).len().min(MOST_SMALL_POCKETS);
+        let small_limit = Some(SMALL_POCKET * rooms);
+        Box::new(Self { stage, work: goals.len(), small_limit, is_complete: false })
     }
 
     /// Floods on for about `work`, which in blocks is rounded up to whole visits. `graph` is the
@@ -66,11 +71,12 @@ impl Pocket {
         self.flood_reversed(&steps_reversed(graph), goals, work)
     }
 
-    fn flood_reversed(&mut self, reverse: &Graph<'_>, goals: &[u32], work: usize) -> bool {
+    fn flood_reversed(&mut self, reverse: &Graph<'_>, goals: &[u32], mut work: usize) -> bool {
         let progress = match &mut self.stage {
             _ if self.is_complete => Poll::Ready(()),
             Stage::Blocks(sweep) => {
                 let visits = work.div_ceil(work_per_visit(&reverse.board));
+                work = visits.saturating_mul(work_per_visit(&reverse.board));
                 sweep.advance(reverse, flood_from(goals), &OpenGround::NONE, visits).unwrap_or_else(
                     |_| {
                         self.stage = Stage::cells(reverse.board.layout, goals);
@@ -78,28 +84,26 @@ impl Pocket {
                     },
                 )
             }
-            Stage::Cells(search) => {
-                let Ok(progress) =
-                    search.advance(&mut Unweighted(reverse), |_, _| false, u32::MAX, work);
-                progress
-            }
+            Stage::Cells(search) => flood_cells(search, reverse, work),
         };
         self.work = self.work.saturating_add(work);
         self.is_complete = progress.is_ready();
         self.is_complete
     }
 
-    /// Floods until the pocket is complete, or has more cells than a small room for each goal would
-    /// hold. For one goal on open ground, that takes one block. Returns whether the pocket is
-    /// complete.
-    pub fn flood_if_small(&mut self, graph: &Graph<'_>, goals: &[u32]) -> bool {
+    /// Floods until the pocket is complete, or proves not to be small, or has taken about
+    /// `most_work` more. For one goal on open ground, that takes one block.
+    pub fn flood_while_small(&mut self, graph: &Graph<'_>, goals: &[u32], most_work: usize) {
         let reverse = &steps_reversed(graph);
-        let most_cells = SMALL_POCKET * goals.len().min(MOST_SMALL_POCKETS);
+        let end = self.work.saturating_add(most_work);
         let mut work = work_per_visit(&graph.board);
-        while self.cells() <= most_cells && !self.flood_reversed(reverse, goals, work) {
-            work *= 2;
+        while let Some(limit) = self.small_limit
+            && self.work < end
+            && !self.flood_reversed(reverse, goals, work.min(end - self.work))
+        {
+            self.small_limit = (self.cells() <= limit).then_some(limit);
+            work = work.saturating_mul(2);
         }
-        self.is_complete
     }
 
     /// How many cells the flood has reached.
@@ -147,6 +151,39 @@ impl Stage {
     fn cells(layout: Layout, goals: &[u32]) -> Self {
         Self::Cells(Fifo::new(CellLabels::new(layout), goals.to_vec()))
     }
+}
+
+/// Expands up to `cells` cells. If memory runs out, the flood stays incomplete and so proves
+/// nothing.
+fn flood_cells(
+    search: &mut Fifo<CellLabels<u32>>,
+    graph: &Graph<'_>,
+    mut cells: usize,
+) -> Poll<()> {
+    while cells > 0 && search.visited.grow_early().is_some() {
+        let batch = cells.min(EXPANSIONS_PER_GROWTH);
+        let Ok(progress) = search.advance(&mut Unweighted(graph), |_, _| false, u32::MAX, batch);
+        if progress.is_ready() {
+            return progress;
+        }
+        cells -= batch;
+    }
+    Poll::Pending
+}
+
+/// One goal from each block that has any. So the cells of one room make only a few *sites*. The
+/// list ends once it is longer than [`MOST_SMALL_POCKETS`].
+fn sites(layout: Layout, goals: &[u32]) -> Vec<Pos> {
+    let block = |pos: Pos| (pos.row / BLOCK, pos.col / BLOCK);
+    let mut sites = Vec::new();
+    for pos in goals.iter().map(|&goal| layout.pos(goal as usize)) {
+        if sites.len() > MOST_SMALL_POCKETS {
+            break;
+        } else if sites.iter().all(|&site| block(site) != block(pos)) {
+            sites.push(pos);
+        }
+    }
+    sites
 }
 
 /// The work of one visit to a block of steps.
@@ -209,8 +246,10 @@ pub(crate) struct Lookout {
     work: usize,
     /// The value of `work` at which the next look is due, or `usize::MAX` if there will be none.
     next_look: usize,
-    /// The most work in one look. It does not bound the first look's [`Pocket::flood_if_small`].
+    /// The most work in one look.
     pub longest_look: usize,
+    /// The goals' [`sites`]. It is empty until a look is first considered.
+    sites: Vec<Pos>,
     pocket: Option<Box<Pocket>>,
     is_shut_out: bool,
 }
@@ -220,7 +259,14 @@ impl Lookout {
     pub fn new(query: Query<'_>) -> Self {
         let looks_back = query.looks_back && query.goals.listed().is_some();
         let next_look = if looks_back { FIRST_LOOK_BACK } else { usize::MAX };
-        Self { work: 0, next_look, longest_look: usize::MAX, pocket: None, is_shut_out: false }
+        Self {
+            work: 0,
+            next_look,
+            longest_look: usize::MAX,
+            sites: Vec::new(),
+            pocket: None,
+            is_shut_out: false,
+        }
     }
 
     /// The work that the forward search may do before it must [report](Self::after) again. It is at
@@ -250,37 +296,47 @@ impl Lookout {
         let Some(goals) = query.goals.listed().filter(|_| self.next_look < usize::MAX) else {
             return self.is_shut_out;
         };
-        let share = self.work / LOOK_BACK_SHARE;
-        // With few goals, the first look waits until the search has come near one, since until then
-        // nothing suggests that they are shut in. With many, it waits until `share` pays for adding
-        // them all to the flood.
-        let is_due = || match goals.len() {
-            ..=MOST_SMALL_POCKETS => {
-                self.work >= LATEST_FIRST_LOOK
-                    || goals.iter().any(|&goal| is_near(graph.board.layout.pos(goal as usize)))
-            }
-            count => count <= share,
+        let layout = graph.board.layout;
+        if self.pocket.is_none() && self.is_first_look_due(layout, goals, is_near) {
+            self.pocket = Some(Pocket::new(graph, goals));
+        }
+        let Some(pocket) = &mut self.pocket else {
+            self.next_look = self.work + (self.work / 2).max(FIRST_LOOK_BACK / 2);
+            return false;
         };
-        if self.pocket.is_none() && is_due() {
-            self.pocket.insert(Pocket::new(graph, goals)).flood_if_small(graph, goals);
+        let share = (self.work / LOOK_BACK_SHARE).saturating_sub(pocket.work);
+        if pocket.small_limit.is_some() {
+            pocket.flood_while_small(graph, goals, self.longest_look);
+        } else if share > 0 {
+            pocket.flood(graph, goals, share.min(self.longest_look));
         }
-        let until_next = if self.pocket.is_some() { self.work } else { self.work / 2 };
-        let until_next = until_next
-            .max(FIRST_LOOK_BACK / 2)
-            .min(self.longest_look.saturating_mul(LOOK_BACK_SHARE));
+        let until_next = if pocket.is_complete {
+            self.is_shut_out = pocket.shuts_out(layout, query.roots);
+            event!("the goals' pocket is complete, and shuts out the roots: {}", self.is_shut_out);
+            usize::MAX
+        } else if pocket.small_limit.is_some() {
+            // `longest_look` has cut the first look short, so it goes on soon.
+            self.longest_look
+        } else {
+            let between_longest_looks = self.longest_look.saturating_mul(LOOK_BACK_SHARE);
+            self.work.max(FIRST_LOOK_BACK / 2).min(between_longest_looks)
+        };
         self.next_look = self.work.saturating_add(until_next);
-        if let Some(pocket) = &mut self.pocket {
-            let work = share.saturating_sub(pocket.work).min(self.longest_look);
-            if pocket.is_complete || work > 0 && pocket.flood(graph, goals, work) {
-                self.is_shut_out = pocket.shuts_out(graph.board.layout, query.roots);
-                self.next_look = usize::MAX;
-                event!(
-                    "the goals' pocket is complete, and shuts out the roots: {}",
-                    self.is_shut_out
-                );
-            }
-        }
         self.is_shut_out
+    }
+
+    /// If the goals have few sites, the first look waits until the search has come near one, since
+    /// until then nothing suggests that they are shut in. If they have many, it waits until the
+    /// pocket's share of the work pays for adding every goal to the flood.
+    fn is_first_look_due(&mut self, layout: Layout, goals: &[u32], is_near: IsNear<'_>) -> bool {
+        if self.sites.is_empty() {
+            self.sites = sites(layout, goals);
+        }
+        if self.sites.len() <= MOST_SMALL_POCKETS {
+            self.work >= LATEST_FIRST_LOOK || self.sites.iter().any(|&site| is_near(site))
+        } else {
+            goals.len() <= self.work / LOOK_BACK_SHARE
+        }
     }
 
     /// Stops looking back, since a goal has been reached.

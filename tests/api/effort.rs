@@ -188,3 +188,61 @@ fn a_bad_cost_in_a_shut_room_is_no_error() {
     let astar = AStar::new(CellCost(|cost: &Option<f64>| *cost), 1.0);
     assert_eq!(astar.path(&costs, (20, 20), (200, 200)), Ok(None));
 }
+
+#[test]
+fn every_cell_of_a_shut_room_can_be_a_goal() {
+    let calls = &Cell::new(0);
+    let [shut, _] = with_and_without_rooms(2000);
+    let room: Vec<Pos> = (0..81).map(|nth| Pos::new(196 + nth / 9, 196 + nth % 9)).collect();
+    assert_eq!(Bfs::new(Passable(counting(calls))).path(&shut, (150, 150), &room), Ok(None));
+    assert!(calls.get() < 100_000, "{} calls", calls.get());
+    calls.set(0);
+    assert_eq!(AStar::new(priced(calls), 1.0).path(&shut, (150, 150), &room), Ok(None));
+    assert!(calls.get() < 20_000, "{} calls", calls.get());
+}
+
+#[test]
+fn a_nearest_cell_that_is_cut_off_does_not_delay_one_that_ties() {
+    // The wall in row 100 cuts off the north. The cell north of the target looks nearest to the
+    // first source, which is shut in there by itself.
+    let is_wall = |pos: Pos| pos.row == 100 || pos.row.abs_diff(90).max(pos.col.abs_diff(50)) == 1;
+    let floor = Grid::from_fn((2000, 2000), |pos| !is_wall(pos)).unwrap();
+    let calls = &Cell::new(0);
+    let bfs = Bfs::new(Passable(counting(calls)));
+    let path = bfs.path_toward(&floor, [(90, 50), (120, 50)], (100, 50)).unwrap().unwrap();
+    assert_eq!(path.end(), Pos::new(101, 50));
+    assert!(calls.get() < 200_000, "{} calls", calls.get());
+}
+
+#[test]
+fn a_paused_search_by_leaps_looks_back_within_its_budget() {
+    let calls = &Cell::new(0);
+    let floor = Grid::from_elem((400, 400), true).unwrap();
+    let leaps = Moves::offsets([(0, 1), (1, 0), (0, -1), (-1, 0), (0, 30)]).unwrap();
+    let goals: Vec<Pos> = (0..16).map(|nth| Pos::new(380, 24 * nth)).collect();
+    let astar = AStar::new(priced(calls), 0.0).moves(leaps);
+    let mut search = astar.start(&floor, (0, 0), &goals).unwrap();
+    let mut work = Vec::new();
+    while search.advance(&floor, 50).unwrap().is_pending() {
+        work.push(calls.take());
+    }
+    work.sort_unstable();
+    assert!(work[work.len() - 1] <= 10 * work[work.len() / 2], "{:?}", work.last());
+}
+
+#[test]
+fn a_paused_search_ends_though_a_door_keeps_opening_and_shutting() {
+    let calls = &Cell::new(0);
+    let mut floor = Grid::from_fn((60, 60), |pos| pos.col != 30).unwrap();
+    for period in 2..24 {
+        for phase in 0..period {
+            let mut search =
+                AStar::new(priced(calls), 1.0).start(&floor, (9, 9), (50, 50)).unwrap();
+            let has_ended = (0..1000).any(|tick| {
+                floor[(20, 30)] = tick % period == phase;
+                search.advance(&floor, 500).unwrap().is_ready()
+            });
+            assert!(has_ended, "the door opens at tick {phase} of {period}");
+        }
+    }
+}

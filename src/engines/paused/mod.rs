@@ -49,7 +49,7 @@ struct Ends {
 }
 
 /// One run of the search from its sources. Another attempt is made if edits break its path beyond
-/// mending, or open a path where it found none.
+/// mending.
 struct Attempt {
     search: CostSearch,
     /// The sources and goals that were open when the attempt began.
@@ -88,9 +88,9 @@ impl<R, L: AsLinks> PendingPath<R, L> {
     /// that, the call ignores its budget and searches one area again: either the cells that the
     /// sources reach or the cells that reach a goal, whichever it estimates to be smaller. For a
     /// goal in a shut room, that is only the room. If both areas are large, the call takes about as
-    /// long as `Bfs::distances` over the one it picks. Under `max_cost`, it may instead take as
-    /// long as [`AStar::path`]. If this check shows that an edit has opened a path, the search may
-    /// start again.
+    /// long as `Bfs::distances` over the one it picks. If an edit has opened a path after all, the
+    /// call finds it, and takes as long as [`AStar::path`]. Under `max_cost` it may take that long
+    /// too.
     ///
     /// ```
     /// # use brushfire::*;
@@ -181,7 +181,7 @@ impl PausedSearch {
                 self.attempt = Some(attempt);
                 return Ok(Poll::Pending);
             };
-            return self.confirm_no_path(engine, graph, is_backward);
+            return self.confirm_no_path(engine, graph, is_backward).map(Poll::Ready);
         }
         let Attempt { search, ends, .. } = attempt;
         let query = ends.query(limit);
@@ -195,36 +195,34 @@ impl PausedSearch {
                 Some(path) if path.cost <= limit => Some(path),
                 _ => return Ok(self.start_again()),
             },
-
             None => None,
         };
         self.plan = CostPlan::for_a_changing_grid();
         Ok(Poll::Ready(path.map(|path| Path::along(&graph.board, path))))
     }
 
-    /// Checks within this one call that there is no path on `graph`. If `is_backward` is set, the
-    /// goals' end is the smaller.
+    /// Checks within this one call that there is no path on `graph`, or else finds the path. If
+    /// `is_backward` is set, the goals' end is the smaller.
     fn confirm_no_path(
         &mut self,
         engine: &Engine<'_>,
         graph: &Graph<'_>,
         is_backward: bool,
-    ) -> Result<Poll<Option<Path>>, Error> {
+    ) -> Result<Option<Path>, Error> {
         self.plan = CostPlan::for_a_changing_grid();
         let ends = self.ends.without_walls(graph);
         let limit = engine.limit(graph);
         // `are_joined` ignores the limit. Under a limit, the sources' end is small only within that
         // limit, so it is left to the search for costs below.
-        if is_backward || limit == f64::INFINITY {
-            if !are_joined(graph, &ends.sources, &ends.goals, is_backward)? {
-                return Ok(Poll::Ready(None));
-            } else if limit == f64::INFINITY {
-                // An edit has opened a path, which the next attempt will find.
-                return Ok(Poll::Pending);
-            }
+        if (is_backward || limit == f64::INFINITY)
+            && !are_joined(graph, &ends.sources, &ends.goals, is_backward)?
+        {
+            return Ok(None);
         }
+        // This search does not pause. If it did, a door that keeps opening and shutting could make
+        // every attempt fail.
         let path = engine.plan.run(graph, ends.query(limit))?.into_path();
-        Ok(Poll::Ready(path.map(|path| Path::along(&graph.board, path))))
+        Ok(path.map(|path| Path::along(&graph.board, path)))
     }
 
     /// Restarts after a path could not be traced or mended. The next attempt goes cell by cell and

@@ -3,11 +3,9 @@
 use fearless_simd::{prelude::*, u8x16};
 
 use crate::Error;
-use crate::grid::BLOCK;
-use crate::grid::{Grid, Layout};
+use crate::grid::{BLOCK, Grid, Layout};
 use crate::rules::Cells;
-use crate::support::Private;
-use crate::support::with_baseline;
+use crate::support::{Private, with_baseline};
 
 /// Any [`Cells`] on one grid: either a list of positions, or a closure that picks cells.
 pub(crate) trait CellSet {
