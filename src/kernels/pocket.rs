@@ -41,7 +41,7 @@ pub(crate) struct Pocket {
 }
 
 enum Stage {
-    Blocks(Sweep<StepKernel>),
+    Blocks(Box<Sweep<StepKernel>>),
     Cells(Fifo<CellLabels<u32>>),
 }
 
@@ -56,7 +56,7 @@ impl Pocket {
         let stage = if blocks::fit(board) {
             let kernel = StepKernel::new(&board.moves, None, SCANS_PER_BLOCK);
             let store = std::mem::take(&mut Pooled::<PocketBlocks>::take().0);
-            Stage::Blocks(Sweep::in_store(kernel, board.layout, flood_from(goals), store))
+            Stage::Blocks(Box::new(Sweep::in_store(kernel, board.layout, flood_from(goals), store)))
         } else {
             Stage::cells(board.layout, goals)
         };
