@@ -144,7 +144,7 @@ pub use ndarray;
 #[cfg(feature = "image")]
 pub use picture::Picture;
 #[cfg(feature = "routers")]
-pub use routers::{CostRouter, Router};
+pub use routers::{CostRouter, MaskedRouter, Router};
 pub use rules::{And, ByRef, ByStep, ByTerrain, Cells, Link, MoveRule, Passable, Step, Terrain};
 pub use rules::{CellCost, CostRule, MeanCost, Uniform};
 pub use search::Length;

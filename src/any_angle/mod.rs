@@ -29,6 +29,7 @@ use crate::Error;
 use crate::grid::{Grid, Layout, Point, Pos};
 use crate::moves::{Board, Moves};
 use crate::prepared::{Components, checked_edits, is_large_batch};
+use crate::rules::Precision;
 use crate::search::LinkIndex;
 use crate::sight::Line;
 pub(crate) use search::*;
@@ -163,6 +164,49 @@ impl AnyAngleRouter {
         self.shortest(from.into(), to.into())
     }
 
+    /// Returns a shortest line to `target`, or else to the reachable point that is nearest to it.
+    /// Ties go to the point with the shortest line, and then to the first in reading order. Returns
+    /// `None` only if `from` is inside the walls.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let yard: Grid<char> = "..#.".parse()?;
+    /// let router = AnyAngleRouter::new(&yard, |cell| *cell != '#')?;
+    /// let line = router.path_toward((0, 0), (0, 3))?.unwrap();
+    /// assert_eq!(line.points(), [Point::new(0.5, 0.5), Point::new(0.5, 2.0)]);
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::PointOutOfBounds`] for a point that is outside the map, or NaN.
+    pub fn path_toward(
+        &self,
+        from: impl Into<Point>,
+        target: impl Into<Point>,
+    ) -> Result<Option<Line>, Error> {
+        self.shortest_toward(from.into(), target.into())
+    }
+
+    /// Returns whether a unit can walk in straight legs through `points`, on the current map. After
+    /// an edit, pass the unit's position and then the bends that remain. A leg may cut a wall's
+    /// corner by a millionth of a cell, which allows for rounding.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let mut router = AnyAngleRouter::new(&Grid::from_elem((1, 3), true)?, |open| *open)?;
+    /// let line = router.path((0, 0), (0, 2))?.unwrap();
+    /// router.set_open((0, 1), false)?;
+    /// assert!(!router.can_walk(line.points()));
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn can_walk(&self, points: &[Point]) -> bool {
+        let mut before = None;
+        points.iter().all(|&point| {
+            let Ok(Some(end)) = self.endpoint(point) else { return false };
+            before.replace(end).is_none_or(|start| self.graph.map.is_leg_clear(&start, &end))
+        })
+    }
+
     /// Returns the [`path`](Self::path) for each `(start, goal)` pair, in order. The searches run
     /// on rayon's threads.
     ///
@@ -258,6 +302,25 @@ impl AnyAngleRouter {
     fn shortest(&self, from: Point, to: Point) -> Result<Option<Line>, Error> {
         let Some([start, goal]) = self.connected_ends(from, to)? else { return Ok(None) };
         Ok(shortest_line(&self.graph, &start, &goal).map(|points| Line::through(&points)))
+    }
+
+    fn shortest_toward(&self, from: Point, target: Point) -> Result<Option<Line>, Error> {
+        let start = self.endpoint(from)?;
+        self.endpoint(target)?;
+        let Some(start) = start else { return Ok(None) };
+        let is_in_region = |pos| self.components.connects(start.open_cell(), pos);
+        let mut best: Option<Line> = None;
+        for goal in self.graph.map.nearest_points(target, from, &is_in_region) {
+            let beats_best = |length: f64| {
+                best.as_ref().is_none_or(|best| Precision::F64.upper_bound(length) < best.length())
+            };
+            if beats_best(from.distance_to(goal.point)) {
+                let line =
+                    shortest_line(&self.graph, &start, &goal).map(|points| Line::through(&points));
+                best = line.filter(|line| beats_best(line.length())).or(best);
+            }
+        }
+        Ok(best)
     }
 
     /// Returns `None` unless both points are on open ground and connected.

@@ -128,9 +128,7 @@ impl<'a> Engine<'a> {
         target: Pos,
     ) -> Result<Option<Path>, Error> {
         let graph = &self.graph(reader, Travel::FromRoots)?;
-        let traced =
-            toward(self.plan, graph, &graph.open_among(sources)?, target, self.limit(graph))?;
-        Ok(traced.map(|traced| Path::along(&graph.board, traced)))
+        toward(self.plan, graph, &graph.open_among(sources)?, target, self.limit(graph))
     }
 
     /// Searches until all the nearest goals are known, then walks back from them along every edge

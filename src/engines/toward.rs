@@ -13,6 +13,7 @@
 use std::cmp::Ordering;
 use std::ops::RangeInclusive;
 
+use super::Path;
 use crate::Error;
 use crate::grid::Pos;
 use crate::kernels::{Found, Plan, Pocket, TracedPath};
@@ -31,20 +32,46 @@ pub(crate) fn toward(
     sources: &[u32],
     target: Pos,
     limit: f64,
-) -> Result<Option<TracedPath>, Error> {
+) -> Result<Option<Path>, Error> {
+    // A cell whose total overflows counts as unreachable here, and is not an error.
+    let limit = limit.min(f64::MAX);
+    let is_open = |pos| graph.is_open(graph.board.layout.index(pos) as u32);
+    let best_of = |goals: &[u32]| {
+        let query = Query::path(sources, Goals::Listed(goals), limit).looking_back();
+        let outcome = match plan {
+            Plan::Steps(_) if (2..=TOWARD_SINGLE_GOALS).contains(&goals.len()) => {
+                best_of_each(plan, graph, query)?
+            }
+            _ => best_of_all(plan, graph, query)?,
+        };
+        Ok(outcome.map(|traced| Path::along(&graph.board, traced)))
+    };
+    toward_by(plan, graph, Query::field(sources, limit), target, &is_open, &best_of)
+}
+
+/// [`toward`], for a caller that has its own search for paths.
+///
+/// - `plan` and `field` find every cell that the sources reach, where that is needed.
+/// - `may_reach` is true of all those cells, and false of every wall.
+/// - `best_of` searches for some goals, which are in ascending order.
+pub(crate) fn toward_by(
+    plan: Plan,
+    graph: &Graph<'_>,
+    field: Query<'_>,
+    target: Pos,
+    may_reach: &dyn Fn(Pos) -> bool,
+    best_of: &dyn Fn(&[u32]) -> Result<Outcome<Path>, Error>,
+) -> Result<Option<Path>, Error> {
     let board = &graph.board;
     let layout = board.layout;
     layout.checked_index(target)?;
-    // A cell whose total overflows counts as unreachable here, and is not an error.
-    let limit = limit.min(f64::MAX);
-    let field = Query::field(sources, limit);
+    let sources = field.roots;
 
     let mut scanned = 0;
     let mut budget = TOWARD_FIRST_BUDGET;
     let mut scan = Scan { board, centre: target, reach: [0; 2] };
-    // The open cells that have been scanned, less those in `pockets`.
-    let mut candidates =
-        Vec::from_iter(graph.is_open(layout.index(target) as u32).then_some(target));
+    // The scanned cells that may be reached, less those in `pockets`.
+    let mut candidates = Vec::from_iter(may_reach(target).then_some(target));
     let mut pockets: Vec<Box<Pocket>> = Vec::new();
     let mut searches = 0;
     loop {
@@ -54,7 +81,7 @@ pub(crate) fn toward(
             scan.widen(axis, &mut |pos| {
                 scanned += 1;
                 let is_shut_in = pockets.iter().any(|pocket| pocket.contains(layout, pos));
-                if !is_shut_in && graph.is_open(layout.index(pos) as u32) {
+                if !is_shut_in && may_reach(pos) {
                     candidates.push(pos);
                     nearest.consider(pos);
                 }
@@ -75,16 +102,9 @@ pub(crate) fn toward(
         let mut pocket = pockets.first().and_then(|_| small_pocket(graph, sources, &goals));
         if pocket.is_none() {
             searches += 1;
-            let query = Query::path(sources, Goals::Listed(&goals), limit).looking_back();
-            let outcome = match plan {
-                Plan::Steps(_) if (2..=TOWARD_SINGLE_GOALS).contains(&goals.len()) => {
-                    best_of_each(plan, graph, query)?
-                }
-                _ => best_of_all(plan, graph, query)?,
-            };
-            match outcome {
+            match best_of(&goals)? {
                 Ok(best) => return Ok(Some(best)),
-                Err(shut_in) => pocket = shut_in,
+                Err(shut_in) => pocket = shut_in.or_else(|| small_pocket(graph, sources, &goals)),
             }
         }
         match pocket {
@@ -102,7 +122,7 @@ pub(crate) fn toward(
 /// `Ok` has the path to the cheapest goal, or to the first in reading order of those that tie.
 /// `Err` means that a search failed, though maybe not for every goal. It has the pocket, if any,
 /// that showed that search's goals to be shut in.
-type Outcome = Result<TracedPath, Option<Box<Pocket>>>;
+pub(crate) type Outcome<P = TracedPath> = Result<P, Option<Box<Pocket>>>;
 
 fn path_or_pocket(mut found: Found) -> Outcome {
     let pocket = found.pocket.take();
@@ -172,16 +192,15 @@ fn small_pocket(graph: &Graph<'_>, sources: &[u32], goals: &[u32]) -> Option<Box
 
 /// The path to the cell of a complete field that is nearest to `target`, with ties broken as in
 /// [`toward`].
-fn nearest_reached(graph: &Graph<'_>, found: Found, target: Pos) -> Option<TracedPath> {
+fn nearest_reached(graph: &Graph<'_>, found: Found, target: Pos) -> Option<Path> {
     let board = &graph.board;
     let tree = found.into_tree();
     let mut nearest = Nearest::new(board, target);
     tree.for_each_reached(&mut |pos| nearest.consider(pos));
     let cost = |pos: Pos| tree.get(pos).unwrap_or(f64::INFINITY);
     let least = nearest.cells.iter().map(|&pos| cost(pos)).fold(f64::INFINITY, f64::min);
-    tree.trace(
-        nearest.cells.into_iter().find(|&pos| cost(pos) <= graph.precision.upper_bound(least))?,
-    )
+    let is_cheapest = |&pos: &Pos| cost(pos) <= graph.precision.upper_bound(least);
+    Some(Path::along(board, tree.trace(nearest.cells.iter().copied().find(is_cheapest)?)?))
 }
 
 /// A rectangle of cells around a centre, which grows by two rows or two columns at a time.

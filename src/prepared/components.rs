@@ -101,6 +101,13 @@ impl Components {
         self.patches.region_at(a).is_some_and(|region| Some(region) == self.patches.region_at(b))
     }
 
+    /// Returns a test of whether a cell is connected to `start`, or `None` if `start` is a wall.
+    #[inline]
+    pub fn region_of(&self, start: Pos) -> Option<impl Fn(Pos) -> bool + '_> {
+        let region = self.patches.region_at(start)?;
+        Some(move |pos| self.patches.region_at(pos) == Some(region))
+    }
+
     /// Estimates the largest region from a sample of the cells. Returns `None` if no cell is open.
     pub fn largest(&self) -> Option<LargestRegion> {
         let layout = self.patches.board.layout;

@@ -13,6 +13,7 @@
 //! | [`cost_router`] | [`CostRouter`], and the symmetric rule that its landmarks are measured under |
 //! | [`jump`] | Jump point search and its tables |
 //! | [`landmarks`] | The landmark heuristic, and how it stays admissible through edits |
+//! | [`goals`] | `path_to_any` and `path_toward`, for both routers |
 //! | [`graphs`] | Methods that the routers add to the core's types |
 //! | `races` | Two versions of jump point search, for the `kernels` benchmark to compare |
 //! | [`tuning`] | The numbers that were set by measurement |
@@ -20,6 +21,7 @@
 //! This folder may import the core and [`prepared`](crate::prepared).
 
 mod cost_router;
+mod goals;
 mod graphs;
 mod jump;
 mod landmarks;
@@ -31,6 +33,7 @@ mod tests;
 mod tuning;
 
 pub use cost_router::*;
+pub(crate) use goals::*;
 pub(crate) use jump::*;
 pub(crate) use landmarks::*;
 pub use router::*;

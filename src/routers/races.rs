@@ -5,7 +5,7 @@ use std::convert::Infallible;
 use std::fmt;
 use std::task::Poll;
 
-use super::{JumpTables, Metric, jump_points};
+use super::{JumpTables, Metric, Trip, jump_points};
 use crate::grid::{Grid, Pos};
 use crate::moves::{Board, KING, Moves, legs};
 use crate::search::{
@@ -25,7 +25,9 @@ impl JumpRace {
     /// Returns the length of a shortest path between two connected cells, found by the router's own
     /// loop.
     pub fn in_its_own_loop(&self, from: Pos, to: Pos) -> f64 {
-        Metric::EIGHT.join(&jump_points(&self.0, Metric::EIGHT, from, to, |_| 0).points).1
+        let goals = [self.0.layout.index(to) as u32];
+        let found = jump_points(&self.0, Metric::EIGHT, Trip::new(from, &goals), |_| 0);
+        Metric::EIGHT.join(&found.points.expect("the cells are connected")).1
     }
 
     /// Returns the length of a shortest path between two connected cells, found by the best-first

@@ -50,6 +50,28 @@ pub(crate) const CORRIDOR_BENDS: u32 = 32;
 /// gets a trial, the job of 10 steps takes 1.6×.
 pub(crate) const TRIAL_STEPS: usize = 3;
 
+/// A trial for a direct path may expand this many cells for each step of that path, beyond the
+/// core's `TRIAL_EXTENSION`. The value is an unmeasured estimate.
+pub(crate) const DIRECT_CELLS_PER_STEP: f64 = 2.0;
+
+/// A query tries a direct path only if it has at most this many goals, since it makes a heuristic
+/// for each. The value is an unmeasured estimate.
+pub(crate) const MOST_DIRECT_GOALS: usize = 16;
+
+// Several goals
+
+/// Goals within this many rows and columns of the nearest one share a search. It is wide enough for
+/// the cells round a small room, which `path_toward` searches for.
+pub(crate) const GROUP_REACH: usize = 16;
+
+/// Goals that fall into more groups than this share one search. The value is an unmeasured
+/// estimate.
+pub(crate) const MOST_GROUPS: usize = 8;
+
+/// Jump point search tests each of its goals in turn, so more than this many are left to blocks.
+/// The value is an unmeasured estimate.
+pub(crate) const MOST_JUMP_GOALS: usize = 64;
+
 // Edits
 
 /// A batch of edits rebuilds the router if it changes more than one in this many cells. If no batch
@@ -63,6 +85,10 @@ pub(crate) const CELLS_PER_REPAIR: usize = 16;
 /// A router has this many landmarks. A cell's potentials then take 56 bytes, so a bound costs one
 /// or two cache misses. The value follows from that size, and other counts were not measured.
 pub(crate) const LANDMARKS: usize = 14;
+
+/// A `Router` uses its landmarks only if their bound at the start is more than this many times the
+/// distance over open ground.
+pub(crate) const LEAST_LANDMARK_GAIN: f64 = 1.0;
 
 /// A cell is a *soft wall* if it costs this many times what a cheap cell does. The value is an
 /// unmeasured estimate.
@@ -129,9 +155,14 @@ pub(crate) const CELLS_PER_EXPANSION: usize = 8;
 /// unmeasured estimate.
 pub(crate) const GAPS_PER_CELL: usize = 8;
 
-/// Edits that lower no cost leave the bounds as they were, so at most one in this many renews a
-/// landmark. The value is an unmeasured estimate.
-pub(crate) const RAISES_PER_RENEWAL: usize = 100;
+/// An edit does one *slice* of a renewal: it searches, or stores, one part in this many of the
+/// map's cells. A search visits most cells more than once, so a renewal takes a few times this many
+/// edits. `edits, the slowest` shows the time of a slice.
+pub(crate) const SLICES_PER_MAP: usize = 48;
+
+/// A slice has at least this many cells, which take about as long as a short query. The value is an
+/// unmeasured estimate. Unit tests use small maps, and need many slices on them.
+pub(crate) const LEAST_SLICE: usize = if cfg!(test) { 256 } else { 2048 };
 
 /// If edits keep disabling the landmarks, queries must lose twice as much work each time before a
 /// renewal restores them, up to this factor. With no backoff, `a changing map/CostRouter` takes

@@ -19,6 +19,8 @@ pub(crate) struct Query<'a> {
     /// Whether a search that goes on for long should also flood back from its listed goals, in case
     /// they are shut in.
     pub looks_back: bool,
+    /// Whether a path for costs must be the same under every heuristic. See [`Self::canonical`].
+    pub is_canonical: bool,
     /// A heuristic that the block kernel for costs uses in place of the open-ground heuristic.
     pub block_heuristic: Option<&'a dyn BorderHeuristic>,
 }
@@ -64,6 +66,7 @@ impl<'a> Query<'a> {
             output: Output::Tree,
             limit,
             looks_back: false,
+            is_canonical: false,
             block_heuristic: None,
         }
     }
@@ -77,6 +80,14 @@ impl<'a> Query<'a> {
     /// Asks for all the nearest goals. Totals tie if they are equal at this precision.
     pub fn with_ties(self, precision: Precision) -> Self {
         Self { until: Until::NearestGoals(precision), ..self }
+    }
+
+    /// Asks for the *canonical* path, which no heuristic can affect. The search finds every
+    /// shortest path, and follows up even a gain that comes from rounding. So each cell on those
+    /// paths ends with the least floating-point sum that any route gives it, whatever the order of
+    /// the search. The path is traced from those sums alone. The board must fit blocks of costs.
+    pub fn canonical(self) -> Self {
+        Self { is_canonical: true, ..self.with_ties(Precision::F64) }
     }
 
     /// The starting value of the `nth` root.

@@ -1,10 +1,11 @@
 //! Lines at any angle.
 
+use super::Polyline;
 use crate::grid::Point;
 
 /// A path of straight segments, or *legs*, between arbitrary points. Made by
 /// [`AnyAngleRouter::path`](crate::AnyAngleRouter::path) and
-/// [`CostSurface::line_from`](crate::CostSurface::line_from).
+/// [`CostSurface::line_from`](crate::CostSurface::line_from), and from a [`Polyline`].
 ///
 /// ```
 /// use brushfire::{AnyAngleRouter, Grid};
@@ -85,6 +86,27 @@ impl Line {
             behind += length;
         }
         self.points[self.points.len() - 1]
+    }
+}
+
+/// The line through the centres of a polyline's cells.
+///
+/// ```
+/// # use brushfire::*;
+/// let floor = Grid::from_elem((1, 9), true)?;
+/// let smooth = shortest_path(&floor, (0, 0), (0, 8))?.unwrap().smooth(&floor, |open| *open)?;
+/// assert_eq!(Line::from(&smooth).point_at(2.0), Point::new(0.5, 2.5));
+/// # Ok::<(), Error>(())
+/// ```
+impl From<&Polyline> for Line {
+    fn from(polyline: &Polyline) -> Self {
+        Self::through(&Vec::from_iter(polyline.points().iter().map(|&pos| Point::from(pos))))
+    }
+}
+
+impl From<Polyline> for Line {
+    fn from(polyline: Polyline) -> Self {
+        Self::from(&polyline)
     }
 }
 

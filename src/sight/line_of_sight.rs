@@ -1,7 +1,7 @@
 //! Lines of sight: a walk, in integer arithmetic, over every cell that a straight line touches.
 
 use crate::Error;
-use crate::grid::{Grid, Pos};
+use crate::grid::{Grid, Layout, Pos};
 
 impl<T> Grid<T> {
     /// Whether the straight line between two cells' centres touches only cells for which `is_open`
@@ -31,42 +31,56 @@ impl<T> Grid<T> {
     ) -> Result<bool, Error> {
         let from = from.into();
         let to = to.into();
-        let layout = self.layout();
-        let mut here = layout.checked_index(from)?;
-        let end = layout.checked_index(to)?;
-        let (down, right) = from.offset_to(to);
-        let next_row = layout.delta((down.signum(), 0));
-        let next_col = right.signum();
-        let rows = down.unsigned_abs() as i64;
-        let cols = right.unsigned_abs() as i64;
+        self.layout().check(&[from, to])?;
         let cells = self.padded();
-        let mut is_clear = |index: usize, by: isize| is_open(&cells[index.wrapping_add_signed(by)]);
+        Ok(walk_line(self.layout(), from, to, |index, _| is_open(&cells[index])))
+    }
+}
 
-        // `lean` is positive if the line leaves this cell for the next row, and negative if it
-        // leaves for the next column. At 0 the line leaves through the point where four cells meet,
-        // and so touches them all.
-        //
-        // After `i` changes of row, the next change is (2i + 1) / (2 × rows) of the way along the
-        // line, and likewise after `j` changes of column. Cross-multiplied, the two fractions
-        // differ by (2j + 1) × rows − (2i + 1) × cols.
-        let mut lean = rows - cols;
-        while is_clear(here, 0) {
-            if here == end {
-                return Ok(true);
-            } else if lean == 0 && !(is_clear(here, next_row) && is_clear(here, next_col)) {
-                break;
-            }
-            let changes_row = lean >= 0;
-            let changes_col = lean <= 0;
-            if changes_row {
-                here = here.wrapping_add_signed(next_row);
-                lean -= 2 * cols;
-            }
-            if changes_col {
-                here = here.wrapping_add_signed(next_col);
-                lean += 2 * rows;
-            }
+/// Calls `visit` with the index of each cell that the line between two cells' centres touches, and
+/// the share of the line that lies in that cell. Stops and returns false as soon as `visit` does.
+#[inline]
+pub(super) fn walk_line(
+    layout: Layout,
+    from: Pos,
+    to: Pos,
+    mut visit: impl FnMut(usize, f64) -> bool,
+) -> bool {
+    let (down, right) = from.offset_to(to);
+    let next_row = layout.delta((down.signum(), 0));
+    let next_col = right.signum();
+    // The line is measured in units such that it is 2 × rows × cols long, where a count of 0 is
+    // taken as 1. It then changes row every 2 × cols units, and column every 2 × rows units,
+    // starting half way across the first cell.
+    let [rows, cols] = [down, right].map(|offset| offset.unsigned_abs().max(1) as i64);
+    let length = 2 * rows * cols;
+    let mut changes_row_at = if down == 0 { length } else { cols };
+    let mut changes_col_at = if right == 0 { length } else { rows };
+    let mut entered_at = 0;
+    let mut here = layout.index(from);
+    loop {
+        let leaves_at = changes_row_at.min(changes_col_at).min(length);
+        if !visit(here, (leaves_at - entered_at) as f64 / length as f64) {
+            return false;
+        } else if leaves_at == length {
+            return true;
         }
-        Ok(false)
+        let changes_row = changes_row_at == leaves_at;
+        let changes_col = changes_col_at == leaves_at;
+        // If both change, the line leaves through the point where four cells meet, and touches them
+        // all.
+        let mut touch = |by: isize| visit(here.wrapping_add_signed(by), 0.0);
+        if changes_row && changes_col && !(touch(next_row) && touch(next_col)) {
+            return false;
+        }
+        if changes_row {
+            here = here.wrapping_add_signed(next_row);
+            changes_row_at += 2 * cols;
+        }
+        if changes_col {
+            here = here.wrapping_add_signed(next_col);
+            changes_col_at += 2 * rows;
+        }
+        entered_at = leaves_at;
     }
 }

@@ -7,12 +7,14 @@
 //! | `field_of_view` | `Grid::field_of_view`, by shadow casting |
 //! | `clearance` | `Grid::fits` and `Grid::clearance`, for units that are larger than a cell |
 //! | `smoothing` | `Path::smooth`, and the [`Polyline`] that it returns |
+//! | `by_cost` | `Path::smooth_by_cost` |
 //! | `line` | [`Line`], the path type that `any_angle` and `eikonal` return |
 //! | `stored` | The serialized forms of `Point` and `Line` |
 //! | `tuning` | The number that tunes smoothing |
 //!
 //! This folder may import the core, but no other feature.
 
+mod by_cost;
 mod clearance;
 mod field_of_view;
 mod line;

@@ -12,7 +12,7 @@ use crate::grid::{Grid, Pos};
 use crate::moves::euclidean;
 
 /// A path of straight segments, or *legs*, between the centres of cells. No leg touches a wall.
-/// Made by [`Path::smooth`].
+/// Made by [`Path::smooth`] and [`Path::smooth_by_cost`]. It converts to a [`Line`](super::Line).
 ///
 /// ```
 /// use brushfire::{Grid, Pos, shortest_path};
@@ -56,13 +56,17 @@ impl Polyline {
     }
 }
 
+/// Whether a leg may replace the stretch between two of a path's cells, which are given by their
+/// indices in the path. The first is the earlier.
+type Sees<'a> = &'a mut dyn FnMut(usize, usize) -> bool;
+
 impl Path {
     /// Straightens the path into a polyline, for a unit that can move at any angle.
     ///
     /// Each leg has a [line of sight](Grid::line_of_sight), and no bend can be dropped without
     /// losing that. If the path's ends can see each other, the result is a single leg. The polyline
-    /// is never longer than the path, but it may not be the shortest possible, and it ignores
-    /// costs.
+    /// is never longer than the path, but it may not be the shortest possible. It ignores costs,
+    /// unlike [`smooth_by_cost`](Self::smooth_by_cost).
     ///
     /// ```
     /// use brushfire::{Bfs, Grid, Passable, Pos};
@@ -83,32 +87,35 @@ impl Path {
         grid: &Grid<T>,
         mut is_open: impl FnMut(&T) -> bool,
     ) -> Result<Polyline, Error> {
-        self.check_smoothable(grid, &mut is_open)?;
+        self.check_smoothable(&mut |from, to| grid.line_of_sight(from, to, &mut is_open))?;
         let cells = self.cells();
-        let mut sees = |from: usize, to: usize| {
+        Ok(self.with_legs(&mut |from, to| {
             grid.line_of_sight(cells[from], cells[to], &mut is_open) == Ok(true)
-        };
+        }))
+    }
 
+    /// Smooths a path that has passed [`check_smoothable`](Self::check_smoothable).
+    pub(super) fn with_legs(&self, sees: Sees<'_>) -> Polyline {
+        let cells = self.cells();
         let mut bends = vec![0];
         while let Some(&from) = bends.last().filter(|&&last| last < self.steps()) {
-            bends.push(far_in_sight(from, self.steps(), &mut sees));
+            bends.push(far_in_sight(from, self.steps(), sees));
         }
         // Going as far as can be seen overshoots each corner, so the bends are then moved back.
         for at in 1..bends.len().saturating_sub(1) {
-            bends[at] = best_bend(cells, bends[at - 1], bends[at], bends[at + 1], &mut sees);
+            bends[at] = best_bend(cells, bends[at - 1], bends[at], bends[at + 1], sees);
         }
-        let bends = needed_bends(with_shortcuts(&bends, &mut sees), &mut sees);
+        let bends = needed_bends(with_shortcuts(&bends, sees), sees);
         let mut points: Vec<Pos> = bends.into_iter().map(|at| cells[at]).collect();
         // A route with state may wait or come back, so two bends in a row can be one cell.
         points.dedup();
-        Ok(Polyline { points })
+        Polyline { points }
     }
 
     /// Checks that each step is a clear, straight line to an adjacent square.
-    fn check_smoothable<T>(
+    pub(super) fn check_smoothable(
         &self,
-        grid: &Grid<T>,
-        is_open: &mut impl FnMut(&T) -> bool,
+        is_clear: &mut dyn FnMut(Pos, Pos) -> Result<bool, Error>,
     ) -> Result<(), Error> {
         let cells = self.cells();
         // The first pair is the start with itself, so that a path of one cell is checked too.
@@ -117,7 +124,7 @@ impl Path {
                 "is on hexes"
             } else if from.row.abs_diff(to.row) > 1 || from.col.abs_diff(to.col) > 1 {
                 "leaps, wraps or takes a link"
-            } else if !grid.line_of_sight(from, to, &mut *is_open)? {
+            } else if !is_clear(from, to)? {
                 "touches a wall"
             } else {
                 continue;
@@ -136,7 +143,7 @@ fn length(from: Pos, to: Pos) -> f64 {
 /// followed by a hidden cell. It may not be the farthest such cell, since a path can come back into
 /// sight. The search doubles its stride and then bisects, which keeps the time roughly proportional
 /// to the length of the leg.
-fn far_in_sight(from: usize, last: usize, sees: &mut impl FnMut(usize, usize) -> bool) -> usize {
+fn far_in_sight(from: usize, last: usize, sees: Sees<'_>) -> usize {
     // One step is always in sight, as `check_smoothable` has shown.
     let mut seen = from + 1;
     let mut hidden = last + 1;
@@ -149,13 +156,7 @@ fn far_in_sight(from: usize, last: usize, sees: &mut impl FnMut(usize, usize) ->
 
 /// Moves `bend` back towards `before`, by strides that halve, wherever that shortens its two legs
 /// and keeps both in sight. Sight is tested last, since it costs the most.
-fn best_bend(
-    cells: &[Pos],
-    before: usize,
-    mut bend: usize,
-    after: usize,
-    sees: &mut impl FnMut(usize, usize) -> bool,
-) -> usize {
+fn best_bend(cells: &[Pos], before: usize, mut bend: usize, after: usize, sees: Sees<'_>) -> usize {
     let legs = |at: usize| length(cells[before], cells[at]) + length(cells[at], cells[after]);
     let mut stride = (bend - before) / 2;
     while stride > 0 {
@@ -171,7 +172,7 @@ fn best_bend(
 /// Skips from each bend to the end of the path if the end is in sight, or else to the farthest
 /// visible bend among the next few. This helps because a path can come back into sight after
 /// several hidden bends.
-fn with_shortcuts(bends: &[usize], sees: &mut impl FnMut(usize, usize) -> bool) -> Vec<usize> {
+fn with_shortcuts(bends: &[usize], sees: Sees<'_>) -> Vec<usize> {
     let last = bends.len() - 1;
     let next = |&from: &usize| {
         let ahead = (from + 2..last.min(from + LOOK_AHEAD)).chain([last]);
@@ -183,7 +184,7 @@ fn with_shortcuts(bends: &[usize], sees: &mut impl FnMut(usize, usize) -> bool) 
 }
 
 /// Drops each bend whose neighbours are in sight of each other.
-fn needed_bends(bends: Vec<usize>, sees: &mut impl FnMut(usize, usize) -> bool) -> Vec<usize> {
+fn needed_bends(bends: Vec<usize>, sees: Sees<'_>) -> Vec<usize> {
     let mut kept: Vec<usize> = Vec::new();
     for bend in bends {
         while kept.len() > 1 && sees(kept[kept.len() - 2], bend) {

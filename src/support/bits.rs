@@ -33,11 +33,6 @@ impl Bits {
         self.0[index / 64] |= 1 << (index % 64);
     }
 
-    #[inline]
-    pub fn clear(&mut self, index: usize) {
-        self.0[index / 64] &= !(1 << (index % 64));
-    }
-
     /// The 64 bits that start at index `64 * word + by`: with a `by` of 1, `0b110` gives `0b011`.
     /// Bits beyond either end of the bitmap are 0.
     #[inline]

@@ -133,6 +133,52 @@ proptest! {
     }
 
     #[test]
+    fn a_leg_can_be_walked_if_brute_force_finds_it_clear(
+        dim in (1..9_usize, 1..9_usize),
+        walls in select(&[0.05, 0.15, 0.3, 0.45][..]),
+        seed in any::<u64>(),
+    ) {
+        let mut rng = Rng::with_seed(seed);
+        let floor = random_walls(&mut rng, dim, walls);
+        let router = router_of(&floor);
+        for _ in 0..200 {
+            let [from, to] = [(); 2].map(|()| random_point(&mut rng, dim));
+            prop_assert_eq!(router.can_walk(&[from, to]), is_clear(&floor, from, to), "{} to {}", from, to);
+            if let Some(line) = router.path(from, to).unwrap() {
+                prop_assert!(router.can_walk(line.points()));
+            }
+        }
+    }
+
+    #[test]
+    fn a_line_toward_a_point_ends_as_near_as_any_can(
+        dim in (1..11_usize, 1..11_usize),
+        walls in select(&[0.15, 0.3, 0.45, 0.7][..]),
+        seed in any::<u64>(),
+    ) {
+        let mut rng = Rng::with_seed(seed);
+        let floor = random_walls(&mut rng, dim, walls);
+        let router = router_of(&floor);
+        for _ in 0..30 {
+            let [from, target] = [(); 2].map(|()| random_point(&mut rng, dim));
+            let reached = floor.iter().filter(|&(pos, _)| router.connected(from, pos).unwrap());
+            let clamp = |at: f64, cell: usize| at.clamp(cell as f64, cell as f64 + 1.0);
+            let ends = Vec::from_iter(reached.map(|(pos, _)| Point::new(clamp(target.row, pos.row), clamp(target.col, pos.col))));
+            let line = router.path_toward(from, target).unwrap();
+            prop_assert_eq!(line.is_some(), !ends.is_empty());
+            let Some(line) = line else { continue };
+            let end = line.point_at(f64::INFINITY);
+            prop_assert!(line.points()[0] == from && router.can_walk(line.points()), "{line:?}");
+            prop_assert!(router.connected(from, end).unwrap());
+            let least = ends.iter().map(|&end| length(end, target)).fold(f64::INFINITY, f64::min);
+            prop_assert!((length(end, target) - least).abs() < 1e-9);
+            for &other in ends.iter().filter(|&&other| length(other, target) == least) {
+                prop_assert!(brute_force(&floor, from, other).is_none_or(|other| line.length() < other + 1e-9));
+            }
+        }
+    }
+
+    #[test]
     fn an_edited_router_is_as_good_as_a_new_one(
         dim in (2..50_usize, 2..50_usize),
         walls in select(&[0.01, 0.05, 0.15, 0.3][..]),
@@ -155,7 +201,7 @@ proptest! {
                 prop_assert_eq!(line.is_some(), fresh.connected(from, to).unwrap());
                 if let Some((line, expected)) = line.zip(expected) {
                     check_line(&floor, &line, from, to);
-                    prop_assert!((line.length() - expected.length()).abs() < 1e-9);
+                    prop_assert_eq!(line, expected);
                 }
             }
         }

@@ -12,6 +12,8 @@
 //! |---|---|
 //! | [`runs`] | The map, as runs of open cells along its rows |
 //! | [`scan`] | Finds the corners that a point or a cell sees |
+//! | [`legs`] | Tests whether a straight leg can be walked |
+//! | [`nearest`] | Finds a region's nearest points to a target |
 //! | [`corner`] | One corner, and the order of its edges |
 //! | [`edges`] | Finds a corner's edges, and caches as many as there is room for |
 //! | [`taut`] | The graph as a space to search |
@@ -20,6 +22,8 @@
 
 mod corner;
 mod edges;
+mod legs;
+mod nearest;
 mod runs;
 mod scan;
 mod taut;

@@ -108,7 +108,7 @@ impl CostPlan {
         let short = self.trial_cells.min(TRIAL_EXTENSION);
         let long = if suits_blocks { short } else { self.trial_cells };
         match query.goals.listed() {
-            _ if query.roots.len() > long => 0,
+            _ if query.roots.len() > long || query.is_canonical => 0,
             // A closure may pick a goal anywhere.
             None => long,
             Some(goals @ [_, ..]) if is_near(goals) => long,
@@ -146,7 +146,11 @@ struct Trial {
 
 impl CostSearch {
     pub fn new(plan: CostPlan, graph: &Graph<'_>, query: Query<'_>) -> Self {
-        let heuristic = OpenGround::towards(graph, query.goals);
+        // With a heuristic, the best-first loop may close a cell that rounding would still improve.
+        let heuristic = match query.is_canonical {
+            true => OpenGround::NONE,
+            false => OpenGround::towards(graph, query.goals),
+        };
         let are_seeds_in_range = query.seeds.iter().all(|seed| seed.abs() < MAX_COST);
         let suits_blocks = blocks::fit(&graph.board) || PatchKernel::suits(graph);
         let settings = plan.blocks.filter(|_| suits_blocks && are_seeds_in_range);
@@ -256,6 +260,13 @@ impl CostSearch {
         let is_field = query.output == Output::Tree;
         let mut nonlocal_parents = QuickMap::default();
         let (goals, limit, blocks) = match self.stage {
+            // The parents that this loop recorded may differ from those that a trace finds.
+            Stage::Cells { mut search, .. } if query.is_canonical => {
+                search.goals.sort_unstable();
+                let blocks =
+                    Store::CostLabels(search.labels.detach()).to_cost_blocks(graph.board.layout);
+                (search.goals, query.limit, blocks)
+            }
             Stage::Cells { search, .. } => {
                 let found = Found::in_labels(
                     &graph.board,
@@ -324,6 +335,7 @@ impl Stage {
         let layout = graph.board.layout;
         let is_field = query.output == Output::Tree;
         if PatchKernel::suits(graph)
+            && !query.is_canonical
             && (!blocks::fit(&graph.board) || (settings.prefers_patches)(graph, is_field))
         {
             event!("costs: searching in blocks, by patches");
@@ -333,7 +345,7 @@ impl Stage {
         event!("costs: searching in blocks");
         let least_bytes = settings.cache_bytes * if is_field { 1 } else { PATH_CACHE_FACTOR };
         let cache_bytes = least_bytes.max(layout.len()).min(MAX_CACHE_BYTES);
-        let kernel = CostKernel::new(graph, CostSettings { cache_bytes, ..settings }, is_field);
+        let kernel = CostKernel::new(graph, CostSettings { cache_bytes, ..settings }, query);
         Self::Blocks(Box::new(Sweep::new(kernel, layout, query)))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{CostBlock, StepBlock};
+use super::{Block, CostBlock, StepBlock};
 use crate::grid::{BLOCK, Layout, Pos, Square, Tiling};
 use crate::search::{Label, Length, UNSEEN};
 use crate::support::{PAGE, Pooled, Sparse, huge, with_simd};
@@ -201,6 +201,20 @@ impl Store {
             Self::CostLabels(pages) => copy_labels(layout, pages, unreached),
             _ => unreachable!("steps are not costs"),
         }
+    }
+
+    /// The distances as blocks of costs, with no parents.
+    #[cold]
+    pub fn to_cost_blocks(&self, layout: Layout) -> Sparse<CostBlock> {
+        let tiling = Tiling::of(layout);
+        let mut blocks = Sparse::default();
+        blocks.cover(tiling.len(), &CostBlock::BLANK);
+        let mut copy = |index: usize, cost: f64| {
+            let pos = layout.pos(index);
+            blocks.get_mut(tiling.index(pos)).costs[pos.row % BLOCK][pos.col % BLOCK] = cost;
+        };
+        self.for_each_distance(layout, &mut copy as &mut dyn FnMut(usize, f64));
+        blocks
     }
 
     /// Keeps the blocks' memory for the thread's next search.

@@ -17,9 +17,8 @@ impl CostRouter {
     ///
     /// Edits weaken the landmarks' heuristic. That slows queries, at worst to about the speed of
     /// [`AStar`](crate::AStar). Once the extra work that queries have done adds up to a search of
-    /// the whole map, an edit runs such a search to measure one landmark again. That is called
-    /// *renewing* it. Among edits that lower no cost, at most one in 100 runs that search. Queries
-    /// never renew a landmark, so no answer depends on the order in which threads run.
+    /// the whole map, the router starts such a search to measure one landmark again. That is called
+    /// *renewing* it. The search is spread over the edits that follow, so none of them takes long.
     ///
     /// ```
     /// # use brushfire::*;
@@ -36,9 +35,9 @@ impl CostRouter {
         self.set_many([(pos.into(), cost)])
     }
 
-    /// Applies many edits in order, as [`set_cost`](Self::set_cost) would, but renews at most one
-    /// landmark. The time grows with the number of cells that change. If the batch changes much of
-    /// the map, the router is rebuilt instead.
+    /// Applies many edits in order, as [`set_cost`](Self::set_cost) would, but does only one edit's
+    /// share of a renewal. The time grows with the number of cells that change. If the batch
+    /// changes much of the map, the router is rebuilt instead.
     ///
     /// ```
     /// # use brushfire::*;
@@ -77,7 +76,7 @@ impl CostRouter {
         let mut flipped = Vec::new();
         for &(pos, entry_cost) in edits {
             let old = std::mem::replace(&mut map.entry_costs[pos], entry_cost);
-            self.least_entry_cost = self.least_entry_cost.min(entry_cost);
+            self.least_costs.update(&map.entry_costs, pos, old);
             if old.is_finite() != entry_cost.is_finite() {
                 flipped.push(pos);
             }
@@ -138,6 +137,8 @@ impl CostRouter {
             self.map.layout().check_memory_per_cell(size_of::<f64>())?;
         }
         self.map.links.add(&directed(&links, false));
+        // The order of a cell's links breaks ties between paths.
+        self.map.links.sort_by_head();
 
         let Self { map, components: Some(components), landmarks, .. } = self else { return Ok(()) };
         let ends: Vec<[Pos; 2]> = links.iter().map(|link| [link.from, link.to]).collect();

@@ -69,15 +69,21 @@ impl CostLandmarks {
         Ok(Some(Self { landmarks, view, links_when_placed, region_when_placed }))
     }
 
-    /// Returns a lower bound on the true cost from any cell to `goal`. The bound is strongest on
-    /// the way from `start`.
-    pub fn bound<'a>(&'a self, map: &'a CostMap, start: Pos, goal: Pos) -> impl Fn(Pos) -> f64 {
-        let bound = self.landmarks.between(start, goal);
+    /// Returns a lower bound on the true cost from any cell to the nearest of `goals`. The bound is
+    /// strongest on the way from `start`.
+    pub fn bound<'a>(
+        &'a self,
+        map: &'a CostMap,
+        start: Pos,
+        goals: &[u32],
+    ) -> impl Fn(Pos) -> f64 + use<'a> {
+        let bound = self.landmarks.between(start, goals);
         let rule = self.view.rule(map);
         let costs = self.view.costs(map);
         let layout = costs.layout();
-        let goal_entry_cost = costs[goal];
         let costs = costs.padded();
+        let goal_entry_cost =
+            goals.iter().map(|&goal| costs[goal as usize]).fold(f64::INFINITY, f64::min);
         move |pos| {
             let index = layout.index(pos);
             let with_shortfall = |bound| bound + rule.shortfall(costs[index], goal_entry_cost);
@@ -99,8 +105,8 @@ impl CostLandmarks {
         }
     }
 
-    /// Ends an edit or a batch whose greatest change was `change`, and renews a landmark if one is
-    /// due.
+    /// Ends an edit or a batch whose greatest change was `change`, and does a slice of a renewal if
+    /// one is due.
     pub fn end_edit(&mut self, map: &CostMap, components: &Components, change: Change) {
         if self.landmarks.note_edit(change) {
             self.renew(map, components);
@@ -108,7 +114,10 @@ impl CostLandmarks {
     }
 
     pub fn renew(&mut self, map: &CostMap, components: &Components) {
-        self.review_soft_wall(map);
+        // The rule must not change under a search that has begun.
+        if !self.landmarks.is_renewing() {
+            self.review_soft_wall(map);
+        }
         let soft_wall = self.view.soft_wall;
         self.view.with_graph(map, |graph| self.landmarks.renew(graph, components, soft_wall));
     }

@@ -6,7 +6,10 @@
 //!
 //! | Module | Holds |
 //! |---|---|
+//! | [`query`] | The choice of search |
+//! | [`masked`], [`masked_reader`] | [`MaskedRouter`], and how the kernels read a mask |
 //! | [`edits`] | Changes to costs and links |
+//! | [`least_costs`] | The map's least entry cost |
 //! | [`landmarks`] | Adapts the [shared landmarks](super::landmarks) to entry costs and links |
 //! | [`symmetrised`] | The symmetric rule |
 //! | [`weights`] | A fast way for the cost kernel to compute that rule's step costs |
@@ -16,6 +19,10 @@
 
 mod edits;
 mod landmarks;
+mod least_costs;
+mod masked;
+mod masked_reader;
+mod query;
 mod symmetrised;
 #[cfg(test)]
 mod tests;
@@ -25,18 +32,18 @@ use std::fmt;
 use std::iter::FusedIterator;
 
 use landmarks::CostLandmarks;
+use least_costs::LeastCosts;
+pub use masked::MaskedRouter;
+use query::CostQueries;
 pub(crate) use symmetrised::Symmetrised;
 
 use crate::Error;
 use crate::engines::Path;
 use crate::grid::{Grid, Layout, Pos};
-use crate::kernels::CostPlan;
 use crate::moves::{Board, Moves};
 use crate::prepared::Components;
-use crate::routers::WithBorderBound;
-use crate::routers::tuning::TRIAL_STEPS;
 use crate::rules::{CellCost, Link, Reader, RuleReader};
-use crate::search::{Goals, Graph, Heuristic, LinkIndex, OpenGround, Query};
+use crate::search::{Graph, LinkIndex};
 
 /// Finds cheapest paths on one map of costs, which may change between queries.
 ///
@@ -44,6 +51,9 @@ use crate::search::{Goals, Graph, Heuristic, LinkIndex, OpenGround, Query};
 /// far fewer cells, because it stores each cell's cost from 14 landmark cells and uses them as a
 /// heuristic. A router owns its data, which takes about 66 bytes per cell. Threads can share a
 /// router, and their queries do not block each other.
+///
+/// A path's cells depend only on the map and the query, never on earlier edits or queries. So two
+/// players' routers agree, and so does one that is made again from a saved game.
 ///
 /// If its moves include [leaps](Moves::offsets) over cells, the router prepares nothing, and is as
 /// fast as [`AStar`](crate::AStar).
@@ -63,9 +73,7 @@ use crate::search::{Goals, Graph, Heuristic, LinkIndex, OpenGround, Query};
 #[doc(alias = "ALT", alias = "landmarks")]
 pub struct CostRouter {
     map: CostMap,
-    /// A lower bound on every entry cost, which scales the open-ground heuristic. It rises only
-    /// when the router is rebuilt.
-    least_entry_cost: f64,
+    least_costs: LeastCosts,
     /// `None` if the moves include leaps, or if an edit found too little memory to rebuild the
     /// components. Queries then search without them.
     components: Option<Components>,
@@ -136,7 +144,8 @@ impl CostRouter {
         }
         Board::new(entry_costs.layout(), &moves, false)?;
         let map = CostMap { entry_costs, moves, links: LinkIndex::new() };
-        let mut router = Self { map, least_entry_cost: 0.0, components: None, landmarks: None };
+        let mut router =
+            Self { map, least_costs: LeastCosts::default(), components: None, landmarks: None };
         router.prepare_regions()?;
         router.place_landmarks()?;
         Ok(router)
@@ -145,10 +154,7 @@ impl CostRouter {
     /// Recomputes the least entry cost and the components, and drops the landmarks.
     fn prepare_regions(&mut self) -> Result<(), Error> {
         let map = &self.map;
-        // The fold starts at `f64::MAX`, so that the result is finite even on a map that is all
-        // walls.
-        self.least_entry_cost =
-            map.entry_costs.iter().map(|(_, &cost)| cost).fold(f64::MAX, f64::min);
+        self.least_costs = LeastCosts::of(&map.entry_costs);
         // The old tables are dropped first, so that the old and the new are never in memory
         // together.
         self.landmarks = None;
@@ -191,6 +197,18 @@ impl CostRouter {
     /// ```
     pub fn cost(&self, pos: impl Into<Pos>) -> Option<f64> {
         self.map.entry_costs.get(pos).copied().filter(|entry_cost| entry_cost.is_finite())
+    }
+
+    /// Returns whether `pos` is an open cell. A position outside the map is not open.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let router = CostRouter::new(&"7#".parse()?, |cell: &char| cell.to_digit(10), Moves::FOUR)?;
+    /// assert!(router.is_open((0, 0)) && !router.is_open((0, 1)));
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn is_open(&self, pos: impl Into<Pos>) -> bool {
+        self.cost(pos).is_some()
     }
 
     /// Returns the links that have been [added](Self::add_links), in no particular order. Each link
@@ -249,47 +267,52 @@ impl CostRouter {
     /// - [`Error::CostOverflow`] for a total that is too large for an `f64`.
     /// - [`Error::TooLarge`] if there is not enough memory for the search.
     pub fn path(&self, from: impl Into<Pos>, to: impl Into<Pos>) -> Result<Option<Path>, Error> {
-        self.cheapest(from.into(), to.into())
+        CostQueries::new(self, &self.map.reader(), false).path(from.into(), to.into())
     }
 
-    fn cheapest(&self, from: Pos, to: Pos) -> Result<Option<Path>, Error> {
-        self.map.layout().check(&[from, to])?;
-        // With leaps there are no components, so the ends must also be tested for walls.
-        let is_cut_off =
-            self.components.as_ref().is_some_and(|components| !components.connects(from, to));
-        if is_cut_off || self.cost(from).is_none() || self.cost(to).is_none() {
-            return Ok(None);
-        }
-        let reader = self.map.reader();
-        let mut graph = self.map.graph(&reader);
-        graph.set_min_cost(self.least_entry_cost);
-        let layout = graph.board.layout;
-        let source = [layout.index(from) as u32];
-        let goal = [layout.index(to) as u32];
-        let goals = Goals::Listed(&goal);
+    /// Returns a path to whichever of `goals` is cheapest to reach, or `None` if none can be
+    /// reached. Goals that lie close together, such as the cells round a tree, take little longer
+    /// than one.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let router = CostRouter::new(&"11191".parse()?, |cell: &char| cell.to_digit(10), Moves::FOUR)?;
+    /// assert_eq!(router.path_to_any((0, 2), [(0, 0), (0, 3)])?.unwrap().end(), Pos::new(0, 0));
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Those of [`path`](Self::path).
+    #[doc(alias = "nearest")]
+    pub fn path_to_any(
+        &self,
+        from: impl Into<Pos>,
+        goals: impl IntoIterator<Item = impl Into<Pos>>,
+    ) -> Result<Option<Path>, Error> {
+        let goals: Vec<Pos> = goals.into_iter().map(Into::into).collect();
+        CostQueries::new(self, &self.map.reader(), false).path_to_any(from.into(), &goals)
+    }
 
-        let bound = self.landmarks.as_ref().map(|landmarks| landmarks.bound(&self.map, from, to));
-        let heuristic = WithBorderBound {
-            open_ground: OpenGround::towards(&graph, goals),
-            border_bound: |pos| bound.as_ref().map_or(0.0, |bound| bound(pos)),
-        };
-        let query = Query::path(&source, goals, f64::INFINITY);
-        // A trial succeeds only if the goal is very near, or if the path crosses open ground at the
-        // least entry cost. If the landmarks' bound beats the open-ground heuristic, there is no
-        // such path.
-        let at_start = heuristic.at_border(from);
-        let is_near = from.row.abs_diff(to.row).max(from.col.abs_diff(to.col)) <= TRIAL_STEPS;
-        let mut plan = CostPlan::new();
-        if !is_near && at_start > heuristic.at(|| from) {
-            plan.trial_cells = 0;
-        }
-        let found = plan.run(&graph, Query { block_heuristic: Some(&heuristic), ..query })?;
-        let work = found.cells_held();
-        let Some(traced) = found.into_path() else { return Ok(None) };
-        if let Some(CostLandmarks { landmarks, .. }) = &self.landmarks {
-            landmarks.note_query(work, at_start, traced.cost);
-        }
-        Ok(Some(Path::along(&graph.board, traced)))
+    /// Returns a cheapest path to `target`, or else to the reachable cell that is nearest to it in
+    /// a straight line. Ties go to the cell that is cheapest to reach, and then to the first in
+    /// reading order. Returns `None` only if `from` is a wall.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let router = CostRouter::new(&"11#1".parse()?, |cell: &char| cell.to_digit(10), Moves::FOUR)?;
+    /// assert_eq!(router.path_toward((0, 0), (0, 3))?.unwrap().end(), Pos::new(0, 1));
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// - [`Error::OutOfBounds`] for a position outside the map.
+    /// - [`Error::TooLarge`] if there is not enough memory for the search.
+    pub fn path_toward(
+        &self,
+        from: impl Into<Pos>,
+        target: impl Into<Pos>,
+    ) -> Result<Option<Path>, Error> {
+        CostQueries::new(self, &self.map.reader(), false).path_toward(from.into(), target.into())
     }
 
     /// Returns the [`path`](Self::path) for each `(start, goal)` pair, in order. The searches run

@@ -7,8 +7,8 @@ use proptest::sample::select;
 use crate::grid::Pos;
 use crate::routers::landmarks::tests::ENTRY_COSTS;
 use crate::testing::kernels::roomy_worlds;
-use crate::testing::world::{World, boards, random_pos, seeded, worlds};
-use crate::{CostRouter, Grid, Link, Moves};
+use crate::testing::world::{World, assert_close, boards, random_pos, seeded, worlds};
+use crate::{CellCost, CostRouter, Dijkstra, Grid, Link, Moves, Path};
 
 /// A router, and the map that it should have.
 struct Scenario<'a> {
@@ -47,13 +47,79 @@ impl<'a> Scenario<'a> {
 
         let start = self.pick();
         let router = &self.router;
-        let bound =
-            router.landmarks.as_ref().map(|landmarks| landmarks.bound(&router.map, start, to));
+        let bound = router.landmarks.is_some().then(|| bound(router, start, to));
         for (pos, &cost) in &best {
             let is_in_region = router.components.as_ref().map(|regions| regions.connects(pos, to));
             assert!(is_in_region.is_none_or(|is_in_region| is_in_region == cost.is_finite()));
             let bound = bound.as_ref().filter(|_| cost.is_finite()).map_or(0.0, |bound| bound(pos));
             assert!(bound <= cost * (1.0 + 1e-12), "{bound} is above {cost}");
+        }
+    }
+
+    /// Checks every kind of query against a new router cell for cell, and against `Dijkstra` by its
+    /// cost and its end. Half of the time, a mask shuts some cells and adds to others.
+    fn check_against_a_new_router(&mut self) {
+        let moves = self.board.moves();
+        let mut fresh = CostRouter::new(&self.entry_costs, |cost| *cost, moves).unwrap();
+        fresh.add_links(self.links.iter().rev().copied()).unwrap();
+        let is_masked = self.rng.bool();
+        let shut = self.rng.choice([0.02, 0.3]).unwrap();
+        let extras = self.entry_costs.map(|_| match is_masked {
+            true => (self.rng.f64() >= shut).then(|| self.rng.choice([0.0, 0.0, 2.5]).unwrap()),
+            false => Some(0.0),
+        });
+        let total = |pos: Pos| Some(self.entry_costs[pos]? + extras[pos]?);
+        let totals = Grid::from_fn(extras.dim(), total).unwrap();
+        let links = self.links.clone();
+        let dijkstra =
+            Dijkstra::new(CellCost(|cost: &Option<f64>| *cost)).moves(moves).links(&links[..]);
+        for _ in 0..6 {
+            let [from, to] = [self.pick(), self.pick()];
+            let goals = self.pick_goals(to);
+            let ask = |router: &CostRouter| {
+                let view = router.masked(|pos| extras[pos]);
+                match is_masked {
+                    true => [
+                        view.path(from, to),
+                        view.path_to_any(from, &goals),
+                        view.path_toward(from, to),
+                    ],
+                    false => [
+                        router.path(from, to),
+                        router.path_to_any(from, &goals),
+                        router.path_toward(from, to),
+                    ],
+                }
+                .map(Result::unwrap)
+            };
+            let paths = ask(&self.router);
+            assert_eq!(paths, ask(&fresh));
+            let expected = [
+                dijkstra.path(&totals, from, to),
+                dijkstra.path(&totals, from, &goals),
+                dijkstra.path_toward(&totals, from, to),
+            ]
+            .map(Result::unwrap);
+            for (path, expected) in paths.iter().zip(&expected) {
+                let cost = |path: &Option<Path>| path.as_ref().map_or(f64::INFINITY, Path::cost);
+                assert_close(cost(path), cost(expected));
+                let view = self.router.masked(|pos| extras[pos]);
+                assert!(
+                    path.iter().all(|path| path.start() == from && view.can_walk(path.cells()))
+                );
+            }
+            assert!(paths[1].iter().all(|path| goals.contains(&path.end())));
+            assert_eq!(paths[2].as_ref().map(Path::end), expected[2].as_ref().map(Path::end));
+        }
+    }
+
+    /// The cells round `centre`, or some that are scattered.
+    fn pick_goals(&mut self, centre: Pos) -> Vec<Pos> {
+        let is_beside =
+            |pos: &Pos| pos.row.abs_diff(centre.row).max(pos.col.abs_diff(centre.col)) == 1;
+        match self.rng.choice([0, 0, 3, 20]).unwrap() {
+            0 => self.entry_costs.layout().positions().filter(is_beside).collect(),
+            count => (0..count).map(|_| self.pick()).collect(),
         }
     }
 
@@ -109,8 +175,14 @@ impl<'a> Scenario<'a> {
 
     fn run(mut self, rounds: usize) {
         let has_links = self.rng.bool();
-        for _ in 0..rounds {
+        for round in 0..rounds {
             self.check_queries();
+            if round % 5 == 4 {
+                self.check_against_a_new_router();
+            }
+            if self.router.landmarks.is_some() {
+                (0..self.rng.usize(..5)).for_each(|_| renew_slice(&mut self.router));
+            }
             match self.rng.u8(..5) {
                 0 if has_links => self.add_links(),
                 1 if has_links => self.remove_links(),
@@ -142,6 +214,45 @@ proptest! {
     }
 }
 
+/// The landmarks' bound on the cost to `goal`.
+fn bound(router: &CostRouter, start: Pos, goal: Pos) -> impl Fn(Pos) -> f64 {
+    let goals = [router.map.layout().index(goal) as u32];
+    router.landmarks.as_ref().unwrap().bound(&router.map, start, &goals)
+}
+
+#[test]
+fn ties_do_not_depend_on_edits_even_behind_a_soft_wall() {
+    let mut rng = Rng::with_seed(1);
+    for (side, soft_wall) in [(17, 2.0), (70, 2.0), (70, 1e9), (70, 1e12), (70, 1e15), (70, 1e300)]
+    {
+        let cost = |pos: Pos| Some(if pos.col == side / 2 { soft_wall } else { 2.0 });
+        let mut costs = Grid::from_fn((side, side), cost).unwrap();
+        let new = |costs: &Grid<_>| CostRouter::new(costs, |cost| *cost, Moves::EIGHT).unwrap();
+        let mut router = new(&costs);
+        for nth in 0..30 {
+            let pos = if nth == 0 { Pos::new(12, 6) } else { random_pos(&mut rng, (side, side)) };
+            router.set_cost(pos, Some(0.1)).unwrap();
+            costs[pos] = None;
+            router.set_cost(pos, None).unwrap();
+            let fresh = new(&costs);
+            let random = (0..10).map(|_| [(); 2].map(|()| random_pos(&mut rng, (side, side))));
+            for [from, to] in random.chain([[Pos::new(12, 12), Pos::new(12, 1)]]) {
+                assert_eq!(router.path(from, to), fresh.path(from, to));
+            }
+        }
+    }
+}
+
+#[test]
+fn a_bad_answer_from_a_mask_names_its_cell() {
+    let router = marsh(|_| false);
+    for bad in [-0.5, f64::NAN] {
+        let view = router.masked(|pos| Some(if pos.col == 60 { bad } else { 0.0 }));
+        let error = view.path((5, 5), (90, 90)).unwrap_err();
+        assert!(matches!(error, crate::Error::InvalidCost { to, .. } if to.col == 60), "{error}");
+    }
+}
+
 const SIDE: usize = 96;
 
 /// Open ground that costs 8, but for one cell. So only the landmarks give a strong bound.
@@ -161,17 +272,15 @@ fn strength(router: &CostRouter) -> f64 {
     let ends = [(10, 20), (15, 80), (85, 70), (80, 12), (10, 20), (85, 70)].map(Pos::from);
     let share = |pair: &[Pos]| {
         let cost = router.path(pair[0], pair[1]).unwrap().unwrap().cost();
-        router.landmarks.as_ref().unwrap().bound(&router.map, pair[0], pair[1])(pair[0]) / cost
+        bound(router, pair[0], pair[1])(pair[0]) / cost
     };
     ends.windows(2).map(share).fold(1.0, f64::min)
 }
 
-/// Whether an `edit` renews a landmark.
+/// Whether a renewal is under way after an `edit`.
 fn renews(router: &mut CostRouter, edit: impl FnOnce(&mut CostRouter)) -> bool {
-    let oldest = |router: &CostRouter| router.landmarks.as_ref().unwrap().landmarks.oldest();
-    let before = oldest(router);
     edit(router);
-    oldest(router) != before
+    router.landmarks.as_ref().unwrap().landmarks.is_renewing()
 }
 
 #[test]
@@ -186,7 +295,7 @@ fn cheaper_cells_that_are_off_the_way_leave_the_bound_strong() {
     let mut router = CostRouter::new(&costs, |cost| Some(*cost), Moves::FOUR).unwrap();
     router.set_many((0..10).map(|nth| ((5 * nth, 30), Some(1.0)))).unwrap();
     let start = Pos::new(0, 0);
-    let bound = router.landmarks.as_ref().unwrap().bound(&router.map, start, Pos::new(0, 59));
+    let bound = bound(&router, start, Pos::new(0, 59));
     assert_eq!(bound(start).round(), 59.0 * 8.0 - 7.0);
 }
 
@@ -201,15 +310,11 @@ fn edits_renew_nothing_until_queries_have_lost_by_them() {
     }
     assert!(strength(router) < 0.5);
 
-    // Only one in a hundred edits that lower no cost renews a landmark, even at the end of a link.
-    router.add_links([Link::new((0, 0), (0, 2)).both_ways().cost(500.0)]).unwrap();
-    let mut renewals = 0;
-    for cost in 10..110 {
-        strength(router);
-        let raise = |router: &mut CostRouter| router.set_cost((0, 0), Some(cost.into())).unwrap();
-        renewals += usize::from(renews(router, raise));
-    }
-    assert_eq!(renewals, 1);
+    // The queries start a renewal, which is then spread over many edits.
+    (0..20).for_each(|_| assert!(strength(router) < 0.5));
+    let edit = |router: &mut CostRouter| router.set_cost((0, 0), Some(8.0)).unwrap();
+    let slices = (0..1000).take_while(|_| renews(router, edit)).count();
+    assert!((20..1000).contains(&slices), "{slices} slices");
 }
 
 #[test]
@@ -233,8 +338,10 @@ fn landmarks_come_back_after_they_were_disabled_and_walled_in() {
     inside.for_each(|pos| router.set_cost(pos, Some(7.0)).unwrap());
     assert!(strength(router) < 0.5);
 
-    for nth in 0..300 {
-        strength(router);
+    for nth in 0..3000 {
+        if nth % 10 == 0 {
+            strength(router);
+        }
         router.set_cost((6, 6), Some([8.0, 9.0][nth % 2])).unwrap();
     }
     assert!(strength(router) > 0.85, "{}", strength(router));
@@ -251,6 +358,10 @@ fn floors_that_links_join_get_landmarks() {
 
 /// Renews a landmark, whether or not one is due.
 fn renew(router: &mut CostRouter) {
+    while renews(router, renew_slice) {}
+}
+
+fn renew_slice(router: &mut CostRouter) {
     let CostRouter { map, components, landmarks, .. } = router;
     landmarks.as_mut().unwrap().renew(map, components.as_ref().unwrap());
 }
@@ -267,7 +378,7 @@ fn the_bound_across_a_link_holds_when_the_scale_of_costs_rises() {
         router.set_cost(pos, Some(2.0)).unwrap();
     }
     renew(router);
-    assert!(router.landmarks.as_ref().unwrap().bound(&router.map, near, far)(near) <= 5000.0);
+    assert!(bound(router, near, far)(near) <= 5000.0);
 }
 
 #[test]

@@ -5,7 +5,7 @@
 
 use std::f64::consts::SQRT_2;
 
-use crate::grid::Pos;
+use crate::grid::{Layout, Pos};
 
 /// The lengths of a straight step and a diagonal one, scaled to whole numbers.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,6 +28,14 @@ impl Metric {
     pub fn between(self, from: Pos, to: Pos) -> u64 {
         let steps = StepCounts::between(from, to);
         steps.diagonal as u64 * self.diagonal + steps.straight as u64 * self.straight
+    }
+
+    /// The least length [`between`](Self::between) `from` and any of `goals`, and the first goal at
+    /// that length.
+    #[inline]
+    pub fn to_nearest(self, layout: Layout, from: Pos, goals: &[u32]) -> (u64, u32) {
+        let with_length = |&goal: &u32| (self.between(from, layout.pos(goal as usize)), goal);
+        goals.iter().map(with_length).fold((u64::MAX, 0), Ord::min)
     }
 
     /// Converts a real length, in which a straight step is 1, to this metric. The result is rounded

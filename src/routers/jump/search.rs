@@ -4,9 +4,14 @@
 //! So from one jump point to the next, a path runs diagonally and then straight, and the cell where
 //! it bends is never queued. With four-way moves, a diagonal stands for two straight steps.
 //!
-//! The tables do not depend on the goal, so a jump may pass over the goal. The search therefore
-//! looks for a clear straight line to the goal from each jump point and each diagonal. The best
-//! path found in that way is the answer once no key in the open list is below its length.
+//! The tables do not depend on the goals, so a jump may pass over one. The search therefore looks
+//! for a clear straight line to each goal from each jump point and each diagonal.
+//!
+//! The path must not depend on the landmarks' bound. So the search goes on until every key in the
+//! open list is above the best length, and so finds every shortest path. Of equally short ways to a
+//! cell, it keeps the one whose parent has the least index. There is one exception, which keeps
+//! open ground quick. The search ends at once if it finds a *direct* path, one as short as if there
+//! were no walls. The caller gives a bound only if it rules out such a path.
 //!
 //! The search does not use the core's best-first loop. Its own loop follows corridors without
 //! queueing their bends, and follows diagonals a stretch at a time. The `kernels` benchmark
@@ -22,7 +27,9 @@ use std::num::NonZeroU32;
 use super::{Jump, JumpQueue, JumpTables, Metric};
 use crate::grid::{Layout, Pos};
 use crate::moves::{EAST, KING, NORTH, SOUTH, WEST, legs};
+use crate::routers::Trip;
 use crate::routers::tuning::{CORRIDOR_BENDS, DIAGONAL_STRETCH};
+use crate::search::Area;
 use crate::support::{Paged, Pooled, Scratch, check_invariant, ones, trace};
 
 /// The initial capacity of a path's list of jump points. Few paths need more. Growing the list
@@ -31,49 +38,76 @@ const EXPECTED_LEGS: usize = 63;
 
 /// What a search finds.
 pub(crate) struct JumpPath {
-    /// The path's ends and the jump points between them, from the goal back to the start.
-    pub points: Vec<Pos>,
+    /// The path's ends and the jump points between them, from the goal back to the start. `None` if
+    /// no path is within the trip's limit.
+    pub points: Option<Vec<Pos>>,
     /// How many entries of the open list the search expanded.
     pub expansions: usize,
 }
 
-/// Returns the jump points of a shortest path between two connected cells.
+/// Returns the jump points of a shortest path. It ends at the first of the goals that tie.
 ///
-/// `extra_bound` gives a lower bound on the length from a cell to the goal, and need not be
+/// `extra_bound` gives a lower bound on the length from a cell to any goal, and need not be
 /// consistent. The heuristic is the greater of that bound and the length over open ground. The
 /// search is compiled for each closure, so `|_| 0` costs nothing.
 pub(crate) fn jump_points(
     tables: &JumpTables,
     metric: Metric,
-    start: Pos,
-    goal: Pos,
+    trip: Trip<'_>,
     extra_bound: impl Fn(Pos) -> u64,
 ) -> JumpPath {
     let layout = tables.layout;
     let memory = &mut *Pooled::<JumpMemory>::take();
     memory.labels.cover(tables.id_count as usize);
+    let mut area = Area::of_cell(layout.pos(trip.goals[0] as usize));
+    for &index in trip.goals {
+        let pos = layout.pos(index as usize);
+        area.extend_to(pos);
+        memory.goals.push(JumpGoal { pos, index, clear: [0; 4] });
+    }
     let mut search = JumpSearch {
         tables,
         layout,
         metric,
         deltas: KING.map(|offset| layout.delta(offset)),
-        goal,
+        area,
         extra_bound,
         memory,
-        best: JumpLabel::default(),
-        clear_from_goal: [0; 4],
+        best: Arrival { length: metric.scale_bound(trip.limit), goal: u32::MAX, parent: 0 },
+        direct: metric.to_nearest(layout, trip.from, trip.goals),
+        cutoff: 0,
     };
-    let expansions = search.run(start);
-    let mut next = search.best.parent;
-    let points = trace(goal, EXPECTED_LEGS, |_| {
-        let index = next?.get() as usize;
-        next = memory.labels.get(tables.cells[index].id as usize).parent;
-        Some(layout.pos(index))
+    let expansions = search.run(trip.from);
+    let Arrival { goal, parent, .. } = search.best;
+    let mut next = NonZeroU32::new(parent);
+    let points = next.map(|_| {
+        trace(layout.pos(goal as usize), EXPECTED_LEGS, |_| {
+            let index = next?.get() as usize;
+            next = memory.labels.get(tables.cells[index].id as usize).parent;
+            Some(layout.pos(index))
+        })
     });
     JumpPath { points, expansions }
 }
 
-/// The shortest way found to a jump point, or to the goal.
+/// A way to a goal. The least is the best.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Arrival {
+    length: u64,
+    goal: u32,
+    /// The index of the last jump point, or 0 if no way has been found yet.
+    parent: u32,
+}
+
+#[derive(Clone, Copy)]
+struct JumpGoal {
+    pos: Pos,
+    index: u32,
+    /// For each straight direction, how many consecutive cells from the goal are known to be open.
+    clear: [u32; 4],
+}
+
+/// The shortest way found to a jump point.
 #[derive(Clone, Copy)]
 struct JumpLabel {
     length: u64,
@@ -105,12 +139,14 @@ struct JumpMemory {
     /// own, so no two labels clash.
     labels: Paged<JumpLabel>,
     open_list: JumpQueue,
+    goals: Vec<JumpGoal>,
 }
 
 impl Scratch for JumpMemory {
     fn wipe(&mut self) {
         self.labels.wipe();
         self.open_list.wipe();
+        self.goals.clear();
     }
 
     fn heap_bytes(&self) -> usize {
@@ -124,27 +160,30 @@ struct JumpSearch<'a, B> {
     metric: Metric,
     /// For each direction, the amount that one step adds to a cell's index.
     deltas: [isize; 8],
-    goal: Pos,
+    /// The rectangle around the goals, which the open-ground heuristic aims at.
+    area: Area,
     extra_bound: B,
     memory: &'a mut JumpMemory,
-    /// The goal's label.
-    best: JumpLabel,
-    /// For each straight direction, how many consecutive cells from the goal are known to be open.
-    clear_from_goal: [usize; 4],
+    best: Arrival,
+    /// The length and the goal of a direct path.
+    direct: (u64, u32),
+    /// The least key that is not worth expanding.
+    cutoff: u64,
 }
 
 impl<B: Fn(Pos) -> u64> JumpSearch<'_, B> {
     /// Runs the search, and returns how many entries it expanded.
     #[inline(never)]
     fn run(&mut self, start: Pos) -> usize {
+        self.cutoff = self.best.length + 1;
         self.add_start(start);
         let mut expansions = 0;
         while let Some(jump) = self.memory.open_list.pop() {
-            if jump.key < self.best.length {
+            if jump.key < self.cutoff {
                 self.expand(jump);
                 expansions += 1;
             } else if !self.memory.open_list.has_ties() {
-                // The heap is ordered, so nothing left in it can beat the best path. The stack of
+                // The heap is ordered, so nothing left in it can match the best path. The stack of
                 // ties is unordered, and an inconsistent bound can leave a lower key in it, so it
                 // must be emptied first.
                 break;
@@ -159,7 +198,7 @@ impl<B: Fn(Pos) -> u64> JumpSearch<'_, B> {
         let cell = self.tables.cells[index as usize];
         *self.memory.labels.get_mut(cell.id as usize) =
             JumpLabel { length: 0, parent: None, directions: u8::MAX };
-        self.try_goal(start, 0, index);
+        self.try_goals(start, 0, index);
         let key = self.heuristic(start);
         self.memory.open_list.push(Jump::new(key, index, cell.directions()));
     }
@@ -167,13 +206,17 @@ impl<B: Fn(Pos) -> u64> JumpSearch<'_, B> {
     #[inline(always)]
     fn expand(&mut self, jump: Jump) {
         let index = jump.index as usize;
-        let length = self.memory.labels.get(self.tables.cells[index].id as usize).length;
+        let JumpLabel { length, directions, .. } =
+            self.memory.labels.get(self.tables.cells[index].id as usize);
         check_invariant!(jump.key >= length, "a key includes the length so far");
         // An entry is stale if the search has since found a shorter way to its cell, and its key
-        // then differs. A resumed diagonal has the key of the cell where it paused, so it cannot be
-        // checked in this way.
-        let is_stale = length + self.heuristic(self.layout.pos(index)) != jump.key;
-        if !jump.is_resumed() && is_stale {
+        // then differs. A resumed diagonal has the key of the cell where it paused, so it is stale
+        // only if the shorter way has no use for it.
+        let is_stale = match jump.is_resumed() {
+            true => directions & jump.directions == 0,
+            false => length + self.heuristic(self.layout.pos(index)) != jump.key,
+        };
+        if is_stale {
             return;
         }
         for direction in straight_directions(jump.directions) {
@@ -186,7 +229,10 @@ impl<B: Fn(Pos) -> u64> JumpSearch<'_, B> {
 
     #[inline(always)]
     fn heuristic(&self, pos: Pos) -> u64 {
-        self.metric.between(pos, self.goal).max((self.extra_bound)(pos))
+        let Area { top_left, bottom_right } = self.area;
+        let row = pos.row.max(top_left.row).min(bottom_right.row);
+        let col = pos.col.max(top_left.col).min(bottom_right.col);
+        self.metric.between(pos, Pos::new(row, col)).max((self.extra_bound)(pos))
     }
 
     /// Follows one stretch of a diagonal, and jumps straight from each cell on it that leads to a
@@ -219,12 +265,22 @@ impl<B: Fn(Pos) -> u64> JumpSearch<'_, B> {
         let (down, right) = KING[diagonal];
         let from = self.layout.pos(parent as usize);
         let pos_after = |steps: isize| from.shifted((down * steps, right * steps));
-        // A path can turn towards the goal only where the diagonal first meets the goal's row or
-        // column.
-        let (goal_down, goal_right) = from.offset_to(self.goal);
-        let steps_to_turn = (goal_down * down).min(goal_right * right);
-        if (steps_done as isize + 1..=steps as isize).contains(&steps_to_turn) {
-            self.try_goal(pos_after(steps_to_turn), length_after(steps_to_turn as u32), parent);
+        // A path can turn towards a goal only where the diagonal first meets the goal's row or
+        // column. That is no sooner than for one corner of `area`, and no later than for the
+        // opposite corner.
+        let Area { top_left, bottom_right } = self.area;
+        let span = |first: isize, last: isize| (first.min(last), first.max(last));
+        let [first, last] = [top_left, bottom_right].map(|corner| from.offset_to(corner));
+        let rows = span(first.0 * down, last.0 * down);
+        let cols = span(first.1 * right, last.1 * right);
+        if rows.0.min(cols.0) <= steps as isize && rows.1.min(cols.1) > steps_done as isize {
+            for nth in 0..self.memory.goals.len() {
+                let (goal_down, goal_right) = from.offset_to(self.memory.goals[nth].pos);
+                let turn = (goal_down * down).min(goal_right * right);
+                if (steps_done as isize + 1..=steps as isize).contains(&turn) {
+                    self.try_line_to_goal(nth, pos_after(turn), length_after(turn as u32), parent);
+                }
+            }
         }
         if goes_on {
             let key = length_after(steps) + self.heuristic(pos_after(steps as isize));
@@ -265,6 +321,7 @@ impl<B: Fn(Pos) -> u64> JumpSearch<'_, B> {
             } else if length == label.length {
                 // An equally short path that arrives from another side has other successors, which
                 // are needed too.
+                label.parent = label.parent.min(NonZeroU32::new(parent));
                 directions &= !label.directions;
                 label.directions |= directions;
                 if directions == 0 {
@@ -275,7 +332,7 @@ impl<B: Fn(Pos) -> u64> JumpSearch<'_, B> {
             }
 
             let pos = self.layout.pos(index);
-            self.try_goal(pos, length, index as u32);
+            self.try_goals(pos, length, index as u32);
             if directions == 0 {
                 return;
             }
@@ -294,42 +351,54 @@ impl<B: Fn(Pos) -> u64> JumpSearch<'_, B> {
         }
     }
 
-    /// Records the path that continues from `pos` to the goal, if a clear straight line joins them
-    /// and the path is the best so far. `pos` was reached at `length`, and `parent` is the last
-    /// jump point at or before `pos`.
+    /// Tries the straight line from the jump point at `pos` to each goal in its row or column. The
+    /// jump point has the index `parent`, and was reached at `length`.
     #[inline(always)]
-    fn try_goal(&mut self, pos: Pos, length: u64, parent: u32) {
-        if pos.row == self.goal.row || pos.col == self.goal.col {
-            self.try_line_to_goal(pos, length, parent);
+    fn try_goals(&mut self, pos: Pos, length: u64, parent: u32) {
+        let Area { top_left, bottom_right } = self.area;
+        let is_within =
+            |at: usize, first: usize, last: usize| at.wrapping_sub(first) <= last - first;
+        if is_within(pos.row, top_left.row, bottom_right.row)
+            || is_within(pos.col, top_left.col, bottom_right.col)
+        {
+            for nth in 0..self.memory.goals.len() {
+                let goal = self.memory.goals[nth].pos;
+                if pos.row == goal.row || pos.col == goal.col {
+                    self.try_line_to_goal(nth, pos, length, parent);
+                }
+            }
         }
     }
 
-    /// Does the work of [`Self::try_goal`] for a cell in the goal's row or column. That case is
-    /// rare, so it is not inlined into the loops.
+    /// Records the path that continues from `pos` to the `nth` goal, if the line between them is
+    /// clear and the path is the best so far. `pos` is in the goal's row or column, and was reached
+    /// at `length`. `parent` is the last jump point at or before `pos`. Calls are rare, so this is
+    /// not inlined into the loops.
     #[inline(never)]
-    fn try_line_to_goal(&mut self, pos: Pos, length: u64, parent: u32) {
-        let (down, right) = self.goal.offset_to(pos);
+    fn try_line_to_goal(&mut self, nth: usize, pos: Pos, length: u64, parent: u32) {
+        let goal = &mut self.memory.goals[nth];
+        let (down, right) = goal.pos.offset_to(pos);
+        let steps = (down + right).unsigned_abs() as u32;
+        let length = length + u64::from(steps) * self.metric.straight;
+        let arrival = Arrival { length, goal: goal.index, parent };
+        if arrival >= self.best {
+            return;
+        }
         let vertical = if down > 0 { SOUTH } else { NORTH };
         let horizontal = if right > 0 { EAST } else { WEST };
         let direction = if down != 0 { vertical } else { horizontal };
-        let steps = (down + right).unsigned_abs();
-        let length = length + steps as u64 * self.metric.straight;
-        if self.is_clear_from_goal(direction, steps) && length < self.best.length {
-            self.best = JumpLabel::new(length, parent, 0);
-        }
-    }
-
-    /// Whether the first `steps` cells from the goal in a straight `direction` are all open.
-    #[inline(always)]
-    fn is_clear_from_goal(&mut self, direction: usize, steps: usize) -> bool {
-        let goal = self.layout.index(self.goal);
         let delta = self.deltas[direction];
-        let index_after = |steps: usize| goal.wrapping_add_signed(delta * steps as isize);
-        let clear = &mut self.clear_from_goal[direction];
-        while *clear < steps && self.tables.open[index_after(*clear + 1)] {
+        let start = goal.index as usize;
+        let clear = &mut goal.clear[direction];
+        while *clear < steps
+            && self.tables.open[start.wrapping_add_signed(delta * (*clear as isize + 1))]
+        {
             *clear += 1;
         }
-        *clear >= steps
+        if *clear >= steps {
+            self.best = arrival;
+            self.cutoff = if (length, arrival.goal) == self.direct { 0 } else { length + 1 };
+        }
     }
 }
 

@@ -1,4 +1,5 @@
-//! Lower bounds on the cost to one goal.
+//! Lower bounds on the cost to one goal. Several goals count as one, whose extent contains them
+//! all.
 //!
 //! If there are no extents, a cell's bound is its gap from the goal. A path can cost less than that
 //! gap only by crossing extents. So the goal is widened into a *target*, by as much as a path can
@@ -46,8 +47,8 @@ impl Landmarks {
     /// that sum.
     ///
     /// In the example, the goal `e` is widened by 6 to [10, 22], and the bound at `a` is 10.
-    pub fn towards(&self, goal: Pos) -> Option<LandmarkBound<'_>> {
-        let mut target = self.point(goal);
+    pub fn towards(&self, goals: &[u32]) -> Option<LandmarkBound<'_>> {
+        let mut target = self.around(goals);
         for extent in self.extents.values() {
             target.widen(extent.widths());
         }
@@ -73,9 +74,9 @@ impl Landmarks {
     ///   that is beyond reach.
     ///
     /// In the example, `d(c)` is 16 − 11 = 5. The target is [10, 16], and the bound at `a` is 10.
-    pub fn between(&self, start: Pos, goal: Pos) -> Option<LandmarkBound<'_>> {
-        let start = self.point(start);
-        let mut target = self.point(goal);
+    pub fn between(&self, start: Pos, goals: &[u32]) -> Option<LandmarkBound<'_>> {
+        let start = Extent::point(self.potentials[self.layout.index(start)]);
+        let mut target = self.around(goals);
         let mut unsettled: Vec<ExtentLabel<'_>> = (self.extents.values().iter())
             .map(|extent| ExtentLabel { extent, distance: f32::INFINITY })
             .collect();
@@ -88,8 +89,16 @@ impl Landmarks {
         self.bound(target, ceiling)
     }
 
-    fn point(&self, pos: Pos) -> Extent {
-        Extent::point(self.potentials[self.layout.index(pos)])
+    /// The least extent that contains the goals, of which there must be at least one. It has no end
+    /// in a potential that is out of use, so that potential adds to no gap.
+    fn around(&self, goals: &[u32]) -> Extent {
+        let point = |goal: u32| Extent::point(self.potentials[goal as usize]);
+        let mut extent = point(goals[0]);
+        goals[1..].iter().for_each(|&goal| extent.extend_to_within(0.0, &point(goal)));
+        extent.widen(
+            self.landmarks.map(|landmark| if landmark.is_in_use() { 0.0 } else { f32::INFINITY }),
+        );
+        extent
     }
 
     /// Takes a target and a ceiling that are admissible in exact arithmetic, and adds the margin
@@ -98,7 +107,7 @@ impl Landmarks {
         let margin = self.rounding_margin();
         target.widen([margin; LANDMARKS]);
         let ceiling = ceiling - margin;
-        (!self.is_disabled).then_some(LandmarkBound {
+        (!self.is_disabled()).then_some(LandmarkBound {
             potentials: &self.potentials,
             target,
             ceiling,
@@ -109,13 +118,12 @@ impl Landmarks {
     ///
     /// A measured potential is an `f64` cost that was rounded once. Those errors cancel along a
     /// path except at its ends, so one `share` covers them all. A fitted potential is computed from
-    /// rounded neighbours, so each fitted cell may add another `share`. The oldest potential has
-    /// had the most fits.
+    /// rounded neighbours, so each fitted cell may add another `share`.
     fn rounding_margin(&self) -> f32 {
         let widest_span = self.spans().into_iter().fold(0.0, f32::max);
         // Below `MIN_POSITIVE`, an error no longer shrinks with the value.
         let share = ROUNDING * widest_span + f32::MIN_POSITIVE;
-        (1 + self.landmarks[self.oldest].fits) as f32 * share
+        (1 + self.most_fits()) as f32 * share
     }
 }
 

@@ -34,23 +34,25 @@
 //! cost. The bound from `a` to `e` falls from 16 to 16 − 6 = 10, which is the new cost.
 //!
 //! # Renewal
-//! Extents weaken the bounds. Once queries have lost enough work to that, an edit *renews* one
-//! landmark: it measures that potential again, by a search of the whole map. If edits do more
-//! damage than is worth repairing, the landmarks are *disabled*, and give no bound until the next
-//! renewal.
+//! Extents weaken the bounds. Once queries have lost enough work to that, edits *renew* one
+//! landmark: they measure its potential again, by a search of the whole map. Each edit does a small
+//! slice of that search. If edits do more damage than is worth repairing, the landmarks are
+//! *disabled*, and give no bound until the next renewal.
 //!
 //! | Module | Holds |
 //! |---|---|
 //! | [`extent`] | Extents, and the gap between two |
 //! | [`bound`] | The bounds for one goal, why they are admissible, and their margin for rounding |
 //! | [`repair`] | How an edit restores the invariant, and when it disables the landmarks |
-//! | [`renewal`] | When and how a landmark is renewed |
+//! | [`renewal`] | When a landmark is renewed |
+//! | [`measuring`] | How a potential is measured, in slices |
 //!
 //! This folder imports the core, [`prepared`](crate::prepared) and the routers'
 //! [`tuning`](super::tuning).
 
 mod bound;
 mod extent;
+mod measuring;
 mod renewal;
 mod repair;
 #[cfg(test)]
@@ -58,6 +60,7 @@ pub(super) mod tests;
 
 pub(crate) use bound::{LandmarkBound, WithBorderBound};
 use extent::{Extent, Extents};
+use measuring::InProgress;
 use renewal::Ledger;
 pub(crate) use repair::Change;
 
@@ -65,7 +68,7 @@ use crate::Error;
 use crate::grid::{Layout, Pos};
 use crate::kernels::CostPlan;
 use crate::routers::tuning::LANDMARKS;
-use crate::search::{Graph, Output, Query};
+use crate::search::Graph;
 use crate::support::{Bits, huge};
 
 /// The search from a landmark stops at this cost, so that an `f32` can hold potentials and their
@@ -86,8 +89,8 @@ pub(crate) struct Landmarks {
     /// The plan for the search that measures a potential.
     plan: CostPlan,
     landmarks: [Landmark; LANDMARKS],
-    /// Indexed by `layout`. A wall's potentials mean nothing. If a cell is in `extents`, its
-    /// potentials lie within its extent.
+    /// Indexed by `layout`. A wall's potentials mean nothing, and nor does a potential that is out
+    /// of use. If a cell is in `extents`, its other potentials lie within its extent.
     potentials: Vec<Potentials>,
     extents: Extents,
     /// The landmark whose potential was measured longest ago. It is the next to be renewed.
@@ -96,20 +99,28 @@ pub(crate) struct Landmarks {
     next_cell: u32,
     /// The cells that [`repair`] has fitted to their neighbours since the last renewal.
     fitted: Bits,
-    /// Whether edits have done more damage than is worth repairing. The potentials then mean
-    /// nothing.
-    is_disabled: bool,
+    in_progress: InProgress,
+    /// How many cells the last search from a landmark covered.
+    cells_searched: usize,
     ledger: Ledger,
 }
 
 /// The state of one landmark's potential.
 #[derive(Clone, Copy, Default)]
 struct Landmark {
-    /// The potential's greatest value. Its least is 0.
+    /// The potential's greatest value. Its least is 0. A span of 0 takes the potential out of use:
+    /// bounds ignore it, and every extent is [0, 0] in it.
     span: f32,
     /// An upper bound on the number of cells that have been fitted since the potential was
     /// measured.
     fits: usize,
+}
+
+impl Landmark {
+    #[inline]
+    fn is_in_use(self) -> bool {
+        self.span > 0.0
+    }
 }
 
 impl Landmarks {
@@ -125,8 +136,6 @@ impl Landmarks {
     ) -> Result<Self, Error> {
         let layout = graph.board.layout;
         let mut potentials = huge::try_with_capacity(layout.len()).ok_or(layout.too_large())?;
-        // Finding the open cells takes a byte for each.
-        layout.check_memory_per_cell(2)?;
         potentials.resize(layout.len(), [0.0; LANDMARKS]);
         let mut this = Self {
             layout,
@@ -137,74 +146,25 @@ impl Landmarks {
             oldest: 0,
             next_cell: layout.index(first.unwrap_or_default()) as u32,
             fitted: Bits(vec![0; layout.len().div_ceil(64)]),
-            is_disabled: false,
+            in_progress: InProgress::default(),
+            cells_searched: layout.len(),
             ledger: Ledger::default(),
         };
         if first.is_none() {
             this.disable();
             return Ok(this);
         }
-        let open_cells = graph.open_cells();
         for _ in 0..LANDMARKS {
-            this.measure_oldest(graph, open_cells.clone(), soft_wall)?;
+            this.start_measuring(plan, graph);
+            while !this.measure_slice(graph, soft_wall)? {}
         }
         Ok(this)
     }
 
-    /// Sets the oldest potential to the cost from `next_cell`.
-    ///
-    /// It also chooses the next landmark's cell: the reached cell that is farthest from the nearest
-    /// of the other landmarks.
-    fn measure_oldest(
-        &mut self,
-        graph: &Graph<'_>,
-        open_cells: Bits,
-        soft_wall: f64,
-    ) -> Result<(), Error> {
-        let roots = [self.next_cell];
-        let found = self
-            .plan
-            .run(graph, Query { output: Output::Distances, ..Query::field(&roots, MAX_POTENTIAL) });
-        // A router's costs are checked and the limit stops overflow, so only a lack of memory is an
-        // error.
-        let tree = found?.into_tree();
-        let nth = self.oldest;
-        self.oldest = (nth + 1) % LANDMARKS;
-
-        let mut unreached = open_cells;
-        let mut span = 0.0;
-        // The landmarks that the next renewal will not move. A potential that is 0 everywhere has
-        // no landmark.
-        let is_staying = |other: &usize| *other != self.oldest && self.landmarks[*other].span > 0.0;
-        let staying: Vec<usize> = (0..LANDMARKS).filter(is_staying).collect();
-        // The cost to the best candidate so far from its nearest landmark.
-        let mut farthest = 0.0;
-        tree.store.for_each_distance(
-            self.layout,
-            #[inline(always)]
-            |index, cost| {
-                unreached.clear(index);
-                let potentials = &mut self.potentials[index];
-                potentials[nth] = cost as f32;
-                span = if cost > span { cost } else { span };
-                if potentials[nth] > farthest
-                    && staying.iter().all(|&other| potentials[other] > farthest)
-                    && graph.rate_of_staying(index as u32) < soft_wall
-                {
-                    let others = staying.iter().map(|&other| potentials[other]);
-                    farthest = others.fold(potentials[nth], f32::min);
-                    self.next_cell = index as u32;
-                }
-            },
-        );
-        tree.store.recycle();
-
-        // The unreached cells lie in other regions, or beyond the limit. A potential is still valid
-        // when it is capped, so they all take the greatest value.
-        let span = span as f32;
-        unreached.for_each_one(|index| self.potentials[index][nth] = span);
-        self.landmarks[nth] = Landmark { span, fits: 0 };
-        Ok(())
+    /// Whether no potential is in use.
+    #[inline]
+    fn is_disabled(&self) -> bool {
+        !self.landmarks.iter().any(|landmark| landmark.is_in_use())
     }
 
     /// The next landmark to be renewed. Tests watch it to detect a renewal.

@@ -5,15 +5,18 @@
 //! weak bounds have cost the queries as much work as the renewal would take. So a map that has many
 //! edits and few queries spends little on renewals.
 //!
-//! Queries only add to a total of lost work, and only edits act on that total. So no result depends
-//! on the order in which threads run.
+//! Queries only add to a total of lost work, so they need only a shared reference. Edits act on
+//! that total: one starts a renewal, and each of those that follow does a [slice](super::measuring)
+//! of it.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use super::{Change, Landmark, Landmarks};
+use super::{Change, Landmarks};
+use crate::kernels::CostPlan;
+use crate::kernels::blocks::CostSettings;
 use crate::prepared::Components;
 use crate::routers::tuning::{
-    FRESH_WEAKNESS, LANDMARKS, LOSS_PER_WEAKNESS, MOST_BACKOFF, MOST_LOSS, RAISES_PER_RENEWAL,
+    FRESH_WEAKNESS, LANDMARKS, LOSS_PER_WEAKNESS, MOST_BACKOFF, MOST_LOSS,
 };
 use crate::search::Graph;
 use crate::support::event;
@@ -22,11 +25,10 @@ use crate::support::event;
 /// search.
 #[derive(Default)]
 pub(super) struct Ledger {
-    /// The work that queries have lost to weak bounds since the last renewal.
+    /// The work that queries have lost to weak bounds since the last renewal began.
     lost: AtomicUsize,
     /// How many potentials were measured before the map last changed.
     stale_potentials: usize,
-    edits_since_renewal: usize,
     /// How many potentials have not been measured since the landmarks were last disabled.
     unmeasured_potentials: usize,
     /// How many times in a row the landmarks were disabled again before all of them had been
@@ -44,8 +46,6 @@ impl Ledger {
     }
 
     fn note_renewal(&mut self) {
-        self.lost = AtomicUsize::new(0);
-        self.edits_since_renewal = 0;
         self.stale_potentials = self.stale_potentials.saturating_sub(1);
         self.unmeasured_potentials = self.unmeasured_potentials.saturating_sub(1);
     }
@@ -70,62 +70,41 @@ impl Landmarks {
 
     pub(super) fn note_loss(&self, work: usize) {
         if self.ledger.stale_potentials > 0 && work > 0 {
-            // The total saturates, so that the order of the queries cannot change it.
-            let mut lost = self.ledger.lost.load(Relaxed);
-            while let Err(now) = self.ledger.lost.compare_exchange_weak(
-                lost,
-                lost.saturating_add(work),
-                Relaxed,
-                Relaxed,
-            ) {
-                lost = now;
-            }
+            self.ledger.lost.fetch_add(work, Relaxed);
         }
     }
 
-    /// Records one edit or batch, given the greatest change that it made. Returns whether a renewal
-    /// is due.
+    /// Records one edit or batch, given the greatest change that it made. Returns whether to call
+    /// [`renew`](Self::renew).
     pub fn note_edit(&mut self, change: Change) -> bool {
-        let ledger = &mut self.ledger;
-        ledger.edits_since_renewal = ledger.edits_since_renewal.saturating_add(1);
         if change != Change::Nothing {
-            ledger.stale_potentials = LANDMARKS;
+            self.ledger.stale_potentials = LANDMARKS;
         }
-        let backoff = if self.is_disabled { 1 << ledger.backoff_exponent } else { 1 };
-        let is_paid_for = *ledger.lost.get_mut() / backoff >= self.layout.len();
-        is_paid_for && (change > Change::Raised || ledger.edits_since_renewal >= RAISES_PER_RENEWAL)
+        let backoff = if self.is_disabled() { 1 << self.ledger.backoff_exponent } else { 1 };
+        self.is_renewing() || *self.ledger.lost.get_mut() / backoff >= self.layout.len()
     }
 
-    /// Moves the oldest landmark to where it is most needed, and measures its potential. Every
-    /// extent shrinks to a point in that potential. `soft_wall` is as for [`Self::new`].
-    pub fn renew(&mut self, graph: &Graph<'_>, components: &Components, soft_wall: f64) {
-        let Some(largest) = components.largest() else { return };
-        if !components.connects(largest.cell, self.layout.pos(self.next_cell as usize)) {
-            self.next_cell = self.layout.index(largest.cell) as u32;
-        }
-        if std::mem::take(&mut self.is_disabled) {
-            // A potential that is 0 everywhere is valid on any map.
-            self.potentials.fill([0.0; LANDMARKS]);
-            self.landmarks = [Landmark::default(); LANDMARKS];
-        }
-        let nth = self.oldest;
-        event!("landmarks: renewing number {nth}");
-        let measured = self
-            .layout
-            .check_memory_per_cell(2)
-            .and_then(|()| self.measure_oldest(graph, graph.open_cells(), soft_wall));
-        if measured.is_err() {
-            // There is no memory for the search. The old potential is still valid, and the edit
-            // must not fail.
-            return;
-        }
-        self.extents.update(|cell, extent| {
-            let potential = self.potentials[cell as usize][nth];
-            extent.low[nth] = potential;
-            extent.high[nth] = potential;
-        });
-        self.fitted.0.fill(0);
+    pub fn is_renewing(&self) -> bool {
+        self.in_progress.0.is_some()
+    }
 
-        self.ledger.note_renewal();
+    /// Does one slice of a renewal, which moves the oldest landmark to where it is most needed and
+    /// measures its potential. `soft_wall` is as for [`Self::new`].
+    pub fn renew(&mut self, graph: &Graph<'_>, components: &Components, soft_wall: f64) {
+        if !self.is_renewing() {
+            let Some(largest) = components.largest() else { return };
+            if !components.connects(largest.cell, self.layout.pos(self.next_cell as usize)) {
+                self.next_cell = self.layout.index(largest.cell) as u32;
+            }
+            event!("landmarks: renewing number {}", self.oldest);
+            self.ledger.lost = AtomicUsize::new(0);
+            let blocks =
+                self.plan.blocks.map(|blocks| CostSettings { is_grid_fixed: false, ..blocks });
+            self.start_measuring(CostPlan { blocks, ..self.plan }, graph);
+        }
+        // The edit must not fail for lack of memory, since the old potential is still valid.
+        if self.measure_slice(graph, soft_wall) == Ok(true) {
+            self.ledger.note_renewal();
+        }
     }
 }

@@ -58,13 +58,17 @@ fn check_bounds(world: World, built_with: &[f64], edited_to: &[f64]) {
         with_graph(&entry_costs, moves, |graph| {
             let open_cells = entry_costs.fringed(|cost| u8::from(cost.is_finite()));
             let components = Components::new(graph.board.clone(), open_cells, LinkIndex::empty());
-            for _ in 0..rng.usize(..3) {
+            // Edits fall between the slices of a renewal.
+            for _ in 0..rng.usize(..6) {
                 landmarks.renew(graph, &components, f64::INFINITY);
             }
             let roots = graph.open_among(&CellReader::new(&entry_costs, goal)).unwrap();
             let found = CostPlan::new().run(graph, Query::field(&roots, f64::INFINITY)).unwrap();
             let costs = found.into_tree().store;
-            for bound in landmarks.towards(goal).into_iter().chain(landmarks.between(start, goal)) {
+            let goals = [goal, pick(&mut rng)].map(|goal| entry_costs.layout().index(goal) as u32);
+            let goals = &goals[..rng.usize(1..=2)];
+            for bound in landmarks.towards(goals).into_iter().chain(landmarks.between(start, goals))
+            {
                 costs.for_each_distance(entry_costs.layout(), |index, cost| {
                     assert!(bound.at(index) <= cost)
                 });

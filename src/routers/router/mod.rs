@@ -15,7 +15,7 @@ mod tests;
 
 use std::fmt;
 
-use super::{JumpTables, Landmarks, Metric};
+use super::{JumpTables, Landmarks, Metric, Trip, TripSearch};
 use crate::Error;
 use crate::engines::Path;
 use crate::grid::{Grid, Layout, Pos};
@@ -37,7 +37,8 @@ const BYTES_PER_CELL: usize = 13;
 ///
 /// A router owns its data, which takes 9 to 13 bytes per cell. Threads can share a router, and
 /// their queries do not block each other. Its paths are as short as those of
-/// [`AStar`](crate::AStar) with the same moves.
+/// [`AStar`](crate::AStar) with the same moves. A path's cells depend only on the map and the
+/// query, never on earlier edits or queries, or on whether the router has landmarks.
 ///
 /// ```
 /// use brushfire::{Grid, Moves, Router};
@@ -199,7 +200,64 @@ impl Router {
         if !self.connected(from, to)? {
             return Ok(None);
         }
-        self.search(from, to).map(Some)
+        self.search(Trip::new(from, &[self.layout.index(to) as u32]))
+    }
+
+    /// Returns a path to whichever of `goals` has the shortest, or `None` if none can be reached.
+    /// Goals that lie close together, such as the cells round a tree, take little longer than one.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let router = Router::new(&"...#.".parse()?, |tile: &char| *tile != '#', Moves::FOUR)?;
+    /// assert_eq!(router.path_to_any((0, 2), [(0, 0), (0, 4)])?.unwrap().end(), Pos::new(0, 0));
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Those of [`path`](Self::path).
+    #[doc(alias = "nearest")]
+    pub fn path_to_any(
+        &self,
+        from: impl Into<Pos>,
+        goals: impl IntoIterator<Item = impl Into<Pos>>,
+    ) -> Result<Option<Path>, Error> {
+        self.shortest_to_any(from.into(), &goals.into_iter().map(Into::into).collect::<Vec<_>>())
+    }
+
+    fn shortest_to_any(&self, from: Pos, goals: &[Pos]) -> Result<Option<Path>, Error> {
+        self.layout.check(&[from])?;
+        let region = self.components.region_of(from);
+        <dyn TripSearch>::path_to_any(self, from, goals, region.as_ref().map(|region| region as _))
+    }
+
+    /// Returns a shortest path to `target`, or else to the reachable cell that is nearest to it in
+    /// a straight line. Ties go to the cell with the shortest path, and then to the first in
+    /// reading order. Returns `None` only if `from` is a wall.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let router = Router::new(&"..#.".parse()?, |tile: &char| *tile != '#', Moves::FOUR)?;
+    /// assert_eq!(router.path_toward((0, 0), (0, 3))?.unwrap().end(), Pos::new(0, 1));
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Those of [`path`](Self::path).
+    pub fn path_toward(
+        &self,
+        from: impl Into<Pos>,
+        target: impl Into<Pos>,
+    ) -> Result<Option<Path>, Error> {
+        self.shortest_toward(from.into(), target.into())
+    }
+
+    fn shortest_toward(&self, from: Pos, target: Pos) -> Result<Option<Path>, Error> {
+        self.layout.check(&[from])?;
+        let region = self.components.region_of(from);
+        let region = region.as_ref().map(|region| region as _);
+        with_graph(&self.tables, self.metric, |graph| {
+            <dyn TripSearch>::path_toward(self, graph, from, target, region)
+        })
     }
 
     /// Returns the [`path`](Self::path) for each `(start, goal)` pair, in order. The searches run

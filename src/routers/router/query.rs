@@ -1,71 +1,100 @@
 //! Chooses how a [`Router`] searches: by jump points, or by blocks if the map has too many jump
 //! points.
+//!
+//! The choice never depends on the landmarks, and no search lets them affect its path. So a path
+//! depends only on the map and the query.
 
 use super::{Router, with_graph};
 use crate::Error;
 use crate::engines::Path;
-use crate::grid::Pos;
-use crate::kernels::{CostPlan, StepPlan};
+use crate::grid::Layout;
+use crate::kernels::StepPlan;
 use crate::moves::Frame;
 use crate::routers::tuning::{
-    CELLS_PER_EXPANSION, CLUTTER_FOR_COSTS, CLUTTER_FOR_STEPS, NEAR_STEPS,
+    CELLS_PER_EXPANSION, CLUTTER_FOR_COSTS, CLUTTER_FOR_STEPS, LEAST_LANDMARK_GAIN,
+    MOST_JUMP_GOALS, NEAR_STEPS,
 };
-use crate::routers::{LandmarkBound, Metric, WithBorderBound, jump_points};
+use crate::routers::{LandmarkBound, Metric, Trip, TripSearch, WithBorderBound, jump_points};
 use crate::search::{Goals, OpenGround, Query};
 use crate::support::event;
 
-/// A path, and the work that it took to find. The unit of work is what a search of the whole map
-/// spends on one cell.
+/// A path, if there is one within the trip's limit, and the work of the search. The unit of work is
+/// what a search of the whole map spends on one cell.
 pub(super) struct Answer {
-    pub path: Path,
+    pub path: Option<Path>,
     pub work: usize,
 }
 
-impl Router {
-    /// Returns a shortest path between two connected cells.
-    pub(super) fn search(&self, from: Pos, to: Pos) -> Result<Path, Error> {
+impl TripSearch for Router {
+    fn layout(&self) -> Layout {
+        self.layout
+    }
+
+    fn search(&self, trip: Trip<'_>) -> Result<Option<Path>, Error> {
         let Self { layout, metric, .. } = *self;
         let share = |cells: usize| cells as f64 / layout.len() as f64;
         let clutter = share(self.tables.cells_at_corners as usize);
+        let has_many_goals = trip.goals.len() > MOST_JUMP_GOALS;
         if metric == Metric::FOUR
-            && clutter > CLUTTER_FOR_STEPS
-            && let Some(path) = self.by_step_blocks(from, to)
+            && (clutter > CLUTTER_FOR_STEPS || has_many_goals)
+            && let Some(answer) = self.by_step_blocks(trip)
         {
-            return Ok(path);
+            return Ok(answer);
         }
 
-        let open_ground = metric.between(from, to);
-        let bound = self.landmarks.as_ref().and_then(|landmarks| landmarks.towards(to));
-        let at_start = bound.map_or(0.0, |bound| bound.at(layout.index(from)));
-        // The landmarks are used only if they beat the open-ground heuristic at the start.
-        let bound = bound.filter(|_| metric.scale_bound(at_start) > open_ground);
-        let suits_blocks = metric == Metric::EIGHT
+        let open_ground = metric.to_nearest(layout, trip.from, trip.goals).0;
+        let bound = self.landmarks.as_ref().and_then(|landmarks| landmarks.towards(trip.goals));
+        let at_start = bound.map_or(0.0, |bound| bound.at(layout.index(trip.from)));
+        // The landmarks are used only if they clearly beat the open-ground heuristic at the start.
+        let bound =
+            bound.filter(|_| metric.scale_bound(at_start / LEAST_LANDMARK_GAIN) > open_ground);
+        let is_cluttered = metric == Metric::EIGHT
             && clutter * share(self.open_count) > CLUTTER_FOR_COSTS
             && open_ground > NEAR_STEPS * metric.straight;
+        let suits_blocks = is_cluttered || has_many_goals;
         event!(
             "router: searching by {}",
             if suits_blocks { "blocks of costs" } else { "jump points" }
         );
         let Answer { path, work } = match suits_blocks {
-            true => self.by_cost_blocks(from, to, bound)?,
-            false => self.by_jumps(from, to, bound),
+            true => self.by_cost_blocks(trip, bound)?,
+            false => self.by_jumps(trip, bound),
         };
-        if let Some(landmarks) = &self.landmarks {
+        if let Some((landmarks, path)) = self.landmarks.as_ref().zip(path.as_ref()) {
             landmarks.note_query(work, at_start, path.cost());
         }
         Ok(path)
     }
+}
 
-    /// Searches with the block kernel that counts steps. Returns `None` if the map is too small or
-    /// too cramped for blocks.
+impl Router {
+    /// Searches with the block kernel that counts steps. The outer `None` means that the map is too
+    /// small or too cramped for blocks.
     #[inline(never)]
-    pub(super) fn by_step_blocks(&self, from: Pos, to: Pos) -> Option<Path> {
-        let roots = [self.layout.index(from) as u32];
-        let goals = [self.layout.index(to) as u32];
-        let query = Query::path(&roots, Goals::Listed(&goals), u32::MAX.into());
+    pub(super) fn by_step_blocks(&self, trip: Trip<'_>) -> Option<Option<Path>> {
+        let start = [self.layout.index(trip.from) as u32];
+        let limit = trip.limit.min(u32::MAX.into()).floor();
         with_graph(&self.tables, self.metric, |graph| {
-            let traced = StepPlan::new().run_in_blocks(graph, query).ok()?.into_path()?;
-            Some(Path::along(&graph.board, traced))
+            let run = |query| StepPlan::new().run_in_blocks(graph, query).ok();
+            if let [_] = trip.goals {
+                let traced =
+                    run(Query::path(&start, Goals::Listed(trip.goals), limit))?.into_path();
+                return Some(traced.map(|traced| Path::along(&graph.board, traced)));
+            }
+            // The kernel's heuristic aims at only one cell, so this search runs from the goals to
+            // the start. Its trace is then in the order of travel.
+            let mut best = None;
+            let mut query = Query::path(trip.goals, Goals::Listed(&start), limit);
+            while let Some(traced) = run(query)?.into_path() {
+                let path = best.insert(Path::new(traced.cells, traced.cost, Frame::default()));
+                let end = self.layout.index(path.end()) as u32;
+                query.roots = &query.roots[..query.roots.partition_point(|&goal| goal < end)];
+                query.limit = path.cost();
+                if !trip.needs_first || query.roots.is_empty() {
+                    break;
+                }
+            }
+            Some(best)
         })
     }
 
@@ -73,42 +102,41 @@ impl Router {
     #[inline(never)]
     pub(super) fn by_cost_blocks(
         &self,
-        from: Pos,
-        to: Pos,
+        trip: Trip<'_>,
         bound: Option<LandmarkBound<'_>>,
     ) -> Result<Answer, Error> {
         let layout = self.layout;
-        let roots = [layout.index(from) as u32];
-        let goals = [layout.index(to) as u32];
-        let query = Query::path(&roots, Goals::Listed(&goals), f64::INFINITY);
+        let roots = [layout.index(trip.from) as u32];
+        let query = Query::path(&roots, Goals::Listed(trip.goals), trip.limit);
         with_graph(&self.tables, self.metric, |graph| {
-            let heuristic = bound.map(|bound| WithBorderBound {
+            let heuristic = WithBorderBound {
                 open_ground: OpenGround::towards(graph, query.goals),
-                border_bound: move |pos| bound.at(layout.index(pos)),
-            });
-            let block_heuristic = heuristic.as_ref().map(|heuristic| heuristic as _);
-            // Among so many walls a trial would not reach a distant goal, so it is skipped.
-            let plan = CostPlan { trial_cells: 0, ..CostPlan::new() };
-            let found = plan.run(graph, Query { block_heuristic, ..query })?;
+                border_bound: move |pos| bound.map_or(0.0, |bound| bound.at(layout.index(pos))),
+            };
+            let found = graph.canonical_search(query, &heuristic)?;
             let work = found.cells_held();
-            let traced = found.into_path().expect("the two are connected");
-            Ok(Answer { path: Path::along(&graph.board, traced), work })
+            Ok(Answer {
+                path: found.into_path().map(|traced| Path::along(&graph.board, traced)),
+                work,
+            })
         })
     }
 
     #[inline(never)]
-    pub(super) fn by_jumps(&self, from: Pos, to: Pos, bound: Option<LandmarkBound<'_>>) -> Answer {
+    pub(super) fn by_jumps(&self, trip: Trip<'_>, bound: Option<LandmarkBound<'_>>) -> Answer {
         let Self { layout, metric, ref tables, .. } = *self;
         // The search is compiled twice, so that a router without landmarks pays nothing for them.
         let found = match bound {
-            None => jump_points(tables, metric, from, to, |_| 0),
+            None => jump_points(tables, metric, trip, |_| 0),
             Some(bound) => {
                 let extra_bound = |pos| metric.scale_bound(bound.at(layout.index(pos)));
-                jump_points(tables, metric, from, to, extra_bound)
+                jump_points(tables, metric, trip, extra_bound)
             }
         };
-        let (cells, length) = metric.join(&found.points);
-        let work = CELLS_PER_EXPANSION * found.expansions;
-        Answer { path: Path::new(cells, length, Frame::default()), work }
+        let path = found.points.map(|points| {
+            let (cells, length) = metric.join(&points);
+            Path::new(cells, length, Frame::default())
+        });
+        Answer { path, work: CELLS_PER_EXPANSION * found.expansions }
     }
 }

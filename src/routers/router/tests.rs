@@ -6,8 +6,9 @@ use proptest::sample::select;
 
 use crate::grid::Pos;
 use crate::moves::Corners;
-use crate::testing::world::{Shape, World, seeded, sides, worlds};
-use crate::{Grid, Moves, Path, Router};
+use crate::routers::Trip;
+use crate::testing::world::{Shape, World, assert_close, seeded, sides, worlds};
+use crate::{ByTerrain, Dijkstra, Grid, Moves, Path, Router, Uniform};
 
 /// Worlds that a router supports: plain four-way or eight-way moves, from no walls to mostly walls.
 fn supported_worlds(sides: impl Strategy<Value = (usize, usize)>) -> impl Strategy<Value = World> {
@@ -64,14 +65,16 @@ fn check_queries(
         tally.all += 1;
 
         // Run each kernel, and not only the one that the router would choose for this map.
-        let bound = router.landmarks.as_ref().and_then(|landmarks| landmarks.towards(to));
-        world.check(Some(&router.by_jumps(from, to, bound).path), &[from], &[to], best[to]);
+        let goals = [router.layout.index(to) as u32];
+        let trip = Trip::new(from, &goals);
+        let bound = router.landmarks.as_ref().and_then(|landmarks| landmarks.towards(&goals));
+        world.check(router.by_jumps(trip, bound).path.as_ref(), &[from], &[to], best[to]);
         let by_blocks = match world.shape {
-            Shape::Four => router.by_step_blocks(from, to),
+            Shape::Four => router.by_step_blocks(trip).map(Option::unwrap),
             // The work is 0 unless the search ran in blocks.
-            _ => Some(router.by_cost_blocks(from, to, bound).unwrap())
+            _ => Some(router.by_cost_blocks(trip, bound).unwrap())
                 .filter(|answer| answer.work > 0)
-                .map(|answer| answer.path),
+                .map(|answer| answer.path.unwrap()),
         };
         if let Some(path) = by_blocks {
             world.check(Some(&path), &[from], &[to], best[to]);
@@ -123,6 +126,7 @@ fn check(mut world: World, rounds: usize) {
     for _ in 0..rounds {
         let paths = check_queries(&world, &router, &mut rng, &mut tally);
         edit(&mut world, &mut router, &mut rng);
+        check_against_a_new_router(&world, &router, &mut rng);
         assert_eq!(router.open_count, world.grid.iter().filter(|(_, open)| **open).count());
         for path in paths {
             assert_eq!(router.is_clear(&path), is_walkable(&world, &path));
@@ -135,14 +139,39 @@ fn check(mut world: World, rounds: usize) {
     if suits_blocks && tally.all > 0 {
         assert!(tally.by_blocks > 0, "the block kernel never ran");
     }
+}
 
-    // A map gives the same paths whatever edits led to it. Only landmarks depend on that history.
-    if !has_landmarks {
-        let fresh = new_router(&world);
-        for _ in 0..20 {
-            let from = random_cell(&world, &mut rng);
-            let to = random_cell(&world, &mut rng);
-            assert_eq!(router.path(from, to), fresh.path(from, to));
+/// Checks every kind of query cell for cell against a new router that has no landmarks, and against
+/// `Dijkstra` by its cost and its end.
+fn check_against_a_new_router(world: &World, router: &Router, rng: &mut Rng) {
+    let fresh = new_router(world);
+    let dijkstra = Dijkstra::new(Uniform(ByTerrain)).moves(world.moves());
+    for _ in 0..12 {
+        let [from, to] = [(); 2].map(|()| random_cell(world, rng));
+        let is_beside = |pos: &Pos| pos.row.abs_diff(to.row).max(pos.col.abs_diff(to.col)) == 1;
+        let goals: Vec<Pos> = match rng.choice([0, 0, 3, 20, 200]).unwrap() {
+            0 => router.layout.positions().filter(is_beside).collect(),
+            count => (0..count).map(|_| random_cell(world, rng)).collect(),
+        };
+        let ask = |router: &Router| {
+            [router.path(from, to), router.path_to_any(from, &goals), router.path_toward(from, to)]
+                .map(Result::unwrap)
+        };
+        let paths = ask(router);
+        assert_eq!(paths, ask(&fresh));
+        let [_, to_any, toward] = paths;
+        let best = dijkstra.path(&world.grid, from, &goals).unwrap();
+        world.check(
+            to_any.as_ref(),
+            &[from],
+            &goals,
+            best.map_or(f64::INFINITY, |path| path.cost()),
+        );
+        let expected = dijkstra.path_toward(&world.grid, from, to).unwrap();
+        assert_eq!(toward.as_ref().map(Path::end), expected.as_ref().map(Path::end));
+        if let Some((path, expected)) = toward.zip(expected) {
+            assert_close(path.cost(), expected.cost());
+            assert!(path.start() == from && is_walkable(world, &path));
         }
     }
 }
@@ -185,7 +214,8 @@ fn landmarks_come_to_a_map_that_began_as_solid_rock() {
         router.set_open((SIDE - 1, 30), nth % 2 == 0).unwrap();
         renewals += usize::from(oldest(&router) != before);
     }
-    let bound = router.landmarks.as_ref().unwrap().towards(goal).unwrap();
+    let bound =
+        router.landmarks.as_ref().unwrap().towards(&[rock.layout().index(goal) as u32]).unwrap();
     assert!(bound.at(rock.layout().index(start)) > 0.9 * cost);
     assert!(renewals <= 14, "{renewals} renewals");
 }

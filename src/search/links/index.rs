@@ -99,6 +99,14 @@ impl LinkIndex {
         self.find_starts();
     }
 
+    /// Sorts the links out of each cell by their heads, so that their order no longer shows when
+    /// they were added.
+    pub fn sort_by_head(&mut self) {
+        for links in self.links.chunk_by_mut(|a, b| a.tail == b.tail) {
+            links.sort_unstable_by_key(|link| (link.head, link.cost.to_bits()));
+        }
+    }
+
     /// Splits the range of keys into equal buckets, about one for every two to four keys. A lookup
     /// then needs a binary search of only one bucket.
     fn find_starts(&mut self) {
@@ -278,11 +286,11 @@ impl Area {
     const NOWHERE: Self =
         Self { top_left: Pos::new(usize::MAX, usize::MAX), bottom_right: Pos::new(0, 0) };
 
-    fn of_cell(pos: Pos) -> Self {
+    pub fn of_cell(pos: Pos) -> Self {
         Self { top_left: pos, bottom_right: pos }
     }
 
-    fn extend_to(&mut self, pos: Pos) {
+    pub fn extend_to(&mut self, pos: Pos) {
         let Self { top_left, bottom_right } = self;
         *top_left = Pos::new(top_left.row.min(pos.row), top_left.col.min(pos.col));
         *bottom_right = Pos::new(bottom_right.row.max(pos.row), bottom_right.col.max(pos.col));

@@ -24,7 +24,7 @@ use crate::grid::{BLOCK, Pos};
 use crate::kernels::CostBlock;
 use crate::moves::{EAST, KING};
 use crate::rules::{greatest_key, slack};
-use crate::search::{BorderHeuristic, Graph, Parent};
+use crate::search::{BorderHeuristic, Graph, Output, Parent, Query};
 use crate::support::{Pooled, Sparse};
 use crate::tuning::{WORK_PER_TRANSPOSE, WORK_PER_VISIT};
 
@@ -53,6 +53,8 @@ pub(crate) struct CostKernel {
     is_grid_fixed: bool,
     /// Whether the kernel names parents. It is cheaper to trace a single path by asking the rule.
     is_field: bool,
+    /// 1 to ignore gains within the [`slack`], or 0 to follow up every gain.
+    slack_factor: f64,
 }
 
 #[derive(Default)]
@@ -64,14 +66,15 @@ pub(crate) struct PendingCosts {
 }
 
 impl CostKernel {
-    pub fn new(graph: &Graph<'_>, settings: CostSettings, is_field: bool) -> Self {
+    pub fn new(graph: &Graph<'_>, settings: CostSettings, query: Query<'_>) -> Self {
         Self {
             solver: (settings.solver)(graph, settings),
             workspace: Pooled::take(),
             budget: WorkBudget::new(settings.spare_work),
             #[cfg(test)]
             is_grid_fixed: settings.is_grid_fixed,
-            is_field,
+            is_field: query.output == Output::Tree,
+            slack_factor: if query.is_canonical { 0.0 } else { 1.0 },
         }
     }
 
@@ -142,7 +145,7 @@ impl BlockKernel for CostKernel {
         let costs = &mut block.costs[first.row % BLOCK];
         let mut gains = 0;
         for (col, cost) in offers {
-            if cost < costs[col] - slack(cost) {
+            if cost < costs[col] - self.slack_factor * slack(cost) {
                 costs[col] = cost;
                 gains |= 1 << col;
             }
@@ -172,7 +175,7 @@ impl BlockKernel for CostKernel {
 
         // Rounding errors scale with the key. A negative key gets no slack, since it says nothing
         // about costs near 0.
-        let slack = slack(key.max(0.0));
+        let slack = self.slack_factor * slack(key.max(0.0));
         let (block, pending) = blocks.get_mut(slot);
         let gained = std::mem::take(&mut pending.gained);
         pending.needs_parents = self.is_field;

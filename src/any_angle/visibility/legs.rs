@@ -1,0 +1,58 @@
+//! Tests whether a straight leg can be walked. Unlike a [scan](super::scan), this lets the leg
+//! touch corners.
+
+use super::runs::{Endpoint, RowRun, RunMap};
+use crate::grid::Pos;
+
+/// A leg may pass this far inside a wall's corner, in cells. The router's own lines can graze a
+/// corner to within rounding, and so can the rest of a line from a point along it.
+const GRAZE: f64 = 1e-6;
+
+impl RunMap {
+    /// Whether the straight line between two points stays on open ground, and passes between no two
+    /// walls that touch.
+    pub fn is_leg_clear(&self, a: &Endpoint, b: &Endpoint) -> bool {
+        if a.row_runs().any(|row_run| b.row_runs().any(|other| other == row_run)) {
+            return true;
+        } else if a.point.row == b.point.row {
+            let (left, right) = if a.point.col < b.point.col { (a, b) } else { (b, a) };
+            return a.point.row.fract() == 0.0 && self.is_grid_line_clear(left, right);
+        }
+        let (top, bottom) = if a.point.row < b.point.row { (a, b) } else { (b, a) };
+        let (Some(mut here), Some(last)) = (top.downwards, bottom.upwards) else { return false };
+        let slope = (bottom.point.col - top.point.col) / (bottom.point.row - top.point.row);
+        // A shallow leg that is out by `GRAZE` crosses a grid line much further along.
+        let margin = GRAZE * slope.hypot(1.0);
+        while here.row < last.row {
+            let row = here.row + 1;
+            let col = top.point.col + slope * (row as f64 - top.point.row);
+            let runs = self.in_row(row);
+            let ahead = &runs[runs.partition_point(|run| f64::from(run.end) < col - margin)..];
+            // The leg must cross where the two runs overlap by more than a point.
+            let crossed =
+                ahead.iter().take_while(|run| f64::from(run.start) <= col + margin).find(|run| {
+                    let (start, end) = (run.start.max(here.run.start), run.end.min(here.run.end));
+                    start < end
+                        && (f64::from(start) - margin..=f64::from(end) + margin).contains(&col)
+                });
+            let Some(&run) = crossed else { return false };
+            here = RowRun { row, run };
+        }
+        here == last
+    }
+
+    /// Whether a leg along the line between two rows is clear. It must have an open cell on one
+    /// side or the other, and can change sides only where both are open.
+    fn is_grid_line_clear(&self, left: &Endpoint, right: &Endpoint) -> bool {
+        let line = left.point.row as usize;
+        let mut is_beside = [left.upwards.is_some(), left.downwards.is_some()];
+        for col in left.point.col as usize..right.point.col.ceil() as usize {
+            let is_open = [line.wrapping_sub(1), line].map(|row| self.is_open(Pos::new(row, col)));
+            if !(is_beside[0] && is_open[0] || is_beside[1] && is_open[1]) {
+                return false;
+            }
+            is_beside = is_open;
+        }
+        is_beside[0] && right.upwards.is_some() || is_beside[1] && right.downwards.is_some()
+    }
+}
