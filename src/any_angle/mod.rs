@@ -10,6 +10,7 @@
 //! |---|---|
 //! | [`visibility`] | The graph, its scans and its edits |
 //! | [`search`] | One query |
+//! | [`open_list`] | Its open list |
 //! | [`tuning`] | The numbers that were set by measurement |
 //!
 //! This folder may import the core, [`prepared`](crate::prepared) and [`sight`](crate::sight).
@@ -17,6 +18,7 @@
 //! A generic public method converts its arguments and calls a private one, which is compiled only
 //! once.
 
+mod open_list;
 mod search;
 #[cfg(test)]
 mod tests;
@@ -45,8 +47,8 @@ pub(crate) use visibility::*;
 /// cell: the one with the greater row.
 ///
 /// A router owns its data, which takes at most 100 bytes per cell, and far less if the walls have
-/// few corners. A query also takes 16 bytes of scratch memory each time that it finds a shorter way
-/// to a corner. Threads can share a router.
+/// few corners. That includes the scratch memory of one query. Threads can share a router. A line
+/// depends only on the map and the query, never on earlier edits or queries.
 ///
 /// ```
 /// use brushfire::{AnyAngleRouter, Grid, Point};

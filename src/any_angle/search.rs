@@ -1,8 +1,17 @@
 //! The shortest line between two points: A* over the corners of a visibility graph.
+//!
+//! In a long, narrow aisle, such as between rows of pillars, each corner sees all those on the
+//! other side. A plain search then finds a slightly shorter way to each corner many times over. If
+//! that happens, the query starts again in two passes. A *rough* pass takes only short edges, and
+//! so quickly gives each corner a length that is nearly the least. The exact pass then drops the
+//! edges that cannot match those lengths. None of those edges is on a shortest line, so both ways
+//! give the same line.
 
 use std::task::Poll;
 
-use super::{CornerLabels, Endpoint, Scanner, TautSpace, VisibilityGraph};
+use super::open_list::CornerHeap;
+use super::tuning::{EXPANSIONS_PER_CHECK, MOST_GAINS_PER_CORNER};
+use super::{CornerLabels, Endpoint, Pass, Scanner, TautSpace, VisibilityGraph};
 use crate::grid::Point;
 use crate::search::{BestFirst, NodeHeuristic, Until};
 use crate::support::trace;
@@ -32,21 +41,45 @@ pub(crate) fn shortest_line(
     if Scanner::default().is_clear(&graph.map, start, goal) {
         return Some(vec![start.point, goal.point]);
     }
-    let labels = &CornerLabels::new(graph);
-    let (mut space, first_corners) = TautSpace::new(graph, labels, start, goal);
-    let mut search = BestFirst::new(labels, Until::OneGoal, f64::INFINITY);
+    let labels = search(graph, start, goal, Pass::Plain).or_else(|| {
+        // A longer reach slows the rough pass. A shorter one makes its errors, which add up across
+        // the map, slow the exact pass. The square root of the map's side balances the two.
+        let (rows, cols) = graph.map.layout.dim();
+        let rough = search(graph, start, goal, Pass::Rough((rows.max(cols) as f64).sqrt()))?;
+        search(graph, start, goal, Pass::Exact(&rough))
+    })?;
+    let goal_node = graph.corner_count() as u32;
+    labels.length(goal_node)?;
+    let mut points = vec![start.point];
+    for &node in trace(goal_node, 0, |node| labels.parent(node)).iter().rev() {
+        points.push(graph.point_of(node).unwrap_or(goal.point));
+    }
+    Some(points)
+}
+
+/// Runs one pass, and returns its labels. Only a plain pass gives up, and returns `None`.
+fn search(
+    graph: &VisibilityGraph,
+    start: &Endpoint,
+    goal: &Endpoint,
+    pass: Pass<'_>,
+) -> Option<CornerLabels> {
+    let labels = CornerLabels::new(graph);
+    let (mut space, first_corners) = TautSpace::new(graph, &labels, start, goal, pass);
+    let mut search =
+        BestFirst::with_open_list(&labels, CornerHeap::new(graph), Until::OneGoal, f64::INFINITY);
     for corner in first_corners {
         let length = start.point.distance_to(space.point(corner));
         search.add_root(corner, length, AsTheCrowFlies.of(&space, corner));
     }
     let goal = space.goal_node;
     while let Ok(Poll::Pending) =
-        search.advance(&mut space, &AsTheCrowFlies, |_, node| node == goal, usize::MAX)
-    {}
-
-    let mut points = vec![start.point];
-    for &node in trace(*search.goals.first()?, 0, |node| labels.parent(node)).iter().rev() {
-        points.push(space.point(node));
+        search.advance(&mut space, &AsTheCrowFlies, |_, node| node == goal, EXPANSIONS_PER_CHECK)
+    {
+        if matches!(pass, Pass::Plain) && labels.gains() > MOST_GAINS_PER_CORNER * search.reached {
+            return None;
+        }
     }
-    Some(points)
+    drop(search);
+    Some(labels)
 }

@@ -13,6 +13,15 @@ pub(crate) const CORNERS_PER_REPAIR: usize = 8;
 /// having to read every cell. The two were only measured together.
 pub(crate) const CELLS_PER_REPAIR: usize = 256;
 
+// Searches in aisles
+
+/// A plain search gives up once it has found a shorter way this many times for each corner that it
+/// has reached. The searches in `AnyAngleRouter` stay below that.
+pub(crate) const MOST_GAINS_PER_CORNER: usize = 5;
+
+/// It checks that after each run of this many expansions. The value is an unmeasured estimate.
+pub(crate) const EXPANSIONS_PER_CHECK: usize = 1024;
+
 // Memory
 
 /// The cache has room for this many edges, of 4 bytes each, for each cell of the map. Scattered
@@ -20,6 +29,18 @@ pub(crate) const CELLS_PER_REPAIR: usize = 256;
 /// cell, which the test
 /// `an_any_angle_router_keeps_to_its_bound_however_many_corners_see_each_other` checks.
 pub(crate) const EDGES_PER_CELL: usize = 10;
+
+/// The corners and their edges together may take this many bytes for each cell. The rest of the
+/// router takes less than the remaining 12 of its promised 100.
+pub(crate) const BYTES_FOR_CORNERS: usize = 88;
+
+/// A corner takes this many bytes, in the graph and in one query's labels and open list.
+pub(crate) const BYTES_PER_CORNER: usize = 72;
+
+/// A new router finds all its edges only if a corner has at most this many on average, or if there
+/// are fewer edges than cells. Where corners see further, the number of edges grows faster than the
+/// map, as in `AnyAngleRouter::new, scaling`.
+pub(crate) const EAGER_EDGES_PER_CORNER: usize = 64;
 
 /// About this many corners are sampled to guess whether all the edges fit in the cache. The value
 /// is an unmeasured estimate.

@@ -8,7 +8,7 @@
 
 use std::task::Poll;
 
-use super::{BucketQueue, Label, Labels, NodeHeuristic, Parent, Space, Until};
+use super::{BucketQueue, Label, Labels, NodeHeuristic, OpenList, Parent, Space, Until};
 use crate::rules::{greatest_key, is_as_foreseen};
 use crate::support::{Pooled, lesser};
 use crate::tuning::BEST_FIRST_BATCH;
@@ -22,7 +22,7 @@ struct Batch {
 }
 
 /// The state of a best-first search, which can pause between calls of [`advance`](Self::advance).
-pub(crate) struct BestFirst<L> {
+pub(crate) struct BestFirst<L, Q = Pooled<BucketQueue>> {
     pub labels: L,
     /// The nearest goals found so far.
     pub goals: Vec<u32>,
@@ -31,7 +31,7 @@ pub(crate) struct BestFirst<L> {
     /// The least `h` of any root or closed node. It measures how close the search has come to the
     /// goals.
     pub least_h: f64,
-    open: Pooled<BucketQueue>,
+    open: Q,
     until: Until,
     /// The greatest distance that counts as reached. It falls when a goal is found.
     limit: f64,
@@ -44,12 +44,19 @@ pub(crate) struct BestFirst<L> {
 impl<L: Labels<f64>> BestFirst<L> {
     /// A search that has no roots yet.
     pub fn new(labels: L, until: Until, limit: f64) -> Self {
+        Self::with_open_list(labels, Pooled::take(), until, limit)
+    }
+}
+
+impl<L: Labels<f64>, Q: OpenList> BestFirst<L, Q> {
+    /// Like [`new`](BestFirst::new), with an empty open list of another kind.
+    pub fn with_open_list(labels: L, open: Q, until: Until, limit: f64) -> Self {
         Self {
             labels,
             goals: Vec::new(),
             reached: 0,
             least_h: f64::INFINITY,
-            open: Pooled::take(),
+            open,
             until,
             limit,
             key_limit: greatest_key(limit),
@@ -176,7 +183,7 @@ impl<L: Labels<f64>> BestFirst<L> {
         heuristic: &impl NodeHeuristic<S>,
         batch: &Batch,
     ) -> Result<Option<u32>, S::Error> {
-        let open = &mut *self.open;
+        let open = &mut self.open;
         let labels = &mut self.labels;
         let mut next = None;
         let h = batch.h;

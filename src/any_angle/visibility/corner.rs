@@ -34,6 +34,14 @@ pub(super) struct Bearing {
     pub away: f64,
 }
 
+impl Bearing {
+    /// Whether this direction is further from the wall than `other`.
+    #[inline(always)]
+    pub fn is_wider_than(self, other: Self) -> bool {
+        self.away * other.along > other.away * self.along
+    }
+}
+
 impl Corner {
     /// Returns the corner at a vertex, or `None` if the vertex is not a corner.
     #[inline]
@@ -56,6 +64,11 @@ impl Corner {
     #[inline(always)]
     pub fn point(self) -> Point {
         Point::new(self.row.into(), self.col.into())
+    }
+
+    #[inline(always)]
+    pub fn vertex(self) -> Pos {
+        Pos::new(self.row as usize, self.col as usize)
     }
 
     /// The diagonal that leads into a quadrant.

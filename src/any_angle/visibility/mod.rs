@@ -33,11 +33,11 @@ use edges::EdgeCache;
 pub(crate) use runs::Endpoint;
 use runs::RunMap;
 pub(crate) use scan::Scanner;
-pub(crate) use taut::{CornerLabels, TautSpace};
+pub(crate) use taut::{CornerLabels, Pass, TautSpace};
 
 use crate::Error;
 use crate::any_angle::tuning::LIST_GROWTH_DIVISOR;
-use crate::grid::{Layout, Pos};
+use crate::grid::{Layout, Point, Pos};
 
 /// The entry in [`VisibilityGraph::numbers`] for a vertex that is not a corner.
 const NO_CORNER: u32 = u32::MAX;
@@ -77,13 +77,28 @@ impl VisibilityGraph {
         corners.shrink_to_fit();
         let cache = EdgeCache::new(layout, corners.len())?;
         let graph = Self { map, numbers, corners, unused: Vec::new(), cache };
-        graph.find_edges_if_they_fit()?;
+        graph.find_edges_if_few()?;
         Ok(graph)
     }
 
     /// One more than the highest number that a corner has.
     pub fn corner_count(&self) -> usize {
         self.corners.len()
+    }
+
+    /// Where a node is, or `None` for the goal.
+    #[inline(always)]
+    pub fn point_of(&self, node: u32) -> Option<Point> {
+        self.corners.get(node as usize).map(|corner| corner.point())
+    }
+
+    /// A node's place in reading order, which unlike its number does not depend on earlier edits.
+    /// The goal comes first.
+    #[inline]
+    pub fn rank_of(&self, node: u32) -> u32 {
+        self.corners
+            .get(node as usize)
+            .map_or(0, |corner| self.map.layout.index(corner.vertex()) as u32)
     }
 
     /// Turns an open cell into a wall, or a wall into an open cell.

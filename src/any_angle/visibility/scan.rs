@@ -12,8 +12,11 @@
 //! A beam excludes its two bounding slopes. A ray therefore stops at the first corner that it
 //! touches.
 
+use std::cmp::Ordering;
+
 use super::runs::{Endpoint, RowRun, Run, RunMap};
 use crate::grid::{Point, Pos};
+use crate::moves::Offset;
 
 /// A beam excludes its bounds, so a bound of 0 is widened by this much to let a vertical ray run
 /// along a wall. The amount is too small to change any other bound.
@@ -29,14 +32,14 @@ pub(super) struct Slopes {
 impl Slopes {
     const ALL: Self = Self { low: f64::NEG_INFINITY, high: f64::INFINITY };
 
-    /// The vertical ray, and every ray to its right if `right` is positive, or otherwise to its
-    /// left.
-    pub fn towards(right: isize) -> Self {
-        if right > 0 {
-            Self { low: -GRAZE, ..Self::ALL }
-        } else {
-            Self { high: GRAZE, ..Self::ALL }
-        }
+    /// The rays that move between `least` and `most` columns for each row, both included. They lean
+    /// right if `right` is positive, and otherwise left. A few more may be kept, to allow for
+    /// rounding.
+    pub fn leaning(right: isize, least: f64, most: f64) -> Self {
+        const MARGIN: f64 = 1e-9;
+        let least = least * (1.0 - MARGIN) - GRAZE;
+        let most = most * (1.0 + MARGIN) + GRAZE;
+        if right > 0 { Self { low: least, high: most } } else { Self { low: -most, high: -least } }
     }
 
     fn only(slope: f64) -> Self {
@@ -45,14 +48,14 @@ impl Slopes {
 }
 
 #[derive(Clone, Copy)]
-struct Beam {
-    row_run: RowRun,
-    slopes: Slopes,
+pub(super) struct Beam {
+    pub row_run: RowRun,
+    pub slopes: Slopes,
 }
 
 /// Where rays start, and which way they cross the rows.
 #[derive(Clone, Copy)]
-pub(super) struct Fan {
+struct Fan {
     /// The points from which a beam's left and right bounds are drawn. For rays from one point,
     /// both are that point. For rays from a cell, each apex is on the opposite side of the cell
     /// from its bound, so that the bounds hold for rays from anywhere in the cell.
@@ -63,7 +66,7 @@ pub(super) struct Fan {
 }
 
 impl Fan {
-    pub fn from_point(point: Point, down: isize) -> Self {
+    fn from_point(point: Point, down: isize) -> Self {
         Self { left_apex: point, right_apex: point, down }
     }
 
@@ -184,7 +187,7 @@ impl Scanner {
     /// reach. If `last` is given, the scan stops at that run's row, and returns whether any ray
     /// reaches that run.
     #[inline(never)]
-    pub(super) fn scan(
+    fn scan(
         &mut self,
         map: &RunMap,
         fan: Fan,
@@ -215,52 +218,183 @@ impl Scanner {
         beam: Beam,
         visit: &mut dyn FnMut(Pos),
     ) -> Option<Beam> {
-        let Beam { row_run: RowRun { row, run: own }, slopes: Slopes { low, high } } = beam;
-        let line = row + usize::from(fan.down > 0);
-        let rows_from_left_apex = (line as f64 - fan.left_apex.row).abs();
-        let rows_from_right_apex = (line as f64 - fan.right_apex.row).abs();
-        let as_left_bound = |col: u32| (f64::from(col) - fan.left_apex.col) / rows_from_left_apex;
-        let as_right_bound =
-            |col: u32| (f64::from(col) - fan.right_apex.col) / rows_from_right_apex;
-
-        let next_row = row.wrapping_add_signed(fan.down);
-        let runs = map.in_row(next_row);
-        // Subtracting one column allows for rounding. The cast saturates.
-        let leftmost = own.start.max((fan.left_apex.col + low * rows_from_left_apex - 1.0) as u32);
+        let exit = Exit::of(beam, fan);
         let mut next = None;
-        for &run in &runs[runs.partition_point(|run| run.end <= leftmost)..] {
-            let overlap = Run { start: run.start.max(own.start), end: run.end.min(own.end) };
-            if overlap.start >= overlap.end || as_right_bound(overlap.start) >= high {
-                break;
-            } else if as_left_bound(overlap.end) <= low {
-                continue;
+        for &run in exit.runs_from_left(map) {
+            match exit.compare(run) {
+                Ordering::Less => continue,
+                Ordering::Equal => self.beams.extend(next.replace(exit.enter(run, &mut *visit))),
+                Ordering::Greater => break,
             }
-            let mut left = as_left_bound(overlap.start);
-            let mut right = as_right_bound(overlap.end);
-            if run.start == own.start {
-                left -= GRAZE;
-            } else if left > low {
-                visit(Pos::new(line, overlap.start as usize));
-            }
-            if run.end == own.end {
-                right += GRAZE;
-            } else if right < high {
-                visit(Pos::new(line, overlap.end as usize));
-            }
-            let slopes = Slopes {
-                low: if left > low { left } else { low },
-                high: if right < high { right } else { high },
-            };
-            if let Some(earlier) =
-                next.replace(Beam { row_run: RowRun { row: next_row, run }, slopes })
-            {
-                self.beams.push(earlier);
-            }
-            if run.end >= own.end {
+            if run.end >= beam.row_run.run.end {
                 break;
             }
         }
         next
+    }
+
+    /// Follows the `first` beam from the vertex `apex` into the quadrant of a `diagonal`, and calls
+    /// `visit` with each corner that it reaches.
+    ///
+    /// `other_way` gives the length at which a way from the apex to a corner would tie with some
+    /// other way there. A ray is dropped once it is clearly longer than such a way to a corner
+    /// beside it.
+    #[inline(always)]
+    pub(super) fn scan_outwards(
+        &mut self,
+        map: &RunMap,
+        apex: Point,
+        diagonal: Offset,
+        first: Beam,
+        other_way: Option<impl Fn(Pos) -> f64>,
+        mut visit: impl FnMut(Pos),
+    ) {
+        let (down, right) = diagonal;
+        self.beams.clear();
+        self.beams.push(first);
+        while let Some(beam) = self.beams.pop() {
+            let exit = Exit::of(beam, Fan::from_point(apex, down));
+            let rows = exit.rows_from_left_apex;
+            let (mut runs, beyond) = match right > 0 {
+                true => (exit.runs_from_left(map), Ordering::Greater),
+                false => (exit.runs_to_right(map), Ordering::Less),
+            };
+            while let Some(&run) =
+                if right > 0 { runs.split_off_first() } else { runs.split_off_last() }
+            {
+                match exit.compare(run) {
+                    Ordering::Equal => {}
+                    side if side == beyond => break,
+                    _ => continue,
+                }
+                let next = exit.enter(run, &mut visit);
+                let overlap = exit.overlap(run);
+                let own = beam.row_run.run;
+                let (far_side, is_corner) = match right > 0 {
+                    true => (overlap.end, run.end != own.end),
+                    false => (overlap.start, run.start != own.start),
+                };
+                let corner = Pos::new(exit.line, far_side as usize);
+                let other_way = other_way
+                    .as_ref()
+                    .filter(|_| is_corner)
+                    .map_or(f64::INFINITY, |way| way(corner));
+                // Every ray of `next` crosses the overlap, after going at least `rows`. The other
+                // way can reach that crossing by walking along the overlap.
+                if other_way + f64::from(overlap.end - overlap.start) >= rows {
+                    self.beams.push(next);
+                }
+                // The rays that remain are shallower, so they cross the corner's column within
+                // `rows` of the corner.
+                if other_way + rows < (f64::from(far_side) - apex.col) * right as f64 {
+                    break;
+                }
+            }
+        }
+    }
+}
+
+/// A beam, at the grid line by which it leaves its row.
+struct Exit {
+    beam: Beam,
+    fan: Fan,
+    line: usize,
+    next_row: usize,
+    rows_from_left_apex: f64,
+    rows_from_right_apex: f64,
+}
+
+impl Exit {
+    #[inline(always)]
+    fn of(beam: Beam, fan: Fan) -> Self {
+        let row = beam.row_run.row;
+        let line = row + usize::from(fan.down > 0);
+        Self {
+            beam,
+            fan,
+            line,
+            next_row: row.wrapping_add_signed(fan.down),
+            rows_from_left_apex: (line as f64 - fan.left_apex.row).abs(),
+            rows_from_right_apex: (line as f64 - fan.right_apex.row).abs(),
+        }
+    }
+
+    /// The next row's runs, less those that lie well to the left of the beam.
+    #[inline(always)]
+    fn runs_from_left<'a>(&self, map: &'a RunMap) -> &'a [Run] {
+        // Subtracting one column allows for rounding. The cast saturates.
+        let col = self.fan.left_apex.col + self.beam.slopes.low * self.rows_from_left_apex - 1.0;
+        let leftmost = self.beam.row_run.run.start.max(col as u32);
+        let runs = map.in_row(self.next_row);
+        &runs[runs.partition_point(|run| run.end <= leftmost)..]
+    }
+
+    /// The next row's runs, less those that lie well to the right of the beam.
+    #[inline(always)]
+    fn runs_to_right<'a>(&self, map: &'a RunMap) -> &'a [Run] {
+        // The cast rounds down, so this adds one column more.
+        let col = self.fan.right_apex.col + self.beam.slopes.high * self.rows_from_right_apex + 2.0;
+        let rightmost = self.beam.row_run.run.end.min(col as u32);
+        let runs = map.in_row(self.next_row);
+        &runs[..runs.partition_point(|run| run.start < rightmost)]
+    }
+
+    #[inline(always)]
+    fn as_left_bound(&self, col: u32) -> f64 {
+        (f64::from(col) - self.fan.left_apex.col) / self.rows_from_left_apex
+    }
+
+    #[inline(always)]
+    fn as_right_bound(&self, col: u32) -> f64 {
+        (f64::from(col) - self.fan.right_apex.col) / self.rows_from_right_apex
+    }
+
+    /// The columns that a run of the next row shares with the beam's run.
+    #[inline(always)]
+    fn overlap(&self, run: Run) -> Run {
+        let own = self.beam.row_run.run;
+        Run { start: run.start.max(own.start), end: run.end.min(own.end) }
+    }
+
+    /// `Equal` if the beam enters a run of the next row. Otherwise `Less` means that the run lies
+    /// to its left, and `Greater` to its right.
+    #[inline(always)]
+    fn compare(&self, run: Run) -> Ordering {
+        let overlap = self.overlap(run);
+        if overlap.start >= overlap.end {
+            run.start.cmp(&self.beam.row_run.run.start)
+        } else if self.as_right_bound(overlap.start) >= self.beam.slopes.high {
+            Ordering::Greater
+        } else if self.as_left_bound(overlap.end) <= self.beam.slopes.low {
+            Ordering::Less
+        } else {
+            Ordering::Equal
+        }
+    }
+
+    /// The part of the beam that enters `run`. Calls `visit` with the corners that the beam reaches
+    /// at the ends of the overlap.
+    #[inline(always)]
+    fn enter(&self, run: Run, mut visit: impl FnMut(Pos)) -> Beam {
+        let Beam { row_run: RowRun { run: own, .. }, slopes: Slopes { low, high } } = self.beam;
+        let overlap = self.overlap(run);
+        let mut left = self.as_left_bound(overlap.start);
+        let mut right = self.as_right_bound(overlap.end);
+        if run.start == own.start {
+            left -= GRAZE;
+        } else if left > low {
+            visit(Pos::new(self.line, overlap.start as usize));
+        }
+        if run.end == own.end {
+            right += GRAZE;
+        } else if right < high {
+            visit(Pos::new(self.line, overlap.end as usize));
+        }
+        let slopes = Slopes {
+            low: if left > low { left } else { low },
+            high: if right < high { right } else { high },
+        };
+        Beam { row_run: RowRun { row: self.next_row, run }, slopes }
     }
 }
 

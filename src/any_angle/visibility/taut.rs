@@ -4,18 +4,34 @@
 //! Those edges depend on where the search came from, so the space reads the labels that the search
 //! loop writes.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::convert::Infallible;
 
+use super::corner::Bearing;
 use super::{Corner, Endpoint, Scanner, VisibilityGraph};
 use crate::grid::Point;
 use crate::search::{Edge, Label, Labels, Space};
-use crate::support::{Paged, Pooled};
+use crate::support::{Paged, Pooled, lesser};
 
 /// A path may bend away from the wall by this fraction of its slope and still count as taut. The
 /// start can be any point, so rounding can hide a corner behind another corner that the line only
 /// just clears.
 const TURN_TOLERANCE: f64 = 1e-9;
+
+/// A way is dropped only if it is longer than another by this many cells, which rounding cannot
+/// explain.
+const CLEAR_LOSS: f64 = 1e-3;
+
+/// Which edges a search takes. [`search`](crate::any_angle::search) says why.
+#[derive(Clone, Copy)]
+pub(crate) enum Pass<'a> {
+    /// All of them.
+    Plain,
+    /// Only those up to this length.
+    Rough(f64),
+    /// Those that may match a rough pass's labels, both at their heads and at the goal.
+    Exact(&'a CornerLabels),
+}
 
 #[derive(Clone, Copy, Default)]
 struct CornerLabel {
@@ -26,39 +42,54 @@ struct CornerLabel {
 }
 
 /// The label of each node. The corners come first, and then the goal.
-pub(crate) struct CornerLabels(RefCell<Pooled<Paged<CornerLabel>>>);
+pub(crate) struct CornerLabels {
+    labels: RefCell<Pooled<Paged<CornerLabel>>>,
+    gains: Cell<usize>,
+}
 
 impl CornerLabels {
     pub fn new(graph: &VisibilityGraph) -> Self {
         let mut labels = Pooled::<Paged<CornerLabel>>::take();
         labels.cover(graph.corner_count() + 1);
-        Self(RefCell::new(labels))
+        Self { labels: RefCell::new(labels), gains: Cell::new(0) }
+    }
+
+    /// How many times the search has found a shorter way to a node.
+    pub fn gains(&self) -> usize {
+        self.gains.get()
+    }
+
+    /// The length of the shortest way found to a node, if there is any.
+    #[inline]
+    pub fn length(&self, node: u32) -> Option<f64> {
+        Labels::get(&self, node).reached()
     }
 
     /// Returns `None` for a corner that is reached straight from the start.
     #[inline]
     pub fn parent(&self, node: u32) -> Option<u32> {
-        Some(self.0.borrow().get(node as usize).from).filter(|&from| from != node)
+        Some(self.labels.borrow().get(node as usize).from).filter(|&from| from != node)
     }
 }
 
 impl Labels<f64> for &CornerLabels {
     #[inline(always)]
     fn get(&self, node: u32) -> Label<f64> {
-        self.0.borrow().get(node as usize).label
+        self.labels.borrow().get(node as usize).label
     }
 
     #[inline(always)]
     fn set(&mut self, node: u32, label: Label<f64>, from: u32) {
-        let mut labels = self.0.borrow_mut();
+        let mut labels = self.labels.borrow_mut();
         let entry = labels.get_mut(node as usize);
         entry.label = label;
         entry.from = from;
+        self.gains.update(|gains| gains + 1);
     }
 
     #[inline(always)]
     fn close(&mut self, node: u32) {
-        self.0.borrow_mut().get_mut(node as usize).label.close();
+        self.labels.borrow_mut().get_mut(node as usize).label.close();
     }
 }
 
@@ -66,7 +97,10 @@ impl Labels<f64> for &CornerLabels {
 pub(crate) struct TautSpace<'a> {
     graph: &'a VisibilityGraph,
     labels: &'a CornerLabels,
+    pass: Pass<'a>,
     scanner: Scanner,
+    /// A buffer for the edges of a corner that are not cached.
+    spare_edges: Vec<u32>,
     start: Point,
     pub goal: Point,
     pub goal_node: u32,
@@ -79,6 +113,7 @@ impl<'a> TautSpace<'a> {
         labels: &'a CornerLabels,
         start: &Endpoint,
         goal: &Endpoint,
+        pass: Pass<'a>,
     ) -> (Self, Vec<u32>) {
         let mut scanner = Scanner::default();
         let mut tangent_corners = |end: &Endpoint| {
@@ -92,19 +127,28 @@ impl<'a> TautSpace<'a> {
             numbers
         };
         for corner in tangent_corners(goal) {
-            labels.0.borrow_mut().get_mut(corner as usize).sees_goal = true;
+            labels.labels.borrow_mut().get_mut(corner as usize).sees_goal = true;
         }
         let first_corners = tangent_corners(start);
         let goal_node = graph.corner_count() as u32;
         (
-            Self { graph, labels, scanner, start: start.point, goal: goal.point, goal_node },
+            Self {
+                graph,
+                labels,
+                pass,
+                scanner,
+                spare_edges: Vec::new(),
+                start: start.point,
+                goal: goal.point,
+                goal_node,
+            },
             first_corners,
         )
     }
 
     #[inline(always)]
     pub fn point(&self, node: u32) -> Point {
-        self.graph.corners.get(node as usize).map_or(self.goal, |corner| corner.point())
+        self.graph.point_of(node).unwrap_or(self.goal)
     }
 }
 
@@ -115,26 +159,53 @@ impl Space for TautSpace<'_> {
     fn expand(&mut self, node: u32, mut visit: impl FnMut(&Self, Edge)) -> Result<(), Infallible> {
         let corner = self.graph.corners[node as usize];
         let here = corner.point();
-        let CornerLabel { sees_goal, from, .. } = self.labels.0.borrow().get(node as usize);
+        let CornerLabel { label, sees_goal, from } = self.labels.labels.borrow().get(node as usize);
         let before = if from == node { self.start } else { self.point(from) };
         let quadrant = corner.quadrant_ahead(before);
         let ahead = Corner::bearing(quadrant, before, here);
-        let most_away = ahead.away * (1.0 + TURN_TOLERANCE);
+        let widest = Bearing { away: ahead.away * (1.0 + TURN_TOLERANCE), ..ahead };
 
         // If this corner sees the goal, the straight line there is shortest, so the other edges are
         // skipped. The edge to the goal is passed as a list of one, so that `visit`, which is
         // large, is inlined only once.
-        let edges = (!sees_goal).then(|| self.graph.edges_of(node, &mut self.scanner));
+        let graph = self.graph;
+        let mut spare = std::mem::take(&mut self.spare_edges);
         let to_goal = [self.goal_node];
-        for &head in edges.as_ref().map_or(&to_goal[..], |edges| edges.in_quadrant(quadrant)) {
+        let heads = match self.pass {
+            _ if sees_goal => &to_goal,
+            Pass::Plain => graph.edges_of(node, quadrant, widest, &mut self.scanner, &mut spare),
+            pass => {
+                let goal = self.goal;
+                let goal_node = self.goal_node;
+                let longest_useful = |head| match pass {
+                    Pass::Plain => f64::INFINITY,
+                    Pass::Rough(reach) => reach,
+                    Pass::Exact(rough) => {
+                        let length = |node| rough.length(node).unwrap_or(f64::INFINITY);
+                        let to_goal =
+                            graph.point_of(head).map_or(0.0, |point| point.distance_to(goal));
+                        lesser(length(head), length(goal_node) - to_goal) - label.distance
+                            + CLEAR_LOSS
+                    }
+                };
+                graph.useful_edges(
+                    node,
+                    quadrant,
+                    widest,
+                    Some(&longest_useful),
+                    &mut self.scanner,
+                    &mut spare,
+                )
+            }
+        };
+        for &head in heads {
             let there = self.point(head);
-            let onward = Corner::bearing(quadrant, here, there);
-            let bends_away = onward.away * ahead.along > most_away * onward.along;
-            if bends_away && !sees_goal {
+            if Corner::bearing(quadrant, here, there).is_wider_than(widest) && !sees_goal {
                 break;
             }
             visit(self, Edge::elsewhere(head, here.distance_to(there)));
         }
+        self.spare_edges = spare;
         Ok(())
     }
 }

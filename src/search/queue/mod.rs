@@ -10,11 +10,14 @@
 //!
 //! Invariant: nodes come out in the order of their keys.
 
+mod open_list;
 #[cfg(test)]
 mod tests;
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
+
+pub(crate) use open_list::OpenList;
 
 use crate::support::{Scratch, check_invariant};
 use crate::tuning::{BUCKETS_PER_RISE_LOG2, LEAST_RISES, QUEUE_BUCKETS};
