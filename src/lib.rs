@@ -21,10 +21,11 @@
 //! | Find the cheapest path | [`AStar::path`], [`Dijkstra::path`] |
 //! | Find many paths on a map whose doors open and shut | [`Router`], [`CostRouter`] |
 //! | Search with extra state, such as keys held, a heading or the time | [`Bfs::with_state`], [`AStar::with_state`] |
+//! | Serve units of every size and faction from one router | [`CostRouter::masked`] |
 //! | Add portals and stairs | [`Link`], [`Links`], [`CostRouter::add_links`] |
 //! | Spread a search over several frames | [`AStar::start`] |
 //! | Flee a threat | [`Dijkstra::seeded_flow_field`] |
-//! | Test a line of sight, or straighten a path | [`Grid::line_of_sight`], [`Path::smooth`] |
+//! | Test a line of sight, or straighten a path | [`Grid::line_of_sight`], [`Path::smooth`], [`Path::smooth_by_cost`] |
 //! | Find the shortest path at any angle | [`AnyAngleRouter`] |
 //! | Measure travel cost in any direction, for round isochrones | [`Eikonal`] |
 //! | Find the cells that a viewer can see | [`Grid::field_of_view`] |

@@ -337,6 +337,18 @@ fn an_any_angle_router_keeps_to_its_bound_however_many_corners_see_each_other() 
 }
 
 #[test]
+fn a_line_among_pillars_takes_at_most_100_bytes_a_cell_with_its_router() {
+    const SIDE: usize = 200;
+    let is_wall = |pos: Pos| pos.row % 2 + pos.col % 2 == 2 || pos.col == 101 && pos.row < SIDE - 6;
+    let floor = Grid::from_fn((SIDE, SIDE), |pos| !is_wall(pos)).unwrap();
+    let peak = allocation_counter::measure(|| {
+        let router = AnyAngleRouter::new(&floor, |open| *open).unwrap();
+        assert!(router.path((2, 2), (2, SIDE - 2)).unwrap().is_some());
+    });
+    assert!(peak.bytes_max <= (100 * SIDE * SIDE) as u64, "{} bytes", peak.bytes_max);
+}
+
+#[test]
 fn a_fleet_takes_at_most_4_bytes_a_cell_for_each_distinct_goal() {
     let queue = Grid::from_elem((1, 4000), true).unwrap();
     for map in maps().into_iter().chain([queue]) {

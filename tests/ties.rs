@@ -186,7 +186,7 @@ fn router() {
         }
         paths
     });
-    assert_eq!(hash, 0xb969_5223_f090_8296);
+    assert_eq!(hash, 0x9798_424a_b723_b1b5);
 }
 
 #[test]
@@ -198,7 +198,7 @@ fn cost_router() {
             router.path(from, to).unwrap()
         })
     });
-    assert_eq!(hash, 0xed31_d835_d1e6_9e87);
+    assert_eq!(hash, 0x07ab_c4ea_1bbc_07d0);
 }
 
 #[test]

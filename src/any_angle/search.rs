@@ -11,7 +11,7 @@ use std::task::Poll;
 
 use super::open_list::CornerHeap;
 use super::tuning::{EXPANSIONS_PER_CHECK, MOST_GAINS_PER_CORNER};
-use super::{CornerLabels, Endpoint, Pass, Scanner, TautSpace, VisibilityGraph};
+use super::{CornerLabels, Endpoint, Pass, RoughLengths, Scanner, TautSpace, VisibilityGraph};
 use crate::grid::Point;
 use crate::search::{BestFirst, NodeHeuristic, Until};
 use crate::support::trace;
@@ -41,13 +41,35 @@ pub(crate) fn shortest_line(
     if Scanner::default().is_clear(&graph.map, start, goal) {
         return Some(vec![start.point, goal.point]);
     }
-    let labels = search(graph, start, goal, Pass::Plain).or_else(|| {
-        // A longer reach slows the rough pass. A shorter one makes its errors, which add up across
-        // the map, slow the exact pass. The square root of the map's side balances the two.
-        let (rows, cols) = graph.map.layout.dim();
-        let rough = search(graph, start, goal, Pass::Rough((rows.max(cols) as f64).sqrt()))?;
-        search(graph, start, goal, Pass::Exact(&rough))
-    })?;
+    let labels = search(graph, start, goal, Pass::Plain, MOST_GAINS_PER_CORNER)
+        .or_else(|| search_in_two_passes(graph, start, goal))?;
+    points_along(graph, &labels, start, goal)
+}
+
+pub(super) fn search_in_two_passes(
+    graph: &VisibilityGraph,
+    start: &Endpoint,
+    goal: &Endpoint,
+) -> Option<CornerLabels> {
+    // A longer reach slows the rough pass. A shorter one gives it larger errors, which add up
+    // across the map and slow the exact pass. The square root of the map's side balances the two.
+    let (rows, cols) = graph.map.layout.dim();
+    let reach = (rows.max(cols) as f64).sqrt();
+    let lengths = &RoughLengths::new(graph);
+    let goal_node = graph.corner_count() as u32;
+    let to_goal =
+        search(graph, start, goal, Pass::Rough { reach, lengths }, usize::MAX)?.length(goal_node);
+    lengths.set(goal_node, to_goal.unwrap_or(f64::INFINITY));
+    search(graph, start, goal, Pass::Exact(lengths), usize::MAX)
+}
+
+/// Traces the line to the goal, if the search that left `labels` has reached it.
+pub(super) fn points_along(
+    graph: &VisibilityGraph,
+    labels: &CornerLabels,
+    start: &Endpoint,
+    goal: &Endpoint,
+) -> Option<Vec<Point>> {
     let goal_node = graph.corner_count() as u32;
     labels.length(goal_node)?;
     let mut points = vec![start.point];
@@ -57,12 +79,14 @@ pub(crate) fn shortest_line(
     Some(points)
 }
 
-/// Runs one pass, and returns its labels. Only a plain pass gives up, and returns `None`.
-fn search(
+/// Runs one pass, and returns its labels. It gives up, and returns `None`, once it has found a
+/// shorter way more than `most_gains` times for each corner that it has reached.
+pub(super) fn search(
     graph: &VisibilityGraph,
     start: &Endpoint,
     goal: &Endpoint,
     pass: Pass<'_>,
+    most_gains: usize,
 ) -> Option<CornerLabels> {
     let labels = CornerLabels::new(graph);
     let (mut space, first_corners) = TautSpace::new(graph, &labels, start, goal, pass);
@@ -76,7 +100,7 @@ fn search(
     while let Ok(Poll::Pending) =
         search.advance(&mut space, &AsTheCrowFlies, |_, node| node == goal, EXPANSIONS_PER_CHECK)
     {
-        if matches!(pass, Pass::Plain) && labels.gains() > MOST_GAINS_PER_CORNER * search.reached {
+        if labels.gains() > most_gains.saturating_mul(search.reached) {
             return None;
         }
     }

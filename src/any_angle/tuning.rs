@@ -35,7 +35,7 @@ pub(crate) const EDGES_PER_CELL: usize = 10;
 pub(crate) const BYTES_FOR_CORNERS: usize = 88;
 
 /// A corner takes this many bytes, in the graph and in one query's labels and open list.
-pub(crate) const BYTES_PER_CORNER: usize = 72;
+pub(crate) const BYTES_PER_CORNER: usize = 80;
 
 /// A new router finds all its edges only if a corner has at most this many on average, or if there
 /// are fewer edges than cells. Where corners see further, the number of edges grows faster than the

@@ -49,18 +49,20 @@ pub(crate) fn toward(
     toward_by(plan, graph, Query::field(sources, limit), target, &is_open, &best_of)
 }
 
+/// A search for some goals, which are in ascending order.
+type BestOf<'a> = &'a dyn Fn(&[u32]) -> Result<Outcome<Path>, Error>;
+
 /// [`toward`], for a caller that has its own search for paths.
 ///
 /// - `plan` and `field` find every cell that the sources reach, where that is needed.
 /// - `may_reach` is true of all those cells, and false of every wall.
-/// - `best_of` searches for some goals, which are in ascending order.
 pub(crate) fn toward_by(
     plan: Plan,
     graph: &Graph<'_>,
     field: Query<'_>,
     target: Pos,
     may_reach: &dyn Fn(Pos) -> bool,
-    best_of: &dyn Fn(&[u32]) -> Result<Outcome<Path>, Error>,
+    best_of: BestOf<'_>,
 ) -> Result<Option<Path>, Error> {
     let board = &graph.board;
     let layout = board.layout;

@@ -86,10 +86,6 @@ pub(crate) const CELLS_PER_REPAIR: usize = 16;
 /// or two cache misses. The value follows from that size, and other counts were not measured.
 pub(crate) const LANDMARKS: usize = 14;
 
-/// A `Router` uses its landmarks only if their bound at the start is more than this many times the
-/// distance over open ground.
-pub(crate) const LEAST_LANDMARK_GAIN: f64 = 1.0;
-
 /// A cell is a *soft wall* if it costs this many times what a cheap cell does. The value is an
 /// unmeasured estimate.
 pub(crate) const SOFT_WALL: f64 = 64.0;

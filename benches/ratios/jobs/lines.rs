@@ -10,7 +10,7 @@ use brushfire::{AnyAngleRouter, CellCost, Dijkstra, Eikonal, Grid, Moves, Pos};
 use super::weighted::octile_costs;
 use crate::common::by_hand::{FOUR, Flat, Node, node};
 use crate::common::contest::Arena;
-use crate::common::maps::Map;
+use crate::common::maps::{Map, scatter};
 use crate::common::terrain::{banded, terrain, toll};
 
 /// The most by which an eight-way path is longer than a straight line.
@@ -22,6 +22,37 @@ pub fn run(arena: &mut Arena, maps: &[Map]) {
         queries(arena, map);
         edits(arena, map);
         surface(arena, map, &banded(&map.grid, &heights));
+    }
+    scaling(arena);
+}
+
+/// Each job on a small map, and on one with ten times the cells.
+fn scaling(arena: &mut Arena) {
+    let pillars = |side: usize| {
+        let is_wall = move |pos: Pos| {
+            pos.row % 2 + pos.col % 2 == 2 || pos.col == side / 4 * 2 + 1 && pos.row < side - 6
+        };
+        let router = LazyCell::new(move || {
+            prepare(&Grid::from_fn((side, side), |pos| !is_wall(pos)).unwrap())
+        });
+        move || router.path((2, 2), (2, side - 2)).unwrap().unwrap().length() / side as f64
+    };
+    // The way round the wall is a little over √5 sides long.
+    let goes_round = |sides: f64| assert!((2.15..2.3).contains(&sides), "{sides}");
+    arena
+        .contest("any angle, among pillars", "160²", 1)
+        .time("small", pillars(160), goes_round)
+        .time("ten times the cells", pillars(506), goes_round);
+
+    for (name, side) in [("162²", 162), ("512²", 512)] {
+        let [small, large] = &[side, side * 316 / 100].map(|side| scatter(side, 0.01));
+        let is_ready = |router: AnyAngleRouter| {
+            assert!(router.is_open((router.dim().0 / 2, router.dim().1 / 2)))
+        };
+        arena
+            .contest("AnyAngleRouter::new, scaling", name, 1)
+            .time("small", || prepare(small), is_ready)
+            .time("ten times the cells", || prepare(large), is_ready);
     }
 }
 

@@ -5,6 +5,7 @@ mod boards;
 mod changing;
 mod fleets;
 mod floors;
+mod games;
 pub mod lines;
 pub mod prepared;
 mod repair;
@@ -28,6 +29,7 @@ pub fn run(arena: &mut Arena, maps: &[Map]) {
     changing::run(arena);
     repair::run(arena, maps);
     lines::run(arena, maps);
+    games::run(arena, maps);
     fleets::run(arena);
     floors::run(arena);
     sealed::run(arena);

@@ -31,12 +31,16 @@ pub fn run(arena: &mut Arena, maps: &[Map]) {
             )
             .enter("new", || cost_router(tolls), |router| vec![cost(router.path(source, far))]);
 
-        let plain = prepare(&map.grid, Moves::EIGHT);
-        let guided = LazyCell::new(|| plain.clone().with_landmarks());
-        arena
-            .contest("Router, landmarks", &map.name, map.queries.len())
-            .enter("with_landmarks", || costs(&guided, map), Vec::from)
-            .enter("plain", || costs(&plain, map), Vec::from);
+        for (job, moves) in
+            [("Router, landmarks", Moves::EIGHT), ("Router, landmarks, four ways", Moves::FOUR)]
+        {
+            let plain = prepare(&map.grid, moves);
+            let guided = LazyCell::new(|| plain.clone().with_landmarks());
+            arena
+                .contest(job, &map.name, map.queries.len())
+                .enter("with_landmarks", || costs(&guided, map), Vec::from)
+                .enter("plain", || costs(&plain, map), Vec::from);
+        }
     }
     let (map, tolls) = (&maps[0], &banded(&maps[0].grid, &heights));
     let router = cost_router(tolls);

@@ -8,6 +8,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::Config;
 
+use crate::any_angle::{Pass, points_along, search, search_in_two_passes};
 use crate::testing::inputs::{grid, read, real_data, seeded};
 use crate::testing::world::random_walls;
 
@@ -196,7 +197,9 @@ proptest! {
             let fresh = router_of(&floor);
             for _ in 0..20 {
                 let from = random_point(&mut rng, dim);
+                // Lines round a pillar tie if their ends are level.
                 let to = random_point(&mut rng, dim);
+                let to = if rng.bool() { Point::new(from.row, to.col) } else { to };
                 let [line, expected] = [&router, &fresh].map(|router| router.path(from, to).unwrap());
                 prop_assert_eq!(line.is_some(), fresh.connected(from, to).unwrap());
                 if let Some((line, expected)) = line.zip(expected) {
@@ -237,6 +240,27 @@ fn a_clear_line_is_one_leg() {
     let router = router_of(&Grid::from_fn((4, 400), is_open).unwrap());
     let ends = [Point::new(2.0, 0.0), Point::new(2.0, 400.0)];
     assert_eq!(router.path(ends[0], ends[1]).unwrap().unwrap().points(), ends);
+}
+
+#[test]
+fn a_search_in_two_passes_finds_the_same_lines() {
+    let mut rng = Rng::with_seed(1);
+    for (spacing, walls) in [(2, 0.0), (2, 0.02), (3, 0.0), (5, 0.01), (99, 0.05), (99, 0.3)] {
+        let is_pillar = |pos: Pos| pos.row % spacing == 1 && pos.col % spacing == 1;
+        let is_open =
+            |pos: Pos| !is_pillar(pos) && (pos.col != 31 || pos.row > 55) && rng.f64() >= walls;
+        let router = router_of(&Grid::from_fn((70, 64), is_open).unwrap());
+        for _ in 0..40 {
+            let [from, to] = [(); 2].map(|()| random_point(&mut rng, (70, 64)));
+            let Some([start, goal]) = router.connected_ends(from, to).unwrap() else { continue };
+            let line = |labels| points_along(&router.graph, &labels, &start, &goal);
+            let plain = search(&router.graph, &start, &goal, Pass::Plain, usize::MAX);
+            assert_eq!(
+                search_in_two_passes(&router.graph, &start, &goal).map(line),
+                plain.map(line)
+            );
+        }
+    }
 }
 
 #[test]

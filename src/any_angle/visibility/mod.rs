@@ -33,7 +33,7 @@ use edges::EdgeCache;
 pub(crate) use runs::Endpoint;
 use runs::RunMap;
 pub(crate) use scan::Scanner;
-pub(crate) use taut::{CornerLabels, Pass, TautSpace};
+pub(crate) use taut::{CornerLabels, Pass, RoughLengths, TautSpace};
 
 use crate::Error;
 use crate::any_angle::tuning::LIST_GROWTH_DIVISOR;

@@ -27,10 +27,32 @@ const CLEAR_LOSS: f64 = 1e-3;
 pub(crate) enum Pass<'a> {
     /// All of them.
     Plain,
-    /// Only those up to this length.
-    Rough(f64),
-    /// Those that may match a rough pass's labels, both at their heads and at the goal.
-    Exact(&'a CornerLabels),
+    /// Only those no longer than `reach`. The pass records the `lengths` that it finds.
+    Rough { reach: f64, lengths: &'a RoughLengths },
+    /// Those that may match a rough pass's lengths, both at their heads and at the goal.
+    Exact(&'a RoughLengths),
+}
+
+/// An upper bound on the length of the shortest way to each node. It takes a quarter of the memory
+/// of a search's labels. A node that has no bound holds 0.
+pub(crate) struct RoughLengths(RefCell<Paged<f32>>);
+
+impl RoughLengths {
+    pub fn new(graph: &VisibilityGraph) -> Self {
+        let mut lengths = Paged::default();
+        lengths.cover(graph.corner_count() + 1);
+        Self(RefCell::new(lengths))
+    }
+
+    pub fn set(&self, node: u32, length: f64) {
+        *self.0.borrow_mut().get_mut(node as usize) = (length as f32).next_up();
+    }
+
+    #[inline]
+    fn get(&self, node: u32) -> f64 {
+        let length = self.0.borrow().get(node as usize);
+        if length == 0.0 { f64::INFINITY } else { length.into() }
+    }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -160,6 +182,9 @@ impl Space for TautSpace<'_> {
         let corner = self.graph.corners[node as usize];
         let here = corner.point();
         let CornerLabel { label, sees_goal, from } = self.labels.labels.borrow().get(node as usize);
+        if let Pass::Rough { lengths, .. } = self.pass {
+            lengths.set(node, label.distance);
+        }
         let before = if from == node { self.start } else { self.point(from) };
         let quadrant = corner.quadrant_ahead(before);
         let ahead = Corner::bearing(quadrant, before, here);
@@ -179,12 +204,11 @@ impl Space for TautSpace<'_> {
                 let goal_node = self.goal_node;
                 let longest_useful = |head| match pass {
                     Pass::Plain => f64::INFINITY,
-                    Pass::Rough(reach) => reach,
+                    Pass::Rough { reach, .. } => reach,
                     Pass::Exact(rough) => {
-                        let length = |node| rough.length(node).unwrap_or(f64::INFINITY);
                         let to_goal =
                             graph.point_of(head).map_or(0.0, |point| point.distance_to(goal));
-                        lesser(length(head), length(goal_node) - to_goal) - label.distance
+                        lesser(rough.get(head), rough.get(goal_node) - to_goal) - label.distance
                             + CLEAR_LOSS
                     }
                 };

@@ -16,15 +16,21 @@ pub(super) trait Mask {
 
 impl<F: Fn(Pos) -> Option<f64>> Mask for F {
     fn apply(&self, first: Pos, along: Offset, costs: &mut [f64]) {
-        let mut pos = first;
-        for cost in costs {
+        let mask = |pos: Pos, cost: &mut f64| {
             let extra = self(pos).unwrap_or(f64::INFINITY);
             if extra >= 0.0 {
                 *cost += extra;
             } else if *cost < f64::INFINITY {
                 *cost = extra;
             }
-            pos = pos.shifted(along);
+        };
+        // Rows have their own loop, in which the closure's work on the row can be hoisted.
+        if along == KING[EAST] {
+            (first.col..).zip(costs).for_each(|(col, cost)| mask(Pos::new(first.row, col), cost));
+        } else {
+            (0..)
+                .zip(costs)
+                .for_each(|(nth, cost)| mask(first.shifted((nth * along.0, nth * along.1)), cost));
         }
     }
 }
@@ -69,9 +75,12 @@ impl MaskedReader<'_> {
     }
 
     fn read_rows<const N: usize>(&self, first: usize, rows: &mut [[f64; N]]) {
-        let first = self.layout().pos(first);
-        for (down, costs) in (0..).zip(rows) {
-            self.read(first.shifted((down, 0)), KING[EAST], costs);
+        let layout = self.layout();
+        let cells = self.router.map.entry_costs.padded();
+        let Pos { row, col } = layout.pos(first);
+        for (nth, costs) in rows.iter_mut().enumerate() {
+            costs.copy_from_slice(&cells[first + nth * layout.stride()..][..N]);
+            self.mask.apply(Pos::new(row + nth, col), KING[EAST], costs);
         }
     }
 }
@@ -100,7 +109,15 @@ impl Reader for MaskedReader<'_> {
     }
 
     fn open_in_row(&self, first: usize, is_open: &mut [u8]) {
-        (first..).zip(is_open).for_each(|(cell, is_open)| *is_open = self.is_open(cell).into());
+        let first = self.layout().pos(first);
+        for (col, flags) in (first.col..).step_by(BLOCK).zip(is_open.chunks_mut(BLOCK)) {
+            let costs = &mut [0.0; BLOCK][..flags.len()];
+            self.read(Pos::new(first.row, col), KING[EAST], costs);
+            flags
+                .iter_mut()
+                .zip(costs)
+                .for_each(|(flag, cost)| *flag = u8::from(*cost != f64::INFINITY));
+        }
     }
 
     fn rate(&self, step: &IndexedStep) -> f64 {

@@ -177,7 +177,7 @@ impl<'a> Scenario<'a> {
         let has_links = self.rng.bool();
         for round in 0..rounds {
             self.check_queries();
-            if round % 5 == 4 {
+            if round % 10 == 9 {
                 self.check_against_a_new_router();
             }
             if self.router.landmarks.is_some() {

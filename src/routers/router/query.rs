@@ -7,14 +7,14 @@
 use super::{Router, with_graph};
 use crate::Error;
 use crate::engines::Path;
-use crate::grid::Layout;
+use crate::grid::{Layout, Pos};
 use crate::kernels::StepPlan;
 use crate::moves::Frame;
 use crate::routers::tuning::{
-    CELLS_PER_EXPANSION, CLUTTER_FOR_COSTS, CLUTTER_FOR_STEPS, LEAST_LANDMARK_GAIN,
-    MOST_JUMP_GOALS, NEAR_STEPS,
+    CELLS_PER_EXPANSION, CLUTTER_FOR_COSTS, CLUTTER_FOR_STEPS, MOST_JUMP_GOALS, NEAR_STEPS,
 };
 use crate::routers::{LandmarkBound, Metric, Trip, TripSearch, WithBorderBound, jump_points};
+use crate::rules::Precision;
 use crate::search::{Goals, OpenGround, Query};
 use crate::support::event;
 
@@ -45,9 +45,8 @@ impl TripSearch for Router {
         let open_ground = metric.to_nearest(layout, trip.from, trip.goals).0;
         let bound = self.landmarks.as_ref().and_then(|landmarks| landmarks.towards(trip.goals));
         let at_start = bound.map_or(0.0, |bound| bound.at(layout.index(trip.from)));
-        // The landmarks are used only if they clearly beat the open-ground heuristic at the start.
-        let bound =
-            bound.filter(|_| metric.scale_bound(at_start / LEAST_LANDMARK_GAIN) > open_ground);
+        // The landmarks are used only if they beat the open-ground heuristic at the start.
+        let bound = bound.filter(|_| metric.scale_bound(at_start) > open_ground);
         let is_cluttered = metric == Metric::EIGHT
             && clutter * share(self.open_count) > CLUTTER_FOR_COSTS
             && open_ground > NEAR_STEPS * metric.straight;
@@ -107,7 +106,14 @@ impl Router {
     ) -> Result<Answer, Error> {
         let layout = self.layout;
         let roots = [layout.index(trip.from) as u32];
-        let query = Query::path(&roots, Goals::Listed(trip.goals), trip.limit);
+        // A canonical search must follow up gains that come from rounding. There are none while all
+        // the totals have one exponent, since √2 is then always rounded alike. So the totals start
+        // at a power of two that the path's length is unlikely to exceed.
+        let steps = self.metric.to_nearest(layout, trip.from, trip.goals).0 / self.metric.straight;
+        let seeds = [(2 * steps).next_power_of_two() as f64];
+        let limit = Precision::F64.upper_bound(seeds[0] + trip.limit);
+        let query =
+            Query { seeds: &seeds, ..Query::path(&roots, Goals::Listed(trip.goals), limit) };
         with_graph(&self.tables, self.metric, |graph| {
             let heuristic = WithBorderBound {
                 open_ground: OpenGround::towards(graph, query.goals),
@@ -115,10 +121,8 @@ impl Router {
             };
             let found = graph.canonical_search(query, &heuristic)?;
             let work = found.cells_held();
-            Ok(Answer {
-                path: found.into_path().map(|traced| Path::along(&graph.board, traced)),
-                work,
-            })
+            let path = found.into_path().map(|traced| self.path_through(&traced.cells));
+            Ok(Answer { path: path.filter(|path| path.cost() <= trip.limit), work })
         })
     }
 
@@ -133,10 +137,14 @@ impl Router {
                 jump_points(tables, metric, trip, extra_bound)
             }
         };
-        let path = found.points.map(|points| {
-            let (cells, length) = metric.join(&points);
-            Path::new(cells, length, Frame::default())
-        });
+        let path = found.points.map(|points| self.path_through(&points));
         Answer { path, work: CELLS_PER_EXPANSION * found.expansions }
+    }
+
+    /// The path through `points`, which run from the goal back to the start.
+    #[inline]
+    fn path_through(&self, points: &[Pos]) -> Path {
+        let (cells, length) = self.metric.join(points);
+        Path::new(cells, length, Frame::default())
     }
 }
