@@ -47,8 +47,9 @@ pub(crate) use visibility::*;
 /// cell: the one with the greater row.
 ///
 /// A router owns its data, which takes at most 100 bytes per cell, and far less if the walls have
-/// few corners. That includes the scratch memory of one query. Threads can share a router. A line
-/// depends only on the map and the query, never on earlier edits or queries.
+/// few corners. That leaves room for one query, apart from its open list in the worst case. Threads
+/// can share a router. A line depends only on the map and the query, never on earlier edits or
+/// queries.
 ///
 /// ```
 /// use brushfire::{AnyAngleRouter, Grid, Point};
@@ -75,8 +76,8 @@ pub struct AnyAngleRouter {
 
 impl AnyAngleRouter {
     /// Prepares a router whose open cells are those for which `is_open` returns `true`. This finds
-    /// which corners of walls see each other. If there are too many such pairs to store, each query
-    /// finds the pairs that it needs.
+    /// which corners of walls see each other. If there are many such pairs, each query finds those
+    /// that it needs.
     ///
     /// ```
     /// # use brushfire::*;

@@ -16,11 +16,17 @@ pub(crate) const CELLS_PER_REPAIR: usize = 256;
 // Searches in aisles
 
 /// A plain search gives up once it has found a shorter way this many times for each corner that it
-/// has reached. The searches in `AnyAngleRouter` stay below that.
+/// has reached. The value is an estimate: a lower one would start again on maps that have no
+/// aisles.
 pub(crate) const MOST_GAINS_PER_CORNER: usize = 5;
 
-/// It checks that after each run of this many expansions. The value is an unmeasured estimate.
-pub(crate) const EXPANSIONS_PER_CHECK: usize = 1024;
+/// A search checks [`MOST_GAINS_PER_CORNER`] each time that it has made this many expansions. The
+/// value is an unmeasured estimate.
+pub(crate) const EXPANSIONS_PER_CHECK: usize = 128;
+
+/// In a rough pass, the first this many corners that a scan asks about may be at any distance. The
+/// value is an unmeasured estimate.
+pub(crate) const ROUGH_EXEMPT_CORNERS: usize = 16;
 
 // Memory
 

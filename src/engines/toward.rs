@@ -101,12 +101,13 @@ pub(crate) fn toward_by(
         let goals = nearest.into_indices(board);
         // Beside one shut room there is often another. So once there is a pocket, flood back from
         // the new goals first, which is quicker than a forward search that fails.
-        let mut pocket = pockets.first().and_then(|_| small_pocket(graph, sources, &goals));
+        let mut pocket =
+            pockets.first().and_then(|_| Pocket::shutting_out(graph, sources, &goals, 0));
         if pocket.is_none() {
             searches += 1;
             match best_of(&goals)? {
                 Ok(best) => return Ok(Some(best)),
-                Err(shut_in) => pocket = shut_in.or_else(|| small_pocket(graph, sources, &goals)),
+                Err(shut_in) => pocket = shut_in,
             }
         }
         match pocket {
@@ -124,7 +125,7 @@ pub(crate) fn toward_by(
 /// `Ok` has the path to the cheapest goal, or to the first in reading order of those that tie.
 /// `Err` means that a search failed, though maybe not for every goal. It has the pocket, if any,
 /// that showed that search's goals to be shut in.
-pub(crate) type Outcome<P = TracedPath> = Result<P, Option<Box<Pocket>>>;
+type Outcome<P = TracedPath> = Result<P, Option<Box<Pocket>>>;
 
 fn path_or_pocket(mut found: Found) -> Outcome {
     let pocket = found.pocket.take();
@@ -183,13 +184,6 @@ fn best_of_each(plan: Plan, graph: &Graph<'_>, query: Query<'_>) -> Result<Outco
         }
     }
     Ok(Ok(best))
-}
-
-/// The pocket of `goals`, if it is small and holds no source.
-fn small_pocket(graph: &Graph<'_>, sources: &[u32], goals: &[u32]) -> Option<Box<Pocket>> {
-    let mut pocket = Pocket::new(graph, goals);
-    pocket.flood_while_small(graph, goals, usize::MAX);
-    (!goals.is_empty() && pocket.shuts_out(graph.board.layout, sources)).then_some(pocket)
 }
 
 /// The path to the cell of a complete field that is nearest to `target`, with ties broken as in

@@ -51,7 +51,7 @@ enum Stage {
 struct PocketBlocks(Sparse<StepBlock>);
 
 impl Pocket {
-    pub fn new(graph: &Graph<'_>, goals: &[u32]) -> Box<Self> {
+    fn new(graph: &Graph<'_>, goals: &[u32]) -> Box<Self> {
         let board = &graph.board;
         let stage = if blocks::fit(board) {
             let kernel = StepKernel::new(&board.moves, None, SCANS_PER_BLOCK);
@@ -65,9 +65,23 @@ impl Pocket {
         Box::new(Self { stage, work: goals.len(), small_limit, is_complete: false })
     }
 
+    /// The pocket of `goals`, if it holds none of `roots`, and is small or can be completed with
+    /// `extra_work`.
+    pub fn shutting_out(
+        graph: &Graph<'_>,
+        roots: &[u32],
+        goals: &[u32],
+        extra_work: usize,
+    ) -> Option<Box<Self>> {
+        let mut pocket = Self::new(graph, goals);
+        pocket.flood_while_small(graph, goals, usize::MAX);
+        pocket.flood(graph, goals, extra_work);
+        (!goals.is_empty() && pocket.shuts_out(graph.board.layout, roots)).then_some(pocket)
+    }
+
     /// Floods on for about `work`, which in blocks is rounded up to whole visits. `graph` is the
     /// forward graph. Returns whether the pocket is complete.
-    pub fn flood(&mut self, graph: &Graph<'_>, goals: &[u32], work: usize) -> bool {
+    fn flood(&mut self, graph: &Graph<'_>, goals: &[u32], work: usize) -> bool {
         self.flood_reversed(&steps_reversed(graph), goals, work)
     }
 
@@ -93,7 +107,7 @@ impl Pocket {
 
     /// Floods until the pocket is complete, or proves not to be small, or has taken about
     /// `most_work` more. For one goal on open ground, that takes one block.
-    pub fn flood_while_small(&mut self, graph: &Graph<'_>, goals: &[u32], most_work: usize) {
+    fn flood_while_small(&mut self, graph: &Graph<'_>, goals: &[u32], most_work: usize) {
         let reverse = &steps_reversed(graph);
         let end = self.work.saturating_add(most_work);
         let mut work = work_per_visit(&graph.board);
@@ -141,7 +155,7 @@ impl Pocket {
     }
 
     /// Whether the pocket is complete, and holds none of `roots`.
-    pub fn shuts_out(&self, layout: Layout, roots: &[u32]) -> bool {
+    fn shuts_out(&self, layout: Layout, roots: &[u32]) -> bool {
         self.is_complete
             && !roots.iter().any(|&root| self.contains(layout, layout.pos(root as usize)))
     }

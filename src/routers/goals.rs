@@ -7,8 +7,8 @@
 use crate::Error;
 use crate::engines::{Path, toward_by};
 use crate::grid::{Layout, Pos};
-use crate::kernels::{CostPlan, Plan};
-use crate::routers::tuning::{GROUP_REACH, MOST_GROUPS};
+use crate::kernels::{CostPlan, Plan, Pocket};
+use crate::routers::tuning::{CELLS_PER_POCKET_WORK, GROUP_REACH, MOST_GROUPS};
 use crate::rules::Precision;
 use crate::search::{Graph, Query};
 
@@ -21,7 +21,8 @@ pub(crate) struct Trip<'a> {
     pub goals: &'a [u32],
     /// The greatest cost that counts.
     pub limit: f64,
-    /// Whether the path must end at the first of the goals that tie for cheapest.
+    /// Whether the path must end at the first in reading order of the goals that tie for cheapest.
+    /// Most searches do that anyway.
     pub needs_first: bool,
 }
 
@@ -35,6 +36,9 @@ impl<'a> Trip<'a> {
 /// A router, or a view of one.
 pub(crate) trait TripSearch {
     fn layout(&self) -> Layout;
+
+    /// Whether the router's regions are exact, so that every goal of a trip can be reached.
+    fn knows_regions(&self) -> bool;
 
     /// Searches for all of a trip's goals at once.
     fn search(&self, trip: Trip<'_>) -> Result<Option<Path>, Error>;
@@ -73,41 +77,45 @@ impl dyn TripSearch + '_ {
         let Some(may_reach) = may_reach else { return Ok(None) };
         // A cell whose total overflows counts as unreachable here, and is not an error.
         let limit = f64::MAX;
-        // A failed search gives no pocket, since whether it had found one depends on the landmarks.
-        let best_of = |goals: &[u32]| {
-            Ok(self.search_by_groups(Trip { from, goals, limit, needs_first: true })?.ok_or(None))
-        };
         let roots = [layout.index(from) as u32];
+        let best_of = |goals: &[u32]| {
+            let path = self.search_by_groups(Trip { from, goals, limit, needs_first: true })?;
+            // A failed search may have found the goals' pocket, but that depends on the landmarks,
+            // and the path must not. So the pocket is flooded afresh.
+            Ok(path.ok_or_else(|| {
+                Pocket::shutting_out(graph, &roots, goals, layout.len() / CELLS_PER_POCKET_WORK)
+            }))
+        };
         let plan = Plan::Costs(CostPlan::new());
         toward_by(plan, graph, Query::field(&roots, limit), target, may_reach, &best_of)
     }
 
     /// Unlike [`search`](TripSearch::search), this accepts a trip with no goals.
-    fn search_by_groups(&self, mut trip: Trip<'_>) -> Result<Option<Path>, Error> {
+    fn search_by_groups(&self, trip: Trip<'_>) -> Result<Option<Path>, Error> {
         if trip.goals.is_empty() {
             return Ok(None);
         }
-        let Some(groups) = groups(self.layout(), trip) else { return self.search(trip) };
+        // A search for a group that is cut off could cover the whole map.
+        let groups = self.knows_regions().then(|| groups(self.layout(), trip)).flatten();
         let mut best: Option<Path> = None;
-        for goals in &groups {
-            let Some(path) = self.search(Trip { goals, ..trip })? else { continue };
+        // A group whose totals overflow is no error, as long as another can be reached.
+        let mut limit = trip.limit.min(f64::MAX);
+        for goals in groups.iter().flatten() {
+            let Some(path) = self.search(Trip { goals, limit, ..trip })? else { continue };
             let most = Precision::F64.upper_bound(path.cost());
-            trip.limit = trip.limit.min(most);
+            limit = limit.min(most);
             if best.as_ref().is_none_or(|best| most < best.cost() || path.end() < best.end()) {
                 best = Some(path);
             }
         }
-        Ok(best)
+        if best.is_some() { Ok(best) } else { self.search(trip) }
     }
 }
 
 /// Splits a trip's goals into groups, nearest first. Returns `None` if one search is better,
 /// because they would make only one group or too many.
 fn groups(layout: Layout, trip: Trip<'_>) -> Option<Vec<Vec<u32>>> {
-    let gap = |a: Pos, b: u32| {
-        let b = layout.pos(b as usize);
-        a.row.abs_diff(b.row).max(a.col.abs_diff(b.col))
-    };
+    let gap = |from: Pos, goal: u32| steps_apart(layout, from, goal);
     let first = layout.pos(trip.goals[0] as usize);
     if trip.goals.iter().all(|&goal| gap(first, goal) <= GROUP_REACH) {
         return None;
@@ -122,4 +130,10 @@ fn groups(layout: Layout, trip: Trip<'_>) -> Option<Vec<Vec<u32>>> {
         groups.push(left.extract_if(.., |goal| gap(nearest, *goal) <= GROUP_REACH).collect());
     }
     Some(groups)
+}
+
+/// How many rows or columns lie between a cell and a goal, whichever is more.
+pub(crate) fn steps_apart(layout: Layout, from: Pos, goal: u32) -> usize {
+    let goal = layout.pos(goal as usize);
+    from.row.abs_diff(goal.row).max(from.col.abs_diff(goal.col))
 }

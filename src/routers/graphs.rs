@@ -23,6 +23,7 @@ impl Graph<'_> {
         };
         CostPlan::new().run(self, query)
     }
+
     /// Whether `cells` are all open, and one legal step leads from each to the next.
     pub fn can_walk(&self, cells: &[Pos]) -> bool {
         let layout = self.board.layout;

@@ -68,6 +68,11 @@ pub(crate) const GROUP_REACH: usize = 16;
 /// estimate.
 pub(crate) const MOST_GROUPS: usize = 8;
 
+/// When a mask cuts off a target, `path_toward` floods back from it for one unit of work for each
+/// this many cells of the map. That covers up to about a tenth of the map, in far less time than
+/// the field that is needed otherwise.
+pub(crate) const CELLS_PER_POCKET_WORK: usize = 256;
+
 /// Jump point search tests each of its goals in turn, so more than this many are left to blocks.
 /// The value is an unmeasured estimate.
 pub(crate) const MOST_JUMP_GOALS: usize = 64;

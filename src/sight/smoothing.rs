@@ -58,7 +58,7 @@ impl Polyline {
 
 /// Whether a leg may replace the stretch between two of a path's cells, which are given by their
 /// indices in the path. The first is the earlier.
-type Sees<'a> = &'a mut dyn FnMut(usize, usize) -> bool;
+type AllowsLeg<'a> = &'a mut dyn FnMut(usize, usize) -> bool;
 
 impl Path {
     /// Straightens the path into a polyline, for a unit that can move at any angle.
@@ -95,7 +95,7 @@ impl Path {
     }
 
     /// Smooths a path that has passed [`check_smoothable`](Self::check_smoothable).
-    pub(super) fn with_legs(&self, sees: Sees<'_>) -> Polyline {
+    pub(super) fn with_legs(&self, sees: AllowsLeg<'_>) -> Polyline {
         let cells = self.cells();
         let mut bends = vec![0];
         while let Some(&from) = bends.last().filter(|&&last| last < self.steps()) {
@@ -143,7 +143,7 @@ fn length(from: Pos, to: Pos) -> f64 {
 /// followed by a hidden cell. It may not be the farthest such cell, since a path can come back into
 /// sight. The search doubles its stride and then bisects, which keeps the time roughly proportional
 /// to the length of the leg.
-fn far_in_sight(from: usize, last: usize, sees: Sees<'_>) -> usize {
+fn far_in_sight(from: usize, last: usize, sees: AllowsLeg<'_>) -> usize {
     // One step is always in sight, as `check_smoothable` has shown.
     let mut seen = from + 1;
     let mut hidden = last + 1;
@@ -156,7 +156,13 @@ fn far_in_sight(from: usize, last: usize, sees: Sees<'_>) -> usize {
 
 /// Moves `bend` back towards `before`, by strides that halve, wherever that shortens its two legs
 /// and keeps both in sight. Sight is tested last, since it costs the most.
-fn best_bend(cells: &[Pos], before: usize, mut bend: usize, after: usize, sees: Sees<'_>) -> usize {
+fn best_bend(
+    cells: &[Pos],
+    before: usize,
+    mut bend: usize,
+    after: usize,
+    sees: AllowsLeg<'_>,
+) -> usize {
     let legs = |at: usize| length(cells[before], cells[at]) + length(cells[at], cells[after]);
     let mut stride = (bend - before) / 2;
     while stride > 0 {
@@ -172,7 +178,7 @@ fn best_bend(cells: &[Pos], before: usize, mut bend: usize, after: usize, sees: 
 /// Skips from each bend to the end of the path if the end is in sight, or else to the farthest
 /// visible bend among the next few. This helps because a path can come back into sight after
 /// several hidden bends.
-fn with_shortcuts(bends: &[usize], sees: Sees<'_>) -> Vec<usize> {
+fn with_shortcuts(bends: &[usize], sees: AllowsLeg<'_>) -> Vec<usize> {
     let last = bends.len() - 1;
     let next = |&from: &usize| {
         let ahead = (from + 2..last.min(from + LOOK_AHEAD)).chain([last]);
@@ -184,7 +190,7 @@ fn with_shortcuts(bends: &[usize], sees: Sees<'_>) -> Vec<usize> {
 }
 
 /// Drops each bend whose neighbours are in sight of each other.
-fn needed_bends(bends: Vec<usize>, sees: Sees<'_>) -> Vec<usize> {
+fn needed_bends(bends: Vec<usize>, sees: AllowsLeg<'_>) -> Vec<usize> {
     let mut kept: Vec<usize> = Vec::new();
     for bend in bends {
         while kept.len() > 1 && sees(kept[kept.len() - 2], bend) {

@@ -264,6 +264,12 @@ fn a_search_in_two_passes_finds_the_same_lines() {
 }
 
 #[test]
+fn a_very_shallow_leg_can_be_walked_past_a_wall() {
+    let router = AnyAngleRouter::new(&grid("...../.#..."), |cell| *cell != '#').unwrap();
+    assert!(router.can_walk(&[Point::new(0.9999999, 0.5), Point::new(1.0000001, 4.5)]));
+}
+
+#[test]
 fn a_point_that_is_not_on_the_map_is_named() {
     let mut router = router_of(&Grid::from_elem((2, 3), true).unwrap());
     for (row, col) in [(f64::NAN, 0.0), (0.0, 3.01), (-1e-9, 1.0), (f64::INFINITY, 0.0)] {

@@ -32,14 +32,22 @@ pub(super) struct EdgeCache {
 impl EdgeCache {
     pub fn new(layout: Layout, corner_count: usize) -> Result<Self, Error> {
         layout.check_memory(size_of::<OnceLock<Box<[u32]>>>().saturating_mul(corner_count))?;
-        let spare_bytes = (BYTES_FOR_CORNERS as u64 * layout.len() as u64)
-            .saturating_sub(BYTES_PER_CORNER as u64 * corner_count as u64);
-        let room = (spare_bytes / 4).min(EDGES_PER_CELL as u64 * layout.len() as u64);
-        let room = isize::try_from(room).unwrap_or(isize::MAX).into();
+        let room = Self::whole_room(layout, corner_count).into();
         Ok(Self { lists: vec![OnceLock::new(); corner_count], room })
     }
 
-    pub fn add_corner(&mut self) {
+    /// How many `u32`s the lists may hold in all. Many corners leave less memory for them.
+    fn whole_room(layout: Layout, corner_count: usize) -> isize {
+        let cells = layout.len() as u64;
+        let spare_bytes = (BYTES_FOR_CORNERS as u64 * cells)
+            .saturating_sub(BYTES_PER_CORNER as u64 * corner_count as u64);
+        (spare_bytes / 4).min(EDGES_PER_CELL as u64 * cells).try_into().unwrap_or(isize::MAX)
+    }
+
+    pub fn add_corner(&mut self, layout: Layout) {
+        let count = self.lists.len();
+        *self.room.get_mut() -=
+            Self::whole_room(layout, count) - Self::whole_room(layout, count + 1);
         push_sparingly(&mut self.lists, OnceLock::new());
     }
 
@@ -90,9 +98,9 @@ impl VisibilityGraph {
     }
 
     /// Scans for a corner's edges in `quadrant` that are no wider than `widest`, and lists their
-    /// heads in `heads`. `longest_useful` gives the length above which an edge to a head is of no
-    /// use. That limit must hold for any way to the head, and not only for an edge. Such edges are
-    /// left out, and the scan ends soon after them.
+    /// heads in `heads`. An edge that is longer than `longest_useful(head)` is left out. That limit
+    /// must hold for every useful route from this corner to `head`, bent or straight, since the
+    /// scan also uses it to drop rays that pass near `head`.
     #[inline(never)]
     pub(super) fn useful_edges<'a>(
         &self,
@@ -191,10 +199,11 @@ impl VisibilityGraph {
                 visit(head, bearing);
             }
         };
-        let other_way = longest_useful.map(|longest| move |vertex| longest(self.number_at(vertex)));
+        let at_vertex = longest_useful.map(|longest| move |vertex| longest(self.number_at(vertex)));
         let (down, right) = corner.diagonal_into(quadrant);
-        // The wall's side is vertical in the first quadrant, and horizontal in the second. A path
-        // that starts at the corner has no bearing, and the NaN that gives sets no bound.
+        // The wall's side is vertical in the first quadrant, and horizontal in the second. If the
+        // path starts at this corner, `widest` is 0/0. `min` and `max` ignore the NaN, so the whole
+        // quadrant is scanned.
         let slopes = match quadrant {
             0 => Slopes::leaning(right, 0.0, (widest.away / widest.along).min(f64::INFINITY)),
             _ => Slopes::leaning(right, (widest.along / widest.away).max(0.0), f64::INFINITY),
@@ -207,7 +216,7 @@ impl VisibilityGraph {
             from,
             (down, right),
             Beam { row_run, slopes },
-            other_way,
+            at_vertex,
             &mut add,
         );
         corner_along_line(&self.map, line, from.col, right).map(add);

@@ -6,13 +6,13 @@ use crate::grid::Pos;
 
 /// A leg may pass this far inside a wall's corner, in cells. The router's own lines can graze a
 /// corner to within rounding, and so can the rest of a line from a point along it.
-const GRAZE: f64 = 1e-6;
+const CORNER_TOLERANCE: f64 = 1e-6;
 
 impl RunMap {
     /// Whether the straight line between two points stays on open ground, and passes between no two
     /// walls that touch.
     pub fn is_leg_clear(&self, a: &Endpoint, b: &Endpoint) -> bool {
-        if a.row_runs().any(|row_run| b.row_runs().any(|other| other == row_run)) {
+        if a.shares_a_run_with(b) {
             return true;
         } else if a.point.row == b.point.row {
             let (left, right) = if a.point.col < b.point.col { (a, b) } else { (b, a) };
@@ -21,21 +21,25 @@ impl RunMap {
         let (top, bottom) = if a.point.row < b.point.row { (a, b) } else { (b, a) };
         let (Some(mut here), Some(last)) = (top.downwards, bottom.upwards) else { return false };
         let slope = (bottom.point.col - top.point.col) / (bottom.point.row - top.point.row);
-        // A shallow leg that is out by `GRAZE` crosses a grid line much further along.
-        let margin = GRAZE * slope.hypot(1.0);
+        // A shallow leg that is out by `CORNER_TOLERANCE` crosses a grid line much further along.
+        let margin = CORNER_TOLERANCE * slope.hypot(1.0);
         while here.row < last.row {
             let row = here.row + 1;
             let col = top.point.col + slope * (row as f64 - top.point.row);
             let runs = self.in_row(row);
             let ahead = &runs[runs.partition_point(|run| f64::from(run.end) < col - margin)..];
-            // The leg must cross where the two runs overlap by more than a point.
-            let crossed =
-                ahead.iter().take_while(|run| f64::from(run.start) <= col + margin).find(|run| {
-                    let (start, end) = (run.start.max(here.run.start), run.end.min(here.run.end));
-                    start < end
-                        && (f64::from(start) - margin..=f64::from(end) + margin).contains(&col)
-                });
-            let Some(&run) = crossed else { return false };
+            // The leg must cross where the two runs overlap by more than a point. Of the overlaps
+            // within the margin, it takes the nearest.
+            let mut crossed = None;
+            let mut least_miss = margin;
+            for &run in ahead.iter().take_while(|run| f64::from(run.start) <= col + margin) {
+                let (start, end) = (run.start.max(here.run.start), run.end.min(here.run.end));
+                let miss = (f64::from(start) - col).max(col - f64::from(end));
+                if start < end && miss <= least_miss {
+                    (crossed, least_miss) = (Some(run), miss);
+                }
+            }
+            let Some(run) = crossed else { return false };
             here = RowRun { row, run };
         }
         here == last

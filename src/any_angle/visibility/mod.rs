@@ -140,7 +140,7 @@ impl VisibilityGraph {
         *number = self.unused.pop().unwrap_or(self.corners.len() as u32);
         if *number as usize == self.corners.len() {
             push_sparingly(&mut self.corners, corner);
-            self.cache.add_corner();
+            self.cache.add_corner(self.map.layout);
         }
         self.corners[*number as usize] = corner;
     }

@@ -33,6 +33,11 @@ impl Endpoint {
         Pos::new(row_run.row, row_run.run.start as usize)
     }
 
+    /// Whether both points lie in one run, so that the line between them is clear.
+    pub(super) fn shares_a_run_with(&self, other: &Self) -> bool {
+        self.row_runs().any(|own| other.row_runs().any(|other| other == own))
+    }
+
     pub(super) fn row_runs(&self) -> impl Iterator<Item = RowRun> {
         self.upwards.into_iter().chain(self.downwards)
     }

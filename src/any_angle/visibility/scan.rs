@@ -110,7 +110,7 @@ impl Scanner {
     /// Whether the straight line between two points is clear. This may return false for a clear
     /// line that touches a corner. The search then finds that line by way of the corner.
     pub fn is_clear(&mut self, map: &RunMap, from: &Endpoint, to: &Endpoint) -> bool {
-        if from.row_runs().any(|row_run| to.row_runs().any(|other| other == row_run)) {
+        if from.shares_a_run_with(to) {
             return true;
         }
         let rows_down = to.point.row - from.point.row;
@@ -236,9 +236,8 @@ impl Scanner {
     /// Follows the `first` beam from the vertex `apex` into the quadrant of a `diagonal`, and calls
     /// `visit` with each corner that it reaches.
     ///
-    /// `other_way` gives the length at which a way from the apex to a corner would tie with some
-    /// other way there. A ray is dropped once it is clearly longer than such a way to a corner
-    /// beside it.
+    /// `longest_useful(corner)` is the greatest length from the apex at which reaching that corner
+    /// can still help. A ray is dropped if walking on from such a corner would beat it.
     #[inline(always)]
     pub(super) fn scan_outwards(
         &mut self,
@@ -246,7 +245,7 @@ impl Scanner {
         apex: Point,
         diagonal: Offset,
         first: Beam,
-        other_way: Option<impl Fn(Pos) -> f64>,
+        longest_useful: Option<impl Fn(Pos) -> f64>,
         mut visit: impl FnMut(Pos),
     ) {
         let (down, right) = diagonal;
@@ -275,18 +274,18 @@ impl Scanner {
                     false => (overlap.start, run.start != own.start),
                 };
                 let corner = Pos::new(exit.line, far_side as usize);
-                let other_way = other_way
+                let to_corner = longest_useful
                     .as_ref()
                     .filter(|_| is_corner)
                     .map_or(f64::INFINITY, |way| way(corner));
-                // Every ray of `next` crosses the overlap, after going at least `rows`. The other
-                // way can reach that crossing by walking along the overlap.
-                if other_way + f64::from(overlap.end - overlap.start) >= rows {
+                // Every ray of `next` crosses the overlap, after going at least `rows`. A way
+                // through the corner can reach that crossing by walking along the overlap.
+                if to_corner + f64::from(overlap.end - overlap.start) >= rows {
                     self.beams.push(next);
                 }
                 // The rays that remain are shallower, so they cross the corner's column within
                 // `rows` of the corner.
-                if other_way + rows < (f64::from(far_side) - apex.col) * right as f64 {
+                if to_corner + rows < (f64::from(far_side) - apex.col) * right as f64 {
                     break;
                 }
             }

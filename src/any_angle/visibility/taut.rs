@@ -9,6 +9,7 @@ use std::convert::Infallible;
 
 use super::corner::Bearing;
 use super::{Corner, Endpoint, Scanner, VisibilityGraph};
+use crate::any_angle::tuning::ROUGH_EXEMPT_CORNERS;
 use crate::grid::Point;
 use crate::search::{Edge, Label, Labels, Space};
 use crate::support::{Paged, Pooled, lesser};
@@ -27,9 +28,10 @@ const CLEAR_LOSS: f64 = 1e-3;
 pub(crate) enum Pass<'a> {
     /// All of them.
     Plain,
-    /// Only those no longer than `reach`. The pass records the `lengths` that it finds.
+    /// Those no longer than `reach`, and a few longer ones so that open ground can be crossed. The
+    /// pass records the `lengths` that it finds.
     Rough { reach: f64, lengths: &'a RoughLengths },
-    /// Those that may match a rough pass's lengths, both at their heads and at the goal.
+    /// Only those that could reach their head, and then the goal, within the rough pass's lengths.
     Exact(&'a RoughLengths),
 }
 
@@ -76,7 +78,7 @@ impl CornerLabels {
         Self { labels: RefCell::new(labels), gains: Cell::new(0) }
     }
 
-    /// How many times the search has found a shorter way to a node.
+    /// How many times a label has been set, including the first time for each node.
     pub fn gains(&self) -> usize {
         self.gains.get()
     }
@@ -199,18 +201,26 @@ impl Space for TautSpace<'_> {
         let heads = match self.pass {
             _ if sees_goal => &to_goal,
             Pass::Plain => graph.edges_of(node, quadrant, widest, &mut self.scanner, &mut spare),
-            pass => {
-                let goal = self.goal;
-                let goal_node = self.goal_node;
-                let longest_useful = |head| match pass {
-                    Pass::Plain => f64::INFINITY,
-                    Pass::Rough { reach, .. } => reach,
-                    Pass::Exact(rough) => {
-                        let to_goal =
-                            graph.point_of(head).map_or(0.0, |point| point.distance_to(goal));
-                        lesser(rough.get(head), rough.get(goal_node) - to_goal) - label.distance
-                            + CLEAR_LOSS
-                    }
+            Pass::Rough { reach, .. } => {
+                let exempt = Cell::new(ROUGH_EXEMPT_CORNERS);
+                let longest_useful = |_| match exempt.replace(exempt.get().saturating_sub(1)) {
+                    0 => reach,
+                    _ => f64::INFINITY,
+                };
+                graph.useful_edges(
+                    node,
+                    quadrant,
+                    widest,
+                    Some(&longest_useful),
+                    &mut self.scanner,
+                    &mut spare,
+                )
+            }
+            Pass::Exact(rough) => {
+                let (goal, whole_line) = (self.goal, rough.get(self.goal_node));
+                let longest_useful = |head| {
+                    let to_goal = graph.point_of(head).map_or(0.0, |point| point.distance_to(goal));
+                    lesser(rough.get(head), whole_line - to_goal) - label.distance + CLEAR_LOSS
                 };
                 graph.useful_edges(
                     node,

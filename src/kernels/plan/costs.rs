@@ -8,7 +8,7 @@
 use std::task::Poll;
 
 use crate::Error;
-use crate::grid::{BLOCK, Pos};
+use crate::grid::{BLOCK, Pos, Tiling};
 use crate::kernels::blocks::{CostKernel, CostSettings, GaveUp, MAX_COST, PatchKernel, Sweep};
 use crate::kernels::{
     Found, Lookout, Store, Tracing, Tree, assign_remaining_parents, blocks, trace_in_blocks,
@@ -236,6 +236,17 @@ impl CostSearch {
             }
         }
         Ok(Poll::Pending)
+    }
+
+    /// Makes room for every block now, so that no later call of `advance` stalls to copy them.
+    /// Without the memory for that, the search grows as usual.
+    pub fn reserve_all_blocks(&mut self, graph: &Graph<'_>) {
+        let store = match &mut self.stage {
+            Stage::Cells { .. } => return,
+            Stage::Blocks(sweep) => &mut sweep.blocks.store,
+            Stage::Patches(sweep) => &mut sweep.blocks.store,
+        };
+        store.items.grow_fully(Tiling::of(graph.board.layout).len());
     }
 
     /// About how many cells the search has reached, or `None` if a goal is among them. Every cell

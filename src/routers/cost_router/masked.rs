@@ -14,9 +14,9 @@ use crate::grid::Pos;
 /// A view of a [`CostRouter`] in which a closure shuts some cells, or adds to their costs. Made by
 /// [`CostRouter::masked`], which has an example.
 ///
-/// Its queries answer as those of a router whose map had those walls and costs. They return the
-/// same errors, and also [`Error::InvalidCost`] if a search reaches an open cell for which the
-/// closure returns a negative number or NaN.
+/// Its paths cost the same as those of a router whose map had those walls and costs. Its queries
+/// return the same errors, and also [`Error::InvalidCost`] if a search tries a move into an open
+/// cell for which the closure returns a negative number or NaN.
 #[derive(Clone, Copy)]
 pub struct MaskedRouter<'a, F> {
     router: &'a CostRouter,
@@ -83,8 +83,8 @@ impl<F: Fn(Pos) -> Option<f64>> MaskedRouter<'_, F> {
         self.reader().queries().path_to_any(from.into(), &goals)
     }
 
-    /// [`CostRouter::path_toward`] in this view. If the mask cuts the target off in a large area,
-    /// this searches all that `from` can reach.
+    /// [`CostRouter::path_toward`] in this view. If the mask cuts off more than about a tenth of
+    /// the map with the target, this searches all that `from` can reach.
     ///
     /// ```
     /// # use brushfire::*;
@@ -102,6 +102,18 @@ impl<F: Fn(Pos) -> Option<f64>> MaskedRouter<'_, F> {
         target: impl Into<Pos>,
     ) -> Result<Option<Path>, Error> {
         self.reader().queries().path_toward(from.into(), target.into())
+    }
+
+    /// [`CostRouter::is_open`] in this view.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let router = CostRouter::new(&Grid::from_elem((1, 3), 1)?, |cost| Some(*cost), Moves::FOUR)?;
+    /// assert!(!router.masked(|pos| (pos.col != 1).then_some(0.0)).is_open((0, 1)));
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn is_open(&self, pos: impl Into<Pos>) -> bool {
+        self.can_walk(&[pos.into()])
     }
 
     /// [`CostRouter::can_walk`] in this view.

@@ -49,8 +49,8 @@ use crate::search::{Graph, LinkIndex};
 ///
 /// Its paths cost the same as those of [`Dijkstra`](crate::Dijkstra) with [`CellCost`]. It searches
 /// far fewer cells, because it stores each cell's cost from 14 landmark cells and uses them as a
-/// heuristic. A router owns its data, which takes about 66 bytes per cell. Threads can share a
-/// router, and their queries do not block each other.
+/// heuristic. A router owns its data, which takes about 66 bytes per cell, and 9 more while edits
+/// renew a landmark. Threads can share a router, and their queries do not block each other.
 ///
 /// A path's cells depend only on the map and the query, never on earlier edits or queries. So two
 /// players' routers agree, and so does one that is made again from a saved game.

@@ -15,7 +15,7 @@ use crate::engines::Path;
 use crate::grid::{Layout, Pos};
 use crate::kernels::{CostPlan, Found, TracedPath};
 use crate::routers::tuning::{DIRECT_CELLS_PER_STEP, MOST_DIRECT_GOALS, TRIAL_STEPS};
-use crate::routers::{Trip, TripSearch, WithBorderBound};
+use crate::routers::{Trip, TripSearch, WithBorderBound, steps_apart};
 use crate::rules::{Precision, Reader, greatest_key};
 use crate::search::{Goals, Graph, Heuristic, OpenGround, Query};
 use crate::tuning::TRIAL_EXTENSION;
@@ -71,21 +71,17 @@ impl<'a> CostQueries<'a> {
         components.is_none_or(|components| components.connects(from, to)) && self.is_open(to)
     }
 
-    /// Runs the trial that suits a query, if any does. `least_cost` is a lower bound on the path's
-    /// cost.
+    /// Runs the trial that suits a query, if any does. No path costs less than `lower_bound`.
     fn trial(
         &self,
         from: Pos,
         query: Query<'_>,
-        least_cost: f64,
+        lower_bound: f64,
     ) -> Result<Option<TracedPath>, Error> {
         let graph = &self.graph;
         let goals = query.goals.listed().unwrap_or_default();
         let plan = CostPlan::new();
-        let steps_to = |goal: u32| {
-            let goal = self.layout().pos(goal as usize);
-            from.row.abs_diff(goal.row).max(from.col.abs_diff(goal.col))
-        };
+        let steps_to = |goal: u32| steps_apart(self.layout(), from, goal);
         if goals.iter().any(|&goal| steps_to(goal) <= TRIAL_STEPS) {
             let query = if goals.len() > 1 { query.with_ties(Precision::F64) } else { query };
             return Ok(plan.run_within(graph, query, TRIAL_EXTENSION)?.and_then(Found::into_path));
@@ -103,7 +99,7 @@ impl<'a> CostQueries<'a> {
         }
         let (direct_cost, goal) = nearest;
         let limit = Precision::F64.upper_bound(direct_cost).min(query.limit);
-        if least_cost > greatest_key(limit) {
+        if lower_bound > greatest_key(limit) {
             return Ok(None);
         }
         let budget = TRIAL_EXTENSION + (DIRECT_CELLS_PER_STEP * steps_to(*goal) as f64) as usize;
@@ -115,6 +111,10 @@ impl<'a> CostQueries<'a> {
 impl TripSearch for CostQueries<'_> {
     fn layout(&self) -> Layout {
         self.graph.board.layout
+    }
+
+    fn knows_regions(&self) -> bool {
+        !self.is_masked && self.router.components.is_some()
     }
 
     /// The path always ends at the first of the goals that tie.
@@ -132,8 +132,7 @@ impl TripSearch for CostQueries<'_> {
 
         let heuristic =
             WithBorderBound { open_ground: OpenGround::towards(graph, query.goals), border_bound };
-        // The regions say nothing of a mask, so the goals may be shut in after all.
-        let looks_back = is_masked || router.components.is_none();
+        let looks_back = !self.knows_regions();
         let found = graph.canonical_search(Query { looks_back, ..query }, &heuristic)?;
         let work = found.cells_held();
         let Some(traced) = found.into_path() else { return Ok(None) };

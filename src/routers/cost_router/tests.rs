@@ -5,7 +5,9 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use crate::grid::Pos;
+use crate::routers::Change;
 use crate::routers::landmarks::tests::ENTRY_COSTS;
+use crate::routers::tuning::MAX_FITS;
 use crate::testing::kernels::roomy_worlds;
 use crate::testing::world::{World, assert_close, boards, random_pos, seeded, worlds};
 use crate::{CellCost, CostRouter, Dijkstra, Grid, Link, Moves, Path};
@@ -251,6 +253,37 @@ fn a_bad_answer_from_a_mask_names_its_cell() {
         let error = view.path((5, 5), (90, 90)).unwrap_err();
         assert!(matches!(error, crate::Error::InvalidCost { to, .. } if to.col == 60), "{error}");
     }
+}
+
+#[test]
+fn a_goal_whose_total_overflows_does_not_hide_another() {
+    let costs = Grid::from_fn((1, 40), |pos| if pos.col < 2 { 1e308 } else { 1.0 }).unwrap();
+    let router = CostRouter::new(&costs, |cost| Some(*cost), Moves::FOUR).unwrap();
+    assert_eq!(router.path_to_any((0, 2), [(0, 0), (0, 39)]).unwrap().unwrap().cost(), 37.0);
+}
+
+#[test]
+fn a_click_in_a_masked_room_does_not_cost_the_whole_map() {
+    let router =
+        CostRouter::new(&Grid::from_elem((700, 700), 1).unwrap(), |cost| Some(*cost), Moves::FOUR)
+            .unwrap();
+    let calls = std::cell::Cell::new(0);
+    let view = router.masked(|pos| {
+        calls.set(calls.get() + 1);
+        (pos.row.abs_diff(100).max(pos.col.abs_diff(100)) != 15).then_some(0.0)
+    });
+    assert_eq!(view.path_toward((100, 20), (100, 100)).unwrap().unwrap().end(), Pos::new(100, 84));
+    assert!(calls.get() < 700 * 700, "{} calls", calls.get());
+}
+
+#[test]
+fn repairs_of_one_cell_do_not_wear_the_landmarks_out_during_a_renewal() {
+    let router = &mut marsh(|_| false);
+    assert!(renews(router, renew_slice));
+    for _ in 0..=MAX_FITS {
+        router.landmarks.as_mut().unwrap().repair(&router.map, Pos::new(7, 7), Change::Lowered);
+    }
+    assert!(strength(router) > 0.95);
 }
 
 const SIDE: usize = 96;

@@ -18,8 +18,8 @@ use crate::routers::tuning::{EXTENT_REACH, GAPS_PER_CELL, LANDMARKS};
 use crate::search::{Heuristic, OpenGround};
 use crate::support::{greater, lesser, with_baseline, with_simd};
 
-/// A lower bound on the cost to one goal. It is admissible but need not be consistent, so only a
-/// search that can reopen a node may use it.
+/// A lower bound on the cost to a group of goals. It is admissible but need not be consistent, so
+/// only a search that can reopen a node may use it.
 #[derive(Clone, Copy)]
 pub(crate) struct LandmarkBound<'a> {
     potentials: &'a [Potentials],

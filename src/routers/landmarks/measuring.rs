@@ -32,11 +32,13 @@ pub(super) struct Measurement {
     /// The landmark's cell.
     roots: [u32; 1],
     stage: Stage,
-    /// The cells that edits have fitted since the search began, in that order.
-    pub fitted: Vec<u32>,
+    /// The cells that edits have fitted since the search began, each once, in that order.
+    pub to_refit: Vec<u32>,
 }
 
 enum Stage {
+    /// Setting up the search takes a slice of its own, since it touches fresh memory.
+    Planned(CostPlan),
     Searching(Box<CostSearch>),
     Storing(Storing),
 }
@@ -46,7 +48,7 @@ struct Storing {
     rows_left: Range<usize>,
     /// The greatest cost so far.
     span: f64,
-    /// The cost from the best cell so far for the next landmark, to the nearest other landmark.
+    /// The distance from `next_cell` to its nearest landmark. A farther cell replaces `next_cell`.
     farthest: f32,
 }
 
@@ -56,10 +58,12 @@ fn query(roots: &[u32]) -> Query<'_> {
 
 impl Landmarks {
     /// Starts to measure the oldest potential, as the cost from `next_cell`.
-    pub(super) fn start_measuring(&mut self, plan: CostPlan, graph: &Graph<'_>) {
+    pub(super) fn start_measuring(&mut self, plan: CostPlan) {
         let roots = [self.next_cell];
-        let stage = Stage::Searching(Box::new(CostSearch::new(plan, graph, query(&roots))));
-        self.in_progress.0 = Some(Box::new(Measurement { roots, stage, fitted: Vec::new() }));
+        // The search has a limit, but is not likely to be short.
+        let stage = Stage::Planned(CostPlan { trial_cells: 0, ..plan });
+        self.in_progress.0 = Some(Box::new(Measurement { roots, stage, to_refit: Vec::new() }));
+        self.fitted.0.fill(0);
     }
 
     /// Does one slice of the measurement, and returns whether that has finished it. `soft_wall` is
@@ -76,6 +80,11 @@ impl Landmarks {
         let slice = |cells: usize| (cells / SLICES_PER_MAP).max(LEAST_SLICE);
         let query = query(&measurement.roots);
         measurement.stage = match measurement.stage {
+            Stage::Planned(plan) => {
+                let mut search = Box::new(CostSearch::new(plan, graph, query));
+                search.reserve_all_blocks(graph);
+                Stage::Searching(search)
+            }
             Stage::Searching(mut search) => {
                 if search.advance(graph, query, slice(self.cells_searched))?.is_pending() {
                     Stage::Searching(search)
@@ -98,7 +107,7 @@ impl Landmarks {
                 let rows = slice(self.layout.len()).div_ceil(self.layout.cols);
                 self.store_rows(graph, &mut storing, rows, soft_wall);
                 if storing.rows_left.is_empty() {
-                    self.put_oldest_into_use(graph, storing, &measurement.fitted);
+                    self.put_oldest_into_use(graph, storing, &measurement.to_refit);
                     return Ok(true);
                 }
                 Stage::Storing(storing)
@@ -159,13 +168,12 @@ impl Landmarks {
         (storing.span, storing.farthest) = (span, farthest);
     }
 
-    fn put_oldest_into_use(&mut self, graph: &Graph<'_>, storing: Storing, fitted: &[u32]) {
+    fn put_oldest_into_use(&mut self, graph: &Graph<'_>, storing: Storing, to_refit: &[u32]) {
         storing.costs.recycle();
         let nth = self.oldest;
         self.oldest = (nth + 1) % LANDMARKS;
-        // A cell beyond the search's limit was stored as 0. That suits the step into it only if
-        // that step costs at least the span. A potential with a greater span than this is left
-        // unused.
+        // Cells beyond the search's limit were stored as 0. That is valid only if each step into
+        // them costs at least the span, which holds if the span is at most half the limit.
         if storing.span > MAX_POTENTIAL / 2.0 {
             return;
         }
@@ -176,7 +184,7 @@ impl Landmarks {
                 (extent.low[nth], extent.high[nth]) = (potential, potential);
             });
             self.fitted.0.fill(0);
-            self.fit_again(graph, fitted);
+            self.fit_again(graph, to_refit);
         }
     }
 }

@@ -42,7 +42,7 @@
 //! | Module | Holds |
 //! |---|---|
 //! | [`extent`] | Extents, and the gap between two |
-//! | [`bound`] | The bounds for one goal, why they are admissible, and their margin for rounding |
+//! | [`bound`] | The bounds for a group of goals, why they are admissible, and their margin for rounding |
 //! | [`repair`] | How an edit restores the invariant, and when it disables the landmarks |
 //! | [`renewal`] | When a landmark is renewed |
 //! | [`measuring`] | How a potential is measured, in slices |
@@ -90,14 +90,16 @@ pub(crate) struct Landmarks {
     plan: CostPlan,
     landmarks: [Landmark; LANDMARKS],
     /// Indexed by `layout`. A wall's potentials mean nothing, and nor does a potential that is out
-    /// of use. If a cell is in `extents`, its other potentials lie within its extent.
+    /// of use. If a cell has an extent, each of its potentials that is in use lies within that
+    /// extent.
     potentials: Vec<Potentials>,
     extents: Extents,
     /// The landmark whose potential was measured longest ago. It is the next to be renewed.
     oldest: usize,
     /// The index of the cell that the oldest landmark will move to when it is renewed.
     next_cell: u32,
-    /// The cells that [`repair`] has fitted to their neighbours since the last renewal.
+    /// The cells that [`repair`] has fitted to their neighbours since a renewal last began or
+    /// ended.
     fitted: Bits,
     in_progress: InProgress,
     /// How many cells the last search from a landmark covered.
@@ -155,7 +157,7 @@ impl Landmarks {
             return Ok(this);
         }
         for _ in 0..LANDMARKS {
-            this.start_measuring(plan, graph);
+            this.start_measuring(plan);
             while !this.measure_slice(graph, soft_wall)? {}
         }
         Ok(this)

@@ -100,8 +100,9 @@ impl Landmarks {
             self.ledger.lost = AtomicUsize::new(0);
             let blocks =
                 self.plan.blocks.map(|blocks| CostSettings { is_grid_fixed: false, ..blocks });
-            // Sampling the map has taken about as long as a slice.
-            return self.start_measuring(CostPlan { blocks, ..self.plan }, graph);
+            // Finding the largest region has used this edit's share of time, so the first slice
+            // waits for the next edit.
+            return self.start_measuring(CostPlan { blocks, ..self.plan });
         }
         // The edit must not fail for lack of memory, since the old potential is still valid.
         if self.measure_slice(graph, soft_wall) == Ok(true) {

@@ -81,8 +81,10 @@ impl Landmarks {
 
     fn fit_after_edit(&mut self, graph: &Graph<'_>, pos: Pos) {
         let cell = self.layout.index(pos) as u32;
-        if let Some(measurement) = &mut self.in_progress.0 {
-            measurement.fitted.push(cell);
+        if let Some(measurement) = &mut self.in_progress.0
+            && !self.fitted.get(cell as usize)
+        {
+            measurement.to_refit.push(cell);
         }
         self.fit(graph, cell, &|_| false);
     }
@@ -92,8 +94,10 @@ impl Landmarks {
     pub(super) fn fit_again(&mut self, graph: &Graph<'_>, cells: &[u32]) {
         let mut waiting: QuickMap<u32, u32> = cells.iter().map(|&cell| (cell, 0)).collect();
         for &cell in cells {
-            if waiting.remove(&cell).is_some() && !self.disable_if_worn_out() {
-                self.fit(graph, cell, &|neighbor| waiting.contains_key(&neighbor));
+            waiting.remove(&cell);
+            self.fit(graph, cell, &|neighbor| waiting.contains_key(&neighbor));
+            if self.disable_if_worn_out() {
+                return;
             }
         }
     }
@@ -110,7 +114,7 @@ impl Landmarks {
         // time grows with the map's area.
         let has_too_many_extents = self.extents.values().len().pow(2) > self.layout.len();
         let to_fit_again =
-            self.in_progress.0.as_ref().map_or(0, |measurement| measurement.fitted.len());
+            self.in_progress.0.as_ref().map_or(0, |measurement| measurement.to_refit.len());
         let is_worn_out = has_too_many_extents || self.most_fits().max(to_fit_again) > MAX_FITS;
         if is_worn_out {
             self.disable();

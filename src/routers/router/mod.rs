@@ -203,7 +203,7 @@ impl Router {
         self.search(Trip::new(from, &[self.layout.index(to) as u32]))
     }
 
-    /// Returns a path to whichever of `goals` has the shortest, or `None` if none can be reached.
+    /// Returns a shortest path to the nearest of `goals`, or `None` if none can be reached.
     /// Goals that lie close together, such as the cells round a tree, take little longer than one.
     ///
     /// ```

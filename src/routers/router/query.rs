@@ -30,6 +30,10 @@ impl TripSearch for Router {
         self.layout
     }
 
+    fn knows_regions(&self) -> bool {
+        true
+    }
+
     fn search(&self, trip: Trip<'_>) -> Result<Option<Path>, Error> {
         let Self { layout, metric, .. } = *self;
         let share = |cells: usize| cells as f64 / layout.len() as f64;
@@ -106,9 +110,9 @@ impl Router {
     ) -> Result<Answer, Error> {
         let layout = self.layout;
         let roots = [layout.index(trip.from) as u32];
-        // A canonical search must follow up gains that come from rounding. There are none while all
-        // the totals have one exponent, since √2 is then always rounded alike. So the totals start
-        // at a power of two that the path's length is unlikely to exceed.
+        // A canonical search revisits a block even for a gain from rounding. Between two powers of
+        // two, adding √2 always rounds alike, so there are no such gains. The totals therefore
+        // start at a power of two above the path's likely length.
         let steps = self.metric.to_nearest(layout, trip.from, trip.goals).0 / self.metric.straight;
         let seeds = [(2 * steps).next_power_of_two() as f64];
         let limit = Precision::F64.upper_bound(seeds[0] + trip.limit);

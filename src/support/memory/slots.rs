@@ -55,6 +55,17 @@ impl<B: Copy> Slots<B> {
         Some(())
     }
 
+    /// Makes room for `most` items at once, so that the list is never copied later. Returns `None`
+    /// if there is no memory.
+    pub fn grow_fully(&mut self, most: usize) -> Option<()> {
+        if self.room() <= most {
+            let mut whole = huge::try_with_capacity(1 + most)?;
+            whole.extend(self.iter());
+            *self = Self { front: whole, back: Vec::new() };
+        }
+        Some(())
+    }
+
     #[inline(never)]
     fn push_past_front(&mut self, most: usize) {
         // A second buffer that was kept from a search on a smaller grid may be too short.
