@@ -47,9 +47,9 @@ pub(crate) use visibility::*;
 /// cell: the one with the greater row.
 ///
 /// A router owns its data, which takes at most 100 bytes per cell, and far less if the walls have
-/// few corners. That leaves room for one query, apart from its open list in the worst case. Threads
-/// can share a router. A line depends only on the map and the query, never on earlier edits or
-/// queries.
+/// few corners. A query adds up to 20 bytes for each corner that it reaches, and 16 for each entry
+/// of its open list. Threads can share a router. A line depends only on the map and the query,
+/// never on earlier edits or queries.
 ///
 /// ```
 /// use brushfire::{AnyAngleRouter, Grid, Point};

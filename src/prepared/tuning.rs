@@ -2,8 +2,8 @@
 //! `tuning.rs` explains how to read the measurements.
 
 /// About this many cells are sampled to guess the largest region, so that the guess takes no longer
-/// on a large map. The value is an unmeasured estimate.
-pub(crate) const SAMPLED_CELLS: usize = 4096;
+/// on a large map. At four times the value, the guess is the longest step in `edits, the slowest`.
+pub(crate) const SAMPLED_CELLS: usize = 1024;
 
 /// In each turn of a race, a search expands `1 + reached / TURN_DIVISOR` patches, where `reached`
 /// is how many it has reached. So the turns are few, and neither search gets far ahead. With one

@@ -159,7 +159,7 @@ pub(crate) const GAPS_PER_CELL: usize = 8;
 /// An edit does one *slice* of a renewal: it searches, or stores, one part in this many of the
 /// map's cells. A search visits most cells more than once, so a renewal takes a few times this many
 /// edits. `edits, the slowest` shows the time of a slice.
-pub(crate) const SLICES_PER_MAP: usize = 64;
+pub(crate) const SLICES_PER_MAP: usize = 96;
 
 /// A slice has at least this many cells, which take about as long as a short query. The value is an
 /// unmeasured estimate. Unit tests use small maps, and need many slices on them.
