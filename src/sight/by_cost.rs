@@ -25,7 +25,7 @@ impl Path {
     /// let (land, cost) = ("199\n111".parse()?, |cell: &char| cell.to_digit(10));
     /// let path = Dijkstra::new(CellCost(cost)).path(&land, (0, 0), (1, 2))?.unwrap();
     /// let line = path.smooth_by_cost(&land, cost)?;
-    /// assert_eq!(line.points(), [(0, 0), (1, 0), (1, 2)].map(Pos::from));
+    /// assert_eq!(line.points(), [(0, 0), (1, 1), (1, 2)].map(Pos::from));
     /// # Ok::<(), Error>(())
     /// ```
     ///
