@@ -1,7 +1,7 @@
 //! Tests whether a straight leg can be walked. Unlike a [scan](super::scan), this lets the leg
 //! touch corners.
 
-use super::runs::{Endpoint, RowRun, RunMap};
+use super::runs::{Endpoint, RowRun, Run, RunMap};
 use crate::grid::Pos;
 
 /// A leg may pass this far inside a wall's corner, in cells. The router's own lines can graze a
@@ -19,7 +19,8 @@ impl RunMap {
             return a.point.row.fract() == 0.0 && self.is_grid_line_clear(left, right);
         }
         let (top, bottom) = if a.point.row < b.point.row { (a, b) } else { (b, a) };
-        let (Some(mut here), Some(last)) = (top.downwards, bottom.upwards) else { return false };
+        let Some(mut here) = top.downwards else { return false };
+        let Some(last) = bottom.upwards else { return false };
         let slope = (bottom.point.col - top.point.col) / (bottom.point.row - top.point.row);
         // A shallow leg that is out by `CORNER_TOLERANCE` crosses a grid line much further along.
         let margin = CORNER_TOLERANCE * slope.hypot(1.0);
@@ -33,7 +34,7 @@ impl RunMap {
             let mut crossed = None;
             let mut least_miss = margin;
             for &run in ahead.iter().take_while(|run| f64::from(run.start) <= col + margin) {
-                let (start, end) = (run.start.max(here.run.start), run.end.min(here.run.end));
+                let Run { start, end } = run.overlap(here.run);
                 let miss = (f64::from(start) - col).max(col - f64::from(end));
                 if start < end && miss <= least_miss {
                     (crossed, least_miss) = (Some(run), miss);

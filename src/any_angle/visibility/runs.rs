@@ -10,6 +10,14 @@ pub(super) struct Run {
     pub end: u32,
 }
 
+impl Run {
+    /// The columns that two runs share. If there are none, `start` is at least `end`.
+    #[inline(always)]
+    pub fn overlap(self, other: Self) -> Self {
+        Self { start: self.start.max(other.start), end: self.end.min(other.end) }
+    }
+}
+
 /// A run, with the row that it is in.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct RowRun {

@@ -351,8 +351,7 @@ impl Exit {
     /// The columns that a run of the next row shares with the beam's run.
     #[inline(always)]
     fn overlap(&self, run: Run) -> Run {
-        let own = self.beam.row_run.run;
-        Run { start: run.start.max(own.start), end: run.end.min(own.end) }
+        run.overlap(self.beam.row_run.run)
     }
 
     /// `Equal` if the beam enters a run of the next row. Otherwise `Less` means that the run lies

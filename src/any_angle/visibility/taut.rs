@@ -198,6 +198,16 @@ impl Space for TautSpace<'_> {
         let graph = self.graph;
         let mut spare = std::mem::take(&mut self.spare_edges);
         let to_goal = [self.goal_node];
+        let mut scan = |longest_useful: &dyn Fn(u32) -> f64, spare| {
+            graph.useful_edges(
+                node,
+                quadrant,
+                widest,
+                Some(longest_useful),
+                &mut self.scanner,
+                spare,
+            )
+        };
         let heads = match self.pass {
             _ if sees_goal => &to_goal,
             Pass::Plain => graph.edges_of(node, quadrant, widest, &mut self.scanner, &mut spare),
@@ -207,29 +217,16 @@ impl Space for TautSpace<'_> {
                     0 => reach,
                     _ => f64::INFINITY,
                 };
-                graph.useful_edges(
-                    node,
-                    quadrant,
-                    widest,
-                    Some(&longest_useful),
-                    &mut self.scanner,
-                    &mut spare,
-                )
+                scan(&longest_useful, &mut spare)
             }
             Pass::Exact(rough) => {
-                let (goal, whole_line) = (self.goal, rough.get(self.goal_node));
+                let whole_line = rough.get(self.goal_node);
                 let longest_useful = |head| {
-                    let to_goal = graph.point_of(head).map_or(0.0, |point| point.distance_to(goal));
+                    let to_goal =
+                        graph.point_of(head).map_or(0.0, |point| point.distance_to(self.goal));
                     lesser(rough.get(head), whole_line - to_goal) - label.distance + CLEAR_LOSS
                 };
-                graph.useful_edges(
-                    node,
-                    quadrant,
-                    widest,
-                    Some(&longest_useful),
-                    &mut self.scanner,
-                    &mut spare,
-                )
+                scan(&longest_useful, &mut spare)
             }
         };
         for &head in heads {

@@ -12,7 +12,8 @@
 //! | [`queue`] | Its open list |
 //! | [`metric`] | Lengths as whole numbers, and the cells between two jump points |
 //!
-//! This folder imports only the core and the routers' [`tuning`](super::tuning).
+//! This folder imports only the core, [`prepared`](crate::prepared), [`Trip`](super::Trip) and the
+//! routers' [`tuning`](super::tuning).
 
 mod metric;
 mod queue;

@@ -1,12 +1,9 @@
 //! The open list of jump point search, whose keys are whole numbers too large for an `f64`.
 //!
-//! The list is a binary heap with two short cuts, because A* often pops what it has just pushed. A
-//! jump whose key ties with the last one popped goes on a stack. The least of the other new jumps
-//! is held outside the heap.
+//! A* often pops what it has just pushed. So a jump whose key ties with the last one popped goes on
+//! a stack, and only the others go in a heap.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
+use crate::prepared::PackedHeap;
 use crate::support::Scratch;
 
 /// An entry of the open list: some directions to try from the jump point at `index`.
@@ -64,10 +61,7 @@ pub(crate) struct JumpQueue {
     /// Jumps whose key is `last_key`, or lower if the heuristic is inconsistent. The newest is
     /// nearest the goal, and is popped first.
     ties: Vec<PackedJump>,
-    /// The least of the other new jumps. It is often the next to be popped, and then never enters
-    /// the heap.
-    held: Option<PackedJump>,
-    heap: BinaryHeap<Reverse<PackedJump>>,
+    heap: PackedHeap,
 }
 
 impl JumpQueue {
@@ -76,17 +70,14 @@ impl JumpQueue {
         let new = jump.pack();
         if jump.key <= self.last_key {
             self.ties.push(new);
-        } else if let Some(held) = self.held {
-            self.held = Some(held.min(new));
-            self.heap.push(Reverse(held.max(new)));
         } else {
-            self.held = Some(new);
+            self.heap.push(new);
         }
     }
 
     #[inline(always)]
     pub fn pop(&mut self) -> Option<Jump> {
-        let jump = Jump::unpack(self.ties.pop().or_else(|| self.pop_least())?);
+        let jump = Jump::unpack(self.ties.pop().or_else(|| self.heap.pop())?);
         self.last_key = jump.key;
         Some(jump)
     }
@@ -96,28 +87,16 @@ impl JumpQueue {
     pub fn has_ties(&self) -> bool {
         !self.ties.is_empty()
     }
-
-    /// Removes the lesser of the held jump and the heap's top. If that is the top, the held jump
-    /// replaces it in the heap.
-    #[inline(always)]
-    fn pop_least(&mut self) -> Option<PackedJump> {
-        let Some(held) = self.held.take() else { return Some(self.heap.pop()?.0) };
-        match self.heap.peek_mut() {
-            Some(mut top) if top.0 < held => Some(std::mem::replace(&mut top.0, held)),
-            _ => Some(held),
-        }
-    }
 }
 
 impl Scratch for JumpQueue {
     fn wipe(&mut self) {
         self.last_key = 0;
-        self.held = None;
         self.ties.clear();
-        self.heap.clear();
+        self.heap.wipe();
     }
 
     fn heap_bytes(&self) -> usize {
-        size_of::<PackedJump>() * (self.ties.capacity() + self.heap.capacity())
+        size_of::<PackedJump>() * self.ties.capacity() + self.heap.heap_bytes()
     }
 }

@@ -29,7 +29,8 @@ fn sees(grid: &Grid<bool>, from: Pos, to: Pos) -> bool {
 /// What a polyline pays, found by clipping each leg to each cell's square.
 fn cost_along(costs: &Grid<Option<f64>>, points: &[Pos]) -> f64 {
     let inside = |leg: &[Pos], cell: Pos| {
-        let (run, gap) = (leg[0].offset_to(leg[1]), leg[0].offset_to(cell));
+        let run = leg[0].offset_to(leg[1]);
+        let gap = leg[0].offset_to(cell);
         let shares = [(run.0, gap.0), (run.1, gap.1)].map(|(run, gap)| {
             let [a, b] = [-0.5, 0.5].map(|side| (gap as f64 + side) / run as f64);
             (a.min(b).max(0.0), a.max(b).min(1.0))

@@ -202,6 +202,7 @@ fn straight_lines_stay_straight_where_zigzags_tie() {
 fn a_heuristic_that_overflows_on_one_axis_still_finds_the_goal() {
     let tall = Moves::SIX.voxel_size([1e10, 1.0, 1.0]).unwrap();
     let astar = AStar::new(CellCost(cost), 1e300).moves(tall);
-    let (pair, start) = (repeated(&[1e300], [1, 1, 2]), &[0; 3]);
+    let pair = repeated(&[1e300], [1, 1, 2]);
+    let start = &[0; 3];
     assert_eq!(astar.path(&pair, start, [0, 0, 1]).unwrap().unwrap().cost(), 1e300);
 }
