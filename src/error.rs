@@ -293,16 +293,16 @@ pub enum Error {
         to: Pos,
     },
 
-    /// An agent would start on a wall.
+    /// An agent would be put on a wall.
     #[cfg(feature = "fleet")]
-    #[error("an agent cannot start at {pos}, which is a wall")]
+    #[error("an agent cannot stand at {pos}, which is a wall")]
     #[non_exhaustive]
     StartOnWall {
         /// The wall.
         pos: Pos,
     },
 
-    /// An agent stands where another would start, or where a wall would go.
+    /// An agent stands where another would be put, or where a wall would go.
     #[cfg(feature = "fleet")]
     #[error("the cell at {pos} is occupied by {agent}")]
     #[non_exhaustive]
@@ -320,6 +320,41 @@ pub enum Error {
     UnknownAgent {
         /// The agent given.
         agent: Agent,
+    },
+
+    /// [`Fleet::set_pace`](crate::Fleet::set_pace) was given a pace of 0.
+    #[cfg(feature = "fleet")]
+    #[error("{agent} cannot have a pace of 0: a step takes at least 1 tick")]
+    #[non_exhaustive]
+    ZeroPace {
+        /// The agent given.
+        agent: Agent,
+    },
+
+    /// [`Fleet::plan`](crate::Fleet::plan) or [`Fleet::improve`](crate::Fleet::improve) was called
+    /// while an agent has a pace over 1.
+    #[cfg(feature = "fleet")]
+    #[error(
+        "{agent} has a pace of {pace}, but a schedule needs every pace to be 1: use step instead"
+    )]
+    #[non_exhaustive]
+    SlowAgent {
+        /// The first such agent.
+        agent: Agent,
+        /// Its pace.
+        pace: u32,
+    },
+
+    /// [`Fleet::set_step_cost`](crate::Fleet::set_step_cost) was given two cells that no move
+    /// joins.
+    #[cfg(feature = "fleet")]
+    #[error("{from} and {to} are not neighbours: no move leads from one to the other")]
+    #[non_exhaustive]
+    NotNeighbors {
+        /// Where the step would start.
+        from: Pos,
+        /// Where the step would end.
+        to: Pos,
     },
 
     /// [`Fleet::plan`](crate::Fleet::plan) found neither a schedule nor a proof that there is none.

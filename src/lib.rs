@@ -79,7 +79,7 @@
     doc = "| `image` | `Picture`, which draws grids, fields and paths |"
 )]
 //! | `rayon` | `par_paths` on the routers, for a batch of queries |
-//! | `serde` | `Serialize` and `Deserialize` for [`Pos`], [`Grid`], [`Path`], [`Route`], [`Point`], [`Line`], [`Schedule`] and the bundled cell types |
+//! | `serde` | `Serialize` and `Deserialize` for [`Pos`], [`Grid`], [`Path`], [`Route`], [`Point`], [`Line`], [`Fleet`], [`Agent`], [`Schedule`] and the bundled cell types |
 
 #![deny(unsafe_code)]
 // Some general helpers are used only by optional features. The default build still reports helpers

@@ -349,23 +349,30 @@ fn a_line_among_pillars_takes_at_most_100_bytes_a_cell_with_its_router() {
 }
 
 #[test]
-fn a_fleet_takes_at_most_4_bytes_a_cell_for_each_distinct_goal() {
-    let queue = Grid::from_elem((1, 4000), true).unwrap();
-    for map in maps().into_iter().chain([queue]) {
+fn a_travelling_agent_takes_under_8_kb_and_an_idle_one_far_less() {
+    const AGENTS: usize = 200;
+    let map = Grid::from_fn((SIDE, SIDE), |pos| pos.row % 8 != 7 || pos.col % 16 == 3).unwrap();
+    for (distance, most_bytes) in [(0, 600), (SIDE - 16, 8000)] {
         let mut fleet = Fleet::new(&map, |open| *open, Moves::FOUR).unwrap();
+        let without_agents = peak_bytes(|| fleet.clone());
+        (0..AGENTS).for_each(|col| drop(fleet.add((0, col), (distance, col + distance / 2))));
+        (0..3).for_each(|_| fleet.step());
+        // Measuring a clone leaves out the thread's scratch memory.
+        let bytes = peak_bytes(|| fleet.clone()) - without_agents;
+        assert!(fleet.agents().count() == AGENTS && bytes <= AGENTS * most_bytes, "{bytes} bytes");
+    }
+}
+
+#[test]
+fn the_tables_of_a_plan_take_at_most_4_bytes_a_cell_until_the_next_step() {
+    for map in maps() {
+        let mut fleet = Fleet::new(&map, |open| *open, Moves::FOUR).unwrap();
+        (0..10).for_each(|col| drop(fleet.add((0, col), (0, col))));
         // The first search leaves scratch memory with the thread.
-        fleet.add((0, 100), (0, 100)).unwrap();
-        let added = allocation_counter::measure(|| {
-            for col in 0..40 {
-                fleet.add((0, col), (0, col % 10)).unwrap();
-            }
-        });
-        let lists = 4096;
-        assert!(added.bytes_current as usize <= 10 * 4 * map.iter().len() + lists, "{added:?}");
-        let removed = allocation_counter::measure(|| {
-            (0..40).for_each(|col| fleet.remove(fleet.agent_at((0, col)).unwrap()).unwrap());
-        });
-        assert!(added.bytes_current + removed.bytes_current <= lists as i64, "{removed:?}");
+        fleet.clone().plan(1).unwrap();
+        let kept = allocation_counter::measure(|| drop(fleet.plan(1))).bytes_current;
+        assert!(kept as usize <= 10 * 4 * (SIDE + 3).pow(2), "{kept} bytes");
+        assert!(kept + allocation_counter::measure(|| fleet.step()).bytes_current <= 4096);
     }
 }
 

@@ -5,9 +5,9 @@
 //! cached.
 
 use super::VisibilityGraph;
-use crate::prepared::PackedHeap;
+
 use crate::search::OpenList;
-use crate::support::Pooled;
+use crate::support::{PackedHeap, Pooled};
 
 pub(super) struct CornerHeap<'a> {
     graph: &'a VisibilityGraph,

@@ -6,7 +6,7 @@ use std::fmt;
 /// added, and never reuses a number. Agents sort in that order.
 ///
 /// An `Agent` does not record which fleet it came from. Any other fleet treats it as its own agent
-/// with the same number.
+/// with the same number. With the `serde` feature, an agent is stored as its number.
 ///
 /// ```
 /// use brushfire::{Fleet, Grid, Moves};
@@ -16,6 +16,7 @@ use std::fmt;
 /// # Ok::<(), brushfire::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 pub struct Agent(pub(crate) u64);
 
 impl fmt::Display for Agent {

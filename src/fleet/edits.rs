@@ -1,97 +1,17 @@
-//! Changes to a fleet between ticks. Each is checked in full before anything is changed.
+//! Changes to a fleet's map between ticks. Each is checked in full before anything is changed.
 //!
 //! A generic public method converts its arguments and calls a private one, which is compiled only
 //! once.
 
-use super::fields::check_memory_for_a_search;
-use super::{Agent, Fleet};
+use super::step::Doubt;
+use super::{Fleet, checked_rate};
 use crate::Error;
 use crate::grid::Pos;
+use crate::moves::{KING, opposite};
 use crate::rules::Link;
 
 impl Fleet {
-    /// Adds an agent at `start`. Its goal may be shared with another agent, unreachable, or a wall.
-    /// If no other agent has the same goal, this searches the whole map once.
-    ///
-    /// ```
-    /// # use brushfire::*;
-    /// # let mut fleet = Fleet::new(&Grid::from_elem((2, 4), true)?, |open| *open, Moves::FOUR)?;
-    /// let agent = fleet.add((0, 0), (0, 3))?;
-    /// assert!(fleet.add((0, 0), (1, 3)).is_err());
-    /// # Ok::<(), Error>(())
-    /// ```
-    ///
-    /// # Errors
-    /// - [`Error::OutOfBounds`] if `start` or `goal` is outside the map;
-    /// - [`Error::StartOnWall`] if `start` is a wall;
-    /// - [`Error::Occupied`] if another agent is at `start`;
-    /// - [`Error::TooLarge`] if there is not enough memory for the search.
-    pub fn add(&mut self, start: impl Into<Pos>, goal: impl Into<Pos>) -> Result<Agent, Error> {
-        self.add_agent(start.into(), goal.into())
-    }
-
-    fn add_agent(&mut self, start: Pos, goal: Pos) -> Result<Agent, Error> {
-        let cell = self.vacant_cell(start)?;
-        let goal = self.roadmap.cell(goal)?;
-        if !self.is_open(start) {
-            return Err(Error::StartOnWall { pos: start });
-        }
-        Ok(self.roster.add(cell, self.fields.acquire(&self.roadmap, goal)?))
-    }
-
-    /// Takes an agent off the map.
-    ///
-    /// ```
-    /// # use brushfire::*;
-    /// # let mut fleet = Fleet::new(&Grid::from_elem((2, 4), true)?, |open| *open, Moves::FOUR)?;
-    /// let agent = fleet.add((0, 0), (0, 3))?;
-    /// fleet.remove(agent)?;
-    /// assert_eq!(fleet.position(agent), None);
-    /// # Ok::<(), Error>(())
-    /// ```
-    ///
-    /// # Errors
-    /// [`Error::UnknownAgent`] if the agent has been removed already.
-    pub fn remove(&mut self, agent: Agent) -> Result<(), Error> {
-        let member = self.roster.member(agent).ok_or(Error::UnknownAgent { agent })?;
-        self.fields.release(self.roster.fields[member]);
-        self.roster.remove(member);
-        Ok(())
-    }
-
-    /// Gives an agent another goal. The agent normally keeps its priority. But if it has the
-    /// highest priority and the goal is a different one, it drops to the lowest priority at the
-    /// next [`step`](Self::step).
-    ///
-    /// ```
-    /// # use brushfire::*;
-    /// # let mut fleet = Fleet::new(&Grid::from_elem((2, 4), true)?, |open| *open, Moves::FOUR)?;
-    /// let agent = fleet.add((0, 0), (0, 3))?;
-    /// fleet.set_goal(agent, (1, 0))?;
-    /// assert_eq!(fleet.goal(agent), Some(Pos::new(1, 0)));
-    /// # Ok::<(), Error>(())
-    /// ```
-    ///
-    /// # Errors
-    /// - [`Error::UnknownAgent`] if the agent has been removed;
-    /// - [`Error::OutOfBounds`] if `goal` is outside the map;
-    /// - [`Error::TooLarge`] if there is not enough memory to search the map for a new goal.
-    pub fn set_goal(&mut self, agent: Agent, goal: impl Into<Pos>) -> Result<(), Error> {
-        self.redirect(agent, goal.into())
-    }
-
-    fn redirect(&mut self, agent: Agent, goal: Pos) -> Result<(), Error> {
-        let member = self.roster.member(agent).ok_or(Error::UnknownAgent { agent })?;
-        // Acquire the new field before releasing the old, so that an unchanged goal needs no new
-        // search.
-        let field = self.fields.acquire(&self.roadmap, self.roadmap.cell(goal)?)?;
-        let old = std::mem::replace(&mut self.roster.fields[member], field);
-        self.fields.release(old);
-        self.jams.is_leader_redirected |= field != old && self.roster.order[0] == member as u32;
-        Ok(())
-    }
-
-    /// Makes a cell open or a wall, and repairs the stored distances to every goal.
+    /// Makes a cell open or a wall. A cell keeps its costs and its layers while it is a wall.
     ///
     /// ```
     /// # use brushfire::*;
@@ -105,25 +25,174 @@ impl Fleet {
     ///
     /// # Errors
     /// - [`Error::OutOfBounds`] if `pos` is outside the map;
-    /// - [`Error::Occupied`] if the new wall would be on an agent;
-    /// - [`Error::TooLarge`] if there is not enough memory to search the map.
+    /// - [`Error::Occupied`] if the new wall would be on an agent.
     pub fn set_open(&mut self, pos: impl Into<Pos>, open: bool) -> Result<(), Error> {
-        self.set_cell_open(pos.into(), open)
+        self.set_cells_open(&[(pos.into(), open)])
     }
 
-    fn set_cell_open(&mut self, pos: Pos, open: bool) -> Result<(), Error> {
-        let cell = if open { self.roadmap.cell(pos)? } else { self.vacant_cell(pos)? };
-        if self.is_open(pos) != open {
-            check_memory_for_a_search(&self.roadmap)?;
-            self.roadmap.flip(pos);
-            self.fields.repair(&self.roadmap, &[cell]);
+    /// Calls [`set_open`](Self::set_open) for each of the `edits`, in order.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// # let mut fleet = Fleet::new(&Grid::from_elem((2, 4), true)?, |open| *open, Moves::FOUR)?;
+    /// fleet.set_many([((0, 1), false), ((1, 1), false)])?;
+    /// assert!(!fleet.is_open((1, 1)));
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// The same as `set_open`. After an error, no cell has changed.
+    #[doc(alias = "batch")]
+    pub fn set_many(
+        &mut self,
+        edits: impl IntoIterator<Item = (impl Into<Pos>, bool)>,
+    ) -> Result<(), Error> {
+        self.set_cells_open(&Vec::from_iter(
+            edits.into_iter().map(|(pos, open)| (pos.into(), open)),
+        ))
+    }
+
+    #[inline(never)]
+    fn set_cells_open(&mut self, edits: &[(Pos, bool)]) -> Result<(), Error> {
+        for &(pos, open) in edits {
+            if open {
+                self.roadmap.cell(pos)?
+            } else {
+                self.vacant_cell(pos)?
+            };
+        }
+        for &(pos, open) in edits {
+            let cell = self.roadmap.cell(pos)?;
+            if self.roadmap.is_open(cell) != open {
+                self.roadmap.flip(cell);
+                self.note_edit(cell, if open { Doubt::MayBeBeaten } else { Doubt::MayBeBroken });
+            }
         }
         Ok(())
     }
 
-    /// Adds links, which must go [both ways](Link::both_ways). Crossing a link takes one tick
-    /// whatever its cost, but a link with an infinite cost is ignored. Each call processes all of
-    /// the fleet's links, so add many in one call where you can.
+    /// Opens a cell, and sets the cost of each step into it, for each unit of length. Steps that
+    /// are forbidden stay so. `None` or infinity makes the cell a wall instead.
+    ///
+    /// Costs say which way agents prefer, but every step takes one tick. They are kept as `f32`,
+    /// and limited to the range from 10⁻⁹ to 10¹².
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// # let mut fleet = Fleet::new(&Grid::from_elem((2, 4), true)?, |open| *open, Moves::FOUR)?;
+    /// let agent = fleet.add((0, 0), (0, 2))?;
+    /// fleet.set_cost((0, 1), Some(10.0))?;
+    /// fleet.step();
+    /// assert_eq!(fleet.position(agent), Some(Pos::new(1, 0)));
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// - [`Error::OutOfBounds`] if `pos` is outside the map;
+    /// - [`Error::InvalidCost`] if `cost` is negative or NaN;
+    /// - [`Error::Occupied`] if a new wall would be on an agent;
+    /// - [`Error::TooLarge`] if there is not enough memory for the map's costs.
+    pub fn set_cost(&mut self, pos: impl Into<Pos>, cost: Option<f64>) -> Result<(), Error> {
+        self.set_entry_cost(pos.into(), cost.unwrap_or(f64::INFINITY))
+    }
+
+    fn set_entry_cost(&mut self, pos: Pos, cost: f64) -> Result<(), Error> {
+        let cell = self.roadmap.cell(pos)?;
+        let rate = checked_rate(pos, pos, cost)?;
+        for direction in (0..self.roadmap.directions).filter(|_| rate.is_finite()) {
+            let tail = self.roadmap.beside(cell, opposite(direction));
+            let is_on_map = !self.roadmap.layout().is_fringe(tail as usize);
+            if is_on_map && self.roadmap.rate(tail, direction).is_finite() {
+                self.set_rate(tail, direction, rate)?;
+            }
+        }
+        self.set_open(pos, rate.is_finite())
+    }
+
+    /// Sets the cost of the step between two adjacent cells, in that direction only, for each unit
+    /// of length. `None` or infinity forbids the step. See [`set_cost`](Self::set_cost) for what
+    /// costs mean.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// # let mut fleet = Fleet::new(&Grid::from_elem((2, 4), true)?, |open| *open, Moves::FOUR)?;
+    /// let agent = fleet.add((0, 0), (0, 1))?;
+    /// fleet.set_step_cost((0, 0), (0, 1), None)?;
+    /// assert_eq!(fleet.plan(100)?.unwrap().makespan(), 3);
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// - [`Error::OutOfBounds`] if either cell is outside the map;
+    /// - [`Error::NotNeighbors`] unless one of the fleet's moves leads from `from` to `to`;
+    /// - [`Error::InvalidCost`] if `cost` is negative or NaN;
+    /// - [`Error::TooLarge`] if there is not enough memory for the map's costs.
+    pub fn set_step_cost(
+        &mut self,
+        from: impl Into<Pos>,
+        to: impl Into<Pos>,
+        cost: Option<f64>,
+    ) -> Result<(), Error> {
+        self.set_cost_between(from.into(), to.into(), cost.unwrap_or(f64::INFINITY))
+    }
+
+    fn set_cost_between(&mut self, from: Pos, to: Pos, cost: f64) -> Result<(), Error> {
+        let (tail, head) = (self.roadmap.cell(from)?, self.roadmap.cell(to)?);
+        let direction = self.roadmap.direction(tail, head);
+        let direction =
+            direction.filter(|&direction| self.roadmap.moves.exists(from, KING[direction]));
+        let direction = direction.ok_or(Error::NotNeighbors { from, to })?;
+        self.set_rate(tail, direction, checked_rate(from, to, cost)?)
+    }
+
+    #[inline(never)]
+    fn set_rate(&mut self, tail: u32, direction: usize, rate: f32) -> Result<(), Error> {
+        if self.roadmap.rate(tail, direction) != rate {
+            self.roadmap.set_rate(tail, direction, rate)?;
+            let doubt = if rate.is_finite() { Doubt::MayBeBeaten } else { Doubt::MayBeBroken };
+            self.note_edit(self.roadmap.beside(tail, direction), doubt);
+        }
+        Ok(())
+    }
+
+    /// Sets a cell's layers, as a mask of 32 bits. Every cell starts with all 32. To an agent that
+    /// shares none of them, the cell is a wall, corners included. Such an agent may still leave the
+    /// cell if it is already there.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// # let mut fleet = Fleet::new(&Grid::from_elem((2, 4), true)?, |open| *open, Moves::FOUR)?;
+    /// const STAFF: u32 = 0b01;
+    /// let worker = fleet.add((0, 0), (0, 3))?;
+    /// fleet.set_agent_layers(worker, STAFF)?;
+    /// fleet.set_layers((0, 3), STAFF)?;
+    /// assert!(fleet.plan(100)?.is_some());
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// - [`Error::OutOfBounds`] if `pos` is outside the map;
+    /// - [`Error::TooLarge`] if there is not enough memory for the map's layers.
+    #[doc(alias = "faction", alias = "mask")]
+    pub fn set_layers(&mut self, pos: impl Into<Pos>, layers: u32) -> Result<(), Error> {
+        self.set_cell_layers(pos.into(), layers)
+    }
+
+    fn set_cell_layers(&mut self, pos: Pos, layers: u32) -> Result<(), Error> {
+        let cell = self.roadmap.cell(pos)?;
+        let old = self.roadmap.layers_of(cell);
+        if old != layers {
+            self.roadmap.set_layers(cell, layers)?;
+            let has_gained = layers & !old != 0;
+            self.note_edit(cell, if has_gained { Doubt::MayBeBeaten } else { Doubt::MayBeBroken });
+        }
+        Ok(())
+    }
+
+    /// Adds links, which must go [both ways](Link::both_ways). Crossing a link takes one tick, and
+    /// costs as much as the map's cheapest step. A link's own cost is ignored, except that an
+    /// infinite one leaves the link out. Each call processes all of the fleet's links, so add many
+    /// in one call where you can.
     ///
     /// ```
     /// # use brushfire::*;
@@ -135,9 +204,8 @@ impl Fleet {
     /// ```
     ///
     /// # Errors
-    /// [`Error::OutOfBounds`], [`Error::InvalidCost`] or [`Error::OneWayLink`] for a bad link, or
-    /// [`Error::TooLarge`] if there is not enough memory to search the map. After an error, no link
-    /// has been added.
+    /// [`Error::OutOfBounds`], [`Error::InvalidCost`] or [`Error::OneWayLink`] for a bad link.
+    /// After an error, no link has been added.
     pub fn add_links(&mut self, links: impl IntoIterator<Item = Link>) -> Result<(), Error> {
         self.link(links.into_iter().collect())
     }
@@ -145,12 +213,13 @@ impl Fleet {
     fn link(&mut self, links: Vec<Link>) -> Result<(), Error> {
         let mut pairs = Vec::new();
         for link in links {
-            link.check_two_way(self.roadmap.open_cells.layout())?;
+            link.check_two_way(self.roadmap.layout())?;
             if link.from != link.to && link.cost < f64::INFINITY {
                 pairs.push([self.roadmap.cell(link.from)?, self.roadmap.cell(link.to)?]);
             }
         }
-        self.relink(&pairs, true)
+        self.relink(&pairs, true);
+        Ok(())
     }
 
     /// Removes the link between each pair of cells, which may be given in either order. A pair with
@@ -167,8 +236,7 @@ impl Fleet {
     /// ```
     ///
     /// # Errors
-    /// [`Error::OutOfBounds`] for a cell outside the map, or [`Error::TooLarge`] if there is not
-    /// enough memory to search the map. After an error, no link has been removed.
+    /// [`Error::OutOfBounds`] for a cell outside the map. After an error, no link has been removed.
     pub fn remove_links(
         &mut self,
         ends: impl IntoIterator<Item = (impl Into<Pos>, impl Into<Pos>)>,
@@ -177,21 +245,14 @@ impl Fleet {
         for (a, b) in ends {
             pairs.push([self.roadmap.cell(a.into())?, self.roadmap.cell(b.into())?]);
         }
-        self.relink(&pairs, false)
-    }
-
-    fn relink(&mut self, pairs: &[[u32; 2]], is_linked: bool) -> Result<(), Error> {
-        check_memory_for_a_search(&self.roadmap)?;
-        self.roadmap.set_linked(pairs, is_linked);
-        self.fields.repair(&self.roadmap, pairs.as_flattened());
+        self.relink(&pairs, false);
         Ok(())
     }
 
-    fn vacant_cell(&self, pos: Pos) -> Result<u32, Error> {
-        let cell = self.roadmap.cell(pos)?;
-        match self.roster.agent_at(cell) {
-            Some(agent) => Err(Error::Occupied { pos, agent }),
-            None => Ok(cell),
+    fn relink(&mut self, pairs: &[[u32; 2]], is_linked: bool) {
+        self.roadmap.set_linked(pairs, is_linked);
+        for &cell in pairs.as_flattened() {
+            self.note_edit(cell, if is_linked { Doubt::MayBeBeaten } else { Doubt::MayBeBroken });
         }
     }
 }

@@ -1,48 +1,48 @@
 //! Multi-agent pathfinding: moves many agents to their goals without collisions.
 //!
-//! Each goal has a *field*: a bare table of the steps from every cell to that goal. The core's
-//! engines compute the fields, and repair them after edits. One *tick* moves every agent by at most
-//! one step, and is chosen by priority inheritance with backtracking (PIBT) and its swap rule.
-//! [`Fleet::plan`] is LaCAM, a depth-first search over such ticks. [`Fleet::step`] makes one tick,
-//! and runs a short LaCAM search when the agent with the highest priority is jammed.
-//! [`Fleet::improve`] is a large neighbourhood search, which replans agents with the core's
-//! best-first loop.
+//! One *tick* moves every agent by at most one step, and is chosen by priority inheritance with
+//! backtracking (PIBT) and its swap rule. [`Fleet::step`] makes one tick, in which each agent
+//! steers by a *guide*: a path to its goal that avoids the other agents' paths. [`Fleet::plan`] is
+//! LaCAM, a depth-first search over ticks, in which each agent steers by a table of the steps from
+//! every cell to its goal. Both solve a jam by exchanging agents in pairs. [`Fleet::improve`] is a
+//! large neighbourhood search, which replans agents with the core's best-first loop.
 //!
-//! In the private code, a *cell* is an index in reading order, with no fringe. A *member* is an
-//! agent's index in the lists of a [`Roster`]. A *configuration* lists every member's cell at one
-//! tick.
+//! In the private code, a *cell* is an index in the grid's layout. A *member* is an agent's index
+//! in the lists of a [`Roster`]. A *configuration* lists every member's cell at one tick. A
+//! *barrier* is a cell whose agent has been held for long enough that the others route round it.
 //!
 //! | Module | Holds |
 //! |---|---|
-//! | this one, [`edits`] | [`Fleet`], and the methods that change it between ticks |
-//! | [`agent`], [`schedule`], `stored` | [`Agent`], [`Schedule`], and a schedule's stored form |
+//! | this one | [`Fleet`], its constructors and its queries |
+//! | [`orders`], [`edits`] | The methods that change the agents, and the map |
+//! | [`step`], [`plan`], [`improve`] | The three ways to move the agents |
+//! | [`agent`], [`schedule`], `stored` | [`Agent`], [`Schedule`], and the stored forms |
 //! | [`roadmap`] | The graph of cells that are one step apart |
-//! | [`fields`], [`step_table`] | The field of each goal, and its storage |
 //! | [`roster`] | The members' cells, goals and priorities |
-//! | [`tick`] | PIBT |
+//! | [`problem`] | What a tick knows of each member's way |
+//! | [`tick`], [`choices`] | PIBT, and how a member ranks its moves |
 //! | [`passing`] | The swap rule, by which two members back out of a corridor to pass each other |
-//! | [`plan`] | LaCAM |
-//! | [`constraints`] | The moves that LaCAM forces, so that it tries every possible tick |
-//! | [`progress`] | The test for when LaCAM should restart |
-//! | [`jams`] | The short LaCAM search for a few members that are stuck |
-//! | [`improve`] | Large neighbourhood search |
-//! | [`random`], [`tuning`] | Reproducible random numbers, and measured constants |
+//! | [`exchange`] | Sorting members into place by exchanging them in pairs |
+//! | [`step_table`], [`flood`] | Breadth-first searches of the whole map, and of a small part |
+//! | [`random`], [`tuning`] | Reproducible random numbers, and constants |
 //!
 //! This folder may import the core, but no other feature.
 
 mod agent;
-mod constraints;
+mod choices;
 mod edits;
-mod fields;
+mod exchange;
+mod flood;
 mod improve;
-mod jams;
+mod orders;
 mod passing;
 mod plan;
-mod progress;
+mod problem;
 mod random;
 mod roadmap;
 mod roster;
 mod schedule;
+mod step;
 mod step_table;
 #[cfg(feature = "serde")]
 mod stored;
@@ -54,37 +54,41 @@ mod tuning;
 use std::fmt;
 
 pub use agent::Agent;
-use fields::Fields;
-use jams::Jams;
+use plan::Tables;
+use problem::Problem;
 use random::Random;
-use roadmap::Roadmap;
+use roadmap::{Access, Roadmap, check_moves, checked_rate};
 use roster::Roster;
 pub use schedule::Schedule;
+use step::{Edits, Jams, Traffic};
 use step_table::StepTable;
 use tick::Tick;
 
 use crate::Error;
 use crate::grid::{Grid, Pos};
-use crate::moves::Moves;
+use crate::moves::{KING, Moves};
+use crate::rules::{CostRule, IndexedStep, Reader, RuleReader};
 
 /// Stands for "no cell", "no member" or "no node".
 const NONE: u32 = u32::MAX;
 
-/// The bytes for each cell in a fleet's own tables: 2 for its exits, 4 for its occupant and 1 for
-/// its claim. `plan` and `improve` check for the same amount again before they allocate their
-/// scratch tables.
-const BYTES_PER_CELL: usize = 7;
+/// The bytes for each cell in a fleet's own tables: 2 for its flags, 4 for its occupant, 1 for its
+/// claim, and its counts of traffic.
+const BYTES_PER_CELL: usize = 7 + Traffic::BYTES_PER_CELL;
 
-/// A group of agents, each with a goal, that move without collisions on one map of open cells and
-/// walls.
+/// A group of agents, each with a goal, that move without collisions on one map.
 ///
 /// In each tick, every agent takes one step or waits. Two agents never share a cell, swap cells or
 /// cross on diagonals, but an agent may enter a cell that another is leaving. [`step`](Self::step)
 /// moves the agents by one tick, and [`plan`](Self::plan) finds all their moves in advance. Neither
 /// guarantees the fewest moves. The same calls give the same moves on every platform.
 ///
-/// A fleet owns its data. Each distinct goal takes 2 bytes for each cell of the map, or 4 bytes if
-/// any cell is more than 65,534 steps from that goal.
+/// Every agent fills exactly one cell, and can step in any direction at once. A fleet cannot move
+/// units that are larger than a cell, or robots that take time to turn.
+///
+/// A fleet owns its data. Its map takes 18 bytes for each cell, or 26 with diagonals or hexes.
+/// Costs add 4 bytes for each step, and layers 4 for each cell. A travelling agent takes about 1.5
+/// KB, and up to 8 bytes for each step of its way. `plan` needs much more.
 ///
 /// ```
 /// use brushfire::{Fleet, Grid, Moves, Pos};
@@ -110,62 +114,17 @@ const BYTES_PER_CELL: usize = 7;
 )]
 pub struct Fleet {
     roadmap: Roadmap,
-    fields: Fields,
     roster: Roster,
-    tick: Tick,
+    traffic: Traffic,
+    edits: Edits,
     jams: Jams,
-}
-
-/// The map, and the goals of some members.
-struct Problem<'a> {
-    roadmap: &'a Roadmap,
-    /// For each member, the steps from each cell to its goal. Every table is borrowed from the same
-    /// [`Fields`].
-    tables: Vec<&'a StepTable>,
-}
-
-impl Problem<'_> {
-    #[inline(always)]
-    fn steps_left(&self, member: u32, cell: u32) -> u32 {
-        self.tables[member as usize].get(cell)
-    }
-
-    /// Whether a member would get nearer to its goal by going `from` one cell `to` another.
-    #[inline(always)]
-    fn gains(&self, member: u32, from: u32, to: u32) -> bool {
-        self.steps_left(member, to) < self.steps_left(member, from)
-    }
-
-    /// Whether two members have the same goal. [`Fields`] keeps exactly one table for each distinct
-    /// goal, and lends it to every member with that goal. A `StepTable` is not zero-sized, so
-    /// different tables have different addresses. Comparing addresses is therefore the same as
-    /// comparing goals, and reads neither table.
-    fn share_a_goal(&self, a: u32, b: u32) -> bool {
-        std::ptr::eq(self.tables[a as usize], self.tables[b as usize])
-    }
-
-    /// Whether a member on `cell` is *idle*: either it is at its goal, or it cannot reach its goal.
-    #[inline]
-    fn is_idle(&self, member: u32, cell: u32) -> bool {
-        matches!(self.steps_left(member, cell), 0 | StepTable::UNREACHED)
-    }
-
-    /// Moves the idle members behind the others, and otherwise keeps the order. Each member that is
-    /// still travelling therefore gets the highest priority eventually, unless it arrives first.
-    fn put_idle_last(&self, order: &mut Vec<u32>, cells: &[u32]) {
-        let mut idle = Vec::new();
-        order.retain(|&member| {
-            let is_idle = self.is_idle(member, cells[member as usize]);
-            idle.extend(is_idle.then_some(member));
-            !is_idle
-        });
-        order.append(&mut idle);
-    }
+    tick: Tick,
+    tables: Tables,
 }
 
 impl Fleet {
     /// Makes a fleet with no agents. The cells of `grid` for which `is_open` returns true are open,
-    /// and the rest are walls. Every step takes one tick, whatever its length.
+    /// and the rest are walls. Every step takes one tick and costs 1, whatever its length.
     ///
     /// ```
     /// # use brushfire::*;
@@ -183,15 +142,83 @@ impl Fleet {
         is_open: impl FnMut(&T) -> bool,
         moves: Moves,
     ) -> Result<Self, Error> {
-        Self::on_open_cells(grid.try_map(is_open)?, &moves)
+        // Every step takes a tick, so the quickest way is the one with the fewest steps.
+        Self::on_map(grid.try_map(is_open)?, &moves.unit_lengths(), Vec::new(), Vec::new())
     }
 
-    fn on_open_cells(open_cells: Grid<bool>, moves: &Moves) -> Result<Self, Error> {
+    /// Makes a fleet with no agents, whose walls and steps come from a [`CostRule`]. A step that
+    /// the rule forbids is never taken, so a rule can make one-way aisles. Costs say which way
+    /// agents prefer, but every step still takes one tick. As for the engines, a step costs the
+    /// rule's answer times its length.
+    ///
+    /// The rule is asked once about each step between open cells, and is not kept. Only a rule such
+    /// as [`CellCost`](crate::CellCost) or [`Passable`](crate::Passable) has walls, which
+    /// [`set_open`](Self::set_open) can open later. The steps to and from such a cell then cost 1.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let hall = Grid::from_elem((2, 2), ())?;
+    /// let no_way_west = ByStep(|step: Step<()>| (step.offset != (0, -1)).then_some(1));
+    /// let mut fleet = Fleet::with_rule(&hall, no_way_west, Moves::FOUR)?;
+    /// fleet.add((0, 1), (0, 0))?;
+    /// assert!(fleet.plan(100)?.is_none());
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::InvalidCost`] if any step has a negative or NaN cost, and otherwise the same as
+    /// [`new`](Self::new).
+    #[doc(alias = "lanes", alias = "one-way")]
+    pub fn with_rule<T>(
+        grid: &Grid<T>,
+        rule: impl CostRule<T>,
+        moves: Moves,
+    ) -> Result<Self, Error> {
+        Self::read(grid.try_map(|cell| rule.is_open(cell))?, &RuleReader::new(grid, &rule), &moves)
+    }
+
+    fn read(open_cells: Grid<bool>, reader: &dyn Reader, moves: &Moves) -> Result<Self, Error> {
+        check_moves(moves)?;
+        let layout = open_cells.layout();
+        let directions = moves.count();
+        layout.check_memory_per_cell(directions * size_of::<f32>())?;
+        let mut rates = vec![1.0; directions * layout.len()];
+        for (from_pos, _) in open_cells.iter().filter(|(_, is_open)| **is_open) {
+            for (direction, &offset) in KING[..directions].iter().enumerate() {
+                let to_pos = from_pos.shifted(offset);
+                if open_cells.get(to_pos) == Some(&true) && moves.exists(from_pos, offset) {
+                    let (from, to) = (layout.index(from_pos), layout.index(to_pos));
+                    let cost = reader.rate(&IndexedStep {
+                        from,
+                        to,
+                        offset,
+                        length: moves.length(offset),
+                    });
+                    rates[from * directions + direction] = checked_rate(from_pos, to_pos, cost)?;
+                }
+            }
+        }
+        Self::on_map(open_cells, moves, rates, Vec::new())
+    }
+
+    fn on_map(
+        open_cells: Grid<bool>,
+        moves: &Moves,
+        rates: Vec<f32>,
+        layers: Vec<u32>,
+    ) -> Result<Self, Error> {
+        check_moves(moves)?;
         open_cells.layout().check_memory_per_cell(BYTES_PER_CELL)?;
-        let roadmap = Roadmap::new(open_cells, moves)?;
-        let roster = Roster::new(roadmap.cell_count());
-        let tick = Tick::new(roadmap.cell_count());
-        Ok(Self { roadmap, fields: Fields::default(), roster, tick, jams: Jams::default() })
+        let roadmap = Roadmap::new(open_cells, moves, rates, layers);
+        Ok(Self {
+            roster: Roster::new(roadmap.cell_count()),
+            traffic: Traffic::new(&roadmap),
+            edits: Edits::default(),
+            jams: Jams::default(),
+            tick: Tick::new(roadmap.cell_count()),
+            tables: Tables::default(),
+            roadmap,
+        })
     }
 
     /// The numbers of rows and columns in the map.
@@ -228,7 +255,7 @@ impl Fleet {
     /// # Ok::<(), Error>(())
     /// ```
     pub fn agents(&self) -> impl Iterator<Item = Agent> + Clone {
-        self.roster.agents()
+        self.roster.present().map(|member| self.roster.agents[member])
     }
 
     /// Where an agent is, or `None` if it has been removed.
@@ -254,7 +281,7 @@ impl Fleet {
     /// # Ok::<(), Error>(())
     /// ```
     pub fn goal(&self, agent: Agent) -> Option<Pos> {
-        Some(self.roadmap.pos(self.fields.goal(self.roster.fields[self.roster.member(agent)?])))
+        Some(self.roadmap.pos(self.roster.members[self.roster.member(agent)?].goal))
     }
 
     /// The agent that is at `pos`, if any.
@@ -267,102 +294,24 @@ impl Fleet {
     /// # Ok::<(), Error>(())
     /// ```
     pub fn agent_at(&self, pos: impl Into<Pos>) -> Option<Agent> {
-        self.roster.agent_at(self.roadmap.cell(pos.into()).ok()?)
+        Some(self.roster.agents[self.roster.occupant(self.roadmap.cell(pos.into()).ok()?)?])
     }
 
-    /// Advances the fleet by one tick. The agent that has been travelling longest chooses first,
-    /// and pushes others aside. Agents that meet in a corridor back out to a junction, and pass
-    /// each other there. An agent that is at its goal, or cannot reach it, waits and makes way for
-    /// the others.
-    ///
-    /// Each agent therefore gets a turn to reach its goal, but the agents may never all be at their
-    /// goals at once. If the agent that chooses first is jammed, a short search plans moves for it
-    /// and its nearest neighbours, up to eight agents in all. Dead ends that are nearly full can
-    /// need more foresight than that; use [`plan`](Self::plan) for those.
+    /// Whether an agent has arrived. That is so while it is at its goal, and also once it has had
+    /// its turn at a shared goal or has come to rest in a [gathering](Self::gather). Returns false
+    /// if the agent has been removed.
     ///
     /// ```
     /// # use brushfire::*;
     /// # let mut fleet = Fleet::new(&Grid::from_elem((2, 4), true)?, |open| *open, Moves::FOUR)?;
-    /// let agent = fleet.add((0, 0), (0, 3))?;
+    /// let agent = fleet.add((0, 0), (0, 1))?;
+    /// assert!(!fleet.has_arrived(agent));
     /// fleet.step();
-    /// assert_eq!(fleet.position(agent), Some(Pos::new(0, 1)));
+    /// assert!(fleet.has_arrived(agent));
     /// # Ok::<(), Error>(())
     /// ```
-    pub fn step(&mut self) {
-        let Self { roadmap, fields, roster, tick, jams } = self;
-        roster.close_gaps();
-        let problem = Problem { roadmap, tables: fields.tables(&roster.fields) };
-        jams.choose(&problem, roster, tick);
-        roster.move_to(&tick.next);
-        problem.put_idle_last(&mut roster.order, &roster.cells);
-    }
-
-    /// Finds a schedule that ends with every agent at its goal, or returns `None` if no such
-    /// schedule exists. The fleet does not move.
-    ///
-    /// The search is complete: with enough tries and memory, it finds a schedule whenever one
-    /// exists. A *try* is one attempt to choose a tick, and the search makes at most `tries` of
-    /// them. A schedule needs at least one try for each of its ticks, and several in a crowd.
-    ///
-    /// If two agents share a goal, or an agent cannot reach its goal, this returns `None` at once.
-    /// Otherwise, proving that there is no schedule may take very many tries.
-    ///
-    /// Each try keeps at most `8 × agents + 200` bytes, and the search stops when it has kept 1
-    /// GiB.
-    ///
-    /// ```
-    /// # use brushfire::*;
-    /// # let mut fleet = Fleet::new(&Grid::from_elem((2, 4), true)?, |open| *open, Moves::FOUR)?;
-    /// let agent = fleet.add((0, 0), (0, 3))?;
-    /// assert_eq!(fleet.plan(100)?.unwrap().makespan(), 3);
-    /// # Ok::<(), Error>(())
-    /// ```
-    ///
-    /// # Errors
-    /// - [`Error::OutOfTries`] if the search runs out of tries, or reaches 1 GiB;
-    /// - [`Error::TooLarge`] if there is not enough memory to start the search.
-    pub fn plan(&self, tries: usize) -> Result<Option<Schedule>, Error> {
-        if self.fields.is_any_shared() {
-            return Ok(None);
-        }
-        self.roadmap.open_cells.layout().check_memory_per_cell(BYTES_PER_CELL)?;
-        let lineup = self.roster.lineup();
-        let problem =
-            Problem { roadmap: &self.roadmap, tables: self.fields.tables(&lineup.fields) };
-        let paths = plan::plan(&problem, &lineup.cells, tries)?;
-        Ok(paths.map(|paths| Schedule::new(&problem, lineup.agents, &paths)))
-    }
-
-    /// Returns a schedule whose [sum of costs](Schedule::sum_of_costs) is no greater than that of
-    /// `schedule`.
-    ///
-    /// Each round replans up to eight agents around the paths of the rest. Twice as many `rounds`
-    /// as agents is a good start, and the result can be improved again. Besides its rounds, each
-    /// call takes time in proportion to the total length of the schedule's paths.
-    ///
-    /// ```
-    /// # use brushfire::*;
-    /// # let mut fleet = Fleet::new(&Grid::from_elem((2, 4), true)?, |open| *open, Moves::FOUR)?;
-    /// fleet.add((0, 0), (0, 3))?;
-    /// fleet.add((0, 3), (0, 0))?;
-    /// let first = fleet.plan(100)?.unwrap();
-    /// assert_eq!(fleet.improve(&first, 10)?.sum_of_costs(), 8);
-    /// # Ok::<(), Error>(())
-    /// ```
-    ///
-    /// # Errors
-    /// - [`Error::WrongSchedule`] unless `schedule` has exactly this fleet's agents, and leads each
-    ///   from its current cell to its goal by legal moves;
-    /// - [`Error::TooLarge`] if there is not enough memory to start the search.
-    #[doc(alias = "LNS")]
-    pub fn improve(&self, schedule: &Schedule, rounds: usize) -> Result<Schedule, Error> {
-        self.roadmap.open_cells.layout().check_memory_per_cell(BYTES_PER_CELL)?;
-        let lineup = self.roster.lineup();
-        let problem =
-            Problem { roadmap: &self.roadmap, tables: self.fields.tables(&lineup.fields) };
-        let paths = improve::improve(&problem, &lineup, schedule, rounds)?;
-        let rounds_spent = schedule.rounds_spent.wrapping_add(rounds as u64);
-        Ok(Schedule { rounds_spent, ..Schedule::new(&problem, lineup.agents, &paths) })
+    pub fn has_arrived(&self, agent: Agent) -> bool {
+        self.roster.member(agent).is_some_and(|member| self.roster.has_arrived(member))
     }
 }
 

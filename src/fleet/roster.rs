@@ -1,90 +1,163 @@
-//! The members' cells, goals and priorities.
+//! The members, their cells and their priorities.
 //!
 //! Members are numbered in the order in which they were added. Removing a member leaves a *gap*, so
 //! the other members keep their numbers until all the gaps are closed together.
 
+use super::roadmap::{ALL_LAYERS, Hold};
+use super::step::Guide;
+use super::tuning::HOLD_PATIENCE;
 use super::{Agent, NONE};
+use crate::support::QuickMap;
 
 #[derive(Clone)]
 pub(super) struct Roster {
     /// Each member's agent. The list is sorted.
-    agents: Vec<Agent>,
+    pub agents: Vec<Agent>,
     /// Each member's cell, or `NONE` for a gap.
     pub cells: Vec<u32>,
-    /// For each member, the number of its goal's field.
-    pub fields: Vec<u32>,
+    pub members: Vec<Member>,
     /// The member on each cell, or `NONE`.
     pub occupants: Vec<u32>,
     /// The members, from the highest priority to the lowest.
     pub order: Vec<u32>,
+    /// For each cell that is a goal, how many members have that goal.
+    goal_counts: QuickMap<u32, u32>,
     gaps: usize,
     /// How many agents have ever been added.
-    added: u64,
+    pub added: u64,
 }
 
-/// A copy of a roster's lists of agents, cells and fields, without the gaps.
-#[derive(Default)]
-pub(super) struct Lineup {
-    pub agents: Vec<Agent>,
-    pub cells: Vec<u32>,
-    pub fields: Vec<u32>,
+/// Everything about a member, other than its cell and its priority.
+#[derive(Clone)]
+pub(super) struct Member {
+    pub goal: u32,
+    /// Whether the member only has to get near its goal, with the others that gather there.
+    pub is_gathering: bool,
+    /// Whether the member has stopped making for its goal, because it has had its turn at a shared
+    /// goal or has found its place in a gathering.
+    pub is_resting: bool,
+    pub layers: u32,
+    pub pace: u32,
+    /// For a held member, the ticks for which it has been held.
+    pub ticks_held: Option<u32>,
+    /// The ticks that have passed since the one in which the member last moved.
+    pub ticks_still: u32,
+    /// The ticks for which the member has been trying to reach its goal.
+    pub ticks_travelling: u32,
+    /// How often the member has been pushed off its goal.
+    pub evictions: u32,
+    /// For how many more ticks the member chooses before those that lack right of way.
+    pub right_of_way: u32,
+    pub guide: Guide,
+    /// If the member acts in a script, these are its cells in reverse, from its last one back to
+    /// where it is now. An actor waits on its last cell until the whole script ends.
+    pub script: Vec<u32>,
+}
+
+impl Member {
+    pub fn new(goal: u32) -> Self {
+        Self {
+            goal,
+            is_gathering: false,
+            is_resting: false,
+            layers: ALL_LAYERS,
+            pace: 1,
+            ticks_held: None,
+            ticks_still: u32::MAX,
+            ticks_travelling: 0,
+            evictions: 0,
+            right_of_way: 0,
+            guide: Guide::WANTED,
+            script: Vec::new(),
+        }
+    }
+
+    pub fn has_arrived(&self, cell: u32) -> bool {
+        self.is_resting || cell == self.goal
+    }
+
+    /// Whether the member has had its turn, and is leaving a dead end so that others can have
+    /// theirs.
+    pub fn is_stepping_out(&self) -> bool {
+        self.is_resting && !self.guide.cells.is_empty()
+    }
+
+    /// Whether the member's hold and its pace let it take a step in this tick.
+    pub fn may_move(&self) -> bool {
+        self.ticks_held.is_none() && self.ticks_still >= self.pace - 1
+    }
+
+    pub fn hold(&self) -> Hold {
+        match self.ticks_held {
+            None => Hold::None,
+            Some(..HOLD_PATIENCE) => Hold::Recent,
+            Some(_) => Hold::Barrier,
+        }
+    }
 }
 
 impl Roster {
     pub fn new(cell_count: usize) -> Self {
-        let Lineup { agents, cells, fields } = Lineup::default();
         Self {
-            agents,
-            cells,
-            fields,
+            agents: Vec::new(),
+            cells: Vec::new(),
+            members: Vec::new(),
             occupants: vec![NONE; cell_count],
             order: Vec::new(),
+            goal_counts: QuickMap::default(),
             gaps: 0,
             added: 0,
         }
     }
 
+    /// The members' numbers, without the gaps.
     #[inline]
-    pub fn agents(&self) -> impl Iterator<Item = Agent> + Clone {
-        self.agents
-            .iter()
-            .zip(&self.cells)
-            .filter(|(_, cell)| **cell != NONE)
-            .map(|(&agent, _)| agent)
+    pub fn present(&self) -> impl Iterator<Item = usize> + Clone {
+        (0..self.cells.len()).filter(|&member| self.cells[member] != NONE)
     }
 
+    #[inline(never)]
     pub fn member(&self, agent: Agent) -> Option<usize> {
-        self.agents.binary_search(&agent).ok().filter(|&member| self.cells[member] != NONE)
+        // Until an agent is removed, each agent's number is its member's.
+        let guess = Some(agent.0 as usize).filter(|&guess| self.agents.get(guess) == Some(&agent));
+        guess
+            .or_else(|| self.agents.binary_search(&agent).ok())
+            .filter(|&member| self.cells[member] != NONE)
     }
 
-    pub fn agent(&self, member: u32) -> Agent {
-        self.agents[member as usize]
+    pub fn occupant(&self, cell: u32) -> Option<usize> {
+        Some(self.occupants[cell as usize]).filter(|&member| member != NONE).map(|it| it as usize)
     }
 
-    pub fn demote_leader(&mut self) {
-        if !self.order.is_empty() {
-            let leader = self.order.remove(0);
-            self.order.push(leader);
-        }
+    pub fn has_arrived(&self, member: usize) -> bool {
+        self.members[member].has_arrived(self.cells[member])
     }
 
-    pub fn agent_at(&self, cell: u32) -> Option<Agent> {
-        self.agents.get(self.occupants[cell as usize] as usize).copied()
+    #[inline(never)]
+    pub fn is_shared(&self, goal: u32) -> bool {
+        self.goal_counts.get(&goal).is_some_and(|&count| count > 1)
     }
 
-    pub fn add(&mut self, cell: u32, field: u32) -> Agent {
-        let agent = Agent(self.added);
-        let member = self.agents.len() as u32;
-        self.added += 1;
+    /// Gives a member the lowest priority.
+    pub fn demote(&mut self, member: usize) {
+        self.order.retain(|&other| other != member as u32);
+        self.order.push(member as u32);
+        self.members[member].ticks_travelling = 0;
+    }
+
+    /// Adds a member with the lowest priority. `agent` must sort after all the others.
+    pub fn add(&mut self, agent: Agent, cell: u32, member: Member) {
+        let number = self.agents.len() as u32;
+        self.count_goal(member.goal, 1);
         self.agents.push(agent);
         self.cells.push(cell);
-        self.fields.push(field);
-        self.order.push(member);
-        self.occupants[cell as usize] = member;
-        agent
+        self.members.push(member);
+        self.order.push(number);
+        self.occupants[cell as usize] = number;
     }
 
     pub fn remove(&mut self, member: usize) {
+        self.count_goal(self.members[member].goal, -1);
         self.occupants[self.cells[member] as usize] = NONE;
         self.cells[member] = NONE;
         self.gaps += 1;
@@ -93,15 +166,19 @@ impl Roster {
         }
     }
 
+    pub fn set_goal(&mut self, member: usize, goal: u32) {
+        self.count_goal(self.members[member].goal, -1);
+        self.count_goal(goal, 1);
+        self.members[member].goal = goal;
+    }
+
     #[inline(never)]
-    pub fn lineup(&self) -> Lineup {
-        let mut lineup = Lineup::default();
-        for member in (0..self.agents.len()).filter(|&member| self.cells[member] != NONE) {
-            lineup.agents.push(self.agents[member]);
-            lineup.cells.push(self.cells[member]);
-            lineup.fields.push(self.fields[member]);
+    fn count_goal(&mut self, goal: u32, change: i32) {
+        let count = self.goal_counts.entry(goal).or_insert(0);
+        *count = count.wrapping_add_signed(change);
+        if *count == 0 {
+            self.goal_counts.remove(&goal);
         }
-        lineup
     }
 
     /// Renumbers the members so that there are no gaps. The order of priority is kept.
@@ -109,20 +186,24 @@ impl Roster {
         if self.gaps == 0 {
             return;
         }
-        let lineup = self.lineup();
-        occupy(&mut self.occupants, &[], &lineup.cells);
-        // `occupants` now holds the new numbers, so look each member up by its cell.
-        self.order.retain(|&member| self.cells[member as usize] != NONE);
-        for member in &mut self.order {
-            *member = self.occupants[self.cells[*member as usize] as usize];
+        // The order lists cells for a while, since those do not change.
+        self.order.iter_mut().for_each(|entry| *entry = self.cells[*entry as usize]);
+        self.order.retain(|&cell| cell != NONE);
+        let mut count = 0;
+        for member in 0..self.cells.len() {
+            if self.cells[member] != NONE {
+                self.agents[count] = self.agents[member];
+                self.cells[count] = self.cells[member];
+                self.members.swap(count, member);
+                count += 1;
+            }
         }
-        Lineup { agents: self.agents, cells: self.cells, fields: self.fields } = lineup;
+        self.agents.truncate(count);
+        self.cells.truncate(count);
+        self.members.truncate(count);
+        occupy(&mut self.occupants, &[], &self.cells);
+        self.order.iter_mut().for_each(|entry| *entry = self.occupants[*entry as usize]);
         self.gaps = 0;
-    }
-
-    pub fn move_to(&mut self, next: &[u32]) {
-        occupy(&mut self.occupants, &self.cells, next);
-        self.cells.copy_from_slice(next);
     }
 }
 

@@ -9,9 +9,10 @@
 //! Invariant: the claims made so far are free of collisions, provided that the member being pushed
 //! leaves its cell.
 
+use super::choices::{Choice, Choices, best_of};
 use super::passing::{Scene, Stride};
-use super::tuning::{CELLS_AROUND, PUSHER_HINDRANCE};
-use super::{NONE, Problem, Random, Roster};
+use super::tuning::{MEMBERS_IN_CACHE, PREFETCHED_MEMBERS};
+use super::{NONE, Random};
 
 /// A move that a member must make.
 #[derive(Clone, Copy)]
@@ -25,16 +26,18 @@ pub(super) struct Constraint {
 pub(super) struct Tick {
     /// The cell that each member has claimed, or `NONE`.
     pub next: Vec<u32>,
-    /// Whether each cell is claimed. Every entry is false between ticks.
+    /// The members that were *shut in*: they had no room to be pushed into, or had to be let out of
+    /// a corridor.
+    pub shut_in: Vec<u32>,
+    pub random: Random,
+    /// Whether each cell is claimed. Between ticks, only the barred cells are.
     is_claimed: Vec<bool>,
+    /// For each member that has chosen, the member that started its chain of pushes.
+    first_pushers: Vec<u32>,
     /// The members that are choosing, each of which pushes the next. This is an explicit stack,
     /// because recursion along a long queue of members could overflow the call stack.
     chain: Vec<Chooser>,
-    /// The cells that the members in `chain` have yet to try, grouped by member in the same order.
-    choices: Vec<Choice>,
-    /// Scratch for one member's neighbours.
-    around: Vec<u32>,
-    random: Random,
+    choices: Choices,
 }
 
 #[derive(Clone, Copy)]
@@ -44,63 +47,49 @@ struct Chooser {
     first_choice: usize,
     /// The member that this one [backs away from](super::passing), and that should follow it.
     partner: Option<u32>,
-}
-
-#[derive(Clone, Copy)]
-struct Choice {
-    /// 0 if the cell is nearer to the goal, 1 if it is as near, and 2 if it is farther.
-    loss: u8,
-    /// How much a move to this cell would obstruct other members.
-    hindrance: u8,
-    /// A random number that breaks any remaining tie.
-    tie_break: u8,
-    cell: u32,
-}
-
-impl Choice {
-    /// The choice with the lowest rank is the best.
-    #[inline(always)]
-    fn rank(self) -> u32 {
-        u32::from_be_bytes([0, self.loss, self.hindrance, self.tie_break])
-    }
+    /// Whether an earlier chain has claimed a cell that this member tried, or that a member which
+    /// it pushed tried. The member may then fail although there is room around it.
+    has_met_others: bool,
 }
 
 impl Tick {
     pub fn new(cell_count: usize) -> Self {
         Self {
             next: Vec::new(),
-            is_claimed: vec![false; cell_count],
-            chain: Vec::new(),
-            choices: Vec::new(),
-            around: Vec::new(),
+            shut_in: Vec::new(),
             random: Random::default(),
+            is_claimed: vec![false; cell_count],
+            first_pushers: Vec::new(),
+            chain: Vec::new(),
+            choices: Choices::default(),
         }
     }
 
-    /// Chooses a tick with no constraints. This always succeeds, since every member can wait.
-    pub fn choose_freely(&mut self, problem: &Problem<'_>, roster: &Roster) {
-        self.choose(problem, &roster.cells, &roster.occupants, &roster.order, &[]);
+    /// Bars every member from some cells until further notice, or lifts that bar.
+    #[inline(never)]
+    pub fn set_barred(&mut self, cells: &[u32], is_barred: bool) {
+        cells.iter().for_each(|&cell| self.is_claimed[cell as usize] = is_barred);
     }
 
-    /// Chooses the configuration that follows `cells`, and writes it to `next`. Returns false if it
+    /// Chooses the configuration that follows a scene, and writes it to `next`. Returns false if it
     /// finds none that satisfies the constraints.
     #[inline(never)]
-    pub fn choose(
-        &mut self,
-        problem: &Problem<'_>,
-        cells: &[u32],
-        occupants: &[u32],
-        order: &[u32],
-        constraints: &[Constraint],
-    ) -> bool {
-        let scene = &Scene { problem, cells, occupants };
-        self.next.clear();
-        self.next.resize(cells.len(), NONE);
+    pub fn choose(&mut self, scene: &Scene<'_>, order: &[u32], constraints: &[Constraint]) -> bool {
+        for list in [&mut self.next, &mut self.first_pushers] {
+            list.clear();
+            list.resize(scene.cells.len(), NONE);
+        }
+        self.shut_in.clear();
         let is_found =
             constraints.iter().all(|&Constraint { member, cell }| self.claim(scene, member, cell))
-                && order
-                    .iter()
-                    .all(|&member| self.next[member as usize] != NONE || self.push(scene, member));
+                && order.chunks(PREFETCHED_MEMBERS).all(|members| {
+                    if order.len() >= MEMBERS_IN_CACHE {
+                        scene.problem.prefetch(members, scene.cells);
+                    }
+                    members.iter().all(|&member| {
+                        self.next[member as usize] != NONE || self.push(scene, member)
+                    })
+                });
         for &cell in self.next.iter().filter(|&&cell| cell != NONE) {
             self.is_claimed[cell as usize] = false;
         }
@@ -110,20 +99,33 @@ impl Tick {
     /// Claims a cell for `first`, and for every member that is pushed as a result. Returns false if
     /// a constraint has claimed the cell that `first` is on, and `first` cannot leave.
     fn push(&mut self, scene: &Scene<'_>, first: u32) -> bool {
-        self.start_choosing(scene, first);
-        while let Some(&Chooser { member, first_choice, .. }) = self.chain.last() {
-            let Some(cell) = self.take_best_choice(first_choice) else {
+        self.start_choosing(scene, first, first);
+        let may_have_one_way_steps = !scene.problem.roadmap.rates.is_empty();
+        while let Some(&Chooser { member, first_choice, has_met_others, .. }) = self.chain.last() {
+            let Some(cell) = self.choices.take_best(first_choice) else {
                 // The member stays, and so takes over its pusher's claim on this cell.
                 self.next[member as usize] = scene.cell_of(member);
                 self.chain.pop();
+                if let Some(pusher) = self.chain.last_mut() {
+                    pusher.has_met_others |= has_met_others;
+                    self.shut_in.extend((!has_met_others).then_some(member));
+                }
                 continue;
             };
-            if !self.claim(scene, member, cell) {
+            let occupant = scene.occupant(cell);
+            if may_have_one_way_steps && scene.problem.strands(member, scene.cell_of(member), cell)
+            {
+                continue;
+            } else if !self.claim(scene, member, cell) {
+                let is_own =
+                    occupant.is_some_and(|other| self.first_pushers[other as usize] == first);
+                self.chain.last_mut().expect("the member is in the chain").has_met_others |=
+                    !is_own;
                 continue;
             }
-            match scene.occupant(cell) {
+            match occupant {
                 Some(other) if self.next[other as usize] == NONE => {
-                    self.start_choosing(scene, other)
+                    self.start_choosing(scene, other, first)
                 }
                 _ => {
                     self.finish_chain(scene);
@@ -135,14 +137,15 @@ impl Tick {
     }
 
     /// Accepts every claim in the chain. Each partner that has not yet chosen tries to follow into
-    /// the vacated cell.
+    /// the vacated cell, and counts as shut in.
     fn finish_chain(&mut self, scene: &Scene<'_>) {
-        self.choices.clear();
+        self.choices.list.clear();
         while let Some(Chooser { member, partner, .. }) = self.chain.pop() {
             if let Some(partner) = partner
                 && self.next[partner as usize] == NONE
+                && self.claim(scene, partner, scene.cell_of(member))
             {
-                self.claim(scene, partner, scene.cell_of(member));
+                self.shut_in.push(partner);
             }
         }
     }
@@ -168,66 +171,25 @@ impl Tick {
 
     /// Adds a member to the chain, with its choices.
     #[inline(never)]
-    fn start_choosing(&mut self, scene: &Scene<'_>, member: u32) {
-        let problem = scene.problem;
-        let here = scene.cell_of(member);
-        let first_choice = self.choices.len();
-        let steps_left = problem.steps_left(member, here);
-        let mut tie_break = self.random.bits();
-        self.around.clear();
-        for cell in problem.roadmap.neighbors(here) {
-            // Adjacent cells' distances differ by at most 1, and are equal where the goal is
-            // unreachable.
-            let loss =
-                problem.steps_left(member, cell).wrapping_sub(steps_left).wrapping_add(1) as u8;
-            tie_break = tie_break.rotate_right(7);
-            self.choices.push(Choice { loss, hindrance: 0, tie_break: tie_break as u8 | 1, cell });
-            self.around.push(cell);
-        }
-        self.around.truncate(CELLS_AROUND);
-
-        // Among equally near cells, prefer the one that obstructs the neighbours least (Okumura and
-        // Nagai, SoCS 2025).
-        for other in self.around.iter().filter_map(|&cell| scene.occupant(cell)) {
-            let weight = if self.next[other as usize] == here { PUSHER_HINDRANCE } else { 1 };
-            for choice in &mut self.choices[first_choice..] {
-                let hinders =
-                    (choice.cell != scene.cell_of(other)) & problem.gains(other, here, choice.cell);
-                choice.hindrance += weight * u8::from(hinders);
-            }
-        }
-        // Waiting is better than a sidestep that gains nothing, so only this choice has a tie-break
-        // of 0.
-        self.choices.push(Choice { loss: 1, hindrance: 0, tie_break: 0, cell: here });
-
-        let choices = &mut self.choices[first_choice..];
+    fn start_choosing(&mut self, scene: &Scene<'_>, member: u32, first_pusher: u32) {
+        self.first_pushers[member as usize] = first_pusher;
+        let first_choice = self.choices.list.len();
+        self.choices.add(scene, member, first_pusher, &self.next, self.random.bits());
+        let choices = &mut self.choices.list[first_choice..];
         let best = choices[best_of(choices)];
         let mut partner = None;
-        if best.loss == 0 {
+        if best.is_a_gain() {
             let pusher = self.chain.last().map(|chooser| chooser.member);
-            partner = scene.partner(
-                member,
-                Stride { from: here, to: best.cell },
-                pusher,
-                &self.around,
-                &self.next,
-            );
+            let stride = Stride { from: scene.cell_of(member), to: best.cell };
+            partner = scene.partner(member, stride, pusher, &self.choices.neighbors, &self.next);
+            if partner.is_some() {
+                choices.iter_mut().for_each(Choice::reverse);
+            } else if scene.problem.traveller(member).takes_turns
+                && scene.is_engaged(member, stride)
+            {
+                self.choices.take_best(first_choice);
+            }
         }
-        if partner.is_some() {
-            // Reversing the member's preferences makes it back away.
-            choices.iter_mut().for_each(|choice| choice.loss = 2 - choice.loss);
-        }
-        self.chain.push(Chooser { member, first_choice, partner });
+        self.chain.push(Chooser { member, first_choice, partner, has_met_others: false });
     }
-
-    fn take_best_choice(&mut self, first_choice: usize) -> Option<u32> {
-        let choices = &self.choices[first_choice..];
-        let best = (!choices.is_empty()).then(|| best_of(choices))?;
-        Some(self.choices.swap_remove(first_choice + best).cell)
-    }
-}
-
-#[inline]
-fn best_of(choices: &[Choice]) -> usize {
-    (0..choices.len()).min_by_key(|&nth| choices[nth].rank()).unwrap_or(0)
 }

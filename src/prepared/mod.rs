@@ -12,7 +12,6 @@
 //! | [`patches`] | The graph of patches |
 //! | [`races`] | How edits update the regions, by racing two searches |
 //! | [`batches`] | Checks on batches of edits and queries, and queries in parallel |
-//! | [`heap`] | The binary heap under the routers' open lists |
 //! | [`maps`] | Methods that copy and sample a grid |
 //! | [`tuning`] | The numbers that tune sampling and races |
 //!
@@ -20,7 +19,7 @@
 
 mod batches;
 mod components;
-mod heap;
+
 mod maps;
 mod patches;
 mod races;
@@ -28,5 +27,5 @@ mod tuning;
 
 pub(crate) use batches::*;
 pub(crate) use components::*;
-pub(crate) use heap::*;
+
 pub(crate) use patches::*;

@@ -5,6 +5,7 @@
 //! | `ancestors` | The walk from a node up its chain of parents |
 //! | `bits` | A bit set |
 //! | `hash` | A fast hasher for small keys |
+//! | `heap` | A binary heap of packed entries |
 //! | `lossless` | Serde adapters that preserve infinity and NaN in text formats |
 //! | `memory` | Sparse arrays, huge pages, and each thread's pool of scratch buffers |
 //! | `order` | One stable sort that many types can share |
@@ -16,6 +17,7 @@
 mod ancestors;
 mod bits;
 mod hash;
+mod heap;
 #[cfg(feature = "serde")]
 mod lossless;
 mod memory;
@@ -26,6 +28,7 @@ mod union_find;
 pub(crate) use ancestors::*;
 pub(crate) use bits::*;
 pub(crate) use hash::*;
+pub(crate) use heap::*;
 #[cfg(feature = "serde")]
 pub(crate) use lossless::Lossless;
 pub(crate) use memory::*;

@@ -4,8 +4,8 @@
 use brushfire::hill::Elevation;
 use brushfire::movingai::{self, Tile};
 use brushfire::{
-    AStar, AnyAngleRouter, Bfs, ByTerrain, Dijkstra, Grid, Hex, Line, Link, Moves, Path, Point,
-    Pos, Route, Step, Uniform, Wrap,
+    AStar, AnyAngleRouter, Bfs, ByTerrain, Dijkstra, Fleet, Grid, Hex, Line, Link, Moves, Path,
+    Point, Pos, Route, Step, Uniform, Wrap,
 };
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -207,7 +207,7 @@ fn the_fixtures_of_points_and_lines_load_and_are_written_again_unchanged() {
 #[test]
 fn a_stored_schedule_loads_and_a_damaged_one_is_refused() {
     let corridor: Grid<char> = "...\n#.#".parse().unwrap();
-    let mut fleet = brushfire::Fleet::new(&corridor, |cell| *cell != '#', Moves::FOUR).unwrap();
+    let mut fleet = Fleet::new(&corridor, |cell| *cell != '#', Moves::FOUR).unwrap();
     fleet.add((0, 0), (0, 1)).unwrap();
     fleet.add((0, 1), (0, 2)).unwrap();
     pinned("schedule", fleet.plan(9).unwrap().unwrap());
@@ -233,5 +233,68 @@ fn a_stored_schedule_loads_and_a_damaged_one_is_refused() {
             load(r#""col":1},{"row":0,"col":2}"#, &format!(r#"{detour},{{"row":0,"col":2}}"#))
                 .unwrap();
         assert!(fleet.improve(&schedule, 0).unwrap_err().to_string().contains(cause), "{cause}");
+    }
+}
+
+/// The fixture has a hold, a pace, layers, costs and a link, and is in the middle of a script.
+#[test]
+fn the_fixture_of_a_fleet_loads_whole_and_carries_on() {
+    let stored = read("tests/fixtures/v1/fleet.json");
+    let mut fleet: Fleet = serde_json::from_str(&stored).unwrap();
+    assert_eq!(serde_json::to_string(&fleet).unwrap(), stored.trim());
+    let last = fleet.agent_at((0, 4)).unwrap();
+    pinned("agent", last);
+    assert!(fleet.agents().count() == 5 && !fleet.is_open((0, 1)));
+    (0..300).for_each(|_| fleet.step());
+    assert!(fleet.agents().all(|agent| fleet.position(agent) == fleet.goal(agent)));
+}
+
+#[test]
+fn a_damaged_fleet_is_an_error() {
+    refuses::<Fleet>(
+        "fleet",
+        &[
+            (r#""version":1"#, r#""version":2"#, "version 2"),
+            (r#""rows":3"#, r#""rows":4"#, "15 cells do not make a grid"),
+            ("four", "five", "no moves called"),
+            ("four", "eight_cut", "number of costs"),
+            ("2.5", "-2.5", "must be 0 or more"),
+            (r#""layers":[4294967295,"#, r#""layers":["#, "number of layers"),
+            ("[[4,9]]", "[[4,4]]", "to itself"),
+            ("[[4,9]]", "[[4,15]]", "outside the grid"),
+            (r#""agent":4"#, r#""agent":3"#, "repeated"),
+            (r#""next_agent":5"#, r#""next_agent":18446744073709551615"#, "too high"),
+            (r#""position":{"row":0,"col":4}"#, r#""position":{"row":0,"col":1}"#, "a wall"),
+            (
+                r#""goal":{"row":0,"col":0}"#,
+                r#""goal":{"row":1,"col":0}"#,
+                "does not end at its goal",
+            ),
+            (r#""pace":2"#, r#""pace":0"#, "pace of 0"),
+            (r#""priorities":["#, r#""priorities":[0,"#, "each agent once"),
+            (r#""priorities":["#, r#""priorities":[7,"#, "unknown agent"),
+            (r#""script":[]"#, r#""script":[99]"#, "outside the grid"),
+        ],
+    );
+}
+
+#[test]
+fn no_number_in_a_stored_fleet_causes_a_panic_or_a_collision() {
+    let stored = read("tests/fixtures/v1/fleet.json");
+    let is_digit = |at: usize| stored.as_bytes()[at].is_ascii_digit();
+    for start in (1..stored.len()).filter(|&at| is_digit(at) && !is_digit(at - 1)) {
+        let end = (start..).find(|&at| !is_digit(at)).unwrap();
+        for number in [0, 1, 6, 12, u32::MAX.into(), u64::MAX] {
+            let text = format!("{}{number}{}", &stored[..start], &stored[end..]);
+            let Ok(mut fleet) = serde_json::from_str::<Fleet>(&text) else { continue };
+            for _ in 0..5 {
+                fleet.step();
+                let is_placed =
+                    |agent, pos| fleet.is_open(pos) && fleet.agent_at(pos) == Some(agent);
+                assert!(
+                    fleet.agents().all(|agent| is_placed(agent, fleet.position(agent).unwrap()))
+                );
+            }
+        }
     }
 }

@@ -1,10 +1,11 @@
 //! Fleets, on the two large MAPF maps or on generated ones.
 
-use std::cell::{LazyCell, RefCell};
+use std::cell::LazyCell;
 use std::fs;
 use std::hint::black_box;
+use std::time::{Duration, Instant};
 
-use brushfire::{Fleet, Grid, Moves, Pos, Schedule, movingai};
+use brushfire::{Agent, Fleet, Grid, Moves, Pos, Schedule, movingai};
 use fastrand::Rng;
 
 use crate::common::by_hand::{FOUR, Flat, node};
@@ -12,13 +13,15 @@ use crate::common::contest::Arena;
 use crate::common::maps::{Map, data_folder};
 
 const AGENTS: usize = 1000;
-const TICKS: usize = 50;
+const TICKS: usize = 1000;
 
 pub fn run(arena: &mut Arena) {
     for map in maps() {
         plan(arena, &map);
-        step(arena, &map);
+        let counts: &[usize] = if map.name == "den520d" { &[2000] } else { &[5000, 10_000] };
+        counts.iter().for_each(|&count| step(arena, &map, count));
     }
+    corridor(arena);
 }
 
 /// Their queries are the agents' starts and goals.
@@ -43,9 +46,13 @@ fn maps() -> Vec<Map> {
     ["den520d", "warehouse-20-40-10-2-2"].map(load).into()
 }
 
+fn floors(grid: &Grid<bool>) -> Vec<Pos> {
+    grid.iter().filter(|(_, open)| **open).map(|(pos, _)| pos).collect()
+}
+
 fn random_trips(grid: &Grid<bool>, count: usize) -> Vec<(Pos, Pos)> {
     let mut rng = Rng::with_seed(5);
-    let mut starts = Vec::from_iter(grid.iter().filter(|(_, open)| **open).map(|(pos, _)| pos));
+    let mut starts = floors(grid);
     let mut goals = starts.clone();
     rng.shuffle(&mut starts);
     rng.shuffle(&mut goals);
@@ -75,41 +82,120 @@ fn plan(arena: &mut Arena, map: &Map) {
         .enter("textbook fields", || map.each(alone), |steps| vec![steps.iter().sum()]);
 }
 
-fn step(arena: &mut Arena, map: &Map) {
-    let counts = [("100", 100), ("1,000", 1000), ("10,000", 10_000)];
-    let trips = random_trips(&map.grid, 10_000);
-    let fleets = counts.map(|(_, count)| {
-        LazyCell::new({
-            let trips = &trips[..count];
-            move || RefCell::new(fleet(&map.grid, trips))
-        })
-    });
-    let mut contest = arena.contest("fleet: step, for each agent", &map.name, TICKS * counts[0].1);
-    for ((name, count), fleet) in counts.into_iter().zip(&fleets) {
-        let ticks = move || {
-            let mut fleet = fleet.borrow_mut();
-            pass_goals_on(&mut fleet, &map.grid);
-            let before = Vec::from_iter(fleet.agents().map(|agent| fleet.position(agent)));
-            (0..TICKS).for_each(|_| fleet.step());
-            fleet
-                .agents()
-                .zip(before)
-                .filter(|&(agent, before)| fleet.position(agent) != before)
-                .count()
-        };
-        contest.with_units(TICKS * count).time(name, ticks, |moved| assert!(moved > count / 2));
+/// A fleet whose agents each get a new random goal when they arrive.
+#[derive(Clone)]
+struct Shift {
+    fleet: Fleet,
+    agents: Vec<Agent>,
+    floors: Vec<Pos>,
+    rng: Rng,
+    arrivals: usize,
+    /// What the last disturbance did, which the next one undoes.
+    wall: Option<Pos>,
+    held: Vec<Agent>,
+}
+
+impl Shift {
+    fn new(grid: &Grid<bool>, count: usize) -> Self {
+        let fleet = fleet(grid, &random_trips(grid, count));
+        Self {
+            agents: fleet.agents().collect(),
+            fleet,
+            floors: floors(grid),
+            rng: Rng::with_seed(6),
+            arrivals: 0,
+            wall: None,
+            held: Vec::new(),
+        }
+    }
+
+    fn any_floor(&mut self) -> Pos {
+        self.floors[self.rng.usize(..self.floors.len())]
+    }
+
+    /// Returns the arrivals so far.
+    fn tick(&mut self) -> usize {
+        self.fleet.step();
+        for nth in 0..self.agents.len() {
+            if self.fleet.has_arrived(self.agents[nth]) {
+                self.arrivals += 1;
+                let goal = self.any_floor();
+                self.fleet.set_goal(self.agents[nth], goal).unwrap();
+            }
+        }
+        self.arrivals
+    }
+
+    fn move_the_wall(&mut self) {
+        self.wall.take().into_iter().for_each(|pos| self.fleet.set_open(pos, true).unwrap());
+        while self.wall.is_none() {
+            let pos = self.any_floor();
+            self.wall = self.fleet.set_open(pos, false).is_ok().then_some(pos);
+        }
+    }
+
+    fn hold_others(&mut self) {
+        self.held.iter().for_each(|&agent| self.fleet.hold(agent, false).unwrap());
+        self.held = self.rng.choose_multiple(self.agents.iter().copied(), self.agents.len() / 100);
+        self.held.iter().for_each(|&agent| self.fleet.hold(agent, true).unwrap());
+    }
+
+    /// Runs the first ticks, and prints what criterion does not measure.
+    fn report(mut self, name: &str) -> Self {
+        let mut times = Vec::new();
+        for _ in 0..TICKS {
+            let start = Instant::now();
+            self.tick();
+            times.push(start.elapsed());
+        }
+        let (first, rest) = times.split_first().unwrap();
+        let (mean, worst) =
+            (rest.iter().sum::<Duration>() / rest.len() as u32, rest.iter().max().unwrap());
+        let arrivals = self.arrivals as f64 / TICKS as f64;
+        println!(
+            "| {name} | {arrivals:.1} arrivals a tick | first {first:.0?} | mean {mean:.1?} | worst {worst:.1?} |"
+        );
+        self
     }
 }
 
-/// Gives each agent the next one's goal, so that they never settle. No field is made afresh.
-fn pass_goals_on(fleet: &mut Fleet, grid: &Grid<bool>) {
-    let agents = Vec::from_iter(fleet.agents());
-    let goals = Vec::from_iter(agents.iter().map(|&agent| fleet.goal(agent).unwrap()));
-    // A stand-in keeps the first goal's field until the last agent takes it.
-    let mut floors = grid.iter().filter(|(_, open)| **open);
-    let stand_in = floors.find_map(|(pos, _)| fleet.add(pos, goals[0]).ok()).unwrap();
-    for (&agent, &goal) in agents.iter().zip(goals.iter().cycle().skip(1)) {
-        fleet.set_goal(agent, goal).unwrap();
+fn step(arena: &mut Arena, map: &Map, count: usize) {
+    let name = format!("{}, {count} agents", map.name);
+    let busy = LazyCell::new(|| Shift::new(&map.grid, count).report(&name));
+    let mut contest = arena.contest("fleet: a tick", &name, 1);
+    for (entrant, disturb) in [
+        ("plain", (|_| {}) as fn(&mut Shift)),
+        ("with a wall moved", Shift::move_the_wall),
+        ("with 1% held", Shift::hold_others),
+    ] {
+        let (busy, mut shift) = (&busy, None);
+        let tick = move || {
+            let shift = shift.get_or_insert_with(|| Shift::clone(busy));
+            disturb(shift);
+            shift.tick()
+        };
+        contest.time(entrant, tick, |arrivals| assert!(arrivals > count));
     }
-    fleet.remove(stand_in).unwrap();
+}
+
+/// Two queues face each other in a corridor that has a siding at each end.
+fn corridor(arena: &mut Arena) {
+    let mut contest =
+        arena.contest("fleet: a tick for each agent, in one corridor", "head on", 20 * 100);
+    for (name, count) in [("100", 100), ("1,000", 1000)] {
+        let cols = 4 * count;
+        let grid =
+            Grid::from_fn((2, cols), |pos| pos.row == 0 || pos.col % (cols - 3) == 1).unwrap();
+        let trip = |nth| (Pos::new(0, count + 2 * nth), Pos::new(0, cols - 1 - count - 2 * nth));
+        let mut fleet = fleet(&grid, &Vec::from_iter((0..count).map(trip)));
+        fleet.step();
+        let ticks = move || {
+            let mut fleet = fleet.clone();
+            (0..20).for_each(|_| fleet.step());
+            fleet.agent_at((0, count))
+        };
+        contest
+            .with_units(20 * count)
+            .time(name, ticks, |at_the_back| assert_eq!(at_the_back, None));
+    }
 }

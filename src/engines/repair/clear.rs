@@ -12,7 +12,7 @@
 
 use std::ops::ControlFlow;
 
-use super::{Arrival, Draft, Repair, Repairable};
+use super::{Arrival, Draft, Repair};
 use crate::grid::Pos;
 use crate::kernels::is_tight;
 use crate::rules::rounding_noise;
@@ -28,11 +28,7 @@ enum Verdict {
 impl Repair<'_> {
     /// Clears each of `suspects` that does not stand, and then their descendants. Returns `None` if
     /// the budget runs out.
-    pub(super) fn clear(
-        &mut self,
-        draft: &mut Draft<'_, impl Repairable>,
-        suspects: &[u32],
-    ) -> Option<()> {
+    pub(super) fn clear(&mut self, draft: &mut Draft<'_>, suspects: &[u32]) -> Option<()> {
         let layout = self.graph.board.layout;
         let old = draft.old;
         let mut unjudged = Pooled::<BucketQueue>::take();
@@ -57,7 +53,7 @@ impl Repair<'_> {
             let pos = layout.pos(cell as usize);
             self.for_each_successor(cell, &mut |child| {
                 if let Some(distance) = old.get(child).filter(|&distance| distance >= here)
-                    && old.may_be_child(child, pos)
+                    && old.parent(child) == Some(pos)
                 {
                     unjudged.push(distance, layout.index(child) as u32);
                 }
@@ -67,7 +63,7 @@ impl Repair<'_> {
     }
 
     /// Decides whether a cell keeps its old distance, which is `here`.
-    fn judge(&self, draft: &Draft<'_, impl Repairable>, cell: u32, here: f64) -> Verdict {
+    fn judge(&self, draft: &Draft<'_>, cell: u32, here: f64) -> Verdict {
         if here == 0.0 && self.is_root(cell) {
             return Verdict::Stands(Arrival::at_root(cell));
         }
@@ -76,7 +72,7 @@ impl Repair<'_> {
         let may_support = |head: Pos, cost: f64| {
             let is_enough = |there: f64| match there < here {
                 true => is_tight(there, cost, here + rounding_noise(here)),
-                false => is_tight(there, cost, here) && draft.old.may_be_child(pos, head),
+                false => is_tight(there, cost, here) && draft.old.parent(pos) == Some(head),
             };
             draft.old.get(head).is_some_and(is_enough)
                 && !draft.is_cleared(layout.index(head) as u32)

@@ -1,24 +1,16 @@
 //! The last stage of a repair, which writes the changes into whichever kind of store the field has.
 
-use super::{Arrival, Repairable, Repaired};
+use super::{Arrival, Repaired};
 use crate::grid::{BLOCK, Pos, Tiling};
 use crate::kernels::{StepBlock, Store, Tree, UNREACHED_STEPS};
 use crate::moves::{Board, KING, opposite};
 use crate::search::{Label, Length, Parent, UNSEEN};
 use crate::support::{PAGE, Private, Sparse};
 
-impl Repairable for Tree {
-    #[inline]
-    fn get(&self, pos: Pos) -> Option<f64> {
-        self.get(pos)
-    }
-
-    #[inline]
-    fn may_be_child(&self, child: Pos, parent: Pos) -> bool {
-        self.parent(child) == Some(parent)
-    }
-
-    fn commit(&mut self, arrivals: &[Arrival]) -> Repaired {
+impl Tree {
+    /// Writes all the `arrivals` in order. If one of them does not fit in the store, nothing is
+    /// written.
+    pub(super) fn commit(&mut self, arrivals: &[Arrival]) -> Repaired {
         if matches!(self.store, Store::StepBlocks { .. })
             && arrivals.iter().any(Arrival::is_past_16_bits)
         {
@@ -39,7 +31,7 @@ impl Repairable for Tree {
 impl Arrival {
     /// Whether the cell is reached, but in too many steps for a `u16` whose highest value means
     /// "not reached".
-    pub fn is_past_16_bits(&self) -> bool {
+    fn is_past_16_bits(&self) -> bool {
         (f64::from(UNREACHED_STEPS)..f64::INFINITY).contains(&self.distance)
     }
 }

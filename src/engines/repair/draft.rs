@@ -1,6 +1,7 @@
 //! The labels that a repair has written, as an overlay on those of the old field.
 
-use super::{Arrival, Repairable};
+use super::Arrival;
+use crate::kernels::Tree;
 use crate::kernels::recorded_parent;
 use crate::moves::Board;
 use crate::rules::rounding_noise;
@@ -10,9 +11,9 @@ use crate::search::{CellLabels, Label, Labels, Parent};
 /// [`Parent::UNKNOWN`], which marks the labels that have not been written.
 const CLEARED: Parent = Parent::ROOT;
 
-pub(super) struct Draft<'a, F> {
+pub(super) struct Draft<'a> {
     board: &'a Board,
-    pub old: &'a F,
+    pub old: &'a Tree,
     /// The cells that have been cleared, or that have a new distance.
     pub written: Vec<u32>,
     /// The current arrivals of the cells that were judged to stand. The search may still give those
@@ -21,8 +22,8 @@ pub(super) struct Draft<'a, F> {
     new: CellLabels<f64>,
 }
 
-impl<'a, F: Repairable> Draft<'a, F> {
-    pub fn new(board: &'a Board, old: &'a F) -> Self {
+impl<'a> Draft<'a> {
+    pub fn new(board: &'a Board, old: &'a Tree) -> Self {
         let new = CellLabels::new(board.layout);
         Self { board, old, written: Vec::new(), confirmed: Vec::new(), new }
     }
@@ -65,7 +66,7 @@ impl<'a, F: Repairable> Draft<'a, F> {
     }
 }
 
-impl<F: Repairable> Labels<f64> for Draft<'_, F> {
+impl Labels<f64> for Draft<'_> {
     /// An old distance is reported slightly too low, so that an improvement by a mere rounding
     /// error does not spread through the field. Its parent is reported as `ROOT`, which the search
     /// never replaces on a tie.

@@ -53,20 +53,6 @@ pub(crate) enum Repaired {
     GaveUp,
 }
 
-/// Distances that a repair can read and rewrite.
-pub(crate) trait Repairable {
-    /// The distance at `pos`, if it was reached.
-    fn get(&self, pos: Pos) -> Option<f64>;
-
-    /// Whether `parent` may be the parent of the reached cell `child`. The distance of `parent` is
-    /// no greater than that of `child`.
-    fn may_be_child(&self, child: Pos, parent: Pos) -> bool;
-
-    /// Writes all the `arrivals` in order. If one of them does not fit in the storage, nothing is
-    /// written.
-    fn commit(&mut self, arrivals: &[Arrival]) -> Repaired;
-}
-
 /// A cell with its new distance and parent.
 #[derive(Clone, Copy)]
 pub(crate) struct Arrival {
@@ -102,7 +88,7 @@ struct Repair<'a> {
 /// cells, if a total overflows, or if `tree` cannot store a new distance.
 pub(crate) fn repair(
     graph: &Graph<'_>,
-    tree: &mut impl Repairable,
+    tree: &mut Tree,
     edit: Edit<'_>,
     budget: usize,
 ) -> Result<Repaired, Error> {
@@ -176,11 +162,11 @@ impl Repair<'_> {
     }
 
     /// The second stage. `None` if it runs out of budget, or if a total overflows.
-    fn search<'t, F: Repairable>(
+    fn search<'t>(
         &mut self,
-        draft: Draft<'t, F>,
+        draft: Draft<'t>,
         mut starts: Vec<u32>,
-    ) -> Result<Option<Draft<'t, F>>, Error> {
+    ) -> Result<Option<Draft<'t>>, Error> {
         starts.retain(|&suspect| !draft.is_cleared(suspect));
         starts.extend(&draft.written);
         // All the arrivals are computed before any is added, so that each is based on an old label
@@ -211,7 +197,7 @@ impl Repair<'_> {
     /// Prefers straight steps among ties. If a straight step from a rewritten cell reaches a
     /// standing cell at that cell's distance, the rewritten cell becomes its parent. Otherwise a
     /// path would keep swerving round a wall that has been removed.
-    fn straighten(&self, draft: &mut Draft<'_, impl Repairable>) {
+    fn straighten(&self, draft: &mut Draft<'_>) {
         for &cell in &draft.written {
             let here = draft.get(cell).distance;
             let mut straighter = Vec::new();
@@ -235,11 +221,7 @@ impl Repair<'_> {
 
     /// The cheapest arrival at a cell from the cells that stand. Among equally cheap steps it takes
     /// the straightest.
-    fn best_arrival(
-        &self,
-        draft: &Draft<'_, impl Repairable>,
-        cell: u32,
-    ) -> Result<Option<Arrival>, Error> {
+    fn best_arrival(&self, draft: &Draft<'_>, cell: u32) -> Result<Option<Arrival>, Error> {
         let mut best = self.is_root(cell).then(|| Arrival::at_root(cell));
         let mut first_invalid = None;
         self.reverse.for_each_step(cell, |step| {

@@ -3,8 +3,8 @@
 
 use super::{Reservations, WorkingPlan};
 use crate::Error;
+use crate::fleet::plan::Lineup;
 use crate::fleet::random::Random;
-use crate::fleet::roster::Lineup;
 use crate::fleet::{Problem, Schedule};
 use crate::grid::Pos;
 
@@ -45,8 +45,11 @@ impl<'a> WorkingPlan<'a> {
         let mut path = vec![start];
         for (tick, &pos) in (1..).zip(&positions[1..]) {
             let from = path[path.len() - 1];
-            let to = roadmap.cell(pos).ok().filter(|&to| roadmap.is_move(from, to));
-            let to = to.ok_or("takes a step that the map lacks")?;
+            let to = roadmap
+                .cell(pos)
+                .ok()
+                .filter(|&to| roadmap.is_move(from, to, self.problem.access(member)));
+            let to = to.ok_or("takes a step that the map lacks, or that is not open to it")?;
             if self.reservations.obstructs(roadmap, from, to, tick) {
                 return Err("collides with another");
             }

@@ -48,7 +48,7 @@ impl WorkingPlan<'_> {
             nearer.extend(
                 self.problem
                     .roadmap
-                    .neighbors(cell)
+                    .neighbors(cell, self.problem.access(member))
                     .filter(|&head| self.problem.gains(member, cell, head)),
             );
             if !nearer.is_empty() {

@@ -10,7 +10,7 @@ use std::convert::Infallible;
 use std::task::Poll;
 
 use super::reservations::{FOREVER, Reservations};
-use crate::fleet::Problem;
+use crate::fleet::{Access, Problem};
 use crate::search::{BestFirst, Edge, Label, Labels, NodeHeuristic, Parent, Space, Until};
 use crate::support::{Paged, Pooled, trace};
 
@@ -33,7 +33,8 @@ pub(super) fn quickest_path(
     let nodes = &Nodes::default();
     let mut first_nodes = Pooled::<Paged<u32>>::take();
     first_nodes.cover(problem.roadmap.cell_count());
-    let mut space = Intervals { problem, reservations, nodes, first_nodes };
+    let mut space =
+        Intervals { problem, access: problem.access(member), reservations, nodes, first_nodes };
     let root = space.first_node(start);
     let last = space.first_node(goal) + reservations.stays(goal).len() as u32;
 
@@ -90,6 +91,7 @@ impl Labels<f64> for &Nodes {
 
 struct Intervals<'a> {
     problem: &'a Problem<'a>,
+    access: Access,
     reservations: &'a Reservations,
     nodes: &'a Nodes,
     /// For each cell, one more than the node number of its first interval, or 0 if the search has
@@ -125,7 +127,7 @@ impl Space for Intervals<'_> {
         let Self { problem, reservations, .. } = *self;
         let Node { cell, end: must_leave, label, .. } = self.nodes.0.borrow()[node as usize];
         let now = label.distance as u32;
-        for head in problem.roadmap.neighbors(cell) {
+        for head in problem.roadmap.neighbors(cell, self.access) {
             let first = self.first_node(head);
             let stays = reservations.stays(head);
             let may_cross = problem.roadmap.crossing(cell, head).is_some();

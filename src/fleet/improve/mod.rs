@@ -16,7 +16,7 @@ mod reservations;
 use intervals::quickest_path;
 use reservations::Reservations;
 
-use super::roster::Lineup;
+use super::plan::Lineup;
 use super::{Problem, Random, Schedule};
 use crate::Error;
 

@@ -3,8 +3,7 @@
 //! A* often pops what it has just pushed. So a jump whose key ties with the last one popped goes on
 //! a stack, and only the others go in a heap.
 
-use crate::prepared::PackedHeap;
-use crate::support::Scratch;
+use crate::support::{PackedHeap, Scratch};
 
 /// An entry of the open list: some directions to try from the jump point at `index`.
 #[derive(Clone, Copy)]

@@ -4,8 +4,10 @@ use brushfire::{Error, Fleet, Grid, Pos, movingai};
 use fastrand::Rng;
 use proptest::prelude::*;
 
-use super::referee::{Referee, goals, positions};
-use super::{any_cell, largest_area, random_map, random_trips, scene};
+use super::referee::Referee;
+use super::{
+    any_cell, change_anything, largest_area, random_map, random_trips, scene, ticks_to_settle,
+};
 use crate::testing::inputs::{read, real_data, seeded};
 
 proptest! {
@@ -15,10 +17,17 @@ proptest! {
     fn there_is_a_plan_just_when_the_joint_space_has_one(seed: u64) {
         let rng = &mut Rng::with_seed(seed);
         let (dim, count) = [((1, 5), 3), ((2, 3), 4), ((3, 3), 3), ((3, 4), 2), ((2, 4), 3)][rng.usize(..5)];
-        let referee = random_map(rng, dim, 0.25);
-        let fleet = referee.fleet(&random_trips(rng, &referee.open_cells, count));
+        let mut referee = random_map(rng, dim, 0.25);
+        let mut fleet = referee.fleet(&random_trips(rng, &referee.open_cells, count));
+        for _ in 0..rng.usize(..8) {
+            // This leaves tables behind, which the change must drop if it outdates them.
+            drop(fleet.plan(0));
+            change_anything(rng, &mut referee, &mut fleet);
+            Vec::from_iter(fleet.agents().skip(count)).into_iter().for_each(|agent| fleet.remove(agent).unwrap());
+        }
+        Vec::from_iter(fleet.agents()).into_iter().for_each(|agent| fleet.set_pace(agent, 1).unwrap());
         let plan = fleet.plan(usize::MAX).unwrap();
-        let fewest = referee.fewest_ticks(&positions(&fleet), &goals(&fleet));
+        let fewest = referee.fewest_ticks(&fleet);
         prop_assert_eq!(plan.is_some(), fewest.is_some());
         if let Some(first) = plan {
             let better = fleet.improve(&first, 20).unwrap();
@@ -28,10 +37,10 @@ proptest! {
         }
     }
 
-    /// An agent's lower bound is read from its field, so this compares repaired fields with a fresh
+    /// An agent's lower bound is read from its table, so this compares the tables with a naive
     /// search.
     #[test]
-    fn fields_follow_walls_and_links(seed: u64) {
+    fn tables_follow_walls_and_links(seed: u64) {
         let rng = &mut Rng::with_seed(seed);
         let dim = (rng.usize(1..9), rng.usize(2..9));
         let mut referee = random_map(rng, dim, 0.2);
@@ -51,7 +60,7 @@ proptest! {
                 fleet.set_open(a, referee.open_cells[a]).unwrap();
             }
             let costs = fleet.plan(100).unwrap().map(|plan| [plan.lower_bound(), plan.sum_of_costs()]);
-            prop_assert_eq!(costs, referee.fewest_ticks(&[start], &[goal]).map(|ticks| [ticks; 2]));
+            prop_assert_eq!(costs, referee.fewest_ticks(&fleet).map(|ticks| [ticks; 2]));
         }
     }
 }
@@ -177,5 +186,18 @@ fn published_instances_are_planned_as_well_as_by_the_reference() {
         referee.check(&fleet, &better);
         let [before, after] = [first, better].map(|plan| plan.sum_of_costs() - plan.lower_bound());
         assert!(2 * after <= before, "{before} to {after}");
+    }
+}
+
+#[test]
+#[ignore = "needs the fleets' maps in BRUSHFIRE_DATA"]
+fn a_half_full_maze_is_solved_both_ways() {
+    let map = movingai::parse_map(&read(real_data("data/mapf/maze-32-32-2.map"))).unwrap();
+    let referee = Referee::four_ways(map.map(movingai::Tile::is_land));
+    for seed in 0..100 {
+        let trips = random_trips(&mut Rng::with_seed(seed), &referee.open_cells, 333);
+        let mut fleet = referee.fleet(&trips);
+        referee.check(&fleet, &fleet.plan(10_000).unwrap().unwrap());
+        assert!(ticks_to_settle(&referee, &mut fleet, 2000).is_some(), "seed {seed}");
     }
 }

@@ -7,16 +7,11 @@ use fastrand::Rng;
 use proptest::prelude::*;
 
 use super::referee::{Referee, goals, positions};
-use super::{any_cell, largest_area, random_map, random_trips, scene};
+use super::{
+    SHAPES, change_anything, largest_area, random_map, random_maze, random_trips, scene,
+    ticks_to_settle,
+};
 use crate::testing::inputs::seeded;
-
-/// The first tick at which all agents are at their goals, if that is within `most` ticks.
-fn ticks_to_settle(referee: &Referee, fleet: &mut Fleet, most: usize) -> Option<usize> {
-    (1..=most).find(|_| {
-        referee.step(fleet);
-        positions(fleet) == goals(fleet)
-    })
-}
 
 /// How many agents are at their goals at some time in the next `ticks`.
 fn arrivals(referee: &Referee, fleet: &mut Fleet, ticks: usize) -> usize {
@@ -61,6 +56,7 @@ fn jams_that_pushing_cannot_solve_are_searched() {
         ("..#/..#/a#./b#.", "ab#/..#/.#./.#."),
         ("..##/ca.#/b...", "ca##/...#/b..."),
         (".abcd/..###/..###", ".dcba/..###/..###"),
+        (".#db/.#c#/a...", "d#.a/.#.#/b..c"),
     ] {
         let (referee, mut fleet) = scene(starts, ends);
         assert!(ticks_to_settle(&referee, &mut fleet, 200).is_some(), "{starts}");
@@ -111,13 +107,38 @@ fn one_that_chases_a_moving_target_does_not_keep_a_jam_waiting() {
 }
 
 #[test]
-fn agents_that_share_a_goal_take_turns_at_it() {
-    let (referee, mut fleet) = scene("abc..../def.###/....###", "abc..../def.###/....###");
-    for goal in [(1, 1), (0, 5), (0, 6)] {
-        Vec::from_iter(fleet.agents())
-            .into_iter()
-            .for_each(|agent| fleet.set_goal(agent, goal).unwrap());
-        assert_eq!(arrivals(&referee, &mut fleet, 150), 6, "at {goal:?}");
+fn an_agent_alone_walks_straight() {
+    let open_cells = Grid::from_elem((45, 45), true).unwrap();
+    let referee = Referee::new(open_cells, SHAPES[2]);
+    let start = Pos::new(22, 22);
+    for goal in [(22, 44), (22, 0), (0, 22), (44, 22), (0, 44), (27, 44), (0, 19)].map(Pos::from) {
+        let mut fleet = referee.fleet(&[(start, goal)]);
+        let agent = fleet.agents().next().unwrap();
+        let planned = fleet.plan(100).unwrap().unwrap().cells(agent).unwrap().to_vec();
+        let mut walked = vec![start];
+        for _ in 0..22 {
+            referee.step(&mut fleet);
+            walked.extend(fleet.position(agent));
+        }
+        for cells in [planned, walked] {
+            let travel = |along: fn(Pos) -> usize| -> usize {
+                cells.windows(2).map(|step| along(step[0]).abs_diff(along(step[1]))).sum()
+            };
+            assert_eq!((cells.len(), cells[22]), (23, goal));
+            assert_eq!(travel(|pos| pos.row), start.row.abs_diff(goal.row), "{cells:?}");
+            assert_eq!(travel(|pos| pos.col), start.col.abs_diff(goal.col), "{cells:?}");
+        }
+    }
+}
+
+#[test]
+fn two_agents_pass_at_a_siding_far_behind() {
+    let open_cells = Grid::from_fn((2, 300), |pos| pos.row == 0 || pos.col == 1).unwrap();
+    let referee = Referee::four_ways(open_cells);
+    for (a, b) in [(297, 298), (298, 299), (200, 290)] {
+        let ends = [Pos::new(0, a), Pos::new(0, b)];
+        let mut fleet = referee.fleet(&[(ends[0], ends[1]), (ends[1], ends[0])]);
+        assert!(ticks_to_settle(&referee, &mut fleet, 1000).is_some(), "{a} and {b}");
     }
 }
 
@@ -148,37 +169,55 @@ proptest! {
     #![proptest_config(seeded())]
 
     #[test]
-    fn each_of_three_agents_arrives_if_there_is_a_plan(seed: u64) {
+    fn up_to_eight_agents_settle_just_when_there_is_a_plan(seed: u64) {
         let rng = &mut Rng::with_seed(seed);
-        let referee = random_map(rng, (4, 6), 0.35);
-        let mut fleet = referee.fleet(&random_trips(rng, &referee.open_cells, 3));
-        if fleet.plan(usize::MAX).unwrap().is_some() {
-            prop_assert_eq!(arrivals(&referee, &mut fleet, 200), fleet.agents().count());
+        let dim = (rng.usize(2..6), rng.usize(3..7));
+        let mut referee = random_map(rng, dim, 0.3);
+        if rng.bool() {
+            referee = Referee::four_ways(random_maze(rng, dim, 1));
         }
+        let count = rng.usize(2..=8);
+        let mut fleet = referee.fleet(&random_trips(rng, &referee.open_cells, count));
+        let plan = fleet.plan(5000).ok().flatten();
+        plan.iter().for_each(|schedule| referee.check(&fleet, schedule));
+        let ticks = ticks_to_settle(&referee, &mut fleet, if plan.is_some() { 2000 } else { 100 });
+        prop_assert_eq!(ticks.is_some(), plan.is_some());
     }
 
     #[test]
     fn ticks_are_legal_while_everything_changes(seed: u64) {
         let rng = &mut Rng::with_seed(seed);
-        let mut referee = random_map(rng, (6, 7), 0.3);
+        let dim = [(6, 7), (5, 40), (20, 20)][rng.usize(..3)];
+        let mut referee = random_map(rng, dim, 0.25);
         let count = rng.usize(..30);
         let mut fleet = referee.fleet(&random_trips(rng, &referee.open_cells, count));
-        for _ in 0..100 {
-            let [a, b] = [(); 2].map(|()| any_cell(rng, &referee.open_cells));
-            match (rng.u8(..6), fleet.agent_at(a)) {
-                (0, Some(agent)) => fleet.remove(agent).unwrap(),
-                (1, Some(agent)) => fleet.set_goal(agent, b).unwrap(),
-                (0 | 1, None) => prop_assert_eq!(fleet.add(a, b).is_ok(), referee.open_cells[a]),
-                (2, None) => {
-                    referee.open_cells[a] ^= true;
-                    fleet.set_open(a, referee.open_cells[a]).unwrap();
-                }
-                _ => referee.step(&mut fleet),
-            }
+        for _ in 0..150 {
+            if rng.bool() { change_anything(rng, &mut referee, &mut fleet) } else { referee.step(&mut fleet) }
             prop_assert!(fleet.agents().is_sorted());
         }
-        if let Ok(Some(schedule)) = fleet.plan(100) {
-            referee.check(&fleet, &schedule);
+    }
+
+    /// Loading drops every cache, so this also checks that edits keep the caches up to date.
+    #[cfg(feature = "serde")]
+    #[test]
+    fn a_loaded_fleet_makes_the_same_moves(seed: u64) {
+        let rng = &mut Rng::with_seed(seed);
+        let dim = [(4, 6), (5, 40), (20, 20)][rng.usize(..3)];
+        let mut referee = random_map(rng, dim, 0.25);
+        let count = rng.usize(..20);
+        let mut fleet = referee.fleet(&random_trips(rng, &referee.open_cells, count));
+        let (mut twins_referee, mut twin) = (referee.clone(), fleet.clone());
+        let saved = |fleet: &Fleet| postcard::to_allocvec(fleet).unwrap();
+        for _ in 0..150 {
+            twin = postcard::from_bytes(&saved(&twin)).unwrap();
+            if rng.u8(..3) == 0 {
+                change_anything(&mut rng.clone(), &mut twins_referee, &mut twin);
+                change_anything(rng, &mut referee, &mut fleet);
+            } else {
+                twins_referee.step(&mut twin);
+                referee.step(&mut fleet);
+            }
+            prop_assert_eq!(saved(&twin), saved(&fleet));
         }
     }
 }

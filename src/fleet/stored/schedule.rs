@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde::de::{Deserialize, Deserializer, Error as _};
 use serde::ser::{Serialize, Serializer};
 
-use super::{Agent, Schedule};
+use crate::fleet::{Agent, Schedule};
 use crate::grid::{Pos, Version};
 
 #[derive(serde::Serialize, serde::Deserialize)]
@@ -19,7 +19,7 @@ struct StoredSchedule<'a> {
 #[derive(serde::Serialize, serde::Deserialize)]
 #[serde(deny_unknown_fields)]
 struct StoredAgent<'a> {
-    agent: u64,
+    agent: Agent,
     cells: Cow<'a, [Pos]>,
 }
 
@@ -29,19 +29,19 @@ impl Serialize for Schedule {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let parts = self.agents.iter().zip(&self.paths);
         let agents =
-            parts.map(|(agent, path)| StoredAgent { agent: agent.0, cells: path.into() }).collect();
+            parts.map(|(&agent, path)| StoredAgent { agent, cells: path.into() }).collect();
         StoredSchedule { version: Version, lower_bound: self.lower_bound, agents }
             .serialize(serializer)
     }
 }
 
 /// Needs the `serde` feature. Deserializing cannot check that the moves are legal for a particular
-/// fleet. To check that, call [`Fleet::improve`](super::Fleet::improve) with 0 rounds.
+/// fleet. To check that, call [`Fleet::improve`](crate::Fleet::improve) with 0 rounds.
 impl<'de> Deserialize<'de> for Schedule {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let StoredSchedule { lower_bound, agents, .. } = StoredSchedule::deserialize(deserializer)?;
         let (agents, paths) =
-            agents.into_iter().map(|part| (Agent(part.agent), part.cells.into_owned())).unzip();
+            agents.into_iter().map(|part| (part.agent, part.cells.into_owned())).unzip();
         let schedule = Self { agents, paths, lower_bound, rounds_spent: 0 };
         let damage = if !schedule.agents.is_sorted_by(|a, b| a < b) {
             "its agents are repeated, or out of order"

@@ -6,8 +6,8 @@
 //! breadth-first order. A depth and a counter identify the next constraint, so the tree is never
 //! stored.
 
-use super::Roadmap;
-use super::tick::Constraint;
+use crate::fleet::Problem;
+use crate::fleet::tick::Constraint;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Constraints {
@@ -22,7 +22,7 @@ impl Constraints {
     /// Writes the next combination to `forced`. Returns false if none is left.
     pub fn next(
         &mut self,
-        roadmap: &Roadmap,
+        problem: &Problem<'_>,
         cells: &[u32],
         order: &[u32],
         forced: &mut Vec<Constraint>,
@@ -32,9 +32,10 @@ impl Constraints {
             let mut digits = self.given;
             for &member in members {
                 let here = cells[member as usize];
+                let neighbors = || problem.roadmap.neighbors(here, problem.access(member));
                 // The highest digit stands for a wait.
-                let base = roadmap.neighbors(here).count() as u64 + 1;
-                let cell = roadmap.neighbors(here).nth((digits % base) as usize).unwrap_or(here);
+                let base = neighbors().count() as u64 + 1;
+                let cell = neighbors().nth((digits % base) as usize).unwrap_or(here);
                 forced.push(Constraint { member, cell });
                 digits /= base;
             }

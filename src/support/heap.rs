@@ -1,9 +1,9 @@
-//! The binary heap under the open lists of jump point search and of the search over corners.
+//! A binary heap for open lists that need their own order among ties, or keys that may fall.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use crate::support::Scratch;
+use super::Scratch;
 
 /// A min-heap of entries that are packed into numbers. A* often pops what it has just pushed, so
 /// the least new entry is held outside the heap, and often never enters it.
