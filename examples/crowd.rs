@@ -98,7 +98,7 @@ impl World {
         Ok(Self {
             rng,
             doors: floor.iter().map(|(pos, _)| pos).filter(|&pos| is_door(pos)).collect(),
-            threat: WALKER.flow_field(&floor, [Pos::default(); 0])?,
+            threat: WALKER.flow_field(&floor, Vec::<Pos>::new())?,
             floor,
             fleet,
             quarry,
@@ -146,8 +146,8 @@ impl World {
     /// Each new goal costs a search, so only one squad gets new orders in each tick.
     fn steer_chasers(&mut self) -> Result<(), Error> {
         let quarry = self.position(self.quarry);
-        let squad = self.chasers.chunks(SQUAD_SIZE).cycle().nth(self.ticks % UNITS_OF_EACH_KIND);
-        self.fleet.gather(squad.into_iter().flatten().copied(), quarry)?;
+        let first = self.ticks * SQUAD_SIZE % self.chasers.len();
+        self.fleet.gather(self.chasers[first..][..SQUAD_SIZE].iter().copied(), quarry)?;
         let is_chaser = |unit| self.chasers.contains(&unit);
         let mut around = WALKER.neighbors(&self.floor, quarry)?;
         if around.any(|(pos, _)| self.fleet.agent_at(pos).is_some_and(is_chaser)) {

@@ -168,8 +168,8 @@ impl Choices {
         let here = scene.cell_of(member);
         for nth in (first..self.list.len()).rev() {
             let cell = self.list[nth].cell;
-            let is_one_way =
-                !problem.roadmap.rates.is_empty() && !problem.roadmap.is_move(cell, here, access);
+            let is_one_way = !problem.roadmap.are_steps_reversible()
+                && !problem.roadmap.is_move(cell, here, access);
             let extra = match area.filter(|_| goal == NONE) {
                 Some(area) if area.is_in_core(cell) => {
                     BAND * u32::from(scene.occupant(cell).is_some())

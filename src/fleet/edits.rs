@@ -110,8 +110,8 @@ impl Fleet {
     }
 
     /// Sets the cost of the step between two adjacent cells, in that direction only, for each unit
-    /// of length. `None` or infinity forbids the step. See [`set_cost`](Self::set_cost) for what
-    /// costs mean.
+    /// of length. `None` or infinity forbids the step, and also any diagonal whose [corner
+    /// rule](crate::Corners) needs it. See [`set_cost`](Self::set_cost) for what costs mean.
     ///
     /// ```
     /// # use brushfire::*;
@@ -251,6 +251,7 @@ impl Fleet {
 
     fn relink(&mut self, pairs: &[[u32; 2]], is_linked: bool) {
         self.roadmap.set_linked(pairs, is_linked);
+        self.edits.touch_all_cells();
         for &cell in pairs.as_flattened() {
             self.note_edit(cell, if is_linked { Doubt::MayBeBeaten } else { Doubt::MayBeBroken });
         }

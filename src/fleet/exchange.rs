@@ -83,6 +83,7 @@ impl<'a> Sorter<'a> {
     /// Puts some member on every target. The cells that become free are those that the targets'
     /// members started from, so every other cell stays as free or as occupied as it was.
     fn fill(&mut self, targets: &[Target]) -> Option<()> {
+        // Only the keys matter. A set would be one more hash table to compile.
         let mut is_spare = QuickMap::<u32, u32>::default();
         for target in targets {
             is_spare.insert(self.cells[target.member as usize], 0);
@@ -310,10 +311,10 @@ impl<'a> Sorter<'a> {
     #[inline(never)]
     fn list_neighbors(&self, cell: u32, avoided: [u32; 2], heads: &mut Vec<u32>) {
         let Self { roadmap, access, .. } = *self;
-        let is_all_reversible = roadmap.rates.is_empty() && roadmap.layers.is_empty();
+
         for head in roadmap.neighbors(cell, access) {
             if !avoided.contains(&head)
-                && (is_all_reversible || roadmap.is_move(head, cell, access))
+                && (roadmap.are_steps_reversible() || roadmap.is_move(head, cell, access))
             {
                 heads.push(head);
             }

@@ -117,6 +117,9 @@ pub struct Fleet {
     roster: Roster,
     traffic: Traffic,
     edits: Edits,
+    /// The work of searches that found agents to be still lost, less what each tick since then has
+    /// paid off. Such a search can take far longer than a tick should.
+    review_debt: usize,
     jams: Jams,
     tick: Tick,
     tables: Tables,
@@ -214,6 +217,7 @@ impl Fleet {
             roster: Roster::new(roadmap.cell_count()),
             traffic: Traffic::new(&roadmap),
             edits: Edits::default(),
+            review_debt: 0,
             jams: Jams::default(),
             tick: Tick::new(roadmap.cell_count()),
             tables: Tables::default(),

@@ -52,7 +52,7 @@ impl Fleet {
     /// [`Error::UnknownAgent`] if the agent has been removed already.
     pub fn remove(&mut self, agent: Agent) -> Result<(), Error> {
         let member = self.member(agent)?;
-        self.set_ticks_held(member, None);
+        self.set_hold(member, false, 0);
         self.discard_guide(member);
         self.roster.remove(member);
         Ok(())
@@ -82,7 +82,11 @@ impl Fleet {
     /// Sends a group to one spot, which becomes the [`goal`](Self::goal) of each of its agents. If
     /// N agents are sent, they come to rest within the 2N cells that are the fewest steps from the
     /// spot, not counting cells where other agents have settled. [`has_arrived`](Self::has_arrived)
-    /// says when an agent is at rest. Agents that are sent to the same spot later join the group.
+    /// says when an agent is at rest. Agents that are sent to the same spot later join the group,
+    /// if they have the same layers.
+    ///
+    /// An agent that cannot reach the spot never arrives, so none does if the spot is a wall. Since
+    /// the group shares a goal, [`plan`](Self::plan) finds no schedule for it.
     ///
     /// ```
     /// # use brushfire::*;
@@ -147,9 +151,10 @@ impl Fleet {
     #[doc(alias = "pin", alias = "freeze", alias = "delay")]
     pub fn hold(&mut self, agent: Agent, is_held: bool) -> Result<(), Error> {
         let member = self.member(agent)?;
-        let first_ticks = if self.roster.has_arrived(member) { HOLD_PATIENCE } else { 0 };
-        let ticks = self.roster.members[member].ticks_held.unwrap_or(first_ticks);
-        self.set_ticks_held(member, is_held.then_some(ticks));
+        // An agent that is held on its goal is not merely delayed.
+        let is_posted = is_held && self.roster.has_arrived(member);
+        let ticks = if is_posted { HOLD_PATIENCE } else { self.roster.members[member].ticks_held };
+        self.set_hold(member, is_held, ticks);
         Ok(())
     }
 
@@ -183,12 +188,12 @@ impl Fleet {
             return Ok(());
         }
         let new = self.standing_room(pos)?;
-        let ticks_held = self.roster.members[number].ticks_held;
-        self.set_ticks_held(number, None);
+        let Member { is_held, ticks_held, .. } = self.roster.members[number];
+        self.set_hold(number, false, 0);
         self.roster.occupants[old as usize] = NONE;
         self.roster.occupants[new as usize] = number as u32;
         self.roster.cells[number] = new;
-        self.set_ticks_held(number, ticks_held);
+        self.set_hold(number, is_held, ticks_held);
         self.discard_guide(number);
         let member = &mut self.roster.members[number];
         member.is_resting &= !member.is_gathering;
@@ -217,7 +222,11 @@ impl Fleet {
         if pace == 0 {
             return Err(Error::ZeroPace { agent });
         }
-        self.roster.members[member].pace = pace;
+        let member = &mut self.roster.members[member];
+        // A script was planned for its actors' paces, and a much slower one would stall them all.
+        if std::mem::replace(&mut member.pace, pace) < pace && !member.script.is_empty() {
+            self.roster.drop_script();
+        }
         Ok(())
     }
 

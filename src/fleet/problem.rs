@@ -51,9 +51,9 @@ impl<'a> Problem<'a> {
     }
 
     /// A number that falls as a member nears its goal, and is 0 there. For a table it is the steps
-    /// that are left.
+    /// that are left, but for a window only its order means anything.
     #[inline(always)]
-    pub fn steps_left(&self, member: u32, cell: u32) -> u32 {
+    pub fn remoteness(&self, member: u32, cell: u32) -> u32 {
         match self.traveller(member).compass {
             Compass::Table(table) => table.get(cell),
             Compass::Window(window) => window.order_of(self.roadmap, cell),
@@ -64,7 +64,7 @@ impl<'a> Problem<'a> {
     /// Whether a member would get nearer to its goal by going `from` one cell `to` another.
     #[inline(never)]
     pub fn gains(&self, member: u32, from: u32, to: u32) -> bool {
-        self.steps_left(member, to) < self.steps_left(member, from)
+        self.remoteness(member, to) < self.remoteness(member, from)
     }
 
     /// A bit for each direction in which a member on `cell` would get nearer to its goal.
@@ -105,14 +105,19 @@ impl<'a> Problem<'a> {
     /// Whether a member on `cell` has a goal, but its compass knows no way there.
     #[inline]
     pub fn is_astray(&self, member: u32, cell: u32) -> bool {
-        self.steps_left(member, cell) == StepTable::UNREACHED
+        self.remoteness(member, cell) == StepTable::UNREACHED
     }
 
-    /// Whether a step would leave a member with no way to its goal. Only a one-way step can do
-    /// that. A window may just be too small to show the way back, so in that case this looks
-    /// whether the step leads into a small trap.
-    #[inline(never)]
+    /// Whether a step would leave a member with no way to its goal. That takes a step which cannot
+    /// be reversed.
+    #[inline]
     pub fn strands(&self, member: u32, from: u32, to: u32) -> bool {
+        !self.roadmap.are_steps_reversible() && self.leads_into_a_trap(member, from, to)
+    }
+
+    /// A window may just be too small to show the way back, so this also searches a few cells.
+    #[inline(never)]
+    fn leads_into_a_trap(&self, member: u32, from: u32, to: u32) -> bool {
         let Traveller { compass, access, goal, .. } = *self.traveller(member);
         let has_a_way = |cell| match compass {
             Compass::Idle => cell == goal,

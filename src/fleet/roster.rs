@@ -38,11 +38,12 @@ pub(super) struct Member {
     pub is_resting: bool,
     pub layers: u32,
     pub pace: u32,
-    /// For a held member, the ticks for which it has been held.
-    pub ticks_held: Option<u32>,
+    pub is_held: bool,
+    /// For how many ticks in a row the member has been held, up to [`HOLD_PATIENCE`].
+    pub ticks_held: u32,
     /// The ticks that have passed since the one in which the member last moved.
     pub ticks_still: u32,
-    /// The ticks for which the member has been trying to reach its goal.
+    /// In how many ticks the member has been free to move, since it set out for its goal.
     pub ticks_travelling: u32,
     /// How often the member has been pushed off its goal.
     pub evictions: u32,
@@ -62,7 +63,8 @@ impl Member {
             is_resting: false,
             layers: ALL_LAYERS,
             pace: 1,
-            ticks_held: None,
+            is_held: false,
+            ticks_held: 0,
             ticks_still: u32::MAX,
             ticks_travelling: 0,
             evictions: 0,
@@ -84,14 +86,14 @@ impl Member {
 
     /// Whether the member's hold and its pace let it take a step in this tick.
     pub fn may_move(&self) -> bool {
-        self.ticks_held.is_none() && self.ticks_still >= self.pace - 1
+        !self.is_held && self.ticks_still >= self.pace - 1
     }
 
     pub fn hold(&self) -> Hold {
         match self.ticks_held {
-            None => Hold::None,
-            Some(..HOLD_PATIENCE) => Hold::Recent,
-            Some(_) => Hold::Barrier,
+            _ if !self.is_held => Hold::None,
+            ..HOLD_PATIENCE => Hold::Recent,
+            _ => Hold::Barrier,
         }
     }
 }

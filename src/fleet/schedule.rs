@@ -51,7 +51,7 @@ impl Schedule {
             rounds_spent: 0,
         };
         for (member, path) in (0..).zip(paths) {
-            schedule.lower_bound += problem.steps_left(member, path[0]) as usize;
+            schedule.lower_bound += problem.remoteness(member, path[0]) as usize;
             schedule.paths.push(path.iter().map(|&cell| problem.roadmap.pos(cell)).collect());
         }
         schedule

@@ -100,7 +100,7 @@ impl Tick {
     /// a constraint has claimed the cell that `first` is on, and `first` cannot leave.
     fn push(&mut self, scene: &Scene<'_>, first: u32) -> bool {
         self.start_choosing(scene, first, first);
-        let may_have_one_way_steps = !scene.problem.roadmap.rates.is_empty();
+
         while let Some(&Chooser { member, first_choice, has_met_others, .. }) = self.chain.last() {
             let Some(cell) = self.choices.take_best(first_choice) else {
                 // The member stays, and so takes over its pusher's claim on this cell.
@@ -113,8 +113,7 @@ impl Tick {
                 continue;
             };
             let occupant = scene.occupant(cell);
-            if may_have_one_way_steps && scene.problem.strands(member, scene.cell_of(member), cell)
-            {
+            if scene.problem.strands(member, scene.cell_of(member), cell) {
                 continue;
             } else if !self.claim(scene, member, cell) {
                 let is_own =
@@ -143,6 +142,7 @@ impl Tick {
         while let Some(Chooser { member, partner, .. }) = self.chain.pop() {
             if let Some(partner) = partner
                 && self.next[partner as usize] == NONE
+                && !scene.problem.strands(partner, scene.cell_of(partner), scene.cell_of(member))
                 && self.claim(scene, partner, scene.cell_of(member))
             {
                 self.shut_in.push(partner);

@@ -95,6 +95,10 @@ pub(crate) const CELLS_PER_EXPANSION: usize = 64;
 /// A trial may expand this many cells besides, for the fixed cost of a table.
 pub(crate) const LEAST_TRIAL: usize = 256;
 
+/// Where more than walls may stop a member, a search under the table of walls may expand this many
+/// times as many cells as a trial. An exact table takes about as long as that.
+pub(crate) const TRIALS_PER_EXACT_TABLE: usize = 6;
+
 /// In one tick, a review may reach this many cells, and [`REVIEW_WORK_PER_MEMBER`] more for each
 /// member. That is about a third of the time of a plain tick.
 pub(crate) const LEAST_REVIEW_WORK: usize = 500;
@@ -126,7 +130,7 @@ pub(crate) const STALLED_TICKS: u32 = 8;
 /// member by is a single setback.
 pub(crate) const SETBACKS_IN_A_JAM: u32 = 3;
 
-/// A setback counts this many times as much as one that comes from giving way.
+/// A setback counts 1 while the leader is waiting for its turn, and otherwise this much.
 pub(crate) const SETBACK_WEIGHT: u32 = 16;
 
 /// The leader is also in a jam once it has been pushed off its goal this many times.
@@ -140,6 +144,9 @@ pub(crate) const HEADWAY: usize = 16;
 pub(crate) const MEMBERS_IN_A_SORT: usize = 15;
 pub(crate) const STEPS_IN_A_SORT: usize = 64;
 
+/// A member acts in a script only if its pace is at most about this many times the leader's.
+pub(crate) const SLOWEST_ACTOR: u32 = 16;
+
 /// A rescue's LaCAM search moves at most this many members.
 pub(crate) const MEMBERS_IN_A_JAM: usize = 8;
 
@@ -147,7 +154,7 @@ pub(crate) const MEMBERS_IN_A_JAM: usize = 8;
 /// exchange visits, or one member's choice in LaCAM.
 pub(crate) const RESCUE_WORK_PER_TICK: usize = 1000;
 
-/// Work that is not spent is saved, up to this much. This bounds the longest tick.
+/// Work that is not spent is saved, up to this much. This bounds the time of one rescue.
 pub(crate) const MOST_RESCUE_WORK: usize = 64_000;
 
 /// A rescue waits until this much work has been saved.

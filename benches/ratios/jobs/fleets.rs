@@ -89,6 +89,7 @@ struct Shift {
     agents: Vec<Agent>,
     floors: Vec<Pos>,
     rng: Rng,
+    ticks: usize,
     arrivals: usize,
     /// What the last disturbance did, which the next one undoes.
     wall: Option<Pos>,
@@ -103,6 +104,7 @@ impl Shift {
             fleet,
             floors: floors(grid),
             rng: Rng::with_seed(6),
+            ticks: 0,
             arrivals: 0,
             wall: None,
             held: Vec::new(),
@@ -116,6 +118,7 @@ impl Shift {
     /// Returns the arrivals so far.
     fn tick(&mut self) -> usize {
         self.fleet.step();
+        self.ticks += 1;
         for nth in 0..self.agents.len() {
             if self.fleet.has_arrived(self.agents[nth]) {
                 self.arrivals += 1;
@@ -131,6 +134,13 @@ impl Shift {
         while self.wall.is_none() {
             let pos = self.any_floor();
             self.wall = self.fleet.set_open(pos, false).is_ok().then_some(pos);
+        }
+    }
+
+    /// These holds last long enough that the others make detours.
+    fn hold_others_now_and_then(&mut self) {
+        if self.ticks.is_multiple_of(5) {
+            self.hold_others();
         }
     }
 
@@ -166,7 +176,8 @@ fn step(arena: &mut Arena, map: &Map, count: usize) {
     for (entrant, disturb) in [
         ("plain", (|_| {}) as fn(&mut Shift)),
         ("with a wall moved", Shift::move_the_wall),
-        ("with 1% held", Shift::hold_others),
+        ("with 1% held for a tick", Shift::hold_others),
+        ("for five ticks", Shift::hold_others_now_and_then),
     ] {
         let (busy, mut shift) = (&busy, None);
         let tick = move || {

@@ -55,7 +55,7 @@ impl<'a> WorkingPlan<'a> {
             }
             path.push(to);
         }
-        if self.problem.steps_left(member, path[path.len() - 1]) != 0 {
+        if self.problem.remoteness(member, path[path.len() - 1]) != 0 {
             return Err("has another goal");
         } else if !self.reservations.are_free_for(&path) {
             return Err("collides with another");

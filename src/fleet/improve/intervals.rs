@@ -172,7 +172,7 @@ struct StepsLeft {
 impl NodeHeuristic<Intervals<'_>> for StepsLeft {
     #[inline(always)]
     fn of(&self, space: &Intervals<'_>, node: u32) -> f64 {
-        space.problem.steps_left(self.member, space.nodes.0.borrow()[node as usize].cell).into()
+        space.problem.remoteness(self.member, space.nodes.0.borrow()[node as usize].cell).into()
     }
 
     #[inline(always)]

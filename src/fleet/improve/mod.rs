@@ -60,7 +60,7 @@ impl WorkingPlan<'_> {
         let mut new_paths = Vec::new();
         for &member in group {
             let old = &self.paths[member as usize];
-            let fewest = self.problem.steps_left(member, old[0]) as usize;
+            let fewest = self.problem.remoteness(member, old[0]) as usize;
             let Some(path) =
                 quickest_path(self.problem, &self.reservations, member, old, fewest + allowance)
             else {
@@ -87,6 +87,6 @@ impl WorkingPlan<'_> {
     }
 
     fn delay(&self, member: u32, path: &[u32]) -> usize {
-        path.len() - 1 - self.problem.steps_left(member, path[0]) as usize
+        path.len() - 1 - self.problem.remoteness(member, path[0]) as usize
     }
 }

@@ -52,7 +52,7 @@ impl Lineup {
         let mut lineup = Self::default();
         for number in roster.present() {
             let (agent, member) = (roster.agents[number], &roster.members[number]);
-            let (goal, layers, is_held) = (member.goal, member.layers, member.ticks_held.is_some());
+            let (goal, layers, is_held) = (member.goal, member.layers, member.is_held);
             let known = last.agents.binary_search(&agent).ok().map(|nth| &last.tables[nth]);
             let table = match known.filter(|table| (table.goal, table.layers) == (goal, layers)) {
                 Some(table) => table.clone(),

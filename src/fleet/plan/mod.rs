@@ -64,7 +64,7 @@ impl Fleet {
         let problem = &lineup.problem(&self.roadmap);
         let starts = &lineup.cells;
         let members: Vec<u32> = (0..starts.len() as u32).collect();
-        let first_steps = |member: u32| problem.steps_left(member, starts[member as usize]);
+        let first_steps = |member: u32| problem.remoteness(member, starts[member as usize]);
         if members.iter().any(|&member| problem.is_astray(member, starts[member as usize])) {
             return Ok(None);
         }

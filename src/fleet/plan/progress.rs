@@ -46,7 +46,7 @@ impl Progress {
         cells: &[u32],
         leader: u32,
     ) -> bool {
-        let steps_left = problem.steps_left(leader, cells[leader as usize]);
+        let steps_left = problem.remoteness(leader, cells[leader as usize]);
         let trend = steps_left.cmp(&self.leaders_steps_left);
         self.wasted_ticks += u32::from(trend.is_eq() || trend != self.leaders_trend);
         self.leaders_steps_left = steps_left;
@@ -54,7 +54,7 @@ impl Progress {
 
         let total = (0..)
             .zip(cells)
-            .map(|(member, &cell)| u64::from(problem.steps_left(member, cell)))
+            .map(|(member, &cell)| u64::from(problem.remoteness(member, cell)))
             .sum();
         if total < self.least_total {
             self.least_total = total;

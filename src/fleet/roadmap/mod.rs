@@ -39,9 +39,9 @@ pub(super) struct Roadmap {
     pub lengths: [f64; 8],
     flags: Vec<u16>,
     /// For each cell and then each direction, the step's cost for each unit of length, or infinity
-    /// if the step is forbidden. The list is empty as long as every rate is 1.
+    /// if the step is forbidden. An empty list means that every rate is 1.
     pub rates: Vec<f32>,
-    /// Each cell's layers. The list is empty as long as every cell has all of them.
+    /// Each cell's layers. An empty list means that every cell has all of them.
     pub layers: Vec<u32>,
     /// The tail and head of each link, in both directions. The list is sorted, and has no
     /// duplicates.
@@ -157,6 +157,12 @@ impl Roadmap {
         is_diagonal.then(|| {
             [from.wrapping_add_signed(right as i32), to.wrapping_add_signed(-right as i32)]
         })
+    }
+
+    /// A quick test, which is true only if the map has no one-way steps and no layers.
+    #[inline]
+    pub fn are_steps_reversible(&self) -> bool {
+        self.rates.is_empty() && self.layers.is_empty()
     }
 
     /// Whether only walls limit where a member can go: no step is forbidden, no cell lacks a layer,

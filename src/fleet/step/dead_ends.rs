@@ -34,7 +34,7 @@ impl Fleet {
         let Self { roadmap, roster, traffic, .. } = self;
         let member = &roster.members[number];
         let access = Access::round_barriers(member.layers);
-        // A cell of so high a rank cannot be in the dead end.
+        // Flood past the largest dead end, to find a cell outside it.
         let mut flood = Flood::from(roster.cells[number]);
         let spread = |cell, heads: &mut Vec<u32>| heads.extend(roadmap.neighbors(cell, access));
         let outside = (0..=DEAD_END_CELLS).map_while(|_| flood.next(&spread)).last();

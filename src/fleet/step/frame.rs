@@ -58,12 +58,18 @@ impl Frame {
         Self { origin, waypoint }
     }
 
+    /// A position's row and column in the square, if it is inside.
+    #[inline(always)]
+    pub fn place_of(&self, pos: Pos) -> Option<(usize, usize)> {
+        let row = pos.row.wrapping_sub(self.origin.row);
+        let col = pos.col.wrapping_sub(self.origin.col);
+        (row < SIDE && col < SIDE).then_some((row, col))
+    }
+
     /// A position's index in a window's costs, if it is inside the square.
     #[inline(always)]
     pub fn index(&self, pos: Pos) -> Option<usize> {
-        let row = pos.row.wrapping_sub(self.origin.row);
-        let col = pos.col.wrapping_sub(self.origin.col);
-        (row < SIDE && col < SIDE).then(|| (row + 1) * STRIDE + col + 1)
+        self.place_of(pos).map(|(row, col)| (row + 1) * STRIDE + col + 1)
     }
 
     /// Whether a position is inside the square, and so are all the cells of the map around it.

@@ -8,7 +8,7 @@
 use crate::fleet::NONE;
 use crate::fleet::flood::Flood;
 use crate::fleet::roadmap::{Access, Roadmap};
-use crate::fleet::roster::Roster;
+use crate::fleet::roster::{Member, Roster};
 use crate::fleet::tuning::{CORE_CELLS_PER_MEMBER, STALLED_TICKS};
 use crate::support::sorted_places;
 
@@ -43,6 +43,11 @@ impl Areas {
         }
         let mut all = Self { areas: Vec::new(), indices: vec![NONE; roster.members.len()] };
         for group in sorted_places(&keys).chunk_by(|&a, &b| keys[a] == keys[b]) {
+            // A group that is at rest needs no area, until a stranger pushes one of its members.
+            let is_still = |member: &Member| member.is_resting && member.ticks_still > 0;
+            if group.iter().all(|&nth| is_still(&roster.members[gatherers[nth]])) {
+                continue;
+            }
             let index = all.areas.len() as u32;
             group.iter().for_each(|&nth| all.indices[gatherers[nth]] = index);
             let is_taken = |cell| {
@@ -118,5 +123,5 @@ impl Area {
 }
 
 fn is_settled(roster: &Roster, member: usize) -> bool {
-    roster.has_arrived(member) || roster.members[member].ticks_held.is_some()
+    roster.has_arrived(member) || roster.members[member].is_held
 }

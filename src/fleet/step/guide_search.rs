@@ -2,7 +2,8 @@
 //!
 //! A search starts as a trial, under the open-ground heuristic. If the trial takes about as long as
 //! a [`StepTable`] would, the search starts again with such a table as its heuristic. The table
-//! knows the walls and the links, so it also proves most unreachable goals to be so.
+//! knows the walls and the links, so it also proves most unreachable goals to be so. If that search
+//! takes long too, a third one gets a table that knows the layers, one-way steps and barriers.
 
 use std::convert::Infallible;
 
@@ -10,7 +11,7 @@ use super::traffic::Tolls;
 use crate::fleet::flood::Flood;
 use crate::fleet::roadmap::{Access, Roadmap, directions};
 use crate::fleet::tuning::{
-    CELLS_PER_EXPANSION, INFLATION_WITH_A_TABLE, LEAST_TRIAL, POCKET_CELLS,
+    CELLS_PER_EXPANSION, INFLATION_WITH_A_TABLE, LEAST_TRIAL, POCKET_CELLS, TRIALS_PER_EXACT_TABLE,
 };
 use crate::fleet::{NONE, StepTable};
 use crate::moves::{Board, KING, opposite};
@@ -44,12 +45,13 @@ struct OutOfBudget;
 impl GuideSearch {
     /// Returns a path from the goal back to the start, or `None` if there is none.
     pub fn run(&mut self, trip: Trip<'_>) -> Option<Vec<u32>> {
-        let Trip { roadmap, start, goal, .. } = trip;
+        let Trip { roadmap, goal, .. } = trip;
+        let table_work = roadmap.cell_count() / CELLS_PER_EXPANSION;
+        let trial = table_work + LEAST_TRIAL;
         if !roadmap.is_open(goal) {
             return None;
         } else if self.table.as_ref().is_none_or(|&(known, _)| known != goal) {
-            let table_work = roadmap.cell_count() / CELLS_PER_EXPANSION;
-            if let Ok(path) = best_first(trip, None, table_work + LEAST_TRIAL, &mut self.work) {
+            if let Ok(path) = best_first(trip, None, trial, &mut self.work) {
                 return path;
             } else if is_shut_in(trip) {
                 return None;
@@ -59,10 +61,14 @@ impl GuideSearch {
             self.table = StepTable::round_walls(roadmap, goal).ok().map(|table| (goal, table));
         }
         let table = self.table.as_ref().map(|(_, table)| table);
-        if table.is_some_and(|table| table.get(start) == StepTable::UNREACHED) {
-            return None;
+        let is_exact = roadmap.are_steps_reversible() && roadmap.barrier_count == 0;
+        let budget = if is_exact { usize::MAX } else { TRIALS_PER_EXACT_TABLE * trial };
+        if let Ok(path) = best_first(trip, table, budget, &mut self.work) {
+            return path;
         }
-        best_first(trip, table, usize::MAX, &mut self.work).ok()?
+        self.work += TRIALS_PER_EXACT_TABLE * table_work;
+        let exact = StepTable::with_access(roadmap, goal, trip.access).ok();
+        best_first(trip, exact.as_ref(), usize::MAX, &mut self.work).ok()?
     }
 }
 
@@ -83,6 +89,9 @@ fn best_first(
     work: &mut usize,
 ) -> Result<Option<Vec<u32>>, OutOfBudget> {
     let Trip { roadmap, start, goal, .. } = trip;
+    if table.is_some_and(|table| table.get(start) == StepTable::UNREACHED) {
+        return Ok(None);
+    }
     let layout = roadmap.layout();
     // Inflating the heuristic by the expected tolls keeps the search narrow (weighted A*). With no
     // traffic there are no tolls, so a lone member gets a cheapest path.

@@ -21,14 +21,19 @@ pub(in crate::fleet) struct Jams {
 
 /// The leader's recent progress towards its goal.
 #[derive(Clone, Copy)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(deny_unknown_fields)
+)]
 pub(in crate::fleet) struct Watch {
-    pub agent: Agent,
-    pub steps_left: usize,
-    pub fewest_steps_left: usize,
+    agent: Agent,
+    steps_left: usize,
+    fewest_steps_left: usize,
     /// Whether the leader's last move took it farther from its goal.
-    pub is_losing: bool,
+    is_losing: bool,
     /// The total weight of the leader's setbacks since it reached `fewest_steps_left`.
-    pub setbacks: u32,
+    setbacks: u32,
 }
 
 impl Watch {
@@ -77,24 +82,17 @@ impl Fleet {
         });
         // Near members that are leaving a dead end or have the same goal, the leader is usually
         // just waiting for its turn.
-        let window = state.guide.window.as_ref();
-        let is_near =
-            |cell| window.is_some_and(|window| window.frame.index(roadmap.pos(cell)).is_some());
-        let own_cell = cell;
-        let steps_near = |other| {
-            window.is_some_and(|window| {
-                window.cost_left(roadmap, other) < window.cost_left(roadmap, cell)
-            })
-        };
-        let mut others = roster.members.iter().zip(&roster.cells);
-        let is_making_way = others.any(|(other, &cell)| {
-            let is_ahead = other.goal == state.goal
-                && !other.is_resting
-                && cell != own_cell
-                && steps_near(cell);
-            (other.right_of_way > 0 || is_ahead) && is_near(cell)
+        let Some(window) = &state.guide.window else { return false };
+        let is_waiting = roster.members.iter().zip(&roster.cells).any(|(other, &others_cell)| {
+            let is_near = || window.frame.index(roadmap.pos(others_cell)).is_some();
+            let is_ahead =
+                || window.cost_left(roadmap, others_cell) < window.cost_left(roadmap, cell);
+            // A member that has been travelling about as long as the leader is part of the jam.
+            let is_leaving =
+                other.right_of_way > 0 && other.ticks_travelling < state.ticks_travelling / 2;
+            is_leaving && is_near() || other.goal == state.goal && !other.is_resting && is_ahead()
         });
-        watch.record(steps_left, if is_making_way { 1 } else { SETBACK_WEIGHT });
+        watch.record(steps_left, if is_waiting { 1 } else { SETBACK_WEIGHT });
         let is_stuck = watch.setbacks >= SETBACKS_IN_A_JAM * SETBACK_WEIGHT
             || state.evictions >= EVICTIONS_IN_A_JAM;
         let mut work = MOST_RESCUE_WORK.saturating_sub(jams.debt);

@@ -39,7 +39,7 @@ pub(super) use window::{Window, cost_via};
 use super::passing::Scene;
 use super::problem::{Compass, Traveller, put_idle_last};
 use super::roadmap::Hold;
-use super::roster::occupy;
+use super::roster::{Member, occupy};
 use super::tick::Constraint;
 use super::tuning::{HOLD_PATIENCE, RESCUE_WORK_PER_TICK};
 use super::{Access, Fleet, NONE, Problem};
@@ -91,11 +91,8 @@ impl Fleet {
         let mut has_right_of_way = Vec::with_capacity(is_idle.len());
         for (number, (member, &cell)) in roster.members.iter().zip(&roster.cells).enumerate() {
             let window = member.guide.window.as_ref().filter(|_| !is_idle[number]);
-            let goal = match window {
-                Some(_) => member.guide.end,
-                None if cell == member.goal && !member.is_resting => cell,
-                None => NONE,
-            };
+            let is_home = cell == member.goal && !member.is_resting;
+            let goal = if is_home { cell } else { member.guide.end };
             problem.travellers.push(Traveller {
                 compass: window.map_or(Compass::Idle, Compass::Window),
                 access: Access::round_barriers(member.layers),
@@ -140,7 +137,8 @@ impl Fleet {
             let (old, new) = (tick.next[number], roster.cells[number]);
             let member = &mut roster.members[number];
             let goal = member.goal;
-            member.right_of_way = member.right_of_way.saturating_sub(member.may_move().into());
+            let turns = u32::from(member.may_move());
+            member.right_of_way = member.right_of_way.saturating_sub(turns);
             member.ticks_still = if old == new { member.ticks_still.saturating_add(1) } else { 0 };
             member.evictions = member.evictions.saturating_add((old == goal && new != goal).into());
             let was_resting = member.is_resting;
@@ -159,7 +157,7 @@ impl Fleet {
             // A member whose hold may be only a delay keeps its priority.
             *is_idle = *is_idle && member.hold() != Hold::Recent || member.has_arrived(new);
             member.ticks_travelling =
-                if *is_idle { 0 } else { member.ticks_travelling.saturating_add(1) };
+                if *is_idle { 0 } else { member.ticks_travelling.saturating_add(turns) };
         }
 
         put_idle_last(&mut roster.order, |member| is_idle[member as usize]);
@@ -168,8 +166,10 @@ impl Fleet {
 
     fn age_holds(&mut self) {
         for member in 0..self.roster.members.len() {
-            if let Some(ticks @ ..HOLD_PATIENCE) = self.roster.members[member].ticks_held {
-                self.set_ticks_held(member, Some(ticks + 1));
+            let Member { is_held, ticks_held, .. } = self.roster.members[member];
+            let ticks = if is_held { ticks_held.saturating_add(1).min(HOLD_PATIENCE) } else { 0 };
+            if ticks != ticks_held {
+                self.set_hold(member, is_held, ticks);
             }
         }
     }

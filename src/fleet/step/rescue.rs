@@ -1,7 +1,7 @@
 //! Plans a script that frees a stuck leader. It tries three things in turn:
 //!
 //! 1. [exchanges](crate::fleet::exchange) that move the leader some way along its guide;
-//! 2. exchanges that bring the leader, and the other members near it, to their goals;
+//! 2. exchanges that do the same, and also bring the other members near it to their goals;
 //! 3. a [LaCAM](crate::fleet::plan) search for the leader and its nearest neighbours. This is the
 //!    only one that can use one-way steps, or turn a full ring of members.
 
@@ -10,14 +10,22 @@ use super::window::Window;
 use crate::fleet::exchange::{Sorter, Target};
 use crate::fleet::plan::Search;
 use crate::fleet::problem::{Compass, Traveller};
-use crate::fleet::roster::occupy;
+use crate::fleet::roster::{Member, occupy};
 use crate::fleet::tuning::{
-    BARRIER_COST, EVICTIONS_IN_A_JAM, MEMBERS_IN_A_JAM, MEMBERS_IN_A_SORT, STEPS_IN_A_SORT,
-    WINDOW_SIDE,
+    BARRIER_COST, EVICTIONS_IN_A_JAM, MEMBERS_IN_A_JAM, MEMBERS_IN_A_SORT, SLOWEST_ACTOR,
+    STEPS_IN_A_SORT, WINDOW_SIDE,
 };
 use crate::fleet::{Access, Fleet, NONE, Problem};
 use crate::grid::Pos;
 use crate::support::sorted_by;
+
+impl Member {
+    /// Whether the member may be an actor in a script for `leader`. All the actors wait for each
+    /// one's pace, so a very slow member would stall the rest.
+    fn may_act_with(&self, leader: &Self) -> bool {
+        !self.is_held && self.pace / SLOWEST_ACTOR <= leader.pace
+    }
+}
 
 impl Fleet {
     /// Writes a script, or returns `None`. `way` is the start of the leader's way to its goal. The
@@ -79,7 +87,8 @@ impl Fleet {
         let mut homes = Vec::new();
         for (member, &cell) in roster.members.iter().zip(&roster.cells) {
             let is_home = cell == member.goal && !member.is_resting;
-            accesses.push(Access::round_holds(member.layers));
+            let may_act = member.may_act_with(&roster.members[targets[0].member as usize]);
+            accesses.push(if may_act { Access::round_holds(member.layers) } else { Access::NONE });
             homes.push(if is_home { cell } else { NONE });
         }
         let budget = *work / 2;
@@ -121,7 +130,7 @@ impl Fleet {
         let mut windows = Vec::new();
         for member in self.nearest_first(&nearby, middle) {
             let (cell, state) = (roster.cells[member as usize], &roster.members[member as usize]);
-            if members.len() == MEMBERS_IN_A_JAM || state.ticks_held.is_some() {
+            if members.len() == MEMBERS_IN_A_JAM || !state.may_act_with(&roster.members[leader]) {
                 barred.push(cell);
                 continue;
             }

@@ -22,7 +22,7 @@ impl Roster {
         self.members.iter().any(|member| !member.script.is_empty())
     }
 
-    pub(super) fn drop_script(&mut self) {
+    pub(in crate::fleet) fn drop_script(&mut self) {
         self.members.iter_mut().for_each(|member| member.script = Vec::new());
     }
 

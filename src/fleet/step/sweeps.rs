@@ -5,7 +5,7 @@ use super::frame::{Frame, STRIDE};
 use super::window::{Window, cost_via};
 use crate::fleet::roadmap::{Access, Roadmap};
 use crate::fleet::tuning::{BARRIER_COST, OFF_GUIDE_TOLL, WINDOW_SIDE as SIDE};
-use crate::grid::Pos;
+
 use crate::moves::{EAST, KING, WEST};
 use crate::support::lesser;
 
@@ -16,7 +16,7 @@ type Plane<V> = [[V; SIDE]; SIDE];
 struct Square {
     /// The square's rows and columns that are on the map. A small map has fewer than `SIDE`.
     dim: (usize, usize),
-    origin: Pos,
+    frame: Frame,
     exits: Plane<u8>,
     /// For each cell, what the costs of the steps from it are multiplied by.
     factors: Plane<f32>,
@@ -35,7 +35,7 @@ impl Window {
     /// little cheaper than the rest.
     #[inline(never)]
     pub fn fill(&mut self, roadmap: &Roadmap, frame: Frame, layers: u32, guide: &[u32]) {
-        let square = Square::read(roadmap, frame.origin, layers, guide);
+        let square = Square::read(roadmap, frame, layers, guide);
         let mut planes = [[[0.0; SIDE]; SIDE]; KING.len()];
         let planes = &mut planes[..roadmap.directions];
         for (direction, plane) in planes.iter_mut().enumerate() {
@@ -108,11 +108,11 @@ impl Window {
 }
 
 impl Square {
-    fn read(roadmap: &Roadmap, origin: Pos, layers: u32, guide: &[u32]) -> Self {
+    fn read(roadmap: &Roadmap, frame: Frame, layers: u32, guide: &[u32]) -> Self {
         let (rows, cols) = roadmap.layout().dim();
         let mut square = Self {
             dim: (rows.min(SIDE), cols.min(SIDE)),
-            origin,
+            frame,
             exits: [[0; SIDE]; SIDE],
             factors: [[1.0 + OFF_GUIDE_TOLL; SIDE]; SIDE],
             barriers: Vec::new(),
@@ -137,7 +137,7 @@ impl Square {
             }
         }
         for &cell in guide {
-            if let Some((row, col)) = square.place_of(roadmap.pos(cell)) {
+            if let Some((row, col)) = frame.place_of(roadmap.pos(cell)) {
                 square.factors[row][col] = 1.0;
             }
         }
@@ -145,13 +145,7 @@ impl Square {
     }
 
     fn first_cell(&self, roadmap: &Roadmap, row: usize) -> u32 {
-        roadmap.layout().index(Pos::new(self.origin.row + row, self.origin.col)) as u32
-    }
-
-    /// A position's row and column in the square, if it is inside.
-    fn place_of(&self, pos: Pos) -> Option<(usize, usize)> {
-        let place = (pos.row.wrapping_sub(self.origin.row), pos.col.wrapping_sub(self.origin.col));
-        (place.0 < SIDE && place.1 < SIDE).then_some(place)
+        roadmap.layout().index(self.frame.origin.shifted((row as isize, 0))) as u32
     }
 
     /// Writes the cost of each cell's step in one direction. For east and west the plane is
@@ -174,7 +168,9 @@ impl Square {
         }
         let (down, right) = KING[direction];
         for &barrier in &self.barriers {
-            if let Some((row, col)) = self.place_of(roadmap.pos(barrier).shifted((-down, -right))) {
+            if let Some((row, col)) =
+                self.frame.place_of(roadmap.pos(barrier).shifted((-down, -right)))
+            {
                 plane[row][col] += BARRIER_COST;
             }
         }

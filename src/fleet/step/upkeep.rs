@@ -2,7 +2,8 @@
 //!
 //! An edit drops the windows that it touches, so members react at once to what is near them. It
 //! also puts every guide in [`Doubt`]. Each tick then *reviews* doubtful guides until a budget of
-//! work is spent, so a small fleet is up to date in one tick and a large one in several.
+//! work is spent, and always at least one. So an edit far from a member may take some ticks to
+//! reach it.
 
 use super::guide::Doubt;
 use super::guide_search::{GuideSearch, Trip};
@@ -25,6 +26,13 @@ pub(in crate::fleet) struct Edits {
     least_cost: f32,
 }
 
+impl Edits {
+    /// Makes the next tick drop every window.
+    pub fn touch_all_cells(&mut self) {
+        self.cells = None;
+    }
+}
+
 impl Default for Edits {
     fn default() -> Self {
         Self { doubt: Doubt::None, cells: Some(Vec::new()), least_cost: 1.0 }
@@ -45,12 +53,13 @@ impl Fleet {
         }
     }
 
-    /// Sets how long a member has been held, or releases it.
-    pub(in crate::fleet) fn set_ticks_held(&mut self, member: usize, ticks: Option<u32>) {
+    /// Sets whether a member is held and for how long, and updates the map to match.
+    #[inline(never)]
+    pub(in crate::fleet) fn set_hold(&mut self, member: usize, is_held: bool, ticks: u32) {
         let cell = self.roster.cells[member];
         let member = &mut self.roster.members[member];
         let old = member.hold();
-        member.ticks_held = ticks;
+        (member.is_held, member.ticks_held) = (is_held, ticks);
         let new = member.hold();
         if new != old {
             self.tables.clear();
@@ -79,12 +88,16 @@ impl Fleet {
                 doubtful.push(member);
             }
         }
+        let budget = LEAST_REVIEW_WORK + REVIEW_WORK_PER_MEMBER * self.roster.members.len();
+        self.review_debt = self.review_debt.saturating_sub(budget);
         if !doubtful.is_empty() {
             // Starting at random gives every member its turn, even if edits never stop.
             let first = self.tick.random.below(doubtful.len());
             doubtful.rotate_left(first);
-            self.review(&doubtful, true, guides, search);
-            self.review(&doubtful, false, guides, search);
+            if self.review_debt == 0 {
+                self.review_debt = self.review(&doubtful, true, budget, guides, search);
+            }
+            self.review(&doubtful, false, budget, guides, search);
         }
         let mut is_idle = vec![true; self.roster.members.len()];
         for (member, is_idle) in is_idle.iter_mut().enumerate() {
@@ -139,7 +152,7 @@ impl Fleet {
     }
 
     pub(super) fn wants_to_move(&self, member: usize) -> bool {
-        !self.roster.has_arrived(member) && self.roster.members[member].ticks_held.is_none()
+        !self.roster.has_arrived(member) && !self.roster.members[member].is_held
     }
 
     /// Returns false if the member needs a new guide.
@@ -190,15 +203,16 @@ impl Fleet {
     }
 
     /// Reviews the guides of those `members` that are *lost*, which means that they have no way to
-    /// their goals, or else of those that are not. It stops when its budget is spent.
+    /// their goals, or else of those that are not. It stops when its budget is spent, and returns
+    /// the work that it has done.
     fn review(
         &mut self,
         members: &[usize],
         are_lost: bool,
+        budget: usize,
         guides: usize,
         search: &mut GuideSearch,
-    ) {
-        let budget = LEAST_REVIEW_WORK + REVIEW_WORK_PER_MEMBER * self.roster.members.len();
+    ) -> usize {
         search.work = 0;
         for &member in members {
             let state = &mut self.roster.members[member];
@@ -220,6 +234,7 @@ impl Fleet {
                 search.work = work;
             }
         }
+        search.work
     }
 
     /// Searches for a member's guide, and returns whether there is one. The guide leads through

@@ -23,8 +23,9 @@ struct StoredFleet {
     next_agent: Agent,
     /// The two halves of the random state, since some formats cannot hold every `u64`.
     random: [u32; 2],
-    leader: Option<StoredWatch>,
+    leader: Option<Watch>,
     rescue_debt: usize,
+    review_debt: u32,
 }
 
 #[derive(serde::Serialize, serde::Deserialize)]
@@ -37,7 +38,8 @@ struct StoredAgent {
     is_resting: bool,
     layers: u32,
     pace: u32,
-    ticks_held: Option<u32>,
+    is_held: bool,
+    ticks_held: u32,
     ticks_still: u32,
     ticks_travelling: u32,
     evictions: u32,
@@ -45,16 +47,6 @@ struct StoredAgent {
     guide: Vec<StoredCell>,
     doubt: Doubt,
     script: Vec<StoredCell>,
-}
-
-#[derive(serde::Serialize, serde::Deserialize)]
-#[serde(deny_unknown_fields)]
-struct StoredWatch {
-    agent: Agent,
-    steps_left: usize,
-    fewest_steps_left: usize,
-    is_losing: bool,
-    setbacks: u32,
 }
 
 /// Needs the `serde` feature. A fleet that is loaded makes the same moves as the one that was
@@ -79,10 +71,6 @@ impl StoredFleet {
         let is_present = |&member: &usize| roster.member(roster.agents[member]).is_some();
         let order = roster.order.iter().map(|&member| member as usize).filter(is_present);
         let Random(random) = fleet.tick.random;
-        let leader = jams.watch.map(|watch| {
-            let Watch { agent, steps_left, fewest_steps_left, is_losing, setbacks } = watch;
-            StoredWatch { agent, steps_left, fewest_steps_left, is_losing, setbacks }
-        });
         Self {
             version: Version,
             map: StoredMap::of(&fleet.roadmap),
@@ -90,7 +78,8 @@ impl StoredFleet {
             priorities: order.map(|member| roster.agents[member]).collect(),
             next_agent: Agent(roster.added),
             random: [(random >> 32) as u32, random as u32],
-            leader,
+            leader: jams.watch,
+            review_debt: fleet.review_debt.try_into().unwrap_or(u32::MAX),
             rescue_debt: jams.debt,
         }
     }
@@ -118,11 +107,8 @@ impl StoredFleet {
         roster.order = order;
         roster.added = self.next_agent.0;
         fleet.tick.random = Random(u64::from(self.random[0]) << 32 | u64::from(self.random[1]));
-        let watch = self.leader.map(|stored| {
-            let StoredWatch { agent, steps_left, fewest_steps_left, is_losing, setbacks } = stored;
-            Watch { agent, steps_left, fewest_steps_left, is_losing, setbacks }
-        });
-        fleet.jams = Jams { watch, debt: self.rescue_debt.min(MOST_RESCUE_WORK) };
+        fleet.review_debt = self.review_debt as usize;
+        fleet.jams = Jams { watch: self.leader, debt: self.rescue_debt.min(MOST_RESCUE_WORK) };
         Ok(fleet)
     }
 }
@@ -139,6 +125,7 @@ impl StoredAgent {
             is_resting: member.is_resting,
             layers: member.layers,
             pace: member.pace,
+            is_held: member.is_held,
             ticks_held: member.ticks_held,
             ticks_still: member.ticks_still,
             ticks_travelling: member.ticks_travelling,
@@ -159,6 +146,7 @@ impl StoredAgent {
             is_resting: self.is_resting,
             layers: self.layers,
             pace: self.pace,
+            is_held: self.is_held,
             ticks_held: self.ticks_held,
             ticks_still: self.ticks_still,
             ticks_travelling: self.ticks_travelling,

@@ -67,6 +67,28 @@ fn agents_queue_quietly_behind_a_held_one_and_go_on_when_it_is_released() {
 }
 
 #[test]
+fn a_hold_that_is_renewed_in_every_tick_is_one_long_hold() {
+    let mut referee = two_doors();
+    let mut fleet = referee.fleet(&[ACROSS, (NEAR_DOOR, Pos::new(30, 70))]);
+    let [hauler, broken] = agents(&fleet);
+    for _ in 0..100 + 2 * 59 {
+        [false, true].into_iter().for_each(|is_held| referee.hold(&mut fleet, broken, is_held));
+        referee.step(&mut fleet);
+    }
+    assert!(fleet.has_arrived(hauler));
+}
+
+#[test]
+fn a_very_slow_agent_does_not_keep_a_jam_elsewhere_waiting() {
+    let (mut referee, mut fleet) = scene("a.../####/.#eb/.#d#/c...", "...a/####/e#.c/.#.#/b..d");
+    let [snail, others @ ..] = agents::<5>(&fleet);
+    fleet.set_pace(snail, 1000).unwrap();
+    referee.paces.insert(snail, 1000);
+    assert_eq!(ticks_to_settle(&referee, &mut fleet, 300), None);
+    assert!(others.iter().all(|&agent| fleet.has_arrived(agent)));
+}
+
+#[test]
 fn a_held_agent_takes_its_hold_along_when_it_is_moved_or_removed() {
     let (mut referee, mut fleet) = scene("a.b./#.##", "..ba/#.##");
     let [hauler, guard] = agents(&fleet);
