@@ -38,6 +38,7 @@ pub(crate) use weights::*;
 
 use std::panic::RefUnwindSafe;
 
+use lanes::Plain;
 pub(crate) use lanes::{Lanes, with_lanes};
 
 /// The kernel, compiled for one kind of weights.
@@ -63,19 +64,31 @@ impl<W: Weights> RowSolver for W {
         pending: &PendingRows,
         slack: f64,
     ) -> Settled {
-        with_lanes!(lanes => {
-            let steps = Steps { lanes, weights: *self, stencil, slack };
-            let settled = steps.settle(patch, pending);
-            if stencil.has_zigzags {
-                steps.straighten(patch, settled.changed);
-            }
-            settled
-        })
+        with_lanes!(
+            lanes => Steps { lanes, weights: *self, stencil, slack }.settle_straight(patch, pending),
+            else settle_plainly(Steps { lanes: Plain, weights: self, stencil, slack }, patch, pending)
+        )
     }
 
     fn spill(&self, patch: &mut Patch, stencil: &Stencil, changed: RowSet, slack: f64) -> Spill {
-        with_lanes!(lanes => Steps { lanes, weights: *self, stencil, slack }.spill(patch, changed))
+        with_lanes!(
+            lanes => Steps { lanes, weights: *self, stencil, slack }.spill(patch, changed),
+            else spill_plainly(Steps { lanes: Plain, weights: self, stencil, slack }, patch, changed)
+        )
     }
+}
+
+/// The plain loops are compiled once for all kinds of weights, which shortens the crate's build.
+type PlainSteps<'a> = Steps<'a, Plain, &'a dyn AnyWeights>;
+
+#[inline(never)]
+fn settle_plainly(steps: PlainSteps<'_>, patch: &mut Patch, pending: &PendingRows) -> Settled {
+    steps.settle_straight(patch, pending)
+}
+
+#[inline(never)]
+fn spill_plainly(steps: PlainSteps<'_>, patch: &mut Patch, changed: RowSet) -> Spill {
+    steps.spill(patch, changed)
 }
 
 /// The steps of a block: their offsets, their weights, and the vector instructions that handle
@@ -90,6 +103,16 @@ struct Steps<'a, L, W> {
 }
 
 impl<L: Lanes, W: Weights> Steps<'_, L, W> {
+    /// Settles the block, and then straightens any zigzags among its parents.
+    #[inline(always)]
+    fn settle_straight(self, patch: &mut Patch, pending: &PendingRows) -> Settled {
+        let settled = self.settle(patch, pending);
+        if self.stencil.has_zigzags {
+            self.straighten(patch, settled.changed);
+        }
+        settled
+    }
+
     /// What one move costs into each cell of a row, or infinity where it is forbidden.
     #[inline(always)]
     fn weights_into(self, patch: &Patch, row: usize, step: &PatchMove) -> L::Line {

@@ -6,7 +6,7 @@
 
 use std::panic::RefUnwindSafe;
 
-use super::lanes::Costs;
+use super::lanes::{Costs, Plain};
 use super::{Lanes, Patch, PatchMove, STRIDE};
 
 pub(crate) trait Weights: Copy + Sync + RefUnwindSafe {
@@ -24,6 +24,48 @@ pub(crate) trait Weights: Copy + Sync + RefUnwindSafe {
         step: &PatchMove,
         costs: [&Costs; 2],
     ) -> L::Line;
+}
+
+/// [`Weights`] of any kind, worked out in plain loops.
+pub(crate) trait AnyWeights: Sync + RefUnwindSafe {
+    fn row(&self, patch: &Patch, head: usize, step: &PatchMove) -> Costs;
+
+    fn lane(&self, patch: &Patch, head: usize, step: &PatchMove, costs: [&Costs; 2]) -> Costs;
+}
+
+impl<W: Weights> AnyWeights for W {
+    fn row(&self, patch: &Patch, head: usize, step: &PatchMove) -> Costs {
+        self.along_row(Plain, patch, head, step)
+    }
+
+    fn lane(&self, patch: &Patch, head: usize, step: &PatchMove, costs: [&Costs; 2]) -> Costs {
+        self.down_lane(Plain, patch, head, step, costs)
+    }
+}
+
+impl Weights for &dyn AnyWeights {
+    #[inline(always)]
+    fn along_row<L: Lanes>(
+        self,
+        lanes: L,
+        patch: &Patch,
+        head: usize,
+        step: &PatchMove,
+    ) -> L::Line {
+        lanes.load(&(*self).row(patch, head, step))
+    }
+
+    #[inline(always)]
+    fn down_lane<L: Lanes>(
+        self,
+        lanes: L,
+        patch: &Patch,
+        head: usize,
+        step: &PatchMove,
+        costs: [&Costs; 2],
+    ) -> L::Line {
+        lanes.load(&(*self).lane(patch, head, step, costs))
+    }
 }
 
 /// Weights that follow from the costs of a step's two cells.

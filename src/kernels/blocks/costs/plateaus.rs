@@ -140,9 +140,7 @@ impl Surroundings {
         gather(home, around, |block| &block.parents, &mut parents);
         let mut with_parents = [0; RINGED];
         for (bits, parents) in with_parents.iter_mut().zip(&parents) {
-            for (col, &parent) in parents.iter().enumerate() {
-                *bits |= u32::from(parent != Parent::UNKNOWN) << col;
-            }
+            *bits = known_parents(parents);
         }
         Self { costs, with_parents }
     }
@@ -181,4 +179,10 @@ impl Surroundings {
         let costs = &self.costs[(1 + row).wrapping_add_signed(down)];
         costs[(1 + right) as usize..].first_chunk().expect("the ring has a cell beyond each end")
     }
+}
+
+/// A bit for each cell of a row that has a parent. Inlining this would unroll it for every row.
+#[inline(never)]
+fn known_parents(parents: &[Parent; RINGED]) -> u32 {
+    parents.iter().rev().fold(0, |bits, &parent| bits << 1 | u32::from(parent != Parent::UNKNOWN))
 }

@@ -106,26 +106,37 @@ pub(crate) trait Lanes: Copy {
 pub(crate) const USES_VECTORS: bool = cfg!(test) || !cfg!(debug_assertions);
 
 /// Runs a job with the best [`Lanes`]. Without AVX2 that is the plain loops, which the compiler
-/// vectorises well enough.
-#[cfg(target_arch = "x86_64")]
+/// vectorises well enough. A second job, after `else`, replaces the first for the plain loops.
 macro_rules! with_lanes {
-    ($lanes:ident => $job:expr) => {{
-        use crate::kernels::rows::lanes::{Plain, USES_VECTORS, Vectors};
+    ($lanes:ident => $job:expr) => {
+        crate::kernels::rows::lanes::with_vectors!($lanes => $job, else {
+            let $lanes = crate::kernels::rows::lanes::Plain;
+            $job
+        })
+    };
+    ($lanes:ident => $job:expr, else $plain_job:expr) => {
+        crate::kernels::rows::lanes::with_vectors!($lanes => $job, else $plain_job)
+    };
+}
+
+#[cfg(target_arch = "x86_64")]
+macro_rules! with_vectors {
+    ($lanes:ident => $job:expr, else $plain_job:expr) => {{
+        use crate::kernels::rows::lanes::{USES_VECTORS, Vectors};
 
         if const { USES_VECTORS } && let Some(avx2) = crate::support::simd_level().as_avx2() {
             let $lanes = Vectors(avx2);
             crate::support::vectorize!(avx2, _ => $job)
         } else {
-            let $lanes = Plain;
-            $job
+            $plain_job
         }
     }};
 }
 
 #[cfg(not(target_arch = "x86_64"))]
-macro_rules! with_lanes {
-    ($lanes:ident => $job:expr) => {{
-        use crate::kernels::rows::lanes::{Plain, USES_VECTORS, Vectors};
+macro_rules! with_vectors {
+    ($lanes:ident => $job:expr, else $plain_job:expr) => {{
+        use crate::kernels::rows::lanes::{USES_VECTORS, Vectors};
 
         if const { USES_VECTORS } {
             crate::support::with_simd!(simd => {
@@ -133,10 +144,9 @@ macro_rules! with_lanes {
                 $job
             })
         } else {
-            let $lanes = Plain;
-            $job
+            $plain_job
         }
     }};
 }
 
-pub(crate) use with_lanes;
+pub(crate) use {with_lanes, with_vectors};
