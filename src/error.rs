@@ -4,8 +4,8 @@
 use crate::fleet::Agent;
 use crate::grid::{Point, Pos};
 
-/// An error caused by bad input. An unreachable goal is not an error: a search returns `Ok(None)`
-/// for that.
+/// An error caused by bad input, or a search that was cancelled. An unreachable goal is not an
+/// error: a search returns `Ok(None)` for that.
 ///
 /// Lines and columns of text count from 1, as an editor shows them.
 ///
@@ -193,6 +193,12 @@ pub enum Error {
         /// The limit that was exceeded.
         max_states: usize,
     },
+
+    /// The callback of a search such as
+    /// [`Dijkstra::distances_with_progress`](crate::Dijkstra::distances_with_progress) returned
+    /// `Break`.
+    #[error("the search was cancelled")]
+    Cancelled,
 
     /// A starting value for a seeded search, such as
     /// [`Dijkstra::seeded_distances`](crate::Dijkstra::seeded_distances), is NaN or infinite.

@@ -38,7 +38,8 @@
 //! | Get as near as possible to a goal that cannot be reached | [`Bfs::path_toward`], [`AStar::path_toward`] |
 //! | Count or list all shortest paths | [`Bfs::all_shortest`], [`Dijkstra::all_shortest`] |
 //! | Label rooms and islands | [`Bfs::regions`] |
-//! | Assign each cell to its nearest goal or source | [`FlowField::nearest_goals`], [`Distances::nearest_sources`] |
+//! | Assign each cell to its nearest goal or source | [`Distances::zones`], [`FlowField::nearest_goals`] |
+//! | Show a long search's progress, or cancel it | [`Dijkstra::distances_with_progress`] |
 //! | Watch a search spread | [`Bfs::frontiers`] |
 //! | Search in three dimensions | [`voxel`] |
 //! | Print a route | [`Path::draw`] |

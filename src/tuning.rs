@@ -307,3 +307,9 @@ pub(crate) const KEPT_BUFFERS: usize = 32;
 /// A result takes a copy of a scratch buffer, and not the buffer itself, if the buffer has more
 /// than this many times the room that the result needs. The value is an unmeasured estimate.
 pub(crate) const OVERSIZE_FACTOR: usize = 4;
+
+// Progress
+
+/// A search reports its progress after this many cells of work. The promise is 2¹⁸, and settling a
+/// block may ask a rule about eight steps for each of its cells.
+pub(crate) const CELLS_PER_REPORT: usize = 1 << 14;

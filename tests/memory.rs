@@ -413,3 +413,29 @@ fn a_short_search_takes_little_memory_in_a_large_volume() {
     let range = peak_bytes(|| dijkstra.max_cost(12.0).distances(&volume, [500; 3]).unwrap());
     assert!(path.max(range) < 1 << 20, "{path} and {range} bytes");
 }
+
+#[test]
+fn zones_and_an_array_of_f32_take_about_4_bytes_a_cell() {
+    let plain = Grid::from_elem((SIDE, SIDE), 1.0_f32).unwrap();
+    let friction = |cost: &f32| Some(*cost);
+    let sources = [(0, 0), (300, 200)];
+    let field = Dijkstra::new(CellCost(friction)).distances(&plain, sources).unwrap();
+    let surface = Eikonal::new(friction).distances(&plain, sources).unwrap();
+    let narrow = |cost: Option<f64>| cost.map_or(-1.0, |cost| cost as f32);
+    for bytes in [
+        peak_bytes(|| field.zones()),
+        peak_bytes(|| surface.zones()),
+        peak_bytes(|| field.map_to_array(narrow)),
+        peak_bytes(|| surface.map_to_array(narrow)),
+    ] {
+        assert!(bytes <= 4 * SIDE * SIDE + 4096, "{bytes} bytes");
+    }
+}
+
+/// This allocator counts a reallocation as a copy, so the test leaves room for the fringe.
+#[test]
+fn from_vec_keeps_the_cells_in_their_own_buffer() {
+    let mut cells = Vec::with_capacity((SIDE + 2).pow(2));
+    cells.resize(SIDE * SIDE, 1.0_f32);
+    assert_eq!(peak_bytes(|| Grid::from_vec((SIDE, SIDE), cells).unwrap()), 0);
+}

@@ -256,7 +256,7 @@ fn fleets() {
             agents.iter().for_each(|&agent| add(fleet.position(agent).unwrap()));
         }
     }
-    assert_eq!(hash.0, 0x7eeb_76ce_b722_e5a4);
+    assert_eq!(hash.0, 0x0950_12e6_f4b0_8b36);
 }
 
 #[test]

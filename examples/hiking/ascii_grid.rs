@@ -108,7 +108,7 @@ pub fn parse(text: &str) -> Result<(Grid<f64>, Extent)> {
 
 /// Writers round a marker differently in the header and the cells. One that is far from any real
 /// height may have lost most of its digits.
-fn is_marker(height: f64, marker: f64) -> bool {
+pub fn is_marker(height: f64, marker: f64) -> bool {
     let is_extreme = !(1e-30..=1e5).contains(&marker.abs());
     match is_extreme {
         // These stay `f64`: as an `f32`, a tiny marker would be 0, which is a real height.

@@ -5,6 +5,8 @@
 mod ascii_grid;
 #[path = "../common/exit.rs"]
 mod exit;
+mod geokeys;
+mod geotiff;
 #[path = "../common/input.rs"]
 mod input;
 mod numbers;
@@ -16,12 +18,15 @@ mod units;
 mod wkt;
 
 use std::io::{self, Write};
+use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
-use brushfire::{AStar, ByStep, Dijkstra, Passable, Path, Pos, Step, Uniform};
+use brushfire::ndarray::Array2;
+use brushfire::{AStar, ByStep, CostRule, Dijkstra, Passable, Path, Pos, Step, Uniform};
 use clap::Parser;
+use indicatif::ProgressBar;
 use raster::{CLIFF, Given, Raster};
 use units::Unit;
 
@@ -31,7 +36,7 @@ const TOP_SPEED: f64 = 6.0 / 3.6;
 /// Finds the quickest walk between two cells of an elevation raster, there and back.
 #[derive(Parser)]
 struct Options {
-    /// Heights: a 16-bit grey .png, or an ESRI ASCII grid [default: generated hills]
+    /// Heights: a GeoTIFF, a 16-bit grey .png, or an ESRI ASCII grid [default: generated hills]
     file: Option<PathBuf>,
     /// Where to start, counted from 0 at the top left [default: the first cell with data]
     #[arg(long, value_name = "ROW,COL", value_parser = position)]
@@ -39,18 +44,24 @@ struct Options {
     /// Where to go [default: the last cell with data]
     #[arg(long, value_name = "ROW,COL", value_parser = position)]
     to: Option<Pos>,
-    /// The side of a cell [default: from an ASCII grid's header, or else 30]
+    /// The side of a cell [default: from a GeoTIFF or an ASCII grid, or else 30]
     #[arg(long, value_name = "METRES", value_parser = metres, allow_negative_numbers = true)]
     cell_size: Option<f64>,
-    /// The unit of an ASCII grid's cell size: metres, feet or degrees [default: from the .prj file
-    /// beside it, or else metres or degrees if the header can mean only one of them]
+    /// The unit of the file's cell size: metres, feet or degrees [default: from a GeoTIFF, from the
+    /// .prj file beside an ASCII grid, or else metres or degrees if its header can mean only one]
     #[arg(long, value_parser = Unit::named, conflicts_with = "cell_size")]
     unit: Option<Unit>,
     /// The unit of the heights: metres, feet, or a number of metres, which is negative for depths
-    /// [default: from an ASCII grid's .prj file, or else metres if the ground is in metres or
+    /// [default: from a GeoTIFF or a .prj file, or else metres if the ground is in metres or
     /// degrees]
     #[arg(long, value_name = "UNIT", value_parser = height_unit, allow_negative_numbers = true)]
     height_unit: Option<f64>,
+    /// The band of a GeoTIFF that has the heights, counted from 1
+    #[arg(long, value_name = "N")]
+    band: Option<usize>,
+    /// Save the seconds from the start to every cell, as a GeoTIFF that lies on the input
+    #[arg(long, value_name = "FILE.tif")]
+    isochrones: Option<PathBuf>,
     /// Save a picture of the walk there (needs --features image)
     #[arg(long, value_name = "FILE", value_parser = output::picture_file)]
     png: Option<PathBuf>,
@@ -80,8 +91,14 @@ fn main() -> ExitCode {
 }
 
 fn run(options: &Options) -> Result<()> {
-    let Options { cell_size, unit, height_unit, .. } = *options;
-    let raster = Raster::new(options.file.as_deref(), Given { cell_size, unit, height_unit })?;
+    if let (Some(input), Some(output)) = (&options.file, &options.isochrones) {
+        let is_the_input =
+            output.canonicalize().is_ok_and(|output| input.canonicalize().ok() == Some(output));
+        ensure!(!is_the_input, "--isochrones would overwrite the heights");
+    }
+    let Options { cell_size, unit, height_unit, band, .. } = *options;
+    let raster =
+        Raster::new(options.file.as_deref(), Given { cell_size, unit, height_unit, band })?;
     let with_data =
         || raster.heights.iter().filter(|(_, height)| !height.is_nan()).map(|(pos, _)| pos);
     let from = options.from.or_else(|| with_data().next()).context("no cell has data")?;
@@ -93,6 +110,11 @@ fn run(options: &Options) -> Result<()> {
         );
     }
     let walks = [walk(&raster, from, to)?, walk(&raster, to, from)?];
+    if let Some(file) = &options.isochrones {
+        let times = isochrones(&raster, from)?;
+        geotiff::write(file, &times, &raster.placement)
+            .with_context(|| file.display().to_string())?;
+    }
     #[cfg(feature = "image")]
     if let Some(file) = &options.png {
         let land = brushfire::Picture::heights(&raster.heights, |height| *height)
@@ -121,14 +143,34 @@ fn run(options: &Options) -> Result<()> {
     Ok(())
 }
 
-/// The quickest walk. Its cost is in seconds.
-fn walk(raster: &Raster, from: Pos, to: Pos) -> Result<Option<Path>> {
+/// Tobler's function, as the seconds that each metre of a step takes.
+fn tobler() -> impl CostRule<f64> {
     let seconds_a_metre = ByStep(|step: Step<f64>| {
         let slope = (step.to - step.from) / step.length;
         Some((3.5 * (slope + 0.05).abs()).exp() / TOP_SPEED)
     });
-    let rule = Passable(|height: &f64| !height.is_nan()).and(seconds_a_metre);
-    Ok(AStar::new(rule, 1.0 / TOP_SPEED).moves(raster.moves()?).path(&raster.heights, from, to)?)
+    Passable(|height: &f64| !height.is_nan()).and(seconds_a_metre)
+}
+
+/// The quickest walk. Its cost is in seconds.
+fn walk(raster: &Raster, from: Pos, to: Pos) -> Result<Option<Path>> {
+    Ok(AStar::new(tobler(), 1.0 / TOP_SPEED).moves(raster.moves()?).path(
+        &raster.heights,
+        from,
+        to,
+    )?)
+}
+
+/// The seconds from `from` to every cell. A bar on the terminal shows how far the search has got.
+fn isochrones(raster: &Raster, from: Pos) -> Result<Array2<f32>> {
+    let bar = ProgressBar::new(raster.heights.iter().len() as u64);
+    let walker = Dijkstra::new(tobler()).moves(raster.moves()?);
+    let times = walker.distances_with_progress(&raster.heights, from, |reached| {
+        bar.set_position(reached as u64);
+        ControlFlow::Continue(())
+    })?;
+    bar.finish_and_clear();
+    Ok(times.map_to_array(|seconds| seconds.map_or(geotiff::NO_TIME, |seconds| seconds as f32)))
 }
 
 fn describe(raster: &Raster, walk: &Path) -> Result<String> {
@@ -170,8 +212,13 @@ fn any_time_prints_as_itself() {
 #[test]
 fn a_walk_takes_the_time_that_tobler_gives() {
     let heights = brushfire::Grid::from_vec((1, 2), vec![50.0, 0.0]).unwrap();
-    let slope =
-        Raster { heights, cell_size: (1000.0, 1000.0), size_origin: "", heights_note: None };
+    let slope = Raster {
+        heights,
+        cell_size: (1000.0, 1000.0),
+        size_origin: "",
+        heights_note: None,
+        placement: Default::default(),
+    };
     let seconds =
         |from, to| walk(&slope, Pos::new(0, from), Pos::new(0, to)).unwrap().unwrap().cost();
     assert!((seconds(0, 1) - 600.0).abs() < 1e-9);
@@ -181,7 +228,13 @@ fn a_walk_takes_the_time_that_tobler_gives() {
 #[test]
 fn a_walk_over_a_cliff_has_no_time() {
     let heights = brushfire::Grid::from_vec((1, 3), vec![0.0, 0.0, 200.0]).unwrap();
-    let mesa = Raster { heights, cell_size: (10.0, 10.0), size_origin: "", heights_note: None };
+    let mesa = Raster {
+        heights,
+        cell_size: (10.0, 10.0),
+        size_origin: "",
+        heights_note: None,
+        placement: Default::default(),
+    };
     let walk = walk(&mesa, Pos::new(0, 0), Pos::new(0, 2)).unwrap().unwrap();
     assert!(describe(&mesa, &walk).unwrap().starts_with("0.02 km, 200 m of ascent, but no time"));
 }

@@ -7,6 +7,8 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use brushfire::{Grid, Moves, Pos};
 use image::DynamicImage;
 
+use crate::geokeys::Placement;
+use crate::geotiff::{self, GeoTiff};
 use crate::prj::Prj;
 use crate::units::{Extent, Unit};
 use crate::{ascii_grid, input};
@@ -27,6 +29,8 @@ pub struct Raster {
     pub size_origin: &'static str,
     /// What was taken for the heights' unit, unless that is plainly metres.
     pub heights_note: Option<String>,
+    /// Where the raster lies, in the terms of its own file.
+    pub placement: Placement,
 }
 
 /// What the user says of a raster, which overrules its files.
@@ -37,36 +41,83 @@ pub struct Given {
     pub unit: Option<Unit>,
     /// In metres.
     pub height_unit: Option<f64>,
+    /// Counted from 1.
+    pub band: Option<usize>,
+}
+
+/// What a file holds, in its own units.
+struct Contents {
+    heights: Grid<f64>,
+    /// `None` if the file does not say what ground it covers.
+    extent: Option<Extent>,
+    units: Units,
+    placement: Option<Placement>,
+}
+
+impl Contents {
+    fn bare(heights: Grid<f64>) -> Self {
+        Self { heights, extent: None, units: Units::default(), placement: None }
+    }
+
+    fn read(file: &Path, given: Given) -> Result<Self> {
+        let name = || file.display().to_string();
+        match file.extension().and_then(|it| it.to_str()).map(str::to_lowercase).as_deref() {
+            Some("tif" | "tiff" | "gtif" | "geotiff") => {
+                Self::of_geotiff(file, given).with_context(name)
+            }
+            Some("png") => image::open(file)
+                .map_err(Into::into)
+                .and_then(from_image)
+                .map(Self::bare)
+                .with_context(name),
+            _ => {
+                let (heights, extent) = input::load(file, ascii_grid::parse)?;
+                Ok(Self {
+                    extent: Some(extent),
+                    units: Units::beside(file, given)?,
+                    ..Self::bare(heights)
+                })
+            }
+        }
+    }
+
+    fn of_geotiff(file: &Path, given: Given) -> Result<Self> {
+        let GeoTiff { heights, placement, unit_name } = geotiff::read(file, given.band)?;
+        let extent =
+            given.cell_size.is_none().then(|| placement.extent(heights.dim())).transpose()?;
+        let units = Units::settle(placement.units(unit_name.as_deref()), given)?;
+        Ok(Self { heights, extent, units, placement: Some(placement) })
+    }
 }
 
 impl Raster {
     /// Reads a file, or else generates hills.
     pub fn new(file: Option<&Path>, given: Given) -> Result<Self> {
-        let is_png =
-            |file: &Path| file.extension().is_some_and(|it| it.eq_ignore_ascii_case("png"));
-        let (heights, extent) = match file {
-            None => (generate()?, None),
-            Some(file) if is_png(file) => {
-                let heights = image::open(file).map_err(Into::into).and_then(from_image);
-                (heights.with_context(|| file.display().to_string())?, None)
-            }
-            Some(file) => {
-                let (heights, extent) = input::load(file, ascii_grid::parse)?;
-                (heights, Some((file, extent)))
-            }
+        let Contents { mut heights, extent, units, placement } = match file {
+            Some(file) => Contents::read(file, given)?,
+            None => Contents::bare(generate()?),
         };
-        let beside =
-            extent.map(|(file, _)| Beside::read(file, given)).transpose()?.unwrap_or_default();
-        let (cell_size, size_origin) = match (given.cell_size, extent) {
+        ensure!(given.band.is_none() || placement.is_some(), "only a GeoTIFF has a --band");
+        let (cell_size, size_origin) = match (given.cell_size, file.zip(extent)) {
             (Some(size), _) => ((size, size), "as given"),
-            (None, Some((file, extent))) => measure(extent, given.unit, beside.unit)
-                .with_context(|| file.display().to_string())?,
+            (None, Some((file, extent))) => {
+                let stated = if placement.is_some() {
+                    "from the file"
+                } else {
+                    "from the header and the .prj file"
+                };
+                measure(extent, given.unit, units.unit.zip(Some(stated)))
+                    .with_context(|| file.display().to_string())?
+            }
             (None, None) => {
-                ensure!(given.unit.is_none(), "only an ASCII grid has a unit: give --cell-size");
+                ensure!(
+                    given.unit.is_none(),
+                    "only a GeoTIFF or an ASCII grid has a unit: give --cell-size"
+                );
                 ((30.0, 30.0), "assumed; set it with --cell-size")
             }
         };
-        let height_unit = given.height_unit.or(beside.height_unit);
+        let height_unit = given.height_unit.or(units.height_unit);
         ensure!(
             height_unit.is_some() || given.unit.is_none_or(Unit::implies_heights_in_metres),
             "the ground is not in metres, so the heights may not be either. Give --height-unit"
@@ -80,8 +131,10 @@ impl Raster {
             }
             _ => None,
         };
-        let heights = heights.map(|height| height * height_unit.unwrap_or(1.0));
-        let raster = Self { heights, cell_size, size_origin, heights_note };
+        heights.view_mut().mapv_inplace(|height| height * height_unit.unwrap_or(1.0));
+        let in_metres = Extent { dim: heights.dim(), cell_size, bottom: None, left: None };
+        let placement = placement.unwrap_or_else(|| Placement::of(extent.unwrap_or(in_metres)));
+        let raster = Self { heights, cell_size, size_origin, heights_note, placement };
         raster.check_is_ground()?;
         Ok(raster)
     }
@@ -120,15 +173,16 @@ impl Raster {
     }
 }
 
-/// The size of an ASCII grid's cells in metres, and where it came from.
+/// The size of a file's cells in metres, and where it came from. `stated` has the unit that the
+/// file states, with the words for that origin.
 fn measure(
     extent: Extent,
     given: Option<Unit>,
-    beside: Option<Unit>,
+    stated: Option<(Unit, &'static str)>,
 ) -> Result<((f64, f64), &'static str)> {
-    let (unit, origin) = match (given, beside) {
+    let (unit, origin) = match (given, stated) {
         (Some(unit), _) => (unit, "from the header and --unit"),
-        (None, Some(unit)) => (unit, "from the header and the .prj file"),
+        (None, Some(stated)) => stated,
         (None, None) => match extent.only_unit()? {
             unit @ Unit::Metres(_) => {
                 (unit, "from the header, taken as metres; set that with --unit")
@@ -139,15 +193,16 @@ fn measure(
     Ok((extent.cell_metres(unit)?, origin))
 }
 
-/// What the `.prj` file beside a grid says. It need not be understood where the user overrules it.
+/// The units that a file states. They need not be understood where the user overrules them.
 #[derive(Default)]
-struct Beside {
+struct Units {
     unit: Option<Unit>,
     height_unit: Option<f64>,
 }
 
-impl Beside {
-    fn read(file: &Path, given: Given) -> Result<Self> {
+impl Units {
+    /// Reads the `.prj` file beside an ASCII grid, if there is one.
+    fn beside(file: &Path, given: Given) -> Result<Self> {
         let names = ["prj", "PRJ"].map(|extension| file.with_extension(extension));
         let Some(name) = names.iter().find(|name| name.is_file()) else {
             return Ok(Self::default());
@@ -156,7 +211,12 @@ impl Beside {
         if bytes.trim_ascii().is_empty() {
             return Ok(Self::default());
         }
-        let Prj { ground, scale, heights } = Prj::parse(&String::from_utf8_lossy(&bytes));
+        let prj = Prj::parse(&String::from_utf8_lossy(&bytes));
+        Self::settle(prj, given).map_err(|cause| anyhow!("{}: {cause}", name.display()))
+    }
+
+    /// Fails, and names the flags to give, unless the file and the user together settle both units.
+    fn settle(Prj { ground, scale, heights }: Prj, given: Given) -> Result<Self> {
         let unit = given.unit.or(ground.as_ref().ok().copied());
         let heights = match heights {
             _ if given.height_unit.is_some() => Ok(None),
@@ -169,13 +229,12 @@ impl Beside {
         let ground = if is_ground_given { Ok(None) } else { scale.and(ground).map(Some) };
         let for_ground =
             "--cell-size in metres on the ground, or --unit if the header's lengths are true";
-        let name = name.display();
         match (ground, heights) {
             (Ok(unit), Ok(height_unit)) => Ok(Self { unit, height_unit }),
-            (Err(cause), Ok(_)) => bail!("{name}: {cause:#}. Give {for_ground}"),
-            (Ok(_), Err(cause)) => bail!("{name}: {cause:#}. Give --height-unit"),
+            (Err(cause), Ok(_)) => bail!("{cause:#}. Give {for_ground}"),
+            (Ok(_), Err(cause)) => bail!("{cause:#}. Give --height-unit"),
             (Err(cause), Err(_)) => {
-                bail!("{name}: {cause:#}. Give --height-unit, and {for_ground}")
+                bail!("{cause:#}. Give --height-unit, and {for_ground}")
             }
         }
     }
@@ -250,8 +309,13 @@ fn heights_in_feet_become_metres_and_flags_overrule_a_prj_file() {
 fn ground_may_have_cliffs_but_not_be_made_of_them() {
     let check = |heights: [f64; 6]| {
         let heights = Grid::from_vec((1, 6), heights.to_vec()).unwrap();
-        let raster =
-            Raster { heights, cell_size: (30.0, 30.0), size_origin: "", heights_note: None };
+        let raster = Raster {
+            heights,
+            cell_size: (30.0, 30.0),
+            size_origin: "",
+            heights_note: None,
+            placement: Default::default(),
+        };
         raster.check_is_ground().map_err(|error| error.to_string())
     };
     assert_eq!(check([0.0, 0.0, 900.0, 910.0, 20.0, f64::NAN]), Ok(()));

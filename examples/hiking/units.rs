@@ -1,4 +1,4 @@
-//! The units of an ASCII grid's cell size and heights, which the format leaves unsaid.
+//! The units of a raster's cell size and heights.
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -20,11 +20,11 @@ pub enum Unit {
 }
 
 impl Unit {
-    /// Takes the words of the `--unit` flag, and of ArcInfo's `.prj` files.
+    /// Takes the words of the `--unit` flag, of ArcInfo's `.prj` files, and of GDAL.
     pub fn named(name: &str) -> Result<Self> {
         Ok(match &*name.to_lowercase() {
-            "metres" | "meters" => Self::Metres(1.0),
-            "feet" => Self::Metres(METRES_IN_A_FOOT),
+            "metres" | "meters" | "metre" | "meter" | "m" => Self::Metres(1.0),
+            "feet" | "foot" | "ft" | "us survey foot" => Self::Metres(METRES_IN_A_FOOT),
             "degrees" | "dd" => Self::Degrees(1.0),
             "ds" => Self::Degrees(1.0 / 3600.0),
             _ => bail!("expected metres, feet or degrees"),

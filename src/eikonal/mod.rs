@@ -15,6 +15,7 @@
 //! | [`kernel`] | The numerical scheme |
 //! | [`values`] | Each cell's value and record |
 //! | [`descent`] | Steering directions, and lines back to a source |
+//! | [`zones`] | Each cell's nearest source |
 //! | [`tuning`] | Measured constants |
 //!
 //! This folder may import the core and `sight`, whose `Line` it returns.
@@ -27,9 +28,11 @@ mod surface;
 mod tests;
 mod tuning;
 mod values;
+mod zones;
 
 use std::borrow::Cow;
 use std::fmt;
+use std::ops::ControlFlow;
 
 use crate::Error;
 use crate::engines::{Bounds, Engine, Links, Travel};
@@ -37,6 +40,7 @@ use crate::grid::Grid;
 use crate::moves::{Corners, Moves};
 use crate::rules::{CellReader, CellSet, Cells, MeanCost, Reader, RuleReader};
 use crate::search::Query;
+use crate::support::{Progress, with_progress};
 pub(crate) use descent::*;
 pub(crate) use kernel::*;
 pub(crate) use search::*;
@@ -161,7 +165,42 @@ impl<F> Eikonal<F> {
     {
         let rule = MeanCost(&self.cost);
         let sources = CellReader::new(grid, sources);
-        surface(&self.moves, self.bounds, &RuleReader::new(grid, &rule), &sources)
+        surface(&self.moves, self.bounds, &RuleReader::new(grid, &rule), &sources, None)
+    }
+
+    /// Like [`distances`](Self::distances), but calls `progress` with about how many cells have
+    /// been reached, at least once in every 2¹⁸ cells of work. The count never falls. Return
+    /// [`ControlFlow::Break`] to stop the search.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// use std::ops::ControlFlow;
+    ///
+    /// let walker = Eikonal::new(|cost: &f64| Some(*cost));
+    /// let plain = Grid::from_elem((100, 100), 1.0)?;
+    /// let stopped = walker.distances_with_progress(&plain, (0, 0), |_| ControlFlow::Break(()));
+    /// assert_eq!(stopped, Err(Error::Cancelled));
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::Cancelled`] if `progress` returns `Break`, and otherwise the same as `distances`.
+    #[doc(alias = "cancel")]
+    pub fn distances_with_progress<T, C>(
+        &self,
+        grid: &Grid<T>,
+        sources: impl Cells<T>,
+        mut progress: impl FnMut(usize) -> ControlFlow<()>,
+    ) -> Result<CostSurface, Error>
+    where
+        F: Fn(&T) -> Option<C>,
+        C: Into<f64>,
+    {
+        let rule = MeanCost(&self.cost);
+        let (reader, sources) = (RuleReader::new(grid, &rule), CellReader::new(grid, sources));
+        with_progress(grid.nrows() * grid.ncols(), &mut progress, |progress| {
+            surface(&self.moves, self.bounds, &reader, &sources, Some(progress))
+        })
     }
 }
 
@@ -170,11 +209,13 @@ fn surface(
     bounds: Bounds,
     reader: &dyn Reader,
     sources: &dyn CellSet,
+    progress: Option<Progress<'_>>,
 ) -> Result<CostSurface, Error> {
     let engine = Engine::for_costs(moves, Cow::Owned(Links::default()), bounds);
     let graph = &engine.graph(reader, Travel::FromRoots)?;
     let sources = graph.open_among(sources)?;
-    cost_surface(graph, Query::field(&sources, engine.limit(graph))).map(CostSurface::of)
+    cost_surface(graph, Query { progress, ..Query::field(&sources, engine.limit(graph)) })
+        .map(CostSurface::of)
 }
 
 /// The closure is left out, since it has no `Debug`.

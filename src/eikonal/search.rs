@@ -2,7 +2,7 @@
 
 use super::{EikonalKernel, SurfaceBlock, Values};
 use crate::Error;
-use crate::grid::{Pos, Tiling};
+use crate::grid::{BLOCK, Pos, Tiling};
 use crate::kernels::Block;
 use crate::kernels::blocks::Sweep;
 use crate::moves::KING;
@@ -14,12 +14,17 @@ use crate::support::Sparse;
 pub(crate) fn cost_surface(graph: &Graph<'_>, query: Query<'_>) -> Result<Values, Error> {
     let board = &graph.board;
     let mut sweep = Sweep::new(EikonalKernel::new(&board.moves), board.layout, query);
-    // This kernel gives up only for lack of memory.
-    while sweep
-        .advance(graph, query, &OpenGround::NONE, usize::MAX)
-        .map_err(|_| board.layout.too_large())?
-        .is_pending()
-    {}
+    let visits = query.cells_per_report() / (BLOCK * BLOCK);
+    loop {
+        // This kernel gives up only for lack of memory.
+        let outcome = sweep
+            .advance(graph, query, &OpenGround::NONE, visits)
+            .map_err(|_| board.layout.too_large())?;
+        query.report(sweep.cells_touched())?;
+        if outcome.is_ready() {
+            break;
+        }
+    }
     let blocks = sweep.blocks.store;
     for suspect in sweep.kernel.suspects {
         let suspect = board.layout.pos(suspect as usize);

@@ -5,7 +5,7 @@ use std::fmt;
 use ndarray::Array2;
 
 use super::{Slopes, Values};
-use crate::engines::Reached;
+use crate::engines::{Reached, map_to_array};
 use crate::grid::{Pos, write_table};
 use crate::sight::Line;
 
@@ -83,6 +83,39 @@ impl CostSurface {
     pub fn to_array(&self, unreached: f64) -> Array2<f64> {
         let costs = self.slopes.values.to_vec(unreached);
         Array2::from_shape_vec(self.dim(), costs).expect("there is a cost for every cell")
+    }
+
+    /// An array of what `convert` makes of each cell's cost. It gets `None` for a cell that was not
+    /// reached. No array of the costs themselves is made.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let plain = Grid::from_elem((1, 4), 2.0)?;
+    /// let surface = Eikonal::new(|cost: &f64| Some(*cost)).distances(&plain, [(0, 3), (0, 0)])?;
+    /// let costs = surface.map_to_array(|cost| cost.map_or(-9999.0, |cost| cost as f32));
+    /// assert_eq!(costs, ndarray::array![[0.0, 2.0, 2.0, 0.0]]);
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn map_to_array<U>(&self, convert: impl FnMut(Option<f64>) -> U) -> Array2<U> {
+        map_to_array(&self.slopes.values, convert)
+    }
+
+    /// Assigns each cell to the source at which its [`line_from`](Self::line_from) ends. Returns
+    /// the sources in reading order, and an array with each cell's index in that list. A cell that
+    /// was not reached has `u32::MAX`. Where two sources are almost equally near, a cell may get
+    /// the other one.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let plain = Grid::from_elem((1, 4), 2.0)?;
+    /// let surface = Eikonal::new(|cost: &f64| Some(*cost)).distances(&plain, [(0, 3), (0, 0)])?;
+    /// let (sources, zones) = surface.zones();
+    /// assert_eq!((sources[1], zones), (Pos::new(0, 3), ndarray::array![[0, 0, 1, 1]]));
+    /// # Ok::<(), Error>(())
+    /// ```
+    #[doc(alias = "allocation", alias = "Voronoi")]
+    pub fn zones(&self) -> (Vec<Pos>, Array2<u32>) {
+        self.slopes.values.zones()
     }
 
     /// The direction to move from `pos` towards its nearest source, as a unit vector

@@ -74,6 +74,13 @@ impl DistanceTable for Values {
         spans_of_blocks(self.board.layout, &self.blocks.indices())
     }
 
+    fn read_run(&self, first: Pos, distances: &mut [f64]) {
+        let first = self.board.layout.index(first);
+        for (first, distances) in (first..).step_by(BLOCK).zip(distances.chunks_mut(BLOCK)) {
+            self.read_span(first, distances);
+        }
+    }
+
     fn read_span(&self, first: usize, distances: &mut [f64]) {
         let pos = self.board.layout.pos(first);
         for (slot, &value) in distances.iter_mut().zip(&self.block_of(pos).values[pos.row % BLOCK])

@@ -4,6 +4,7 @@
 use std::borrow::Cow;
 use std::fmt;
 use std::iter::FusedIterator;
+use std::ops::ControlFlow;
 
 use super::{AllShortest, AsLinks, Bounds, Distances, Engine, FlowField, Links, Path, Travel};
 use crate::Error;
@@ -216,6 +217,41 @@ impl<R, L: AsLinks> Dijkstra<R, L> {
     {
         let sources = CellReader::new(grid, sources);
         self.engine().field(&self.reader(grid), Travel::FromRoots, &sources).map(Distances::of)
+    }
+
+    /// Like [`distances`](Self::distances), but calls `progress` with about how many cells have
+    /// been reached, at least once in every 2¹⁸ cells of work. The count never falls. Return
+    /// [`ControlFlow::Break`] to stop the search.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// use std::ops::ControlFlow;
+    ///
+    /// let engine = Dijkstra::new(CellCost(|cell: &char| cell.to_digit(10)));
+    /// let field = engine.distances_with_progress(&"1231".parse()?, (0, 0), |reached| {
+    ///     println!("{reached} of 4 cells");
+    ///     ControlFlow::Continue(())
+    /// })?;
+    /// assert_eq!(field.to_string(), "0 2 5 6");
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::Cancelled`] if `progress` returns `Break`, and otherwise the same as `distances`.
+    #[doc(alias = "cancel")]
+    pub fn distances_with_progress<T>(
+        &self,
+        grid: &Grid<T>,
+        sources: impl Cells<T>,
+        mut progress: impl FnMut(usize) -> ControlFlow<()>,
+    ) -> Result<Distances<f64>, Error>
+    where
+        R: CostRule<T>,
+    {
+        let sources = CellReader::new(grid, sources);
+        self.engine()
+            .field_with_progress(&self.reader(grid), &sources, &mut progress)
+            .map(Distances::of)
     }
 
     /// Returns the cost from every cell to the nearest of `goals`, and which way to go. Write the

@@ -13,7 +13,7 @@ use crate::kernels::{CostPlan, Plan, StepPlan, Tree, own_costs};
 use crate::moves::{Board, Moves};
 use crate::rules::{CellSet, Reader};
 use crate::search::{CellStep, Graph, Output, Query, Selection};
-use crate::support::sorted_by;
+use crate::support::{Progress, ProgressCallback, sorted_by, with_progress};
 use crate::tuning::DENSE_SOURCES;
 
 /// The settings of any engine, without its rule.
@@ -177,11 +177,36 @@ impl<'a> Engine<'a> {
         travel: Travel,
         roots: &dyn CellSet,
     ) -> Result<Field, Error> {
+        self.reported_field(reader, travel, roots, None)
+    }
+
+    /// Like [`field`](Self::field) from sources, but tells `callback` how far the search has got.
+    pub fn field_with_progress(
+        &self,
+        reader: &dyn Reader,
+        sources: &dyn CellSet,
+        callback: ProgressCallback<'_>,
+    ) -> Result<Field, Error> {
+        let (rows, cols) = reader.layout().dim();
+        with_progress(rows * cols, callback, |progress| {
+            self.reported_field(reader, Travel::FromRoots, sources, Some(progress))
+        })
+    }
+
+    #[inline(never)]
+    fn reported_field(
+        &self,
+        reader: &dyn Reader,
+        travel: Travel,
+        roots: &dyn CellSet,
+        progress: Option<Progress<'_>>,
+    ) -> Result<Field, Error> {
         let graph = &self.graph(reader, travel)?;
         let roots = Selection::new(roots)?;
         let recipe = self.recipe(&roots);
-        let tree = self.field_from(graph, &graph.open_in(roots))?;
-        Ok(Field { tree, recipe: Some(recipe) })
+        let roots = graph.open_in(roots);
+        let query = Query { progress, ..Query::field(&roots, self.limit(graph)) };
+        Ok(Field { tree: self.plan.run(graph, query)?.into_tree(), recipe: Some(recipe) })
     }
 
     /// Like [`field`](Self::field), for `roots` that are open cells in ascending order.

@@ -171,6 +171,12 @@ impl Layout {
         })
     }
 
+    /// A cell's number in reading order. Unlike its index, the number does not count the fringe.
+    #[inline]
+    pub fn number(self, pos: Pos) -> u32 {
+        (pos.row * self.cols + pos.col) as u32
+    }
+
     /// Every position, in reading order.
     pub fn positions(self) -> impl Iterator<Item = Pos> + Clone {
         (0..self.rows * self.cols).map(move |nth| Pos::new(nth / self.cols, nth % self.cols))

@@ -77,20 +77,18 @@ impl<T: Clone> Grid<T> {
         }
         // The rest of the fringe: the cell after the last row, and the row below it.
         padded.resize(layout.len(), padded[0].clone());
-        let padded = Array2::from_shape_vec((layout.rows + 2, layout.stride()), padded)
-            .map_err(|_| Error::TooLarge { dim })?;
-        Ok(Self { padded, layout })
+        Self::from_padded(layout, padded)
+    }
+
+    fn from_padded(layout: Layout, padded: Vec<T>) -> Result<Self, Error> {
+        let padded = Array2::from_shape_vec((layout.rows + 2, layout.stride()), padded);
+        Ok(Self { padded: padded.map_err(|_| layout.too_large())?, layout })
     }
 
     /// Like [`from_fn`](Self::from_fn), for a size that is known to be valid. Panics if there is no
     /// memory.
     pub(crate) fn over(layout: Layout, cell: impl FnMut(Pos) -> T) -> Self {
         Self::from_fn(layout.dim(), cell).expect("out of memory")
-    }
-
-    /// Like [`from_elem`](Self::from_elem), for a valid size. Panics if there is no memory.
-    pub(crate) fn filled(layout: Layout, cell: T) -> Self {
-        Self::from_elem(layout.dim(), cell).expect("out of memory")
     }
 
     /// A grid of `(rows, cols)` clones of `cell`.
@@ -107,7 +105,8 @@ impl<T: Clone> Grid<T> {
         Self::from_fn(dim, |_| cell.clone())
     }
 
-    /// A grid of `(rows, cols)` from its cells in reading order.
+    /// A grid of `(rows, cols)` from its cells in reading order. The vector grows in place to make
+    /// room for the fringe, so no second copy of the cells is made.
     ///
     /// ```
     /// # use brushfire::*;
@@ -117,13 +116,19 @@ impl<T: Clone> Grid<T> {
     ///
     /// # Errors
     /// [`Error::Empty`], [`Error::TooLarge`] or [`Error::WrongCellCount`].
-    pub fn from_vec(dim: (usize, usize), cells: Vec<T>) -> Result<Self, Error> {
+    pub fn from_vec(dim: (usize, usize), mut cells: Vec<T>) -> Result<Self, Error> {
         let layout = Layout::new(dim)?;
         if cells.len() != layout.rows * layout.cols {
             return Err(Error::WrongCellCount { dim, found: cells.len() });
         }
-        let mut cells = cells.into_iter();
-        Self::from_fn(dim, |_| cells.next().expect("the cells were counted"))
+        cells.try_reserve_exact(layout.len() - cells.len()).map_err(|_| layout.too_large())?;
+        cells.resize(layout.len(), cells[0].clone());
+        // From the last row up, each row changes places with cells that are to be fringe.
+        for row in (0..layout.rows).rev() {
+            let (before, after) = cells.split_at_mut(layout.row(row).start);
+            before[row * layout.cols..][..layout.cols].swap_with_slice(&mut after[..layout.cols]);
+        }
+        Self::from_padded(layout, cells)
     }
 
     /// A copy of any two-dimensional array or view, including a transposed or strided one.

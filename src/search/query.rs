@@ -1,7 +1,10 @@
 //! What a search is asked, whichever kernel runs.
 
 use super::{BorderHeuristic, Goals};
+use crate::Error;
 use crate::rules::Precision;
+use crate::support::Progress;
+use crate::tuning::CELLS_PER_REPORT;
 
 /// Where a search starts, when it stops, and what it must record. A *root* is a cell that it starts
 /// from: a source, or a goal in a backward search.
@@ -23,6 +26,8 @@ pub(crate) struct Query<'a> {
     pub is_canonical: bool,
     /// A heuristic that the block kernel for costs uses in place of the open-ground heuristic.
     pub block_heuristic: Option<&'a dyn BorderHeuristic>,
+    /// If this is set, a search for costs calls it after every [`CELLS_PER_REPORT`] cells of work.
+    pub progress: Option<Progress<'a>>,
 }
 
 /// What the caller will read from a finished search.
@@ -68,6 +73,7 @@ impl<'a> Query<'a> {
             looks_back: false,
             is_canonical: false,
             block_heuristic: None,
+            progress: None,
         }
     }
 
@@ -88,6 +94,16 @@ impl<'a> Query<'a> {
     /// the search. The path is traced from those sums alone. The board must fit blocks of costs.
     pub fn canonical(self) -> Self {
         Self { is_canonical: true, ..self.with_ties(Precision::F64) }
+    }
+
+    /// How many cells of work the search may do between calls of [`report`](Self::report).
+    pub fn cells_per_report(&self) -> usize {
+        if self.progress.is_some() { CELLS_PER_REPORT } else { usize::MAX }
+    }
+
+    /// Reports about how many cells have been reached. Fails if the user has cancelled the search.
+    pub fn report(&self, reached: usize) -> Result<(), Error> {
+        self.progress.map_or(Ok(()), |progress| progress(reached))
     }
 
     /// The starting value of the `nth` root.

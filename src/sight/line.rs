@@ -59,6 +59,23 @@ impl Line {
         self.points.windows(2).fold(0.0, |sum, leg| sum + leg[0].distance_to(leg[1]))
     }
 
+    /// The total length of the legs on the ground, if rows are `height` apart and columns are
+    /// `width` apart.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let router = AnyAngleRouter::new(&Grid::from_elem((2, 5), true)?, |open| *open)?;
+    /// assert_eq!(router.path((0, 0), (1, 4))?.unwrap().length_on_ground(30.0, 10.0), 50.0);
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn length_on_ground(&self, height: f64, width: f64) -> f64 {
+        self.points.windows(2).fold(0.0, |sum, leg| {
+            let on_ground =
+                Point::new((leg[1].row - leg[0].row) * height, (leg[1].col - leg[0].col) * width);
+            sum + Point::default().distance_to(on_ground)
+        })
+    }
+
     /// The point that is `distance` cells along the line. A distance past the end gives the end,
     /// and a negative or NaN distance gives the start.
     ///

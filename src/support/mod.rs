@@ -9,6 +9,7 @@
 //! | `lossless` | Serde adapters that preserve infinity and NaN in text formats |
 //! | `memory` | Sparse arrays, huge pages, and each thread's pool of scratch buffers |
 //! | `order` | One stable sort that many types can share |
+//! | `progress` | Reports on a long search, and its cancellation |
 //! | `simd` | The choice of vector instructions at run time |
 //! | `union_find` | Disjoint sets |
 //!
@@ -22,6 +23,7 @@ mod heap;
 mod lossless;
 mod memory;
 mod order;
+mod progress;
 mod simd;
 mod union_find;
 
@@ -33,6 +35,7 @@ pub(crate) use heap::*;
 pub(crate) use lossless::Lossless;
 pub(crate) use memory::*;
 pub(crate) use order::*;
+pub(crate) use progress::*;
 pub(crate) use simd::*;
 pub(crate) use union_find::*;
 

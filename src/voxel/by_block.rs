@@ -13,7 +13,7 @@ use super::patching::{copy_in, copy_out, neighbor_offset, neighbor_origin, read_
 use super::plan::{Goals, Query};
 use super::store::{Store, TouchedBlock};
 use super::tiling::{Local, SHAPE, Tiling};
-use super::tuning::{ROW_TURNS_PER_VISIT, ROW_TURNS_PER_VOXEL};
+use super::tuning::{ROW_TURNS_PER_VISIT, ROW_TURNS_PER_VOXEL, VISITS_PER_REPORT};
 use super::{Voxel, shifted};
 use crate::grid::BLOCK;
 use crate::kernels::blocks::GaveUp;
@@ -93,6 +93,7 @@ pub(super) fn search(
         sweep.add_root(root)?;
     }
     let mut work = 0;
+    let (mut visits, mut reached_in_all) = (0, query.roots.len());
     let mut allowance = spare_work;
     while let Some((slot, key)) = sweep.pop() {
         let origin = sweep.statuses[slot].origin;
@@ -105,12 +106,18 @@ pub(super) fn search(
         sweep.check_goals(slot, block);
         let spill = solver.spill(patch, stencil, settled.changed, slack(key));
         sweep.wake_neighbors(origin, patch, &spill);
+        reached_in_all += reached;
+        visits += 1;
+        if visits % VISITS_PER_REPORT == 0 {
+            query.report(reached_in_all).map_err(|_| GaveUp::Losing)?;
+        }
         work += ROW_TURNS_PER_VISIT + settled.turns;
         allowance = allowance.saturating_add(ROW_TURNS_PER_VOXEL * reached);
         if work > allowance {
             return Err(GaveUp::Losing);
         }
     }
+    query.report(reached_in_all).map_err(|_| GaveUp::Losing)?;
     Ok(sweep.nearest_goal)
 }
 

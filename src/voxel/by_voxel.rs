@@ -10,7 +10,7 @@ use super::heuristic::OpenSpace;
 use super::plan::{Goals, Query};
 use super::store::Store;
 use super::tiling::Tiling;
-use super::tuning::{EXPANSIONS_PER_ROUND, STEPS_NEARER_PER_ROUND};
+use super::tuning::{EXPANSIONS_PER_ROUND, ROUNDS_PER_REPORT, STEPS_NEARER_PER_ROUND};
 use super::{Voxel, shifted};
 use crate::Error;
 use crate::search::{BestFirst, Edge, Label, Labels, NodeHeuristic, Parent, Space, Until};
@@ -133,10 +133,16 @@ pub(super) fn search(
     };
     let shortest_step = graph.moves.iter().map(|step| step.length).fold(f64::INFINITY, f64::min);
     let headway = STEPS_NEARER_PER_ROUND * shortest_step * graph.least_rate.for_heuristics;
+    let mut round = 0;
     loop {
         grow()?;
         let least_h = search.least_h;
-        if search.advance(space, heuristic, is_goal, EXPANSIONS_PER_ROUND)?.is_ready() {
+        let outcome = search.advance(space, heuristic, is_goal, EXPANSIONS_PER_ROUND)?;
+        if outcome.is_ready() || round % ROUNDS_PER_REPORT == 0 {
+            query.report(search.reached)?;
+        }
+        round += 1;
+        if outcome.is_ready() {
             return Ok(Poll::Ready(search.goals.first().copied()));
         } else if let Some(rounds) =
             idle_rounds.as_mut().filter(|_| search.least_h >= least_h - headway)

@@ -11,6 +11,7 @@ use super::{Moves, Path, Voxel, is_inside, voxel_count};
 use crate::Error;
 use crate::engines::{Bounds, Travel};
 use crate::search::Labels;
+use crate::support::Progress;
 
 /// An engine's options, without its rule.
 #[derive(Clone, Copy)]
@@ -55,7 +56,7 @@ impl Engine {
         let goals = listed.as_deref().map_or(Goals::Picked(goals), Goals::Listed);
         self.plan.run(
             graph,
-            &Query { roots: &roots, goals, limit: self.limit(reader) },
+            &Query { roots: &roots, goals, limit: self.limit(reader), progress: None },
             Store::pooled(Tiling::of(graph.dim)),
         )
     }
@@ -65,16 +66,23 @@ impl Engine {
         reader: &dyn Reader,
         travel: Travel,
         roots: &dyn VoxelSet,
+        progress: Option<Progress<'_>>,
     ) -> Result<Field, Error> {
         let graph = &self.graph(reader, travel)?;
-        Ok(Field::new(graph, self.search_all(graph, roots)?.store, self.limit(reader)))
+        Ok(Field::new(graph, self.search_all(graph, roots, progress)?.store, self.limit(reader)))
     }
 
-    pub fn search_all(&self, graph: &Graph<'_>, roots: &dyn VoxelSet) -> Result<Found, Error> {
+    pub fn search_all(
+        &self,
+        graph: &Graph<'_>,
+        roots: &dyn VoxelSet,
+        progress: Option<Progress<'_>>,
+    ) -> Result<Found, Error> {
         let query = Query {
             roots: &open_among(graph, roots)?,
             goals: Goals::None,
             limit: self.limit(graph.reader),
+            progress,
         };
         self.plan.run(graph, &query, Store::new(Tiling::of(graph.dim)))
     }

@@ -1,6 +1,7 @@
 //! The three engines. Each is a rule and options, and hands its work to an [`Engine`].
 
 use std::fmt;
+use std::ops::ControlFlow;
 
 use ndarray::ArrayRef3;
 
@@ -10,6 +11,7 @@ use super::{Cells, CostRule, Distances, FlowField, MoveRule, Moves, Path};
 use crate::Error;
 use crate::engines::{Bounds, Travel};
 use crate::rules::Uniform;
+use crate::support::with_progress;
 
 /// Finds the fewest steps in a volume under a [`MoveRule`]. Every step counts as 1, a diagonal too.
 ///
@@ -117,7 +119,7 @@ impl<R> Bfs<R> {
     {
         let reader = RuleReader::new(volume, &self.rule);
         self.engine
-            .field(&reader, Travel::FromRoots, &SetReader(volume, sources))
+            .field(&reader, Travel::FromRoots, &SetReader(volume, sources), None)
             .map(Distances::of)
     }
 
@@ -143,7 +145,9 @@ impl<R> Bfs<R> {
         R: MoveRule<T>,
     {
         let reader = RuleReader::new(volume, &self.rule);
-        self.engine.field(&reader, Travel::ToRoots, &SetReader(volume, goals)).map(FlowField::of)
+        self.engine
+            .field(&reader, Travel::ToRoots, &SetReader(volume, goals), None)
+            .map(FlowField::of)
     }
 }
 
@@ -255,8 +259,41 @@ impl<R> Dijkstra<R> {
     {
         let reader = RuleReader::new(volume, &self.rule);
         self.engine
-            .field(&reader, Travel::FromRoots, &SetReader(volume, sources))
+            .field(&reader, Travel::FromRoots, &SetReader(volume, sources), None)
             .map(Distances::of)
+    }
+
+    /// Like [`distances`](Self::distances), but calls `progress` with about how many voxels have
+    /// been reached, at least once in every 2¹⁸ voxels of work. The count never falls. Return
+    /// [`ControlFlow::Break`] to stop the search.
+    ///
+    /// ```
+    /// # use brushfire::{CellCost, Error, ndarray::Array3, voxel::*};
+    /// use std::ops::ControlFlow;
+    ///
+    /// let volume = Array3::from_elem((9, 9, 9), 2);
+    /// let engine = Dijkstra::new(CellCost(|cost: &u8| Some(*cost)));
+    /// let stopped = engine.distances_with_progress(&volume, [0, 0, 0], |_| ControlFlow::Break(()));
+    /// assert_eq!(stopped, Err(Error::Cancelled));
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::Cancelled`] if `progress` returns `Break`, and otherwise the same as `distances`.
+    #[doc(alias = "cancel")]
+    pub fn distances_with_progress<T>(
+        &self,
+        volume: &ArrayRef3<T>,
+        sources: impl Cells<T>,
+        mut progress: impl FnMut(usize) -> ControlFlow<()>,
+    ) -> Result<Distances<f64>, Error>
+    where
+        R: CostRule<T>,
+    {
+        let (reader, sources) = (RuleReader::new(volume, &self.rule), SetReader(volume, sources));
+        with_progress(volume.len(), &mut progress, |progress| {
+            self.engine.field(&reader, Travel::FromRoots, &sources, Some(progress))
+        })
+        .map(Distances::of)
     }
 
     /// The cost from every voxel to the nearest of `goals`, and the way there. The rule is still
@@ -281,7 +318,9 @@ impl<R> Dijkstra<R> {
         R: CostRule<T>,
     {
         let reader = RuleReader::new(volume, &self.rule);
-        self.engine.field(&reader, Travel::ToRoots, &SetReader(volume, goals)).map(FlowField::of)
+        self.engine
+            .field(&reader, Travel::ToRoots, &SetReader(volume, goals), None)
+            .map(FlowField::of)
     }
 }
 

@@ -217,6 +217,17 @@ macro_rules! field_methods {
                 Array3::from_shape_vec(self.dim(), all)
                     .expect("there is a distance for every voxel")
             }
+
+            /// An array of what `convert` makes of each voxel's distance. It gets `None` for a
+            /// voxel that was not reached. No array of the distances themselves is made.
+            ///
+            /// ```
+            #[doc = example!($search)]
+            /// assert_eq!(field.map_to_array(|steps| steps.is_some()), array![[[true, true, false]]]);
+            /// ```
+            pub fn map_to_array<U>(&self, mut convert: impl FnMut(Option<D>) -> U) -> Array3<U> {
+                Array3::from_shape_fn(self.dim(), |pos| convert(self.get(pos.into())))
+            }
         }
 
         /// Fields are equal if their sizes and distances are. Their choices among equal paths may

@@ -16,7 +16,7 @@ use super::{Voxel, by_voxel, shifted};
 use crate::Error;
 use crate::kernels::blocks::GaveUp;
 use crate::search::Labels;
-use crate::support::{event, trace};
+use crate::support::{Progress, event, trace};
 
 pub(super) struct Query<'a> {
     /// Open voxels, in ascending order.
@@ -24,6 +24,15 @@ pub(super) struct Query<'a> {
     pub goals: Goals<'a>,
     /// The greatest distance that counts as reached.
     pub limit: f64,
+    pub progress: Option<Progress<'a>>,
+}
+
+impl Query<'_> {
+    /// Reports about how many voxels have been reached. Fails if the user has cancelled the search.
+    #[inline]
+    pub fn report(&self, reached: usize) -> Result<(), Error> {
+        self.progress.map_or(Ok(()), |progress| progress(reached))
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -89,6 +98,7 @@ impl Plan {
                 match by_block::search(graph, query, heuristic, &mut store, spare_work) {
                     Ok(goal) => break (goal, true),
                     Err(GaveUp::OutOfMemory) => return Err(graph.too_large()),
+
                     Err(reason) => event!("voxels: blocks gave up: {reason:?}"),
                 }
             } else {
@@ -102,6 +112,8 @@ impl Plan {
                     Poll::Pending => skips_trial = true,
                 }
             }
+            // Blocks also give up if the search is cancelled.
+            query.report(0)?;
             store.clear();
         };
         let parent = |pos| {

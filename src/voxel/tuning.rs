@@ -33,3 +33,8 @@ pub(super) const ROW_TURNS_PER_VISIT: usize = 30;
 
 /// The work that takes as long as expanding one voxel on its own.
 pub(super) const ROW_TURNS_PER_VOXEL: usize = 4;
+
+/// A search reports its progress after this many rounds voxel by voxel, or this many visits to
+/// blocks. Either asks a rule fewer than 2¹⁸ times.
+pub(super) const ROUNDS_PER_REPORT: usize = 64;
+pub(super) const VISITS_PER_REPORT: usize = 32;

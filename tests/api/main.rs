@@ -8,6 +8,7 @@ mod grid;
 mod hill;
 mod paused;
 mod published;
+mod rasters;
 mod readers;
 mod repair;
 mod rounding;

@@ -8,6 +8,7 @@ mod floors;
 mod games;
 pub mod lines;
 pub mod prepared;
+mod rasters;
 mod repair;
 pub mod router;
 mod scaling;
@@ -31,6 +32,7 @@ pub fn run(arena: &mut Arena, maps: &[Map]) {
     lines::run(arena, maps);
     games::run(arena, maps);
     fleets::run(arena);
+    rasters::run(arena);
     floors::run(arena);
     sealed::run(arena);
     scaling::run(arena);

@@ -7,10 +7,10 @@ use std::sync::Arc;
 
 use ndarray::Array2;
 
-use super::{Field, Reached, Routes};
+use super::{Field, Reached, Routes, map_to_array};
 use crate::engines::Path;
 use crate::grid::{Grid, Pos, write_table};
-use crate::kernels::{TracedPath, Tree};
+use crate::kernels::{NO_ZONE, TracedPath, Tree, Zones};
 use crate::search::Length;
 use crate::support::Private;
 
@@ -124,6 +124,22 @@ macro_rules! field_methods {
                 );
                 Array2::from_shape_vec(self.dim(), all).expect("there is a distance for every cell")
             }
+
+            /// An array of what `convert` makes of each cell's distance. It gets `None` for a cell
+            /// that was not reached. No array of the distances themselves is made, so an `f32`
+            /// result takes only its own 4 bytes for each cell.
+            ///
+            /// ```
+            /// # use brushfire::*;
+            /// let floor = Grid::from_vec((1, 4), vec![true, true, false, true])?;
+            #[doc = concat!("let field = Bfs::new(ByTerrain).", $search, "(&floor, (0, 0))?;")]
+            /// let metres = field.map_to_array(|steps| steps.map_or(-1.0, |steps| steps as f32 * 2.5));
+            /// assert_eq!(metres, ndarray::array![[0.0, 2.5, -1.0, -1.0]]);
+            /// # Ok::<(), Error>(())
+            /// ```
+            pub fn map_to_array<U>(&self, mut convert: impl FnMut(Option<D>) -> U) -> Array2<U> {
+                map_to_array(&self.field.tree, |cost| convert(cost.map(|cost| D::from_cost(cost, Private))))
+            }
         }
 
         impl<'a, D: Length> IntoIterator for &'a $name<D> {
@@ -211,6 +227,26 @@ impl<D: Length> Distances<D> {
         }
     }
 
+    /// Assigns each cell to the source that [`path_to`](Self::path_to) starts from. Returns the
+    /// sources in reading order, and an array with each cell's index in that list. A cell that was
+    /// not reached has `u32::MAX`. A source that has no cell, such as a wall, is not listed.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let floor = Grid::from_vec((1, 5), vec![true, true, true, true, false])?;
+    /// let (sources, zones) = Bfs::new(ByTerrain).distances(&floor, [(0, 3), (0, 0)])?.zones();
+    /// assert_eq!(sources, [Pos::new(0, 0), Pos::new(0, 3)]);
+    /// assert_eq!(zones, ndarray::array![[0, 0, 1, 1, u32::MAX]]);
+    /// # Ok::<(), Error>(())
+    /// ```
+    #[doc(alias = "allocation", alias = "Voronoi")]
+    pub fn zones(&self) -> (Vec<Pos>, Array2<u32>) {
+        match &self.routes {
+            Some(routes) => zones_of_routes(&self.field.tree, &**routes),
+            None => self.field.tree.zones(),
+        }
+    }
+
     /// For each cell, the source that [`path_to`](Self::path_to) starts from, or `None` if the cell
     /// was not reached.
     ///
@@ -227,10 +263,7 @@ impl<D: Length> Distances<D> {
     /// If there is no memory for the new grid.
     #[doc(alias = "Voronoi", alias = "territory")]
     pub fn nearest_sources(&self) -> Grid<Option<Pos>> {
-        match &self.routes {
-            Some(routes) => sources_of_routes(&self.field.tree, &**routes),
-            None => self.field.tree.root_of_each_cell(),
-        }
+        root_of_each_cell(&self.field.tree, self.zones())
     }
 }
 
@@ -265,6 +298,23 @@ impl<D: Length> FlowField<D> {
         path_in(&self.field.tree, pos.into())
     }
 
+    /// Assigns each cell to the goal that [`next`](Self::next) leads to. Returns the goals in
+    /// reading order, and an array with each cell's index in that list. A cell that was not reached
+    /// has `u32::MAX`. A goal that has no cell, such as a wall, is not listed.
+    ///
+    /// ```
+    /// # use brushfire::*;
+    /// let floor = Grid::from_vec((1, 5), vec![true, true, true, true, false])?;
+    /// let (goals, zones) = Bfs::new(ByTerrain).flow_field(&floor, [(0, 3), (0, 0)])?.zones();
+    /// assert_eq!(goals, [Pos::new(0, 0), Pos::new(0, 3)]);
+    /// assert_eq!(zones, ndarray::array![[0, 0, 1, 1, u32::MAX]]);
+    /// # Ok::<(), Error>(())
+    /// ```
+    #[doc(alias = "allocation", alias = "Voronoi")]
+    pub fn zones(&self) -> (Vec<Pos>, Array2<u32>) {
+        self.field.tree.zones()
+    }
+
     /// For each cell, the goal that [`next`](Self::next) leads to, or `None` if no goal can be
     /// reached.
     ///
@@ -279,11 +329,11 @@ impl<D: Length> FlowField<D> {
     /// If there is no memory for the new grid.
     #[doc(alias = "Voronoi", alias = "catchment")]
     pub fn nearest_goals(&self) -> Grid<Option<Pos>> {
-        self.field.tree.root_of_each_cell()
+        root_of_each_cell(&self.field.tree, self.zones())
     }
 }
 
-/// The path between `end` and its root, in the direction of travel. This and the two functions
+/// The path between `end` and its root, in the direction of travel. This and the functions
 /// below stand outside the `impl`s so that they are compiled once, whatever the type of the
 /// distances.
 fn path_in(tree: &Tree, end: Pos) -> Option<Path> {
@@ -302,12 +352,25 @@ fn route_to(tree: &Tree, routes: &dyn Routes, end: Pos) -> Option<Path> {
     Some(Path::along(&tree.board, TracedPath { cells, cost }))
 }
 
-fn sources_of_routes(tree: &Tree, routes: &dyn Routes) -> Grid<Option<Pos>> {
+/// After a search with state, a source's own best route may start from another source. So the
+/// sources are listed first, and are not found as the ends of chains of parents.
+fn zones_of_routes(tree: &Tree, routes: &dyn Routes) -> Zones {
     let layout = tree.board.layout;
-    let mut sources = Grid::filled(layout, None);
+    let source_of = |pos| routes.source_of(layout.index(pos) as u32);
+    let mut sources = Vec::new();
+    tree.for_each_reached(&mut |pos| sources.extend(source_of(pos)));
+    sources.sort_unstable();
+    sources.dedup();
+    let mut zones = vec![NO_ZONE; layout.rows * layout.cols];
     tree.for_each_reached(&mut |pos| {
-        let source = routes.source_of(layout.index(pos) as u32);
-        sources[pos] = source.map(|source| layout.pos(source as usize));
+        let zone = source_of(pos).and_then(|source| sources.binary_search(&source).ok());
+        zones[layout.number(pos) as usize] = zone.map_or(NO_ZONE, |zone| zone as u32);
     });
-    sources
+    let zones =
+        Array2::from_shape_vec(layout.dim(), zones).expect("there is a zone for every cell");
+    (sources.iter().map(|&source| layout.pos(source as usize)).collect(), zones)
+}
+
+fn root_of_each_cell(tree: &Tree, (roots, zones): Zones) -> Grid<Option<Pos>> {
+    Grid::over(tree.board.layout, |pos| roots.get(zones[(pos.row, pos.col)] as usize).copied())
 }

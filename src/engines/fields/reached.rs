@@ -1,4 +1,4 @@
-//! The iterator over a field's reached cells.
+//! Reads a field's cells in order: as an iterator over those that were reached, or into an array.
 
 use std::iter::FusedIterator;
 use std::marker::PhantomData;
@@ -6,10 +6,12 @@ use std::ops::Range;
 use std::panic::RefUnwindSafe;
 use std::{fmt, vec};
 
-use crate::grid::{Layout, Pos};
-use crate::kernels::{SPAN, Tree};
+use ndarray::Array2;
+
+use crate::grid::{BLOCK, Layout, Pos};
+use crate::kernels::{SPAN, Store, Tree};
 use crate::search::Length;
-use crate::support::Private;
+use crate::support::{Private, huge};
 
 /// The reached cells of a field with their distances, in reading order. Made by
 /// [`Distances::iter`](crate::Distances::iter) and [`FlowField::iter`](crate::FlowField::iter).
@@ -37,6 +39,32 @@ pub(crate) trait DistanceTable: Sync + RefUnwindSafe {
     /// Fills `distances` from the span that starts at the index `first`. A cell that was not
     /// reached gets infinity.
     fn read_span(&self, first: usize, distances: &mut [f64]);
+
+    /// The same for any part of a row that starts at a block's first column.
+    fn read_run(&self, first: Pos, distances: &mut [f64]);
+}
+
+/// An array of what `convert` makes of each cell's distance.
+pub(crate) fn map_to_array<U>(
+    table: &dyn DistanceTable,
+    mut convert: impl FnMut(Option<f64>) -> U,
+) -> Array2<U> {
+    const RUN: usize = 64 * BLOCK;
+    let (rows, cols) = table.layout().dim();
+    let mut all = huge::with_capacity(rows * cols);
+    let mut distances = [0.0; RUN];
+    for row in 0..rows {
+        for col in (0..cols).step_by(RUN) {
+            let distances = &mut distances[..RUN.min(cols - col)];
+            table.read_run(Pos::new(row, col), distances);
+            all.extend(
+                distances
+                    .iter()
+                    .map(|&distance| convert((distance < f64::INFINITY).then_some(distance))),
+            );
+        }
+    }
+    Array2::from_shape_vec((rows, cols), all).expect("there is a value for every cell")
 }
 
 impl DistanceTable for Tree {
@@ -50,6 +78,16 @@ impl DistanceTable for Tree {
 
     fn read_span(&self, first: usize, distances: &mut [f64]) {
         self.store.read_span(self.board.layout, first, distances);
+    }
+
+    fn read_run(&self, first: Pos, distances: &mut [f64]) {
+        // Pages of labels do not start where blocks do, so labels are read one at a time.
+        let is_paged = matches!(self.store, Store::StepLabels(_) | Store::CostLabels(_));
+        let span = if is_paged { 1 } else { BLOCK };
+        let first = self.board.layout.index(first);
+        for (first, distances) in (first..).step_by(span).zip(distances.chunks_mut(span)) {
+            self.read_span(first, distances);
+        }
     }
 }
 

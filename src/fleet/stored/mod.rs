@@ -19,8 +19,7 @@ struct StoredCell(u32);
 
 impl StoredCell {
     fn of(roadmap: &Roadmap, cell: u32) -> Self {
-        let pos = roadmap.pos(cell);
-        Self((pos.row * roadmap.layout().cols + pos.col) as u32)
+        Self(roadmap.layout().number(roadmap.pos(cell)))
     }
 
     fn load(self, roadmap: &Roadmap) -> Result<u32, Damage> {

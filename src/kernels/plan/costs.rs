@@ -60,12 +60,17 @@ impl CostPlan {
 
     pub fn run(self, graph: &Graph<'_>, query: Query<'_>) -> Result<Found, Error> {
         let mut search = CostSearch::new(self, graph, query);
-        while search.advance(graph, query, usize::MAX)?.is_pending() {}
+        while search.advance(graph, query, query.cells_per_report())?.is_pending() {
+            query.report(search.cells_reached())?;
+        }
+        query.report(search.cells_reached())?;
         match search.finish(graph, query, Tracing::Exact) {
             Some(found) => Ok(found),
             // The best-first loop records parents as it goes, and so never asks the rule about a
             // step again.
             None => {
+                // Naming the parents also stops if the search is cancelled.
+                query.report(0)?;
                 event!(
                     "costs: starting again cell by cell, since the rule has changed its answers"
                 );
@@ -249,19 +254,23 @@ impl CostSearch {
         store.items.grow_fully(Tiling::of(graph.board.layout).len());
     }
 
-    /// About how many cells the search has reached, or `None` if a goal is among them. Every cell
-    /// of a touched block counts.
+    /// About how many cells the search has reached. Every cell of a touched block counts.
+    fn cells_reached(&self) -> usize {
+        match &self.stage {
+            Stage::Cells { search, .. } => search.reached,
+            Stage::Blocks(sweep) => sweep.cells_touched(),
+            Stage::Patches(sweep) => sweep.cells_touched(),
+        }
+    }
+
+    /// [`cells_reached`](Self::cells_reached), or `None` if a goal is among them.
     pub fn cells_reached_in_vain(&self) -> Option<usize> {
-        let (has_goal, cells) = match &self.stage {
-            Stage::Cells { search, .. } => (!search.goals.is_empty(), search.reached),
-            Stage::Blocks(sweep) => {
-                (!sweep.goals().is_empty(), sweep.blocks.store.items.len() * BLOCK * BLOCK)
-            }
-            Stage::Patches(sweep) => {
-                (!sweep.goals().is_empty(), sweep.blocks.store.items.len() * BLOCK * BLOCK)
-            }
+        let has_no_goal = match &self.stage {
+            Stage::Cells { search, .. } => search.goals.is_empty(),
+            Stage::Blocks(sweep) => sweep.goals().is_empty(),
+            Stage::Patches(sweep) => sweep.goals().is_empty(),
         };
-        (!has_goal).then_some(cells)
+        has_no_goal.then(|| self.cells_reached())
     }
 
     /// The result, once `advance` has returned `Ready`. Blocks record parents only for a field, so

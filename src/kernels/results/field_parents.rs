@@ -12,11 +12,11 @@ use crate::grid::{BLOCK, Layout, Pos, Tiling};
 use crate::kernels::blocks::cross_wide_plateaus;
 use crate::search::{Fifo, Graph, Parent, Query, Space, Visited};
 use crate::support::{QuickMap, Sparse};
-use crate::tuning::WIDE_PLATEAU;
+use crate::tuning::{CELLS_PER_REPORT, WIDE_PLATEAU};
 
 /// Gives a parent to each reached cell that has none, and returns the non-local parents. Returns
 /// `None` if no parent can be found for some cell, which means that the rule's answers have
-/// changed.
+/// changed. It also returns `None` if the search is cancelled.
 pub(crate) fn assign_remaining_parents(
     graph: &Graph<'_>,
     blocks: &mut Sparse<CostBlock>,
@@ -38,7 +38,10 @@ pub(crate) fn assign_remaining_parents(
     let mut unassigned = Vec::new();
     let mut blocks_with_plateaus = Vec::new();
     let mut wide = Vec::new();
-    for block in touched {
+    for (nth, block) in touched.into_iter().enumerate() {
+        if nth % (CELLS_PER_REPORT / (BLOCK * BLOCK)) == 0 {
+            query.report(0).ok()?;
+        }
         parents.list_unassigned(block, &mut unassigned);
         if unassigned.len() >= WIDE_PLATEAU {
             wide.push(block as u32);

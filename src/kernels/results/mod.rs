@@ -10,6 +10,7 @@
 //! | [`store`], [`blocks`] | The forms in which distances are stored |
 //! | [`tight`] | Finding parents and tracing paths by asking the rule again |
 //! | [`field_parents`] | Completing the parents of a field in blocks of costs |
+//! | [`zones`](mod@zones) | The root that each cell belongs to |
 //! | [`own_costs`](mod@own_costs) | The costs of paths from huge seeds |
 
 mod blocks;
@@ -19,6 +20,7 @@ mod own_costs;
 mod store;
 mod tight;
 mod tree;
+mod zones;
 
 use crate::grid::Pos;
 pub(crate) use blocks::*;
@@ -28,6 +30,7 @@ pub(crate) use own_costs::*;
 pub(crate) use store::*;
 pub(crate) use tight::*;
 pub(crate) use tree::*;
+pub(crate) use zones::*;
 
 /// A path in the order in which it is traced: from its last cell back to the search's root.
 pub(crate) struct TracedPath {

@@ -100,9 +100,13 @@ impl Store {
         let block = || Tiling::of(layout).index(pos);
         match self {
             Self::StepLabels(pages) => {
-                fill(distances, pages.get(first / PAGE), |label| label.reached().map(f64::from))
+                fill(distances, &pages.get(first / PAGE)[first % PAGE..], |label| {
+                    label.reached().map(f64::from)
+                })
             }
-            Self::CostLabels(pages) => fill(distances, pages.get(first / PAGE), Label::reached),
+            Self::CostLabels(pages) => {
+                fill(distances, &pages.get(first / PAGE)[first % PAGE..], Label::reached)
+            }
             Self::Flooded { steps, .. } => {
                 for (index, slot) in (first..).zip(distances) {
                     // The flood writes in the fringe of a wrapping board.

@@ -1,10 +1,10 @@
 //! A shortest-path tree: each reached cell's distance and parent, whichever kernel found them.
 
 use super::{StepBlock, Store, TracedPath};
-use crate::grid::{BLOCK, Grid, Pos, Tiling};
+use crate::grid::{BLOCK, Pos, Tiling};
 use crate::moves::{Board, KING, opposite};
 use crate::search::{CellLabels, Labels, Length, Parent};
-use crate::support::{PAGE, QuickMap, Sparse, trace, trace_into};
+use crate::support::{PAGE, QuickMap, Sparse, trace};
 
 #[derive(Clone)]
 pub(crate) struct Tree {
@@ -93,23 +93,6 @@ impl Tree {
         let seed = self.get(*cells.last()?)?;
         let own_cost = self.own_costs.get(&(self.board.layout.index(end) as u32));
         Some(TracedPath { cells, cost: own_cost.copied().unwrap_or(distance - seed) })
-    }
-
-    /// The root that each cell's path leads to. Every cell is walked once.
-    pub fn root_of_each_cell(&self) -> Grid<Option<Pos>> {
-        let mut roots = Grid::filled(self.board.layout, None);
-        let mut walked = Vec::new();
-        self.for_each_reached(&mut |pos| {
-            let parent_unless_known =
-                |pos| if roots[pos].is_none() { self.parent(pos) } else { None };
-            trace_into(&mut walked, pos, parent_unless_known);
-            let last = walked[walked.len() - 1];
-            let root = roots[last].unwrap_or(last);
-            while let Some(pos) = walked.pop() {
-                roots[pos] = Some(root);
-            }
-        });
-        roots
     }
 
     fn nonlocal_parent(&self, pos: Pos) -> Option<Pos> {

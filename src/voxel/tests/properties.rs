@@ -67,7 +67,7 @@ proptest! {
         let field = with_reader(
             &world,
             &volume,
-            |reader| engine.field(reader, travel, &SetReader(&volume, &roots))
+            |reader| engine.field(reader, travel, &SetReader(&volume, &roots), None)
         ).unwrap();
         let flow = FlowField::<f64>::of(field.clone());
         let table = Distances::<f64>::of(field);
@@ -161,7 +161,7 @@ proptest! {
             assert!(engine.search(reader, &sources, &goals).unwrap().is_by_blocks);
             for travel in [Travel::FromRoots, Travel::ToRoots] {
                 assert!(
-                    engine.search_all(&engine.graph(reader, travel).unwrap(), &sources)
+                    engine.search_all(&engine.graph(reader, travel).unwrap(), &sources, None)
                         .unwrap().is_by_blocks
                 );
             }

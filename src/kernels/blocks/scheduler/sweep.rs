@@ -89,6 +89,11 @@ impl<K: BlockKernel> Sweep<K> {
         goals
     }
 
+    /// The number of cells in the blocks that the search has touched.
+    pub fn cells_touched(&self) -> usize {
+        self.blocks.store.items.len() * BLOCK * BLOCK
+    }
+
     /// Whether the search has touched a block that has a cell within `reach` rows and columns of
     /// `pos`.
     pub fn has_come_near(&self, pos: Pos, reach: usize) -> bool {
