@@ -95,6 +95,11 @@ pub(crate) const CELLS_PER_EXPANSION: usize = 64;
 /// A trial may expand this many cells besides, for the fixed cost of a table.
 pub(crate) const LEAST_TRIAL: usize = 256;
 
+/// Under a table, a search is too wide once it has expanded this many cells for each step of its
+/// trip. It starts again with the next of the [`EXTRA_INFLATIONS`] added to its inflation.
+pub(crate) const EXPANSIONS_PER_STEP: usize = 30;
+pub(crate) const EXTRA_INFLATIONS: [f32; 3] = [0.0, 0.7, 4.0];
+
 /// Where more than walls may stop a member, a search under the table of walls may expand this many
 /// times as many cells as a trial. An exact table takes about as long as that.
 pub(crate) const TRIALS_PER_EXACT_TABLE: usize = 6;

@@ -5,13 +5,19 @@
 //! knows the walls and the links, so it also proves most unreachable goals to be so. If that search
 //! takes long too, a third one gets a table that knows the layers, one-way steps and barriers.
 
+//!
+//! Tolls that no route can avoid, such as those around a goal that a crowd shares, would make A*
+//! search the whole map. A search that grows too wide therefore starts again with a greedier
+//! heuristic.
+
 use std::convert::Infallible;
 
 use super::traffic::Tolls;
 use crate::fleet::flood::Flood;
 use crate::fleet::roadmap::{Access, Roadmap, directions};
 use crate::fleet::tuning::{
-    CELLS_PER_EXPANSION, INFLATION_WITH_A_TABLE, LEAST_TRIAL, POCKET_CELLS, TRIALS_PER_EXACT_TABLE,
+    CELLS_PER_EXPANSION, EXPANSIONS_PER_STEP, EXTRA_INFLATIONS, INFLATION_WITH_A_TABLE,
+    LEAST_TRIAL, POCKET_CELLS, TRIALS_PER_EXACT_TABLE,
 };
 use crate::fleet::{NONE, StepTable};
 use crate::moves::{Board, KING, opposite};
@@ -28,6 +34,8 @@ pub(super) struct GuideSearch {
     pub work: usize,
     /// The last goal that needed a table, with that table. A group is often sent to one goal.
     table: Option<(u32, StepTable)>,
+    /// How many times searches for that goal have grown too wide.
+    restarts: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -48,27 +56,45 @@ impl GuideSearch {
         let Trip { roadmap, goal, .. } = trip;
         let table_work = roadmap.cell_count() / CELLS_PER_EXPANSION;
         let trial = table_work + LEAST_TRIAL;
+        let typical = trip.tolls.typical;
         if !roadmap.is_open(goal) {
             return None;
         } else if self.table.as_ref().is_none_or(|&(known, _)| known != goal) {
-            if let Ok(path) = best_first(trip, None, trial, &mut self.work) {
+            if let Ok(path) = best_first(trip, None, typical, trial, &mut self.work) {
                 return path;
             } else if is_shut_in(trip) {
                 return None;
             }
             self.work += table_work;
+            self.restarts = 0;
             // Without the memory for a table, the search only takes longer.
             self.table = StepTable::round_walls(roadmap, goal).ok().map(|table| (goal, table));
         }
         let table = self.table.as_ref().map(|(_, table)| table);
+        let mut inflation = typical * INFLATION_WITH_A_TABLE;
+        // Where the map has costs, a wide search may be the fault of those, and they must be
+        // heeded.
+        if let Some(table) = table.filter(|_| typical > 0.0 && roadmap.rates.is_empty()) {
+            let steps = table.get(trip.start) as usize;
+            let budget = steps.saturating_mul(EXPANSIONS_PER_STEP).saturating_add(LEAST_TRIAL);
+            for extra in &EXTRA_INFLATIONS[self.restarts..] {
+                if let Ok(path) =
+                    best_first(trip, Some(table), inflation + extra, budget, &mut self.work)
+                {
+                    return path;
+                }
+                self.restarts += 1;
+            }
+            inflation += EXTRA_INFLATIONS[EXTRA_INFLATIONS.len() - 1];
+        }
         let is_exact = roadmap.are_steps_reversible() && roadmap.barrier_count == 0;
         let budget = if is_exact { usize::MAX } else { TRIALS_PER_EXACT_TABLE * trial };
-        if let Ok(path) = best_first(trip, table, budget, &mut self.work) {
+        if let Ok(path) = best_first(trip, table, inflation, budget, &mut self.work) {
             return path;
         }
         self.work += TRIALS_PER_EXACT_TABLE * table_work;
         let exact = StepTable::with_access(roadmap, goal, trip.access).ok();
-        best_first(trip, exact.as_ref(), usize::MAX, &mut self.work).ok()?
+        best_first(trip, exact.as_ref(), inflation, usize::MAX, &mut self.work).ok()?
     }
 }
 
@@ -85,6 +111,7 @@ fn is_shut_in(trip: Trip<'_>) -> bool {
 fn best_first(
     mut trip: Trip<'_>,
     table: Option<&StepTable>,
+    inflation: f32,
     budget: usize,
     work: &mut usize,
 ) -> Result<Option<Vec<u32>>, OutOfBudget> {
@@ -95,7 +122,6 @@ fn best_first(
     let layout = roadmap.layout();
     // Inflating the heuristic by the expected tolls keeps the search narrow (weighted A*). With no
     // traffic there are no tolls, so a lone member gets a cheapest path.
-    let inflation = trip.tolls.typical * if table.is_some() { INFLATION_WITH_A_TABLE } else { 1.0 };
     let step_cost = f64::from(roadmap.least_cost()) * f64::from(1.0 + inflation);
     let board = Board { layout, moves: roadmap.moves, backward: false };
     // A link may beat any bound that comes from geometry.
