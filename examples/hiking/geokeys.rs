@@ -14,6 +14,7 @@ use crate::units::{Extent, Unit, height_unit};
 const MODEL_TYPE: u16 = 1024;
 const ANGULAR_UNIT: u16 = 2054;
 const PROJECTED_SYSTEM: u16 = 3072;
+const PROJECTION: u16 = 3074;
 const PROJECTION_METHOD: u16 = 3075;
 const LINEAR_UNIT: u16 = 3076;
 const VERTICAL_SYSTEM: u16 = 4096;
@@ -22,6 +23,8 @@ const VERTICAL_UNIT: u16 = 4099;
 /// The model type of a raster in latitude and longitude.
 const GEOGRAPHIC: u16 = 2;
 const WEB_MERCATOR: u16 = 3857;
+/// The code of a system that the file defines for itself.
+const USER_DEFINED: u16 = 32767;
 
 /// The codes of the projection methods that keep lengths within a few percent, in the regions that
 /// they are made for. They are the same methods as a `.prj` file may name.
@@ -78,7 +81,11 @@ impl Placement {
             self.pixel_scale.iter().zip([1.0, 1.0, 0.0]).map(|(size, factor)| size * factor),
         );
         let mut keys = Vec::from_iter(
-            self.keys.chunks_exact(4).filter(|key| key[0] < VERTICAL_SYSTEM).flatten().copied(),
+            self.keys
+                .chunks_exact(4)
+                .filter(|key| (1..VERTICAL_SYSTEM).contains(&key[0]))
+                .flatten()
+                .copied(),
         );
         if let Some(count) = (keys.len() / 4).checked_sub(1) {
             keys[3] = count as u16;
@@ -102,6 +109,11 @@ impl Placement {
             tiff.write_tag(Tag::GeoAsciiParamsTag, &*names)?;
         }
         Ok(())
+    }
+
+    /// Whether the raster has a place in a coordinate system.
+    pub fn is_on_earth(&self) -> bool {
+        !self.keys.is_empty() && !(self.tie_points.is_empty() && self.transformation.is_empty())
     }
 
     /// The ground that a raster of `dim` cells covers.
@@ -167,7 +179,12 @@ impl Placement {
         let is_true = match self.key(PROJECTION_METHOD) {
             Some(method) => TRUE_TO_SCALE.contains(&method),
             None => {
-                self.key(PROJECTED_SYSTEM) != Some(WEB_MERCATOR)
+                // A system that has no code must at least give its projection one.
+                let code = [PROJECTED_SYSTEM, PROJECTION]
+                    .iter()
+                    .filter_map(|&id| self.key(id))
+                    .find(|&code| code != USER_DEFINED);
+                code.is_some_and(|code| code != WEB_MERCATOR)
                     && !is_plain_mercator
                     && !WORLDWIDE
                         .iter()
@@ -235,14 +252,20 @@ mod tests {
     fn a_projection_that_stretches_the_ground_is_refused() {
         let is_true = |keys: &[(u16, u16)], names| with_keys(keys, names).units(None).scale.is_ok();
         assert!(
-            is_true(&[], "OSGB36 / British National Grid|")
+            is_true(&[(PROJECTED_SYSTEM, 27700)], "OSGB36 / British National Grid|")
                 && is_true(&[(PROJECTION_METHOD, 1)], "Transverse Mercator|")
         );
         assert!(
             !is_true(&[(PROJECTED_SYSTEM, WEB_MERCATOR)], "")
                 && !is_true(&[(PROJECTION_METHOD, 24)], "")
         );
-        assert!(!is_true(&[], "WGS 84 / PDC Mercator|") && !is_true(&[], "World_Mollweide|"));
+        for (code, name) in [
+            (3832, "WGS 84 / PDC Mercator|"),
+            (4087, "WGS 84 / World Equidistant|"),
+            (USER_DEFINED, "unknown|"),
+        ] {
+            assert!(!is_true(&[(PROJECTED_SYSTEM, code)], name), "{name}");
+        }
     }
 
     #[test]

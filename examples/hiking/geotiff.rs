@@ -53,6 +53,7 @@ fn decode(reader: impl Read + Seek, band: Option<usize>) -> Result<GeoTiff> {
     let placement = Placement::read(&mut tiff)?;
     let mut text = |tag| tiff.find_tag(tag)?.map(|value| value.into_string()).transpose();
     let (no_data, notes) = (text(Tag::GdalNodata)?, text(GDAL_METADATA)?.unwrap_or_default());
+    check_is_plain(&mut tiff, bands)?;
     let number = |text: &str, what| {
         text.trim().parse::<f64>().with_context(|| format!("its {what} is {text:.40?}"))
     };
@@ -73,6 +74,43 @@ fn decode(reader: impl Read + Seek, band: Option<usize>) -> Result<GeoTiff> {
         if has_data { value * scale } else { f64::NAN }
     })?;
     Ok(GeoTiff { heights, placement, unit_name: note("unittype").map(str::to_owned) })
+}
+
+/// Refuses the layouts whose values the `tiff` crate would not give as they are meant. Leaves the
+/// decoder on the first image.
+fn check_is_plain(tiff: &mut Decoder<impl Read + Seek>, bands: usize) -> Result<()> {
+    const ADVICE: &str = "Save it again as one plain band, with a no-data value";
+    const WHITE_IS_ZERO: u64 = 0;
+    const SEPARATE_BANDS: u64 = 2;
+    const UNSPECIFIED: u64 = 0;
+    const IS_A_MASK: u64 = 4;
+    let mut list = |tag| tiff.find_tag_unsigned_vec::<u64>(tag).map(Option::unwrap_or_default);
+    let tiles = list(Tag::TileByteCounts)?;
+    for (is_so, cause) in [
+        (tiles.contains(&0) || list(Tag::StripByteCounts)?.contains(&0), "it is sparse"),
+        (
+            list(Tag::PhotometricInterpretation)? == [WHITE_IS_ZERO],
+            "its values are stored inverted",
+        ),
+        (list(Tag::ExtraSamples)?.iter().any(|&kind| kind != UNSPECIFIED), "it has an alpha band"),
+        (
+            bands > 1 && !tiles.is_empty() && list(Tag::PlanarConfiguration)? == [SEPARATE_BANDS],
+            "each of its bands has its own tiles",
+        ),
+    ] {
+        ensure!(!is_so, "{cause}. {ADVICE}");
+    }
+    // A mask comes straight after its image, before any overviews.
+    if tiff.more_images() {
+        let next =
+            tiff.next_image().and_then(|()| tiff.find_tag_unsigned::<u64>(Tag::NewSubfileType));
+        ensure!(
+            next.is_ok_and(|kind| kind.unwrap_or(0) & IS_A_MASK == 0),
+            "it has a mask. {ADVICE}"
+        );
+        tiff.seek_to_image(0)?;
+    }
+    Ok(())
 }
 
 /// A function that gives each of the `count` samples by its index.

@@ -132,6 +132,12 @@ fn run(options: &Options) -> Result<()> {
     let digits = if tall.min(wide) < 1.0 { 3 } else { 1 };
     let origin = raster.size_origin;
     writeln!(out, "{rows} × {cols} cells of {tall:.digits$} × {wide:.digits$} m ({origin})")?;
+    if options.isochrones.is_some() && !raster.placement.is_on_earth() {
+        writeln!(
+            out,
+            "The isochrones have no coordinate system, since only a GeoTIFF's is copied"
+        )?;
+    }
     if let Some(note) = &raster.heights_note {
         writeln!(out, "{note}")?;
     }

@@ -11,20 +11,14 @@ use super::{Record, Upwind, UpwindKind, Values};
 use crate::grid::{Pos, Tiling};
 use crate::kernels::blocks::ring::{RINGED, blocks_around, gather};
 use crate::kernels::{NO_ZONE, ROOT, Zones, zones};
-
-/// On uneven ground, a line takes the diagonal step if the descent drifts sideways by more than
-/// this for each cell ahead. It is tan 22.5°.
-const NEARER_THE_DIAGONAL: f64 = 0.414;
+use crate::moves::Board;
 
 impl Values {
     pub fn zones(&self) -> Zones {
         let layout = self.board.layout;
-        let [height, width] = [(1, 0), (0, 1)].map(|offset| self.board.moves.length(offset));
-        // See `steepest_way` for why the stretch is squared.
-        let stretches = [height / width, width / height].map(|stretch| stretch * stretch);
         // Decoding the records once leaves the loop over the cells with few branches.
         let ways: Vec<Way> =
-            (0..=u8::MAX).map(|record| Way::of(Record(record), stretches, layout.cols)).collect();
+            (0..=u8::MAX).map(|record| Way::of(Record(record), &self.board)).collect();
         zones(layout, &|origin, entries| {
             let home = self.blocks.get(Tiling::of(layout).index(origin));
             let mut values = [[0.0; RINGED]; RINGED];
@@ -43,8 +37,8 @@ impl Values {
                     let value = |index: u8| around[usize::from(index)];
                     let [here, ahead, diagonal] =
                         [around[RINGED + 1], value(way.indices[0]), value(way.indices[1])];
-                    let line = pick(way.is_sideways, origin.col + col, origin.row + row);
-                    let threshold = way.threshold + way.dithering * dither(line);
+                    let row_or_col = pick(way.is_sideways, origin.col + col, origin.row + row);
+                    let threshold = way.threshold + way.dithering * dither(row_or_col);
                     let takes_diagonal =
                         (ahead - diagonal) * way.stretch > threshold * (here - ahead);
                     let parent = (first_number + col as u32)
@@ -69,7 +63,7 @@ const AROUND: usize = 2 * RINGED + 3;
 struct Way {
     /// Their indices, counted from the top left of the 3×3 square.
     indices: [u8; 2],
-    /// What their numbers exceed the cell's by, in wrapping arithmetic.
+    /// Each one's number minus the cell's own, in wrapping arithmetic.
     deltas: [u32; 2],
     is_sideways: bool,
     /// What turns the ratio of the falls in value, aside and ahead, into the drift aside.
@@ -80,9 +74,8 @@ struct Way {
 }
 
 impl Way {
-    /// `stretches` has the stretch for a descent from row to row, and then from column to column.
     #[inline(never)]
-    fn of(record: Record, stretches: [f64; 2], cols: usize) -> Self {
+    fn of(record: Record, board: &Board) -> Self {
         let (offsets, is_even) = match Upwind::of(record) {
             None => ([(0, 0); 2], false),
             Some(upwind) => match upwind.kind {
@@ -92,20 +85,26 @@ impl Way {
             },
         };
         let is_sideways = offsets[0].0 == 0;
+        let sides = if is_sideways { [(0, 1), (1, 0)] } else { [(1, 0), (0, 1)] };
+        let [along, across] = sides.map(|offset| board.moves.length(offset));
+        // On uneven ground a line takes the step that is closest to the steepest descent. At this
+        // drift, the straight step and the diagonal are equally close.
+        let halfway = along / (along + board.moves.length((1, 1)));
         Self {
             indices: offsets.map(|(down, right)| ((1 + down) * RINGED as isize + 1 + right) as u8),
-            deltas: offsets.map(|(down, right)| (down * cols as isize + right) as u32),
+            deltas: offsets.map(|(down, right)| (down * board.layout.cols as isize + right) as u32),
             is_sideways,
-            stretch: stretches[usize::from(is_sideways)],
-            threshold: if is_even { 0.0 } else { NEARER_THE_DIAGONAL },
+            // See `steepest_way` for why this is squared.
+            stretch: (along / across) * (along / across),
+            threshold: if is_even { 0.0 } else { halfway },
             dithering: if is_even { 1.0 } else { 0.0 },
         }
     }
 }
 
-/// A number from 0 to 1. Those of any run of lines are spread evenly, since each exceeds the last
-/// by the golden ratio.
+/// A number from 0 to 1 for each row or column. Each is the last one plus the golden ratio, less
+/// any whole part, so any run of them is spread evenly.
 #[inline]
-fn dither(line: usize) -> f64 {
-    f64::from((line as u32).wrapping_mul(0x9e37_79b9)) * (1.0 / f64::from(u32::MAX))
+fn dither(row_or_col: usize) -> f64 {
+    f64::from((row_or_col as u32).wrapping_mul(0x9e37_79b9)) * (1.0 / f64::from(u32::MAX))
 }

@@ -106,6 +106,11 @@ impl<'a> Query<'a> {
         self.progress.map_or(Ok(()), |progress| progress(reached))
     }
 
+    /// Lets the user cancel the search at a stage in which it reaches no new cells.
+    pub fn check_cancelled(&self) -> Result<(), Error> {
+        self.report(0)
+    }
+
     /// The starting value of the `nth` root.
     #[inline]
     pub fn seed(&self, nth: usize) -> f64 {

@@ -99,7 +99,12 @@ impl Plan {
                     Ok(goal) => break (goal, true),
                     Err(GaveUp::OutOfMemory) => return Err(graph.too_large()),
 
-                    Err(reason) => event!("voxels: blocks gave up: {reason:?}"),
+                    Err(reason) => {
+                        // Blocks also stop if the search is cancelled, and every later report then
+                        // fails.
+                        query.report(0)?;
+                        event!("voxels: blocks gave up: {reason:?}");
+                    }
                 }
             } else {
                 event!(
@@ -112,8 +117,7 @@ impl Plan {
                     Poll::Pending => skips_trial = true,
                 }
             }
-            // Blocks also give up if the search is cancelled.
-            query.report(0)?;
+
             store.clear();
         };
         let parent = |pos| {

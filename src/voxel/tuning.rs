@@ -34,7 +34,9 @@ pub(super) const ROW_TURNS_PER_VISIT: usize = 30;
 /// The work that takes as long as expanding one voxel on its own.
 pub(super) const ROW_TURNS_PER_VOXEL: usize = 4;
 
-/// A search reports its progress after this many rounds voxel by voxel, or this many visits to
-/// blocks. Either asks a rule fewer than 2¹⁸ times.
+/// A search voxel by voxel reports its progress after this many rounds, in which it asks a rule
+/// fewer than 2¹⁸ times.
 pub(super) const ROUNDS_PER_REPORT: usize = 64;
+
+/// A search by blocks reports its progress after this many visits, for the same reason.
 pub(super) const VISITS_PER_REPORT: usize = 32;

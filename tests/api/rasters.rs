@@ -85,7 +85,7 @@ fn a_surfaces_zones_differ_from_its_lines_only_at_near_ties() {
     let grounds: [&[f32]; 4] =
         [&[1.0], &[1.0, 1.2], &[1.0, 1.0, 1.0, 4.0], &[0.0, 1.0, 1.0, 1.0, 1.0, f32::INFINITY]];
     for (costs, (height, width)) in
-        grounds.into_iter().flat_map(|it| [(it, (1.0, 1.0)), (it, (1.0, 0.6))])
+        grounds.into_iter().flat_map(|it| [(it, (1.0, 1.0)), (it, (1.0, 0.4))])
     {
         let grid = rough(rng, dim, costs);
         for sources in
@@ -128,8 +128,12 @@ fn progress_is_frequent_never_falls_and_can_stop_each_kernel() {
     let by_step = Dijkstra::new(ByStep(|step: Step<f32>| counted(step.to))).moves(Moves::EIGHT);
     let by_cell = Dijkstra::new(CellCost(&counted));
     let eikonal = Eikonal::new(&counted);
-    for far_cost in [1.0, 9.0] {
+    for far_cost in [1.0, 9.0, 0.0] {
         grid[(SIDE - 100, SIDE - 100)] = far_cost;
+        if far_cost == 0.0 {
+            // The parents on a plateau are named after the search.
+            grid = grid.map(|_| 0.0);
+        }
         type Search<'a> =
             &'a dyn Fn(&mut dyn FnMut(usize) -> ControlFlow<()>) -> Result<Array2<f64>, Error>;
         let searches: [(Search<'_>, Array2<f64>); 3] = [

@@ -229,7 +229,8 @@ impl<D: Length> Distances<D> {
 
     /// Assigns each cell to the source that [`path_to`](Self::path_to) starts from. Returns the
     /// sources in reading order, and an array with each cell's index in that list. A cell that was
-    /// not reached has `u32::MAX`. A source that has no cell, such as a wall, is not listed.
+    /// not reached has `u32::MAX`. A source on a wall is not listed, nor is a seed that another
+    /// undercuts.
     ///
     /// ```
     /// # use brushfire::*;
@@ -300,7 +301,7 @@ impl<D: Length> FlowField<D> {
 
     /// Assigns each cell to the goal that [`next`](Self::next) leads to. Returns the goals in
     /// reading order, and an array with each cell's index in that list. A cell that was not reached
-    /// has `u32::MAX`. A goal that has no cell, such as a wall, is not listed.
+    /// has `u32::MAX`. A goal on a wall is not listed.
     ///
     /// ```
     /// # use brushfire::*;
@@ -357,10 +358,11 @@ fn route_to(tree: &Tree, routes: &dyn Routes, end: Pos) -> Option<Path> {
 fn zones_of_routes(tree: &Tree, routes: &dyn Routes) -> Zones {
     let layout = tree.board.layout;
     let source_of = |pos| routes.source_of(layout.index(pos) as u32);
-    let mut sources = Vec::new();
+    let mut sources = Vec::with_capacity(tree.store.cells_held().min(layout.len()));
     tree.for_each_reached(&mut |pos| sources.extend(source_of(pos)));
     sources.sort_unstable();
     sources.dedup();
+    sources.shrink_to_fit();
     let mut zones = vec![NO_ZONE; layout.rows * layout.cols];
     tree.for_each_reached(&mut |pos| {
         let zone = source_of(pos).and_then(|source| sources.binary_search(&source).ok());

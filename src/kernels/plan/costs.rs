@@ -70,7 +70,7 @@ impl CostPlan {
             // step again.
             None => {
                 // Naming the parents also stops if the search is cancelled.
-                query.report(0)?;
+                query.check_cancelled()?;
                 event!(
                     "costs: starting again cell by cell, since the rule has changed its answers"
                 );

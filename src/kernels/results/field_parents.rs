@@ -5,6 +5,7 @@
 //! on a [plateau](super::tight), where neighbours have equal distances.
 
 use std::cell::RefCell;
+use std::task::Poll;
 
 use super::CostBlock;
 use super::tight::{Plateaus, cost_at, parent_step_in};
@@ -38,10 +39,15 @@ pub(crate) fn assign_remaining_parents(
     let mut unassigned = Vec::new();
     let mut blocks_with_plateaus = Vec::new();
     let mut wide = Vec::new();
-    for (nth, block) in touched.into_iter().enumerate() {
-        if nth % (CELLS_PER_REPORT / (BLOCK * BLOCK)) == 0 {
-            query.report(0).ok()?;
-        }
+    let mut visits = 0_usize;
+    // Returns false if the search is cancelled.
+    let mut may_visit_a_block = || {
+        visits += 1;
+        !visits.is_multiple_of(CELLS_PER_REPORT / (BLOCK * BLOCK))
+            || query.check_cancelled().is_ok()
+    };
+    for block in touched {
+        may_visit_a_block().then_some(())?;
         parents.list_unassigned(block, &mut unassigned);
         if unassigned.len() >= WIDE_PLATEAU {
             wide.push(block as u32);
@@ -49,8 +55,15 @@ pub(crate) fn assign_remaining_parents(
             blocks_with_plateaus.push(block);
         }
     }
-    cross_wide_plateaus(reverse, &mut blocks.borrow_mut(), &wide, query.limit);
+    cross_wide_plateaus(
+        reverse,
+        &mut blocks.borrow_mut(),
+        &wide,
+        query.limit,
+        &mut may_visit_a_block,
+    )?;
     for block in wide {
+        may_visit_a_block().then_some(())?;
         parents.list_unassigned(block as usize, &mut unassigned);
         if !parents.assign_nearer(reverse, &unassigned) {
             blocks_with_plateaus.push(block as usize);
@@ -62,6 +75,7 @@ pub(crate) fn assign_remaining_parents(
     let mut entrances = Vec::new();
     let mut backwards = Plateaus { graph: reverse, distance };
     for &block in &blocks_with_plateaus {
+        may_visit_a_block().then_some(())?;
         parents.list_unassigned(block, &mut unassigned);
         for &pos in &unassigned {
             let Ok(()) = backwards.expand(layout.index(pos) as u32, |_, edge| {
@@ -70,7 +84,10 @@ pub(crate) fn assign_remaining_parents(
         }
     }
     let mut search = Fifo::new(parents, entrances);
-    search.exhaust(&mut Plateaus { graph, distance });
+    let (plateaus, budget) = (&mut Plateaus { graph, distance }, query.cells_per_report());
+    while let Ok(Poll::Pending) = search.advance(plateaus, |_, _| false, u32::MAX, budget) {
+        query.check_cancelled().ok()?;
+    }
     for block in blocks_with_plateaus {
         search.visited.list_unassigned(block, &mut unassigned);
         if !unassigned.is_empty() {

@@ -23,13 +23,15 @@ type RowBits = [u32; BLOCK];
 
 /// Names parents in the blocks at the indices `wide`. It may leave some cells without one, for the
 /// caller to name. `reverse` is the reverse of the graph that was searched. A cell that costs more
-/// than `limit` needs no parent.
+/// than `limit` needs no parent. It stops and returns `None` as soon as `may_visit_a_block` returns
+/// false.
 pub(crate) fn cross_wide_plateaus(
     reverse: &Graph<'_>,
     blocks: &mut Sparse<CostBlock>,
     wide: &[u32],
     limit: f64,
-) {
+    may_visit_a_block: &mut dyn FnMut() -> bool,
+) -> Option<()> {
     let layout = reverse.board.layout;
     let tiling = Tiling::of(layout);
     let mut visits = QuickMap::<u32, u32>::default();
@@ -53,6 +55,7 @@ pub(crate) fn cross_wide_plateaus(
             else {
                 continue;
             };
+            may_visit_a_block().then_some(())?;
             visits.insert(index, count + 1);
             let origin = tiling.origin(index as usize);
             if !name_parents_in(reverse, blocks, origin, limit) {
@@ -64,6 +67,7 @@ pub(crate) fn cross_wide_plateaus(
             }
         }
     }
+    Some(())
 }
 
 /// Searches the block at `origin`, unless it has few cells left to name. Returns whether it named
