@@ -17,8 +17,8 @@ impl Values {
     pub fn zones(&self) -> Zones {
         let layout = self.board.layout;
         // Decoding the records once leaves the loop over the cells with few branches.
-        let ways: Vec<Way> =
-            (0..=u8::MAX).map(|record| Way::of(Record(record), &self.board)).collect();
+        let ways: [Way; 256] =
+            std::array::from_fn(|record| Way::of(Record(record as u8), &self.board));
         zones(layout, &|origin, entries| {
             let home = self.blocks.get(Tiling::of(layout).index(origin));
             let mut values = [[0.0; RINGED]; RINGED];

@@ -4,7 +4,6 @@
 //! a [`StepTable`] would, the search starts again with such a table as its heuristic. The table
 //! knows the walls and the links, so it also proves most unreachable goals to be so. If that search
 //! takes long too, a third one gets a table that knows the layers, one-way steps and barriers.
-
 //!
 //! Tolls that no route can avoid, such as those around a goal that a crowd shares, would make A*
 //! search the whole map. A search that grows too wide therefore starts again with a greedier

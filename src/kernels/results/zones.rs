@@ -109,10 +109,8 @@ impl Tree {
                 for (col, slot) in entries.iter_mut().enumerate() {
                     let delta =
                         block.map_or(0, |block| deltas[usize::from(block.parents[row][col].0)]);
-                    // With no limit, a cell that has a parent was reached, and its cost need not be
-                    // read.
-                    let is_beyond = (delta == 0 || limit < f64::MAX)
-                        && block.is_some_and(|block| block.costs[row][col] > limit);
+                    // A cell that was not reached may still have a parent on record.
+                    let is_beyond = block.is_some_and(|block| block.costs[row][col] > limit);
                     *slot = match delta {
                         _ if is_beyond => NO_ZONE,
                         0 => self.zone_entry(first.shifted((0, col as isize))),
