@@ -4,6 +4,7 @@
 mod chart;
 #[path = "../common/mod.rs"]
 mod common;
+mod hierarchical;
 #[path = "../ratios/jobs/mod.rs"]
 mod jobs;
 mod lines;
@@ -15,6 +16,7 @@ fn main() {
     let (mut arena, maps) = (common::contest::Arena::new(), common::maps::load());
     jobs::run(&mut arena, &maps);
     paths::run(&mut arena, &maps);
+    hierarchical::run(&mut arena, &maps);
     lines::run(&mut arena, &maps);
     voxels::run(&mut arena);
     puzzles::each(|name, ours, rival| {

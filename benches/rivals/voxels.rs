@@ -93,6 +93,7 @@ fn drone(arena: &mut Arena, name: &str, map: &Array3<bool>, queries: &[(Voxel, V
         .contest("crates: voxel A*", name, queries.len())
         .enter("AStar", || timed(queries, &our_seconds, ours), Vec::from)
         .enter("pathfinding::astar", || timed(queries, &rival_seconds, rival), Vec::from);
+    let slowest = our_seconds.borrow().iter().copied().fold(0.0, f64::max);
     let ratios: Vec<f64> = rival_seconds
         .take()
         .iter()
@@ -103,6 +104,7 @@ fn drone(arena: &mut Arena, name: &str, map: &Array3<bool>, queries: &[(Voxel, V
         let mean = (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
         let least = ratios.into_iter().fold(f64::INFINITY, f64::min);
         println!("{name}, query by query: geometric mean {}, least {}", times(mean), times(least));
+        println!("Our slowest query takes {:.1} ms.", slowest * 1e3);
     }
 }
 

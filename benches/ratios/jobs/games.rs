@@ -1,17 +1,15 @@
-//! What a game asks of a router beyond one path: several goals, masks, and edits that must not
-//! stall.
+//! What a game asks of a router beyond one path: several goals, goals out of reach, and masks.
 
 use std::cell::LazyCell;
-use std::time::{Duration, Instant};
 
-use brushfire::{AStar, ByStep, CellCost, Dijkstra, Grid, Moves, Pos, Step};
+use brushfire::{AStar, ByStep, CellCost, Grid, Moves, Pos, Step};
 use fastrand::Rng;
 
 use super::bfs::cost;
 use super::prepared::cost_router;
 use super::router::prepare;
-use crate::common::contest::{Arena, times};
-use crate::common::maps::{Map, islands, with_queries};
+use crate::common::contest::Arena;
+use crate::common::maps::Map;
 use crate::common::terrain::{banded, terrain, toll};
 
 pub fn run(arena: &mut Arena, maps: &[Map]) {
@@ -20,9 +18,6 @@ pub fn run(arena: &mut Arena, maps: &[Map]) {
         orders(arena, map, &banded(&map.grid, &heights));
         masks(arena, map, &banded(&map.grid, &heights));
     }
-    let generated = LazyCell::new(|| with_queries("islands", islands(1024, 1)));
-    let large = maps.iter().find(|map| map.grid.nrows() >= 1024).unwrap_or_else(|| &generated);
-    edits(arena, large, &banded(&large.grid, &heights));
 }
 
 /// The cells of the grid that are exactly `reach` rows or columns from `centre`.
@@ -145,40 +140,4 @@ fn masks(arena: &mut Arena, map: &Map, tolls: &Grid<u8>) {
             || map.each(|from, to| cost(by_grid.path(&combined, from, to))),
             Vec::from,
         );
-}
-
-/// Prints the longest of 1,500 edits, each after a query. An edit's time is its least over three
-/// runs.
-fn edits(arena: &mut Arena, map: &Map, tolls: &Grid<u8>) {
-    const EDITS: usize = 1500;
-    let dijkstra = Dijkstra::new(CellCost(toll)).moves(Moves::EIGHT);
-    let field = || dijkstra.distances(tolls, map.queries[map.queries.len() / 2].0).unwrap();
-    let time = |job: &mut dyn FnMut()| {
-        let start = Instant::now();
-        job();
-        start.elapsed()
-    };
-    let time_edits = |_| {
-        let fresh = cost_router(tolls);
-        let mut edits = vec![Duration::MAX; EDITS];
-        let mut field_time = Duration::MAX;
-        for _ in 0..3 {
-            let mut router = fresh.clone();
-            let mut rng = Rng::with_seed(1);
-            for (least, &(from, to)) in edits.iter_mut().zip(map.queries.iter().cycle()) {
-                std::hint::black_box(router.path(from, to).unwrap());
-                let pos = (rng.usize(..tolls.nrows()), rng.usize(..tolls.ncols()));
-                let cost = rng.choice([None, Some(1.0), Some(2.0), Some(8.0)]).unwrap();
-                *least = time(&mut || router.set_cost(pos, cost).unwrap()).min(*least);
-            }
-            field_time = time(&mut || drop(field())).min(field_time);
-        }
-        let mean = edits.iter().sum::<Duration>() / EDITS as u32;
-        let longest = edits.into_iter().max().unwrap_or_default();
-        let ratio = times(field_time.div_duration_f64(longest));
-        println!(
-            "An edit takes {mean:.1?}, and at most {longest:.1?}. A cost field takes {ratio} that."
-        );
-    };
-    arena.contest("edits, the slowest", &map.name, 1).time("a cost field", field, time_edits);
 }

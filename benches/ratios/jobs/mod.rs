@@ -13,6 +13,7 @@ mod repair;
 pub mod router;
 mod scaling;
 mod sealed;
+pub mod slowest;
 mod states;
 mod thresholds;
 mod tools;
@@ -31,6 +32,7 @@ pub fn run(arena: &mut Arena, maps: &[Map]) {
     repair::run(arena, maps);
     lines::run(arena, maps);
     games::run(arena, maps);
+    slowest::run(arena, maps);
     fleets::run(arena);
     rasters::run(arena);
     floors::run(arena);
