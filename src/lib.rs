@@ -1,14 +1,22 @@
 //! Fast, exact shortest paths on grids, with the rules written as a closure.
 //!
 //! ```
-//! use brushfire::{Bfs, Grid};
+//! use brushfire::{Bfs, Grid, shortest_path};
 //!
+//! // In a grid of `bool`, true is an open cell and false is a wall.
+//! let maze = Grid::parse_with(".#.\n...", |cell| Some(cell != '#'))?;
+//! assert_eq!(shortest_path(&maze, (0, 0), (0, 2))?.expect("there is a way round").steps(), 4);
+//!
+//! // Any other rule is a closure. This one climbs at most one letter with each step.
 //! let hill: Grid<char> = "abz\nzcd".parse()?;
 //! let climb = Bfs::new(|from: &char, to: &char| *to as u32 <= *from as u32 + 1);
 //! let path = climb.path(&hill, (0, 0), (1, 2))?.expect("there is a way up");
 //! assert_eq!(path.draw(&hill)?, "→↓z\nz→d");
 //! # Ok::<(), brushfire::Error>(())
 //! ```
+//!
+//! If you are new to the crate, start with the [`guide`]. The [`recipes`] solve common jobs in
+//! games, terrain and robotics.
 //!
 //! # What to call
 //!
@@ -34,7 +42,7 @@
 //! | Show where a unit can go this turn | [`Bfs::max_steps`], [`Dijkstra::max_cost`] |
 //! | Lead a crowd to one goal | [`Bfs::flow_field`], [`Dijkstra::flow_field`] |
 //! | Move many agents that never collide | [`Fleet`] |
-//! | Keep a field up to date as walls come and go | [`Bfs::repair_flow_field`], [`Dijkstra::repair_distances`] |
+//! | Update distances or a flow field after an edit | [`Bfs::repair_flow_field`], [`Dijkstra::repair_distances`] |
 //! | Get as near as possible to a goal that cannot be reached | [`Bfs::path_toward`], [`AStar::path_toward`] |
 //! | Count or list all shortest paths | [`Bfs::all_shortest`], [`Dijkstra::all_shortest`] |
 //! | Label rooms and islands | [`Bfs::regions`] |
@@ -50,9 +58,9 @@
 //! - Positions are `(row, col)`, counted from the top left. Sources and goals can be anything that
 //!   implements [`Cells`].
 //! - A path is optimal, and lists every cell from its source to its goal, including both. There are
-//!   three exceptions to optimality: a [`CostSurface`] is approximate, a [`Fleet`] may make more
-//!   moves than necessary, and a [`PendingPath`] may miss a cheaper path if the grid is edited
-//!   while it is paused.
+//!   four exceptions to optimality. A [`CostSurface`] is approximate, a [`Fleet`] may make more
+//!   moves than necessary, and [`Path::smooth`] may not find the shortest line. A [`PendingPath`]
+//!   may miss a cheaper path if the grid is edited while it is paused.
 //! - A search that finds no path returns `Ok(None)`, and bad input returns an [`Error`]. There are
 //!   only two panics: `grid[pos]` with a position outside the grid, and calls such as [`Grid::map`]
 //!   when there is no memory for the result.
@@ -167,9 +175,28 @@ pub mod races {
 #[cfg(test)]
 extern crate self as brushfire;
 
-/// Runs the snippets in the manual as tests.
+// The manual's pages link to each other as files. Markdown uses the first definition of a label, so
+// those that are given here redirect the links within rustdoc.
+/// [recipes]: recipes
+/// [floors]: recipes#several-floors
+/// [inflated]: recipes#a-robot-just-inside-its-inflated-zone
+/// [masks]: recipes#one-router-for-every-unit
+/// [occupied]: recipes#a-mover-that-stands-on-an-occupied-cell
+/// [saving]: recipes#saving-a-game
+/// [tower]: recipes#would-this-tower-shut-the-only-way
+/// [walker]: recipes#a-walker-in-a-world-of-blocks
+///
+#[doc = include_str!("../docs/guide.md")]
+#[cfg(doc)]
+pub mod guide {}
+
+/// [guide]: guide
+///
+#[doc = include_str!("../docs/recipes.md")]
+#[cfg(doc)]
+pub mod recipes {}
+
+/// Runs the README's snippets as tests.
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
-#[doc = include_str!("../docs/guide.md")]
-#[doc = include_str!("../docs/recipes.md")]
-struct Manual;
+struct Readme;

@@ -1,5 +1,6 @@
 //! `CostRouter` against `hierarchical_pathfinding`, whose paths are not optimal. Both move four
-//! ways, because the rival's diagonals have length 1 and cut corners.
+//! ways, because the rival's diagonals have length 1 and cut corners. The rival has its default
+//! features, so it prepares and edits on every core.
 
 use std::cell::LazyCell;
 use std::hint::black_box;

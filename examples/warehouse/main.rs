@@ -53,7 +53,7 @@ struct Options {
 }
 
 struct Job {
-    floors: Grid<bool>,
+    open_cells: Grid<bool>,
     /// Each agent's start and goal.
     trips: Vec<(Pos, Pos)>,
 }
@@ -69,7 +69,7 @@ fn run(options: &Options) -> Result<()> {
     };
     let mut out = io::stdout().lock();
     let start = Instant::now();
-    let mut fleet = Fleet::new(&job.floors, |open| *open, Moves::FOUR)?;
+    let mut fleet = Fleet::new(&job.open_cells, |open| *open, Moves::FOUR)?;
     for (nth, &(from, to)) in job.trips.iter().enumerate().progress() {
         fleet.add(from, to).with_context(|| format!("scenario {}", nth + 1))?;
     }
@@ -94,7 +94,7 @@ fn run(options: &Options) -> Result<()> {
 
     #[cfg(feature = "image")]
     if let Some(file) = &options.gif {
-        animation::save(file, &job.floors, &schedule)
+        animation::save(file, &job.open_cells, &schedule)
             .with_context(|| file.display().to_string())?;
     }
     Ok(())
@@ -110,7 +110,7 @@ fn quality(schedule: &Schedule) -> String {
 }
 
 fn load(map: &Path, scen: &Path, agents: Option<usize>) -> Result<Job> {
-    let floors = input::load(map, movingai::parse_map)?.map(Tile::is_land);
+    let open_cells = input::load(map, movingai::parse_map)?.map(Tile::is_land);
     let scenarios = input::load(scen, movingai::parse_scenarios)?;
     let name = scen.display();
     ensure!(!scenarios.is_empty(), "{name} has no agents");
@@ -121,27 +121,28 @@ fn load(map: &Path, scen: &Path, agents: Option<usize>) -> Result<Job> {
         scenarios.len()
     );
     ensure!(
-        scenarios.iter().all(|trip| trip.dim == floors.dim()),
+        scenarios.iter().all(|trip| trip.dim == open_cells.dim()),
         "{name} is for a map of another size"
     );
     Ok(Job {
-        floors,
+        open_cells,
         trips: scenarios[..agents].iter().map(|trip| (trip.start, trip.goal)).collect(),
     })
 }
 
-/// Shelves of 2×6 cells between aisles that are two wide, with at least five floors for each agent.
+/// Shelves of 2×6 cells between aisles that are two wide, with at least five open cells for each agent.
 fn generate(agents: usize) -> Result<Job> {
     const MOST_AGENTS: usize = 10_000;
     ensure!(agents <= MOST_AGENTS, "a generated warehouse takes at most {MOST_AGENTS} agents");
     let shelves_a_side = (agents / 4).isqrt() + 1;
     let dim = (4 * shelves_a_side + 2, 8 * shelves_a_side + 2);
-    let floors = Grid::from_fn(dim, |pos| pos.row % 4 < 2 || pos.col % 8 < 2)?;
+    let open_cells = Grid::from_fn(dim, |pos| pos.row % 4 < 2 || pos.col % 8 < 2)?;
 
     let mut rng = fastrand::Rng::with_seed(1);
-    let mut starts = Vec::from_iter(floors.iter().filter(|(_, open)| **open).map(|(pos, _)| pos));
+    let mut starts =
+        Vec::from_iter(open_cells.iter().filter(|(_, open)| **open).map(|(pos, _)| pos));
     let mut goals = starts.clone();
     rng.shuffle(&mut starts);
     rng.shuffle(&mut goals);
-    Ok(Job { floors, trips: starts.into_iter().zip(goals).take(agents).collect() })
+    Ok(Job { open_cells, trips: starts.into_iter().zip(goals).take(agents).collect() })
 }

@@ -66,8 +66,8 @@ fn queries(arena: &mut Arena, map: &Map, tolls: &Grid<u8>) {
     }
 }
 
-/// Times `EDITS` random edits, each after a query, and prints their mean and their longest. An edit
-/// gives a cell a toll, where 0 makes it a wall.
+/// Times `EDITS` random edits, each after a query, and prints their mean and their longest. `edit`
+/// is given a cell and a random toll, where 0 stands for a wall.
 pub fn print_edit_times<R>(
     name: &str,
     map: &Map,
@@ -87,7 +87,9 @@ pub fn print_edit_times<R>(
     }
     let mean = times.iter().sum::<Duration>() / EDITS as u32;
     let longest = times.into_iter().max().unwrap_or_default();
-    println!("An edit to {name} takes {mean:.1?} on average, and at most {longest:.1?}.");
+    println!(
+        "Of {EDITS} edits to {name}, the mean takes {mean:.1?} and the longest {longest:.1?}."
+    );
 }
 
 /// Criterion times a field of costs, which gives the edits' times a scale.
@@ -100,7 +102,7 @@ fn edits(arena: &mut Arena, map: &Map, tolls: &Grid<u8>) {
             map,
             || router::prepare(&map.grid, Moves::EIGHT),
             |router, from, to| drop(black_box(router.path(from, to).unwrap())),
-            |router, pos, cell| router.set_open(pos, cell > 0).unwrap(),
+            |router, pos, _| router.set_open(pos, !router.is_open(pos)).unwrap(),
         );
         print_edit_times(
             "a CostRouter",
@@ -114,7 +116,7 @@ fn edits(arena: &mut Arena, map: &Map, tolls: &Grid<u8>) {
             map,
             || lines::prepare(&map.grid),
             |router, from, to| drop(black_box(router.path(from, to).unwrap())),
-            |router, pos, cell| router.set_open(pos, cell > 0).unwrap(),
+            |router, pos, _| router.set_open(pos, !router.is_open(pos)).unwrap(),
         );
     });
 }
