@@ -289,7 +289,7 @@ pub(crate) const MIDDLE_STEP_DIVISOR: usize = 6;
 pub(crate) const SMALL_LIST_BYTES: usize = 4 << 20;
 
 /// A buffer of at least this many bytes asks for huge pages. Little of a smaller one lies in whole
-/// huge pages. docs/performance.md has the gain under "Large grids", but the threshold is an
+/// huge pages. Without huge pages, a 6476² field takes about twice as long. The threshold is an
 /// unmeasured estimate.
 pub(crate) const HUGE_BYTES: usize = 8 << 20;
 

@@ -1,8 +1,8 @@
 //! The flood: a breadth-first search for cramped maps, with no branch that depends on the map
 //! (after Green, Dukhan and Vuduc, *Branch-avoiding graph algorithms*, SPAA 2015). It first reads
 //! the rule for the whole grid into [`entries`](mod@entries). It is separate from the FIFO loop
-//! because the `kernels` benchmark shows it to be far faster in mazes whose corridors are one cell
-//! wide.
+//! because that loop takes 4.0× as long in a maze whose corridors are one cell wide, by the
+//! `kernels` benchmark.
 //!
 //! Each cell has one `u32`, its *word*, so that probing a neighbour takes a single read. Until the
 //! cell is reached its word is [`unseen_word`], and after that its word is its count of steps.

@@ -37,7 +37,12 @@ impl CostPlan {
         cache_bytes: LEAST_CACHE_BYTES,
         is_grid_fixed: true,
         // The patch kernel is quicker where its recorded parents save a pass, and for mean costs,
-        // which the other kernel reads step by step. The benchmark `kernels` compares the two.
+        // which the other kernel reads step by step. In the benchmark `kernels`, the other kernel
+        // takes this many times as long:
+        // - a field under `CellCost`: 1.17× four ways, and 1.39× eight ways;
+        // - under `MeanCost`: 3.0× for a field, and 2.2× for A*;
+        // - a field under a closure over two cells: 0.74×;
+        // - A* under `CellCost`: 0.84×.
         prefers_patches: |graph, is_field| match graph.cost_model {
             CostModel::MeanCosts => true,
             CostModel::EntryCosts => is_field,

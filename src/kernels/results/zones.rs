@@ -97,35 +97,51 @@ impl Tree {
         }
         zones(layout, &|origin, entries| {
             // Large rasters have blocks of costs, so those are read without a call for each cell.
-            let (block, limit) = match (&self.store, self.board.moves.wrap) {
+            let costs = match (&self.store, self.board.moves.wrap) {
                 (Store::CostBlocks { blocks, limit }, None) => {
-                    (Some(blocks.get(Tiling::of(layout).index(origin))), *limit)
+                    Some((blocks.get(Tiling::of(layout).index(origin)), *limit))
                 }
-                _ => (None, 0.0),
+                _ => None,
             };
+            // A tight pass over the costs has all their cache lines in flight at once.
+            let is_all_reached = costs.is_some_and(|(block, limit)| {
+                block.costs.as_flattened().iter().fold(true, |all, &cost| all & (cost <= limit))
+            });
             for (row, entries) in entries.iter_mut().enumerate().take(layout.rows - origin.row) {
                 let first = Pos::new(origin.row + row, origin.col);
                 let first_number = layout.number(first);
-                for (col, slot) in entries.iter_mut().enumerate() {
-                    let delta =
-                        block.map_or(0, |block| deltas[usize::from(block.parents[row][col].0)]);
-                    // A cell that was not reached may still have a parent on record.
-                    let is_beyond = block.is_some_and(|block| block.costs[row][col] > limit);
-                    *slot = match delta {
-                        _ if is_beyond => NO_ZONE,
-                        0 => self.zone_entry(first.shifted((0, col as isize))),
-                        _ => (first_number + col as u32).wrapping_sub(delta),
-                    };
+                // An entry that is still its cell's own number has yet to be found.
+                let mut is_unfinished = costs.is_none();
+                for (col, entry) in entries.iter_mut().enumerate() {
+                    *entry = first_number + col as u32;
+                }
+                if let Some((block, limit)) = costs {
+                    for (col, entry) in entries.iter_mut().enumerate() {
+                        let delta = deltas[usize::from(block.parents[row][col].0)];
+                        // A cell that was not reached may still have a parent on record.
+                        let is_reached = is_all_reached || block.costs[row][col] <= limit;
+                        *entry = if is_reached { entry.wrapping_sub(delta) } else { NO_ZONE };
+                        is_unfinished |= is_reached & (delta == 0);
+                    }
+                }
+                if is_unfinished {
+                    self.finish_row(first, entries);
                 }
             }
         })
     }
 
     #[inline(never)]
-    fn zone_entry(&self, pos: Pos) -> u32 {
-        match self.get(pos) {
-            Some(_) => self.parent(pos).map_or(ROOT, |parent| self.board.layout.number(parent)),
-            None => NO_ZONE,
+    fn finish_row(&self, first: Pos, entries: &mut [u32; BLOCK]) {
+        let layout = self.board.layout;
+        for (col, entry) in entries.iter_mut().enumerate() {
+            if *entry == layout.number(first) + col as u32 {
+                let pos = first.shifted((0, col as isize));
+                *entry = match self.get(pos) {
+                    Some(_) => self.parent(pos).map_or(ROOT, |parent| layout.number(parent)),
+                    None => NO_ZONE,
+                };
+            }
         }
     }
 }

@@ -112,7 +112,7 @@ impl CostMap {
 
 impl CostRouter {
     /// Prepares a router. `cost` returns what a cell costs to enter, or `None` or infinity for a
-    /// wall. Preparing takes about as long as 25 searches of the whole map.
+    /// wall. Preparing takes about as long as 30 searches of the whole map.
     ///
     /// ```
     /// # use brushfire::*;

@@ -106,7 +106,7 @@ impl Router {
     }
 
     /// Speeds up queries by storing each cell's distance from a few landmark cells. This takes 56
-    /// more bytes per cell, and about as long as 25 searches of the whole map.
+    /// more bytes per cell, and about as long as 30 searches of the whole map.
     ///
     /// Edits weaken and renew the landmarks, as
     /// [`CostRouter::set_cost`](crate::CostRouter::set_cost) describes. If there is not enough
