@@ -113,7 +113,8 @@ impl Placement {
 
     /// Whether the raster has a place in a coordinate system.
     pub fn is_on_earth(&self) -> bool {
-        !self.keys.is_empty() && !(self.tie_points.is_empty() && self.transformation.is_empty())
+        let has_a_place = !self.tie_points.is_empty() || !self.transformation.is_empty();
+        has_a_place && !self.keys.is_empty()
     }
 
     /// The ground that a raster of `dim` cells covers.
