@@ -30,7 +30,11 @@ pub fn svg(arena: &Arena) -> Option<String> {
     for (nth, ((caption, _, rival), ratio)) in BARS.into_iter().zip(ratios).enumerate() {
         let (top, width) = (36 + 28 * nth, (330.0 * ratio.ln() / longest).max(1.0));
         let (line, label) = (top + 15, times(ratio));
-        let rival = rival.replace("textbook", "a plain breadth-first search");
+        let rival = match rival {
+            "textbook" => "a plain breadth-first search",
+            "binary heap" => "a hand-written Dijkstra",
+            other => other,
+        };
         svg += &format!(
             r##"<text x="340" y="{line}" text-anchor="end">{caption} <tspan fill="#666">vs {rival}</tspan></text>
 <rect x="348" y="{top}" width="{width:.0}" height="20" fill="#e2572b"/>
