@@ -203,7 +203,7 @@ fn run(&Options { ticks }: &Options) -> Result<()> {
         out,
         "{ticks} ticks of {UNITS_OF_EACH_KIND} chasers and {UNITS_OF_EACH_KIND} couriers"
     )?;
-    writeln!(out, "{} catches and {} deliveries", world.catches, world.deliveries)?;
+    writeln!(out, "Catches: {}. Deliveries: {}.", world.catches, world.deliveries)?;
     writeln!(out, "The first tick, which finds every unit's way, took {first:.1?}")?;
     if let Some(mean) = total.checked_div(ticks - 1) {
         writeln!(out, "The others took {mean:.1?} on average, and at most {worst:.1?}")?;

@@ -113,3 +113,13 @@ fn iterators_stay_finished() {
     ];
     assert_eq!(counts, [4, 4, 4, 3, 2, 4, 2, 3]);
 }
+
+#[test]
+fn the_readme_shows_what_its_first_program_prints() {
+    let text = "S#...\n.#.#.\n...#E";
+    let maze: Grid<char> = text.parse().unwrap();
+    let path = shortest_path(&maze.map(|cell| *cell != '#'), (0, 0), (2, 4)).unwrap().unwrap();
+    let readme = include_str!("../../README.md").replace('\r', "");
+    assert!(readme.contains(&format!("{text:?}")));
+    assert!(readme.contains(&format!("```text\n{}\n```", path.draw(&maze).unwrap())));
+}
