@@ -171,6 +171,13 @@ fn seconds_per_run(job: &mut dyn FnMut(), sample: Duration) -> f64 {
     start.elapsed().as_secs_f64() / f64::from(runs)
 }
 
+/// Times one call, for the figures that criterion does not give, such as the slowest call.
+pub fn stopwatch<O>(call: impl FnOnce() -> O) -> (O, Duration) {
+    let start = Instant::now();
+    let output = black_box(call());
+    (output, start.elapsed())
+}
+
 pub fn times(ratio: f64) -> String {
     format!("{}×", rounded(ratio))
 }

@@ -3,7 +3,6 @@
 //! features, so it prepares and edits on every core.
 
 use std::cell::LazyCell;
-use std::hint::black_box;
 
 use brushfire::{CellCost, CostRouter, Dijkstra, Grid, Moves, Pos};
 use hierarchical_pathfinding::prelude::{ManhattanNeighborhood, PathCache, PathCacheConfig};
@@ -13,7 +12,7 @@ use crate::common::maps::Map;
 use crate::common::terrain::{banded, terrain, toll};
 use crate::jobs::bfs::cost;
 use crate::jobs::prepared::routed_costs;
-use crate::jobs::slowest::{print_edit_times, with_large_map};
+use crate::jobs::slowest::{print_cost_router_edit_times, print_edit_times, with_large_map};
 
 /// The rival's default size of chunk, and the larger ones that its docs advise for large maps.
 const CHUNKS: [(&str, usize); 4] =
@@ -107,15 +106,7 @@ fn queries(arena: &mut Arena, map: &Map, tolls: &Grid<u8>) {
 
 fn new_and_edits(arena: &mut Arena, map: &Map, tolls: &Grid<u8>) {
     let mut contest = arena.contest("crates: hierarchical, new and edits", &map.name, 1);
-    let our_edits = |ours: CostRouter| {
-        print_edit_times(
-            "a four-way CostRouter",
-            map,
-            || ours.clone(),
-            |router, from, to| drop(black_box(router.path(from, to).unwrap())),
-            |router, pos, cell| router.set_cost(pos, toll(&cell).map(f64::from)).unwrap(),
-        );
-    };
+    let our_edits = |ours| print_cost_router_edit_times("a four-way CostRouter", map, &ours);
     contest.time("CostRouter", || router(tolls), our_edits);
     for (name, chunk_size) in CHUNKS {
         let new = move || Rival::new(tolls, chunk_size);

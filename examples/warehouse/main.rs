@@ -130,7 +130,8 @@ fn load(map: &Path, scen: &Path, agents: Option<usize>) -> Result<Job> {
     })
 }
 
-/// Shelves of 2×6 cells between aisles that are two wide, with at least five open cells for each agent.
+/// Shelves of 2×6 cells between aisles that are two wide, with at least five open cells for each
+/// agent.
 fn generate(agents: usize) -> Result<Job> {
     const MOST_AGENTS: usize = 10_000;
     ensure!(agents <= MOST_AGENTS, "a generated warehouse takes at most {MOST_AGENTS} agents");

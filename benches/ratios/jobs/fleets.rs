@@ -3,13 +3,13 @@
 use std::cell::LazyCell;
 use std::fs;
 use std::hint::black_box;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use brushfire::{Agent, Fleet, Grid, Moves, Pos, Schedule, movingai};
 use fastrand::Rng;
 
 use crate::common::by_hand::{FOUR, Flat, node};
-use crate::common::contest::Arena;
+use crate::common::contest::{Arena, stopwatch};
 use crate::common::maps::{Map, data_folder};
 
 const AGENTS: usize = 1000;
@@ -152,12 +152,7 @@ impl Shift {
 
     /// Runs the first ticks, and prints what criterion does not measure.
     fn report(mut self, name: &str) -> Self {
-        let mut times = Vec::new();
-        for _ in 0..TICKS {
-            let start = Instant::now();
-            self.tick();
-            times.push(start.elapsed());
-        }
+        let times = Vec::from_iter((0..TICKS).map(|_| stopwatch(|| self.tick()).1));
         let (first, rest) = times.split_first().unwrap();
         let (mean, worst) =
             (rest.iter().sum::<Duration>() / rest.len() as u32, rest.iter().max().unwrap());

@@ -1,10 +1,10 @@
 //! Goals in shut rooms, against the same goals before their rooms were shut.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use brushfire::{AStar, Bfs, ByTerrain, Dijkstra, Grid, Moves, Pos, Uniform};
 
-use crate::common::contest::Arena;
+use crate::common::contest::{Arena, stopwatch};
 use crate::common::maps::scatter;
 
 /// The goals are this far apart.
@@ -85,9 +85,7 @@ fn paused(arena: &mut Arena) {
         for &(from, to) in queries {
             let mut search = astar.start(shut, from, to).unwrap();
             loop {
-                let start = Instant::now();
-                let progress = search.advance(shut, 100).unwrap();
-                let time = start.elapsed();
+                let (progress, time) = stopwatch(|| search.advance(shut, 100).unwrap());
                 calls.resize(calls.len().max(nth + 1), time);
                 calls[nth] = calls[nth].min(time);
                 nth += 1;

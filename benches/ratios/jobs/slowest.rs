@@ -2,16 +2,16 @@
 
 use std::cell::LazyCell;
 use std::hint::black_box;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use brushfire::{AStar, CellCost, Dijkstra, Grid, Moves, Pos, shortest_path};
+use brushfire::{AStar, CellCost, CostRouter, Dijkstra, Grid, Moves, Pos, shortest_path};
 use fastrand::Rng;
 
 use super::bfs::cost;
 use super::prepared::cost_router;
 use super::weighted::octile_astar;
 use super::{lines, router};
-use crate::common::contest::Arena;
+use crate::common::contest::{Arena, stopwatch};
 use crate::common::maps::{Map, islands, with_queries};
 use crate::common::terrain::{banded, terrain, toll};
 
@@ -33,12 +33,6 @@ pub fn with_large_map(maps: &[Map], job: impl FnOnce(&Map)) {
     job(maps.iter().find(|map| map.grid.nrows() >= 1024).unwrap_or_else(|| &generated));
 }
 
-fn time<O>(call: impl FnOnce() -> O) -> Duration {
-    let start = Instant::now();
-    black_box(call());
-    start.elapsed()
-}
-
 /// For each engine, finds the slowest of the map's queries and then times that query alone.
 fn queries(arena: &mut Arena, map: &Map, tolls: &Grid<u8>) {
     type Query<'a> = &'a dyn Fn(Pos, Pos) -> f64;
@@ -58,7 +52,8 @@ fn queries(arena: &mut Arena, map: &Map, tolls: &Grid<u8>) {
         }),
     ];
     for (job, query) in engines {
-        let least_time = |&&(from, to): &&_| (0..RUNS).map(|_| time(|| query(from, to))).min();
+        let least_time =
+            |&&(from, to): &&_| (0..RUNS).map(|_| stopwatch(|| query(from, to)).1).min();
         let slowest = LazyCell::new(|| *map.queries.iter().max_by_key(least_time).unwrap());
         // Other jobs check the exact answers to the same queries.
         let arrives = |cost: f64| assert!(cost.is_finite());
@@ -82,13 +77,23 @@ pub fn print_edit_times<R>(
             query(&router, from, to);
             let pos = Pos::new(rng.usize(..map.grid.nrows()), rng.usize(..map.grid.ncols()));
             let toll = rng.choice([0, 1, 2, 8]).unwrap();
-            *least = time(|| edit(&mut router, pos, toll)).min(*least);
+            *least = stopwatch(|| edit(&mut router, pos, toll)).1.min(*least);
         }
     }
     let mean = times.iter().sum::<Duration>() / EDITS as u32;
     let longest = times.into_iter().max().unwrap_or_default();
     println!(
         "Of {EDITS} edits to {name}, the mean takes {mean:.1?} and the longest {longest:.1?}."
+    );
+}
+
+pub fn print_cost_router_edit_times(name: &str, map: &Map, fresh: &CostRouter) {
+    print_edit_times(
+        name,
+        map,
+        || fresh.clone(),
+        |router, from, to| drop(black_box(router.path(from, to).unwrap())),
+        |router, pos, cell| router.set_cost(pos, toll(&cell).map(f64::from)).unwrap(),
     );
 }
 
@@ -104,13 +109,7 @@ fn edits(arena: &mut Arena, map: &Map, tolls: &Grid<u8>) {
             |router, from, to| drop(black_box(router.path(from, to).unwrap())),
             |router, pos, _| router.set_open(pos, !router.is_open(pos)).unwrap(),
         );
-        print_edit_times(
-            "a CostRouter",
-            map,
-            || cost_router(tolls),
-            |router, from, to| drop(black_box(router.path(from, to).unwrap())),
-            |router, pos, cell| router.set_cost(pos, toll(&cell).map(f64::from)).unwrap(),
-        );
+        print_cost_router_edit_times("a CostRouter", map, &cost_router(tolls));
         print_edit_times(
             "an AnyAngleRouter",
             map,

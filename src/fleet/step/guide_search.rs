@@ -71,8 +71,8 @@ impl GuideSearch {
         }
         let table = self.table.as_ref().map(|(_, table)| table);
         let mut inflation = typical * INFLATION_WITH_A_TABLE;
-        // Where the map has costs, a wide search may be the fault of those, and they must be
-        // heeded.
+        // On a map with costs, it may be the costs that make a search wide. A greedier heuristic
+        // would ignore them, so such a search never starts again.
         if let Some(table) = table.filter(|_| typical > 0.0 && roadmap.rates.is_empty()) {
             let steps = table.get(trip.start) as usize;
             let budget = steps.saturating_mul(EXPANSIONS_PER_STEP).saturating_add(LEAST_TRIAL);

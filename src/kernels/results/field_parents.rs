@@ -84,7 +84,8 @@ pub(crate) fn assign_remaining_parents(
         }
     }
     let mut search = Fifo::new(parents, entrances);
-    let (plateaus, budget) = (&mut Plateaus { graph, distance }, query.cells_per_report());
+    let plateaus = &mut Plateaus { graph, distance };
+    let budget = query.cells_per_report();
     while let Ok(Poll::Pending) = search.advance(plateaus, |_, _| false, u32::MAX, budget) {
         query.check_cancelled().ok()?;
     }
